@@ -43,6 +43,10 @@ function attribute(words, key) {
     return substr(" " words, RSTART + length(key) + 2, RLENGTH - length(key) - 2)
 }
 
+function has_flag(key, flag) {
+    return index(" " event_words[key] " ", " " flag " ") > 0
+}
+
 # "like=CLASS" copies the attributes of another.
 function define_class(name, words,    model) {
     model = attribute(words, "like")

@@ -36,11 +36,12 @@ function interpolate(line, arguments,    values, name, value) {
 }
 
 # Gives each new event of a formula the next counter of its class, unless it has a fixed one.
-function assign_counters(formula,    key, class, place) {
+# A `late` event waits for the call that is the `last`.
+function assign_counters(formula, last,    key, class, place) {
     while (match(formula, /[{][^}]*[}]/)) {
         key = substr(formula, RSTART + 1, RLENGTH - 2)
         formula = substr(formula, RSTART + RLENGTH)
-        if (key in counter)
+        if (key in counter || (!last && has_flag(key, "late")))
             continue
         class = class_of(key)
         place = attribute(event_words[key], "at")
@@ -138,7 +139,7 @@ function limits(    count, names, i, seen, text) {
         if (!seen[note[names[i]]]++)
             text = text note[names[i]]
     for (i = 1; i <= used_count; i++)
-        if (event_words[used[i]] ~ /(^| )unlisted( |$)/)
+        if (has_flag(used[i], "unlisted"))
             text = text "- " name_of(used[i]) " is not in the tables that we check against.\n"
     for (i = 1; i <= metric_count; i++)
         if (metric_name[i] ~ /FLOP|Byte/)
@@ -169,6 +170,8 @@ function make_group(name,    path, i) {
     path = find_source(name ".group")
     if (path == "" || !read_group(path, ""))
         return
+    for (i = 1; i <= metric_count; i++)
+        assign_counters(metric_formula[i], 1)
     write_group(output "/" name ".txt", "spelled")
     for (i = 1; i <= used_count; i++)
         if (counter[used[i]] ~ /\*/)

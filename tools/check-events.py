@@ -31,6 +31,7 @@ UNITS = {"cpu": ("cpu", ""), "cpu_atom": ("cpu_atom", ""), "uncore_imc": ("imc",
          "uncore_ubox": ("ubox", "UNC_U_"), "uncore_m2m": ("m2m", "UNC_"),
          "uncore_hbm": ("mchbm", "UNC_MCHBM_"), "amd_l3": ("l3pmc", ""), "amd_df": ("dfpmc", ""),
          "amd_umc": ("umcpmc", "UMC_")}
+SMALL_CORES = ["cpu_atom", "cpu_lowpower"]
 VERDICTS = ["name", "driver", "code", "composed", "unlisted", "libpfm4", "WRONG"]
 EVENTS_PER_RUN = 1000
 
@@ -91,8 +92,8 @@ def read_driver_names(linux: Path) -> dict[str, list[Terms]]:
     return names
 
 
-def read_ours(table: Path) -> tuple[str, list[Event]]:
-    """The name of the architecture's tables, and its events but for the kernel's generic ones."""
+def read_ours(table: Path) -> tuple[dict[str, str], list[Event]]:
+    """The attributes of the core's class, and all events but for the kernel's generic ones."""
     classes: dict[str, dict[str, str]] = {}
     events = []
     for kind, name, *words in (line.split() for line in table.read_text().splitlines()):
@@ -106,9 +107,9 @@ def read_ours(table: Path) -> tuple[str, list[Event]]:
         names = [name] + attributes.get("also", "").split(",") + [attributes.get("alias", "")]
         events.append(Event(names, attributes.get("pmu", "cpu"), parse_terms(attributes["terms"]),
                             "unlisted" in attributes))
-        if "cpu_atom" in attributes:
-            events.append(Event(names, "cpu_atom", parse_terms(attributes["cpu_atom"])))
-    return classes["PMC"].get("tables", ""), events
+        events += [Event(names, unit, parse_terms(attributes[unit]))
+                   for unit in SMALL_CORES if unit in attributes]
+    return classes["PMC"], events
 
 
 def compose(terms: Terms, listed: list[Event]) -> list[Event]:
@@ -156,7 +157,7 @@ def ask_for_others(command: list[str], ours: list[Event], listed: list[Event]) -
         if not answer.stdout:
             sys.exit(answer.stderr)
         for row in csv.DictReader(answer.stdout.splitlines()):
-            if row["status"] == "ok" and row["pmu"] not in ("hardware", "hw_cache", "cpu_atom"):
+            if row["status"] == "ok" and row["pmu"] not in ("hardware", "hw_cache", *SMALL_CORES):
                 events.append(Event([row["event"]], "cpu", parse_terms(row["encoding"])))
     return events
 
@@ -164,8 +165,12 @@ def ask_for_others(command: list[str], ours: list[Event], listed: list[Event]) -
 def check(prefix: Path, table: Path, linux: Path,
           drivers: dict[str, list[Terms]]) -> Iterator[tuple[Event, str, str]]:
     """Each event of an architecture, with its verdict and the evidence."""
-    model, ours = read_ours(table)
-    listed = read_listed(linux, model) if model else []
+    core, ours = read_ours(table)
+    listed = read_listed(linux, core["tables"]) if "tables" in core else []
+    if "lowpower_tables" in core:
+        listed += [Event(event.names, "cpu_lowpower", event.terms)
+                   for event in read_listed(linux, core["lowpower_tables"])
+                   if event.unit == "cpu_atom"]
     for event in ours:
         yield event, *judge(event, listed, drivers)
     command = [str(prefix / "bin/likwid-perfctr"), "--arch", table.parent.name]

@@ -13,6 +13,18 @@ metrics() {
     sed -n '/^METRICS/,/^$/s/ [^ ]*$//p' "$SHIPPED/$1/$2.txt" | paste -sd';'
 }
 
+# check SCRIPT ARGUMENT...: one of the checks on paper.
+check() {
+    python3 -B "$BATS_TEST_DIRNAME/$1.py" "${@:2}"
+}
+
+# copy ARCHITECTURE...: their installed folders, under "copy", for a test to spoil.
+copy() {
+    local name
+    mkdir -p copy
+    for name; do cp -r "$SHIPPED/$name" copy; done
+}
+
 # traffic NAME...: the two metrics of each.
 traffic() {
     local name
@@ -117,6 +129,44 @@ END
     contains "${output#*Limits:}" "likwid-bench --validate"
     run -0 likwid-perfctr --arch SPR -H -g L2
     contains "$output" "L2_TRANS_L1D_WB is not in the tables"
+}
+
+@test "no metric mixes a thread's counts of different modes, with the msr PMU open or closed" {
+    run -0 check modes "$SHIPPED"
+    [ "$output" = "" ]
+
+    copy generic zen3
+    sed -i 's/ CYCLES_ALL_MODES$/ CYCLES/' copy/generic/CPI.txt
+    sed -i 's/instead=CYCLES_ALL_MODES/instead=CPU_CLOCKS_UNHALTED/' copy/zen3/events.table
+    run -0 check modes copy
+    contains "$output" "generic CPI: Clock [MHz]"
+    contains "$output" "zen3 BRANCH: Clock [MHz]"
+}
+
+@test "the events of the clock and of CPI are side events, and so are their stand-ins" {
+    for folder in "$SHIPPED"/*; do
+        sed -n 's/^\(Clock .MHz.\|CPI\|Runtime unhalted .s.\) = //p' "$folder/CLOCK.txt" |
+            grep -oE '[A-Z][A-Z_]{4,}' >names
+        sed -n 's/.* instead=\([^ ]*\).*/\1/p' "$folder/events.table" >>names
+        awk '/ side( |$)/ { print $2 }' "$folder/events.table" | sort >side
+        [ -s names ]
+        [ "$(grep -vx TASK_CLOCK names | sort -u | comm -23 - side)" = "" ]
+    done
+}
+
+@test "an E-core's slots are its cycles times the width in Intel's top-down metrics" {
+    while read -r architecture pmu width; do
+        contains "$(likwid-perfctr --arch "$architecture" --explain -O -g TOPDOWN_SLOTS)" \
+            ",$pmu,event=0x3c,ok"
+        grep -E "^FIXC TOPDOWN_SLOTS .* ${pmu}_weight=$width( |$)" \
+            "$SHIPPED/$architecture/events.table"
+    done <<'END'
+ADL cpu_atom 5
+MTL cpu_atom 6
+LNL cpu_atom 8
+ARL cpu_atom 8
+ARL cpu_lowpower 6
+END
 }
 
 @test "no group or part is repeated between architectures" {

@@ -4,4 +4,5 @@ tests_groups_unit_SOURCES = tests/groups/test_metrics.c tests/groups/test_models
 tests_groups_unit_LDADD = $(EVENTS_LIBS) $(TOPOLOGY_LIBS) $(BASE_LIBS) $(UNIT_LIBS)
 
 COMMAND_TESTS += tests/groups/groups.bats
-EXTRA_DIST += tests/groups/matrix.txt tests/groups/compare_names.py
+EXTRA_DIST += tests/groups/matrix.txt tests/groups/compare_names.py tests/groups/modes.py \
+	tests/groups/shipped.py
