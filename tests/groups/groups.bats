@@ -154,6 +154,62 @@ END
     done
 }
 
+@test "each group fits its counters, or is declared as multiplexed and says so" {
+    run -0 check fit "$SHIPPED" "$BATS_TEST_DIRNAME/multiplexed.txt"
+    [ "$output" = "" ]
+}
+
+@test "the check of fit finds a wrong declaration, in either direction" {
+    copy zen3
+    echo "zen3 MEM_DP MEM_SP MEM1 MEM3" >list
+    check fit copy list | diff - <(
+        cat <<'END'
+zen3 MEM does not fit the counters
+zen3 MEM its help must not say that the events take turns
+zen3 MEM1 fits, but is declared as multiplexed
+zen3 MEM1 its help must say that the events take turns
+zen3 MEM3 is declared, but does not exist
+END
+    )
+}
+
+@test "the check of fit knows each kind of counter" {
+    local verdict architecture formula events
+    touch list
+    while read -r verdict architecture formula events; do
+        rm -rf copy
+        mkdir -p "copy/$architecture"
+        cp "$SHIPPED/$architecture/events.table" "copy/$architecture"
+        printf 'EVENTSET\n%s\nMETRICS\nMetric %s\nLONG\n' \
+            "$(tr ' :' '\n ' <<<"$events")" "$formula" >"copy/$architecture/TRIAL.txt"
+        run -0 check fit copy list
+        [[ $verdict$output == @(fits|"full$architecture TRIAL does not fit the counters") ]] ||
+            contains "$output" "$verdict: $architecture $formula $events"
+    done < <(sed '/^#/d; /^$/d' "$BATS_TEST_DIRNAME/trials.txt" | sed -z 's/\n  */ /g')
+}
+
+@test "the check of fit finds a ratio whose events cannot be counted together" {
+    mkdir -p copy/skylakeX
+    cp "$SHIPPED/skylakeX/events.table" copy/skylakeX
+    cat >copy/skylakeX/WIDE.txt <<'END'
+EVENTSET
+FIXC0 INSTR_RETIRED_ANY
+PMC0 L1D_REPLACEMENT
+PMC1 L2_RQSTS_MISS
+PMC2 L2_LINES_IN_ALL
+PMC3 L2_TRANS_L2_WB
+PMC4 UOPS_ISSUED_ANY
+METRICS
+Sum (PMC0+PMC1+PMC2+PMC3+PMC4)/time
+Narrow (PMC0+PMC1+PMC2+PMC3)/FIXC0
+Wide PMC0/(PMC1+PMC2+PMC3+PMC4)
+LONG
+The events take turns.
+END
+    run -0 check fit copy <(echo skylakeX WIDE)
+    [ "$output" = "skylakeX WIDE the events of 'Wide' do not fit together" ]
+}
+
 @test "an E-core's slots are its cycles times the width in Intel's top-down metrics" {
     while read -r architecture pmu width; do
         contains "$(likwid-perfctr --arch "$architecture" --explain -O -g TOPDOWN_SLOTS)" \

@@ -5,4 +5,5 @@ tests_groups_unit_LDADD = $(EVENTS_LIBS) $(TOPOLOGY_LIBS) $(BASE_LIBS) $(UNIT_LI
 
 COMMAND_TESTS += tests/groups/groups.bats
 EXTRA_DIST += tests/groups/matrix.txt tests/groups/compare_names.py tests/groups/modes.py \
-	tests/groups/shipped.py
+	tests/groups/shipped.py tests/groups/counters.py tests/groups/fit.py \
+	tests/groups/multiplexed.txt tests/groups/trials.txt

@@ -1,7 +1,7 @@
 """Reads the installed groups and event tables, for the checks that need no machine."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Iterator
 
@@ -27,6 +27,12 @@ class Group:
     events: dict[str, Event]  # by counter
     formulas: dict[str, str]  # by metric
     help: str
+    table: dict[tuple[str, str], Event]
+
+    def parts_of(self, event: Event) -> list[Event]:
+        """The events that a weighted sum adds up, or else the event itself."""
+        names = re.findall(r"[A-Z]\w+", event.attributes.get("sum", ""))
+        return [self.table["PMC", name] for name in names] or [event]
 
     def counters_of(self, metric: str) -> set[str]:
         return set(re.findall(r"\w+", self.formulas[metric])) & self.events.keys()
@@ -51,15 +57,15 @@ def read_group(path: Path, table: dict[tuple[str, str], Event]) -> Group:
     events = {counter: table[re.sub(r"\d+(C\d+)?$", "", counter), name]
               for counter, name in (line.split() for line in eventset.splitlines() if line)}
     formulas = dict(line.rsplit(" ", 1) for line in metrics.splitlines() if line)
-    return Group(path.parent.name, path.stem, events, formulas, long)
+    return Group(path.parent.name, path.stem, events, formulas, long, table)
 
 
-def with_stand_ins(group: Group, table: dict[tuple[str, str], Event]) -> Group:
+def with_stand_ins(group: Group) -> Group:
     """The group as it is counted where the msr PMU is closed."""
-    by_name = {event.name: event for event in table.values()}
+    by_name = {event.name: event for event in group.table.values()}
     events = {counter: by_name.get(event.attributes.get("instead", ""), event)
               for counter, event in group.events.items()}
-    return Group(group.architecture, group.name, events, group.formulas, group.help)
+    return replace(group, events=events)
 
 
 def read_groups(perfgroups: Path) -> Iterator[list[Group]]:
@@ -68,4 +74,4 @@ def read_groups(perfgroups: Path) -> Iterator[list[Group]]:
         table = read_table(folder)
         for path in sorted(folder.glob("*.txt")):
             group = read_group(path, table)
-            yield [group, with_stand_ins(group, table)]
+            yield [group, with_stand_ins(group)]

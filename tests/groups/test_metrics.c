@@ -12,9 +12,10 @@
     "CPU_CLK_UNHALTED_CORE=250 IDQ_UOPS_NOT_DELIVERED_CORE=100 UOPS_ISSUED_ANY=560 "               \
     "UOPS_RETIRED_RETIRE_SLOTS=500 INT_MISC_RECOVERY_CYCLES=10"
 #define TOPDOWN "RETIRING=400 BAD_SPECULATION=100 FRONTEND_BOUND=200 BACKEND_BOUND=300"
+/* The shares are those of Arm's formulas, in which STALL_SLOT_BACKEND is then 2400. */
 #define ARM_SLOTS                                                                                  \
-    "CPU_CYCLES=1000 STALL_SLOT=4000 STALL_SLOT_FRONTEND=1600 STALL_SLOT_BACKEND=2400 "            \
-    "OP_SPEC=4000 OP_RETIRED=3000 BR_MIS_PRED=10"
+    "CPU_CYCLES=1000 STALL_SLOT=4000 STALL_SLOT_FRONTEND=1600 OP_SPEC=4000 OP_RETIRED=3000 "       \
+    "BR_MIS_PRED=10"
 
 static const struct example {
     const char *architecture, *group;
