@@ -181,18 +181,26 @@ function needs_brackets(before, value, after) {
     return value ~ /[-+]/ && (before ~ /[-*]$/ || after ~ /^[*\/]/)
 }
 
-# A quantity whose name starts with PAPI_ is also an event: a weighted sum of others.
+# A quantity as a weighted sum of events, by their names; "" if the architecture lacks one.
+function sum_of(name,    sum) {
+    sum = expand(name)
+    gsub(/[{]|@[A-Z]+[}]/, "", sum)
+    return sum
+}
+
+# An event with "sum=QUANTITY" is that quantity, and one whose name starts with PAPI_ is an event.
 function write_table(path,    i, key, sum) {
     for (i = 1; i <= class_count; i++)
         print "class", class_order[i], class_words[class_order[i]] >path
     for (i = 1; i <= event_count; i++) {
         key = event_order[i]
+        sum = "sum=" sum_of(attribute(event_words[key], "sum"))
         if (event_words[key] != "")
-            print class_of(key), name_of(key), event_words[key] >path
+            print class_of(key), name_of(key), merge(event_words[key], sum) >path
     }
     for (i = 1; i <= quantity_count; i++) {
-        sum = quantity_order[i] ~ /^PAPI_/ ? expand(quantity_order[i]) : ""
-        if (gsub(/[{]|@[A-Z]+[}]/, "", sum))
+        sum = quantity_order[i] ~ /^PAPI_/ ? sum_of(quantity_order[i]) : ""
+        if (sum != "")
             print "PMC", quantity_order[i], "sum=" sum >path
     }
     close(path)

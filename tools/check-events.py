@@ -102,13 +102,13 @@ def read_ours(table: Path) -> tuple[dict[str, str], list[Event]]:
             classes[name] = attributes
             continue
         attributes = classes[kind] | attributes
-        if "terms" not in attributes or "type" in attributes or "placeholder" in attributes:
+        if "type" in attributes or "placeholder" in attributes:
             continue
         names = [name] + attributes.get("also", "").split(",") + [attributes.get("alias", "")]
-        events.append(Event(names, attributes.get("pmu", "cpu"), parse_terms(attributes["terms"]),
-                            "unlisted" in attributes))
-        events += [Event(names, unit, parse_terms(attributes[unit]))
-                   for unit in SMALL_CORES if unit in attributes]
+        units = {"terms": attributes.get("pmu", "cpu")} | {unit: unit for unit in SMALL_CORES}
+        events += [Event(names, unit, parse_terms(attributes[key]),
+                         "unlisted" in attributes and unit != "cpu_lowpower")
+                   for key, unit in units.items() if key in attributes]
     return classes["PMC"], events
 
 

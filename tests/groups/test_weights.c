@@ -25,6 +25,10 @@ struct rule {
 static const struct rule FLOP_RULES[] = {
     {"*", "AVX512*", "*_@(SCALAR|128B|256B)_*", 0},
     {"*", "@(AVX|Packed)*", "*_@(SCALAR|128B)_*", 0},
+    /* With E-cores that count operations, the total is one event: see test_hybrid.c. */
+    {"@(MTL|LNL|ARL)", "[DS]P*", "FP_ARITH_*", 0},
+    {"@(MTL|LNL|ARL)", "DP*", "FLOPS_RETIRED_DOUBLE:*", 1},
+    {"@(MTL|LNL|ARL)", "SP*", "FLOPS_RETIRED_SINGLE:*", 1},
     {"*", "*DP*", "FP_ARITH_*_SCALAR_DOUBLE:*", 1},
     {"*", "*DP*", "FP_ARITH_*_128B_PACKED_DOUBLE:*", 128.0 / 64},
     {"*", "*DP*", "FP_ARITH_*_256B_PACKED_DOUBLE:*", 256.0 / 64},
