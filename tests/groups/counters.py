@@ -1,7 +1,9 @@
 """Whether events can be counted at the same time, with the NMI watchdog off.
 
 The counters and their constraints are stated here from the kernel's drivers, and not taken from
-the event tables. Where a core has fewer counters with SMT on, these are the ones.
+the event tables. Where a core has fewer counters with SMT on, these are the ones. Left out is
+Haswell's erratum HSD29: with SMT on, the kernel halves the counters while an event from 0xd0 to
+0xd3 counts.
 """
 
 from dataclasses import dataclass, field

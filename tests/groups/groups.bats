@@ -100,6 +100,7 @@ SPR:L2:$x86$(traffic "L2 load" "L2 evict" L2)
 zen3:L2:$x86$(traffic L2 Prefetch)
 nvidia_grace:L2:$arm$(traffic "L1D<-L2 load" "L1D->L2 evict" "L1I<-L2 load" "L1<->L2")
 skylakeX:L3:$x86$(traffic "L3 load" "L3 evict" "L3|MEM evict" "Dropped CLs" L3)
+GNR:L3:$x86$(traffic "L3 load" "L3 evict" "L3|MEM evict" "Dropped CLs" L3)
 zen2:L3:$x86$(traffic "L3 access");L3 access rate [%];L3 miss rate [%];L3 miss ratio [%]
 arm8_n1:L3:$arm$(traffic "L3 read" "L3 write" L3)
 arm8_n1:DATA:$arm;Load to store ratio;Load ratio;Store ratio
@@ -129,6 +130,32 @@ END
     contains "${output#*Limits:}" "likwid-bench --validate"
     run -0 likwid-perfctr --arch SPR -H -g L2
     contains "$output" "L2_TRANS_L1D_WB is not in the tables"
+}
+
+@test "-H says what the vendors' tables say that the events leave out" {
+    local architecture group has lacks
+    while IFS='|' read -r architecture group has lacks; do
+        output=$(likwid-perfctr --arch "$architecture" -H -g "$group" | tr -s ' \n' ' ')
+        contains "$output" "$has"
+        [ -z "$lacks" ] || lacks "$output" "$lacks"
+    done <<'END'
+SPR|L2|also for stores and prefetches|Prefetches are not counted
+arm8_n1|L2|Prefetches are not counted|also for stores and prefetches
+nvidia_grace|L2|Prefetches are not counted|also for stores and prefetches
+nvidia_grace|MEM|leaves out the GPU's traffic|whatever causes it
+broadwellEP|L3CACHE|not those into L2 or L3|
+skylakeX|L3CACHE|prefetches into L1 and L2|
+ADL|FLOPS_DP|E-cores cannot count|
+MTL|FLOPS_DP|E-cores count the operations|E-cores cannot count
+zen2|MEM|Under NPS2 and NPS4|
+zen3|MEM2|Under NPS2 and NPS4|
+zen4|MEM|memory controllers|NPS1
+END
+}
+
+@test "memory traffic is the sum of the channels, whatever the number of NUMA nodes" {
+    run -0 cat "$SHIPPED"/zen*/MEM*.txt
+    lacks "$output" num_numadomains
 }
 
 @test "no metric mixes a thread's counts of different modes, with the msr PMU open or closed" {

@@ -16,6 +16,9 @@
 #define ARM_SLOTS                                                                                  \
     "CPU_CYCLES=1000 STALL_SLOT=4000 STALL_SLOT_FRONTEND=1600 OP_SPEC=4000 OP_RETIRED=3000 "       \
     "BR_MIS_PRED=10"
+#define SVE_INSTRUCTIONS "SVE_INST_SPEC=300 INST_SPEC=1200 INST_RETIRED=1000"
+#define L3_LINES "L2_LINES_IN_ALL=1e9 L2_LINES_OUT_NON_SILENT=5e8"
+#define L3_COUNTS L3_LINES " L2_TRANS_L2_WB=2.5e8 L2_LINES_OUT_SILENT=1e8"
 
 static const struct example {
     const char *architecture, *group;
@@ -103,10 +106,29 @@ static const struct example {
      "L2",
      "L1D_REPLACEMENT=1e9 L1D_M_EVICT=5e8 ICACHE_64B_IFTAG_MISS=1e6",
      {{"L2 data volume [GBytes]", 96.064}}},
-    {"SPR",
+
+    /* By Intel's tables, L3 gets the lines that are not evicted silently, and no others. */
+    {"ICX",
      "L3",
-     "L2_LINES_IN_ALL=1e9 L2_LINES_OUT_NON_SILENT=5e8",
-     {{"L3 data volume [GBytes]", 96}}},
+     L3_COUNTS,
+     {{"L3 data volume [GBytes]", 96},
+      {"L3 evict data volume [GBytes]", 32},
+      {"L3|MEM evict data volume [GBytes]", 16},
+      {"Dropped CLs data volume [GBytes]", 6.4}}},
+    {"SPR", "L3", L3_COUNTS, {{"L3 data volume [GBytes]", 96}}},
+    {"GNR",
+     "L3",
+     L3_COUNTS,
+     {{"L3 data volume [GBytes]", 96},
+      {"L3 evict data volume [GBytes]", 32},
+      {"L3|MEM evict data volume [GBytes]", 16},
+      {"Dropped CLs data volume [GBytes]", 6.4}}},
+    {"ICX", "CACHES", L3_LINES, {{"L2 to/from L3 data volume [GBytes]", 96}}},
+    {"GNR", "CACHES", L3_LINES, {{"L2 to/from L3 data volume [GBytes]", 96}}},
+
+    /* Arm's sve_all_percentage is SVE_INST_SPEC over INST_SPEC. */
+    {"arm8_v1", "FLOPS", SVE_INSTRUCTIONS, {{"SVE ratio", 0.25}}},
+    {"nvidia_grace", "MEM_DP", SVE_INSTRUCTIONS, {{"SVE ratio", 0.25}}},
 
     {"CLX",
      "BRANCH",
