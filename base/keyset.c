@@ -12,11 +12,11 @@ struct keyset_entry {
 };
 
 /* FNV-1a, folded so that the low bits depend on all of it. */
-static uint64_t hash_of(const unsigned char *key, size_t size)
+uint64_t keyset_hash(const void *key, size_t size)
 {
     uint64_t hash = 0xcbf29ce484222325U;
     for (size_t i = 0; i < size; i++)
-        hash = (hash ^ key[i]) * 0x100000001b3U;
+        hash = (hash ^ ((const unsigned char *)key)[i]) * 0x100000001b3U;
     return hash ^ hash >> 32;
 }
 
@@ -53,7 +53,7 @@ long keyset_add(struct keyset *set, const void *key, size_t size)
 {
     if (2 * set->count >= set->slot_count && grow(set) < 0)
         return -1;
-    uint64_t hash = hash_of(key, size);
+    uint64_t hash = keyset_hash(key, size);
     uint32_t *slot = slot_of(set, key, size, hash);
     if (*slot)
         return *slot - 1L;
@@ -70,7 +70,7 @@ long keyset_add(struct keyset *set, const void *key, size_t size)
 
 long keyset_find(const struct keyset *set, const void *key, size_t size)
 {
-    return set->count ? *slot_of(set, key, size, hash_of(key, size)) - 1L : -1;
+    return set->count ? *slot_of(set, key, size, keyset_hash(key, size)) - 1L : -1;
 }
 
 const void *keyset_key(const struct keyset *set, size_t number)

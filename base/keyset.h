@@ -24,4 +24,7 @@ const void *keyset_key(const struct keyset *set, size_t number);
 
 void keyset_clear(struct keyset *set);
 
+/* The hash that it uses, which is the same in every process. */
+uint64_t keyset_hash(const void *key, size_t size);
+
 #endif

@@ -75,3 +75,18 @@ bool formula_uses_counter(const struct formula *formula, size_t counter)
             return true;
     return false;
 }
+
+bool formula_divides_by_counter(const struct formula *formula)
+{
+    bool counted[FORMULA_STACK_SIZE] = {0}; /* for each waiting value */
+    size_t height = 0;
+    for (const struct step *step = formula->steps; step < formula->steps + formula->count; step++) {
+        if (step->kind == STEP_OPERATOR && step->operand == '/' && counted[height - 1])
+            return true;
+        bool any = step->kind == STEP_COUNTER;
+        for (size_t left = arguments_of(step); left > 0; left--)
+            any |= counted[--height];
+        counted[height++] = any;
+    }
+    return false;
+}

@@ -38,4 +38,7 @@ long double formula_evaluate(const struct formula *formula, const long double *c
 
 bool formula_uses_counter(const struct formula *formula, size_t counter);
 
+/* Whether a divisor depends on a counter. */
+bool formula_divides_by_counter(const struct formula *formula);
+
 #endif

@@ -14,6 +14,8 @@ EXPORTED void likwid_markerstartregion_(const char *tag, text_length length);
 EXPORTED void likwid_markerstopregion_(const char *tag, text_length length);
 EXPORTED void likwid_markergetregion_(const char *tag, int *nr_events, double *events, double *time,
                                       int *count, text_length length);
+EXPORTED void likwid_markerdeclarework_(const char *tag, const double *flops, const double *bytes,
+                                        text_length length);
 EXPORTED void likwid_markerresetregion_(const char *tag, text_length length);
 EXPORTED void likwid_markernextgroup_(void);
 EXPORTED void likwid_markerwritefile_(const char *path, text_length length);
@@ -73,6 +75,14 @@ void likwid_markergetregion_(const char *tag, int *nr_events, double *events, do
     size_t used = trimmed_length(tag, length);
     char copy[used + 1];
     likwid_markerGetRegion(terminate(copy, tag, used), nr_events, events, time, count);
+}
+
+void likwid_markerdeclarework_(const char *tag, const double *flops, const double *bytes,
+                               text_length length)
+{
+    size_t used = trimmed_length(tag, length);
+    char copy[used + 1];
+    likwid_markerDeclareWork(terminate(copy, tag, used), *flops, *bytes);
 }
 
 void likwid_markerresetregion_(const char *tag, text_length length)

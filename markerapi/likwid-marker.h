@@ -53,10 +53,19 @@ int likwid_markerStopRegion(const char *regionTag) LIKWID_BOUND_EARLY;
 void likwid_markerGetRegion(const char *regionTag, int *nr_events, double *events, double *time,
                             int *count) LIKWID_BOUND_EARLY;
 
-/* Zeroes those totals. Returns 0, or -EFAULT if the region is unknown or running. */
+/*
+ * Adds to what the calling thread's passes through the region do, by the program's own account:
+ * floating-point operations, and bytes moved to and from memory; 0 for what is not known. Call it
+ * inside a pass, or right before or after. Returns 0, or -EFAULT for a negative amount.
+ */
+int likwid_markerDeclareWork(const char *regionTag, double flops, double bytes) LIKWID_BOUND_EARLY;
+
+/* Zeroes the thread's totals. Returns 0, or -EFAULT if the region is unknown or running. */
 int likwid_markerResetRegion(const char *regionTag) LIKWID_BOUND_EARLY;
 
-/* Goes on to the next -g group, cyclically: at once here, and in other threads at their next start.
+/*
+ * Goes on to the next -g group, cyclically: at once here, and in other threads at their next start.
+ * In a program that never calls it, all groups are counted all the time.
  */
 void likwid_markerNextGroup(void) LIKWID_BOUND_EARLY;
 
@@ -82,6 +91,10 @@ class ScopedRegion
     ~ScopedRegion()
     {
         likwid_markerStopRegion(tag_);
+    }
+    void declareWork(double flops, double bytes) const
+    {
+        likwid_markerDeclareWork(tag_, flops, bytes);
     }
 
   private:
@@ -118,6 +131,14 @@ class ScopedRegion
 #define LIKWID_MARKER_WRITE_FILE(markerfile)
 #define LIKWID_MARKER_CLOSE
 #endif
+#endif
+
+/* LIKWID does not have this one, so no program's copy does. */
+#ifdef LIKWID_PERFMON
+#define LIKWID_MARKER_WORK(regionTag, flops, bytes)                                                \
+    likwid_markerDeclareWork(regionTag, flops, bytes)
+#else
+#define LIKWID_MARKER_WORK(regionTag, flops, bytes)
 #endif
 
 /* C++: measures the rest of the enclosing block. */

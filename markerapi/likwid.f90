@@ -30,6 +30,11 @@ module likwid
       integer, intent(out) :: count
     end subroutine
 
+    subroutine likwid_markerDeclareWork(regionTag, flops, bytes)
+      character(*), intent(in) :: regionTag
+      double precision, intent(in) :: flops, bytes
+    end subroutine
+
     subroutine likwid_markerResetRegion(regionTag)
       character(*), intent(in) :: regionTag
     end subroutine

@@ -170,7 +170,10 @@ int cpustr_to_cpulist(const char *cpustring, int *cpulist, int length);
 
 /* ---- Counters ---- */
 
-/* Chooses the CPUs. A second call changes nothing until perfmon_finalize(). */
+/*
+ * Chooses the CPUs. A second call changes nothing until perfmon_finalize(), and neither does one
+ * after the markers have started: their CPUs and groups stay.
+ */
 int perfmon_init(int nrThreads, const int *threadsToCpu);
 void perfmon_finalize(void);
 

@@ -9,7 +9,7 @@ markerapi_liblikwid_la_SOURCES = \
 	markerapi/plugin/load.c markerapi/plugin/load.h \
 	markerapi/runtime/arena.c markerapi/runtime/arena.h \
 	markerapi/runtime/bundle.c markerapi/runtime/bundle.h \
-	markerapi/runtime/direct_read.h \
+	markerapi/runtime/hardware.h \
 	markerapi/runtime/hints.h \
 	markerapi/runtime/lock.c markerapi/runtime/lock.h \
 	markerapi/runtime/meter.c markerapi/runtime/meter.h \
@@ -19,18 +19,20 @@ markerapi_liblikwid_la_SOURCES = \
 	markerapi/runtime/process.c markerapi/runtime/process.h \
 	markerapi/runtime/record.c markerapi/runtime/record.h \
 	markerapi/runtime/registry.c \
+	markerapi/runtime/shared.c markerapi/runtime/shared.h \
 	markerapi/runtime/tag.h \
 	markerapi/runtime/threads.c markerapi/runtime/threads.h \
 	markerapi/runtime/ticks.h \
 	markerapi/runtime/timebase.c markerapi/runtime/timebase.h \
 	markerapi/runtime/totals.c markerapi/runtime/totals.h \
 	markerapi/runtime/tree.h \
+	markerapi/runtime/units.c markerapi/runtime/units.h \
 	markerapi/runtime/warn.c markerapi/runtime/warn.h \
 	markerapi/runtime/worker.h \
 	$(LIBRARY_EXPORT_SOURCES)
 # Calls within the library and into libc take no detour, and are bound before any region starts.
 markerapi_liblikwid_la_CFLAGS = $(AM_CFLAGS) -fno-plt -fno-semantic-interposition
-markerapi_liblikwid_la_LIBADD = $(COUNTERS_LIBS) $(LIVE_FORMAT_LIBS) $(LOADED_LIBS) $(BASE_LIBS) \
+markerapi_liblikwid_la_LIBADD = $(COUNTERS_LIBS) $(COUNT_LIBS) $(LOADED_LIBS) $(BASE_LIBS) \
 	-ldl -lpthread
 markerapi_liblikwid_la_LDFLAGS = $(AM_LDFLAGS) -version-info 5:0:0 \
 	-Wl,--version-script=$(srcdir)/markerapi/liblikwid.map \

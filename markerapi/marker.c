@@ -6,6 +6,7 @@
 #include "markerapi/runtime/nodes.h"
 #include "markerapi/runtime/passes.h"
 #include "markerapi/runtime/process.h"
+#include "markerapi/runtime/shared.h"
 #include "markerapi/runtime/tag.h"
 #include "markerapi/runtime/threads.h"
 #include "markerapi/runtime/totals.h"
@@ -13,6 +14,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <math.h>
 
 /* Deeper recursion is counted in the open pass, so that starts without stops cannot fill memory. */
 enum { DEEPEST_RECURSION = 128 };
@@ -38,7 +40,7 @@ static inline struct node *find_tag(const struct thread *thread, const struct no
                                     const char *tag)
 {
     struct node *node = tree_find_under(thread, parent, tag_key(tag, strlen(tag)));
-    return node && LIKELY(strcmp(node->region->name, tag) == 0) ? node : NULL;
+    return node && LIKELY(strcmp(node->name, tag) == 0) ? node : NULL;
 }
 
 /* Takes the lock only for a tag that is new to the thread. */
@@ -71,77 +73,152 @@ RARE static struct node *make_tag(struct thread *thread, const char *tag, int *s
     return corescope_child(thread, region);
 }
 
-static inline bool is_simple(const struct node *node, const char *tag)
+/* ---- Start and stop. The usual cases call nothing; each other one is a tail call. ---- */
+
+#define APART __attribute__((noinline))
+
+static inline int release(struct worker *worker, int status)
 {
-    return tag && node->simple && strcmp(node->region->name, tag) == 0;
+    thread_release(&worker->thread);
+    return status;
 }
 
-/*
- * The counters are read last here, and first in a stop, to keep the search out of the region.
- * Programs repeat themselves, so the search is mostly one comparison.
- */
-__attribute__((noinline)) static int start(const char *tag, struct thread *thread)
+APART static int begin_in_full(struct worker *worker, struct node *node)
 {
-    if (!(thread = thread_hold_own(thread, true)))
-        return -EFAULT;
-    struct worker *worker = worker_of(thread);
+    passes_begin(worker, node);
+    return release(worker, 0);
+}
+
+APART static int begin_with_care(struct worker *worker, struct node *node)
+{
+    corescope_enter(&worker->thread, node);
+    return release(worker, 0);
+}
+
+/* The counters are read last here, and first in a stop, to keep the search out of the region. */
+ALWAYS_INLINE int begin(struct worker *worker, struct node *node)
+{
+    struct live_node *totals = node->totals;
+    worker->last_started = node;
+    if (LIKELY(node->way == MARKER_BY_TICKS && !totals->words[1])) {
+        worker->thread.top = node;
+        totals->words[1] = ticks_read();
+        return release(worker, 0);
+    }
+    uint64_t *start = live_start(totals);
+    if (node->way == MARKER_WITH_CARE || start[READING_TICKS])
+        return begin_with_care(worker, node);
+    worker->thread.top = node;
+    if (node->way == MARKER_BY_PAGES && bundle_read_quickly(worker->bundle, start))
+        return release(worker, 0);
+    return begin_in_full(worker, node);
+}
+
+APART static int start_by_text(const char *tag, struct worker *worker)
+{
+    struct thread *thread = &worker->thread;
     struct node *node = worker->last_started->successor;
-    if (!LIKELY(node && node->parent == thread->top && is_simple(node, tag))) {
+    if (!(tag && node->parent == thread->top && strcmp(node->name, tag) == 0)) {
         int status;
         node = tag ? find_tag(thread, thread->top, tag) : NULL;
-        if (!node && !(node = make_tag(thread, tag, &status))) {
-            thread_release(thread);
-            return status;
-        }
-        /* A parked node needs that field for its list. */
-        if (!worker->parked)
-            worker->last_started->successor = node;
+        if (!node && !(node = make_tag(thread, tag, &status)))
+            return release(worker, status);
+        worker->last_started->successor = node;
     }
-    worker->last_started = node;
-    passes_begin(worker, node);
-    thread_release(thread);
-    return 0;
+    if ((uintptr_t)tag - process_constants.start < process_constants.size)
+        node->literal = tag;
+    return begin(worker, node);
 }
 
+APART static int start_rarely(const char *tag)
+{
+    struct thread *thread = corescope_hold(true);
+    return thread ? start_by_text(tag, worker_of(thread)) : -EFAULT;
+}
+
+/* Programs repeat themselves, so the search is mostly one comparison. */
 int likwid_markerStartRegion(const char *regionTag)
 {
     struct thread *thread = corescope_thread;
-    return LIKELY(!thread && is_off()) ? -EFAULT : start(regionTag, thread);
-}
-
-RARE static int stop_slowly(struct thread *thread, const char *tag)
-{
-    struct region *region = region_of(thread, tag);
-    struct node *node = region ? nodes_find_open(worker_of(thread), region->key) : NULL;
-    if (!node) {
-        warn_misuse(region, MISUSE_STOP);
-        return -EFAULT;
-    }
-    passes_end(worker_of(thread), node);
-    return 0;
-}
-
-__attribute__((noinline)) static int stop(const char *tag, struct thread *thread)
-{
-    if (!(thread = thread_hold_own(thread, false)))
-        return -EFAULT;
+    if (!thread_try_hold(thread, true))
+        return !thread && LIKELY(is_off()) ? -EFAULT : start_rarely(regionTag);
     struct worker *worker = worker_of(thread);
-    passes_read(worker, thread->last_stop, true);
-    int status = 0;
-    struct node *node = thread->top;
-    if (LIKELY(!node->repeats && is_simple(node, tag)))
-        passes_end_simple(worker, node);
+    struct node *node = worker->last_started->successor;
+    if (LIKELY(node->literal == regionTag && node->parent == thread->top))
+        return begin(worker, node);
+    return start_by_text(regionTag, worker);
+}
+
+RARE static int end_with_care(const char *tag, struct worker *worker)
+{
+    struct region *region = region_of(&worker->thread, tag);
+    struct node *node = region ? nodes_find_open(worker, region->key) : NULL;
+    if (node)
+        passes_end(worker, node);
     else
-        status = stop_slowly(thread, tag);
-    thread_release(thread);
-    return status;
+        warn_misuse(region, MISUSE_STOP);
+    return release(worker, node ? 0 : -EFAULT);
+}
+
+ALWAYS_INLINE void end_pass(struct worker *worker, struct node *node, size_t words)
+{
+    worker->thread.top = node->parent;
+    passes_add(node->totals, worker->thread.last_stop, words);
+    node->totals->calls++;
+}
+
+/* After the reading. */
+APART static int end_by_text(const char *tag, struct worker *worker)
+{
+    struct node *node = worker->thread.top;
+    if (node->way == MARKER_WITH_CARE || node->repeats ||
+        (node->literal != tag && !(tag && strcmp(node->name, tag) == 0)))
+        return end_with_care(tag, worker);
+    end_pass(worker, node, worker->track->meter.own_width);
+    if (node->is_inside)
+        shared_leave(worker, node, true);
+    return release(worker, 0);
+}
+
+APART static int stop_in_full(const char *tag, struct worker *worker)
+{
+    passes_read(worker, worker->thread.last_stop);
+    return end_by_text(tag, worker);
+}
+
+APART static int stop_rarely(const char *tag)
+{
+    struct thread *thread = corescope_hold(false);
+    return thread ? stop_in_full(tag, worker_of(thread)) : -EFAULT;
 }
 
 int likwid_markerStopRegion(const char *regionTag)
 {
     struct thread *thread = corescope_thread;
-    return LIKELY(!thread && is_off()) ? -EFAULT : stop(regionTag, thread);
+    if (!thread_try_hold(thread, false))
+        return !thread && LIKELY(is_off()) ? -EFAULT : stop_rarely(regionTag);
+    struct worker *worker = worker_of(thread);
+    struct node *node = thread->top;
+    if (LIKELY(node->way == MARKER_BY_TICKS)) {
+        uint64_t now = *thread->last_stop = ticks_read();
+        if (!LIKELY(node->literal == regionTag && !node->repeats))
+            return end_by_text(regionTag, worker);
+        struct live_node *totals = node->totals;
+        thread->top = node->parent;
+        totals->words[READING_TICKS] += now - totals->words[1];
+        totals->words[1] = 0;
+        totals->calls++;
+        return release(worker, 0);
+    }
+    if (node->way != MARKER_BY_PAGES || !bundle_read_quickly(worker->bundle, thread->last_stop))
+        return stop_in_full(regionTag, worker);
+    if (!LIKELY(node->literal == regionTag && !node->repeats))
+        return end_by_text(regionTag, worker);
+    end_pass(worker, node, node->totals->width);
+    return release(worker, 0);
 }
+
+/* ---- The other calls ---- */
 
 void likwid_markerInit(void)
 {
@@ -200,7 +277,7 @@ static int reset(struct worker *worker, struct region *region)
         warn_misuse(region, head ? MISUSE_RESET_RUNNING : MISUSE_RESET_UNKNOWN);
         return -EFAULT;
     }
-    totals_reset(head);
+    totals_reset(worker, head);
     return 0;
 }
 
@@ -214,12 +291,37 @@ int likwid_markerResetRegion(const char *regionTag)
     return status;
 }
 
+/* In a recursion it goes to the outermost pass, which is the one that counts. */
+static int declare(struct worker *worker, struct region *region, struct live_amounts amounts)
+{
+    if (!(amounts.flops >= 0 && amounts.bytes >= 0 && isfinite(amounts.flops + amounts.bytes))) {
+        warn_misuse(region, MISUSE_WORK);
+        return -EFAULT;
+    }
+    struct node *node = region ? nodes_find_open(worker, region->key) : NULL;
+    for (struct node *outer = node; outer && node->recursive; outer = outer->parent)
+        node = outer->region == region ? outer : node;
+    if (!node)
+        node = corescope_child(&worker->thread, region);
+    return node && totals_declare(worker, node, amounts) ? 0 : -EFAULT;
+}
+
+int likwid_markerDeclareWork(const char *regionTag, double flops, double bytes)
+{
+    struct thread *thread = !corescope_thread && is_off() ? NULL : thread_hold(false);
+    if (!thread)
+        return -EFAULT;
+    struct live_amounts amounts = {flops, bytes};
+    return release(worker_of(thread),
+                   declare(worker_of(thread), region_of(thread, regionTag), amounts));
+}
+
 void likwid_markerNextGroup(void)
 {
     if (is_off() || !process_start())
         return;
     threads_next_group();
-    /* A thread that has never measured is not set up for this: it would take the shared units. */
+    /* A thread that has never measured is not set up for this. */
     struct thread *thread = threads_is_attached() ? thread_hold(true) : NULL;
     if (thread)
         thread_release(thread);

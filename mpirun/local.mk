@@ -6,7 +6,6 @@ mpirun_libmpirun_la_SOURCES = \
 	mpirun/gather/merge.c mpirun/gather/merge.h \
 	mpirun/gather/receiver.c mpirun/gather/receiver.h \
 	mpirun/gather/sender.c mpirun/gather/sender.h \
-	mpirun/gather/shared.c mpirun/gather/shared.h \
 	mpirun/job.c mpirun/job.h \
 	mpirun/launch/adapter.h \
 	mpirun/launch/call.c mpirun/launch/call.h \

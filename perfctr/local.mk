@@ -1,26 +1,42 @@
 include perfctr/events/local.mk
 include perfctr/regions/local.mk
 
-# Free of hwloc and libpfm4, so that the marker runtime can link it.
+# What opens a plan. Free of hwloc and libpfm4, so that the marker runtime can link it.
 noinst_LTLIBRARIES += perfctr/counters/libcounters.la
 perfctr_counters_libcounters_la_SOURCES = \
-	perfctr/counters/bank.h perfctr/counters/bank_open.c perfctr/counters/bank_read.c \
-	perfctr/counters/failure.c perfctr/counters/failure.h \
-	perfctr/counters/files.c perfctr/counters/files.h \
-	perfctr/counters/grid.c perfctr/counters/grid.h \
+	perfctr/counters/direct_call.h \
 	perfctr/counters/group.c perfctr/counters/group.h \
-	perfctr/counters/pack.c perfctr/counters/pack.h \
 	perfctr/counters/powercap.c perfctr/counters/powercap.h \
-	perfctr/counters/probe.c perfctr/counters/probe.h \
-	perfctr/counters/set.c perfctr/counters/set.h \
-	perfctr/counters/site.h \
-	perfctr/counters/unit.c perfctr/counters/unit.h
+	perfctr/plan/place.c perfctr/plan/place.h \
+	perfctr/plan/plan.h \
+	perfctr/units/exchange.c perfctr/units/exchange.h \
+	perfctr/units/stretch.c perfctr/units/stretch.h \
+	perfctr/units/unit.c perfctr/units/unit.h
 
 COUNTERS_LIBS = perfctr/counters/libcounters.la
 
+# What makes one, and what opens it from outside the program.
+noinst_LTLIBRARIES += perfctr/plan/libplanner.la
+perfctr_plan_libplanner_la_SOURCES = \
+	perfctr/counters/failure.c perfctr/counters/failure.h \
+	perfctr/counters/probe.c perfctr/counters/probe.h \
+	perfctr/plan/draft.c perfctr/plan/draft.h \
+	perfctr/plan/gaps.c perfctr/plan/gaps.h \
+	perfctr/plan/needs.c perfctr/plan/needs.h \
+	perfctr/plan/pack.c perfctr/plan/pack.h \
+	perfctr/plan/planner.c perfctr/plan/planner.h \
+	perfctr/plan/request.h \
+	perfctr/units/keeper.c perfctr/units/keeper.h \
+	perfctr/whole/column.h \
+	perfctr/whole/lanes.c perfctr/whole/lanes.h \
+	perfctr/whole/set.c perfctr/whole/set.h \
+	perfctr/whole/site.h \
+	perfctr/whole/usage.c perfctr/whole/usage.h
+
+PLANNER_LIBS = perfctr/plan/libplanner.la $(COUNTERS_LIBS) -lpthread
+
 noinst_LTLIBRARIES += perfctr/measure/libmeasure.la
 perfctr_measure_libmeasure_la_SOURCES = \
-	perfctr/measure/gaps.c perfctr/measure/gaps.h \
 	perfctr/measure/job.c perfctr/measure/job.h \
 	perfctr/measure/marked.c perfctr/measure/marked.h \
 	perfctr/measure/measure.c perfctr/measure/measure.h \
@@ -28,7 +44,7 @@ perfctr_measure_libmeasure_la_SOURCES = \
 	perfctr/measure/scope.c perfctr/measure/scope.h \
 	perfctr/measure/whole.c perfctr/measure/whole.h
 
-PERFCTR_LIBS = perfctr/measure/libmeasure.la $(REGIONS_LIBS) $(COUNTERS_LIBS) $(EVENTS_LIBS) \
+PERFCTR_LIBS = perfctr/measure/libmeasure.la $(REGIONS_LIBS) $(EVENTS_LIBS) \
 	$(REPORT_LIBS) $(PIN_LIBS)
 
 noinst_LTLIBRARIES += perfctr/tool/libperfctr.la

@@ -40,15 +40,15 @@ static void write_number(FILE *out, char separator, long double number)
         fprintf(out, "%.14g", (double)number);
 }
 
-/* `values` has `stride` values for each place, of which the first `count` are written. */
+/* `values` has `count` values for each place. */
 static void write_line(FILE *out, char separator, const struct result_interval *interval,
-                       size_t places, const struct value *values, size_t stride, size_t count)
+                       size_t places, const struct value *values, size_t count)
 {
     fprintf(out, "%d%c%zu%c%zu", interval->group + 1, separator, count, separator, places);
     write_number(out, separator, interval->end);
     for (size_t i = 0; i < count; i++)
         for (size_t place = 0; place < places; place++)
-            write_number(out, separator, value_number(values[place * stride + i]));
+            write_number(out, separator, value_number(values[place * count + i]));
     putc('\n', out);
 }
 
@@ -57,12 +57,8 @@ int timeline_write_interval(const struct result *result, const struct result_ran
                             struct error *err)
 {
     size_t places = rank->place_count, stride = result_value_count(result, interval->group);
-    size_t count = result->groups[interval->group].metric_count;
-    if (!count) {
-        write_line(out, separator, interval, places, interval->values + ROW_EVENTS, stride,
-                   stride - ROW_EVENTS);
-        return 0;
-    }
+    const struct result_group *group = &result->groups[interval->group];
+    size_t count = group->metric_count ? group->metric_count : group->event_count;
     struct metric_input *inputs = calloc(places + 1, sizeof *inputs);
     struct value *metrics = calloc(places * count + 1, sizeof *metrics);
     for (size_t i = 0; inputs && i < places; i++)
@@ -70,8 +66,10 @@ int timeline_write_interval(const struct result *result, const struct result_ran
     int status = inputs && metrics
                      ? metrics_evaluate(result, interval->group, inputs, places, metrics, err)
                      : error_no_memory(err);
+    for (size_t i = 0; status == 0 && !group->metric_count && i < places * count; i++)
+        metrics[i] = metrics_shown_event(group, inputs[i / count].values, i % count);
     if (status == 0)
-        write_line(out, separator, interval, places, metrics, count, count);
+        write_line(out, separator, interval, places, metrics, count);
     free(inputs);
     free(metrics);
     return status;

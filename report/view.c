@@ -4,6 +4,7 @@
 #include "report/view/writers.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_NAMES_IN_A_NOTE = 5 };
 
@@ -13,14 +14,17 @@ static void note_flag(struct strlist *notes, const struct sections *sections, ui
 {
     char *names = NULL;
     size_t size, count = 0;
+    struct keyset seen = {0}; /* a region has a section for each group */
     FILE *out = open_memstream(&names, &size);
     if (!out)
         return;
     for (size_t i = 0; i < sections->count; i++) {
-        if (!(sections->items[i].flags & flag) || count++ >= MOST_NAMES_IN_A_NOTE)
+        const char *name = sections->items[i].name;
+        if (!(sections->items[i].flags & flag) ||
+            keyset_add(&seen, name, strlen(name)) != (long)count || count++ >= MOST_NAMES_IN_A_NOTE)
             continue;
         fputs(count > 1 ? ", '" : "'", out);
-        escape_terminal(out, sections->items[i].name);
+        escape_terminal(out, name);
         putc('\'', out);
     }
     if (count > MOST_NAMES_IN_A_NOTE)
@@ -28,6 +32,7 @@ static void note_flag(struct strlist *notes, const struct sections *sections, ui
     if (fclose(out) == 0 && count)
         strlist_add_once(notes, "region%s %s: %s", count > 1 ? "s" : "", names, meaning);
     free(names);
+    keyset_clear(&seen);
 }
 
 static void note_flags(struct strlist *notes, const struct sections *sections)
@@ -36,9 +41,10 @@ static void note_flags(struct strlist *notes, const struct sections *sections)
               "still open when the program ended, so the last pass is incomplete");
     note_flag(notes, sections, ROW_TOO_SHORT,
               "so short that measuring costs more than 5% of the time; enclose more work");
-    note_flag(notes, sections, SECTION_CROWDED,
-              "threads shared a CPU, and its column adds up their runtimes; if they ran at the "
-              "same time, that is longer than the clock's and rates are too low");
+    note_flag(
+        notes, sections, SECTION_CROWDED,
+        "threads shared a CPU and were there at overlapping times, so its runtime and rates are "
+        "absent; give each thread its own CPU, or leave out -C for a column each");
 }
 
 int view_region_notes(const struct result *result, struct strlist *notes, struct error *err)

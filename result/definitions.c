@@ -190,7 +190,7 @@ int32_t result_machine(struct result *result, const struct result_machine *machi
     return number; /* NOLINT(clang-analyzer-unix.Malloc): the new definition holds it */
 }
 
-/* Fills `copy`, and `key`, which has room for two words an event or metric and two more. */
+/* Fills `copy`, and `key`, which has room for three words an event, two a metric and two more. */
 static int copy_group(struct result_index *index, const struct result_group *group,
                       struct result_group *copy, uintptr_t *key)
 {
@@ -205,9 +205,10 @@ static int copy_group(struct result_index *index, const struct result_group *gro
     for (size_t i = 0; i < group->event_count; i++) {
         const struct result_event *event = &group->events[i];
         events[i] = (struct result_event){keep(index, event->name), keep(index, event->counter),
-                                          event->shared};
+                                          event->shared, event->share_of};
         *key++ = (uintptr_t)events[i].name;
-        *key++ = (uintptr_t)events[i].counter + event->shared; /* the address is even */
+        *key++ = (uintptr_t)events[i].counter;
+        *key++ = 2 * event->share_of + event->shared;
     }
     for (size_t i = 0; i < group->metric_count; i++) {
         metrics[i] = (struct result_metric){keep(index, group->metrics[i].name),
@@ -261,7 +262,7 @@ static int32_t add_group(struct result *result, const struct result_group *group
 int32_t result_group(struct result *result, const struct result_group *group, struct error *err)
 {
     struct result_group copy;
-    size_t key_size = 2 * (1 + group->event_count + group->metric_count) * sizeof(uintptr_t);
+    size_t key_size = (2 + 3 * group->event_count + 2 * group->metric_count) * sizeof(uintptr_t);
     size_t known = result->group_count;
     uintptr_t *key = malloc(key_size);
     int32_t number = -1;

@@ -17,6 +17,7 @@ void value_add(struct value *sum, struct value part)
         return;
     }
     sum->number += part.number;
+    sum->span += part.span;
     if (part.coverage < sum->coverage)
         sum->coverage = part.coverage;
 }
@@ -43,7 +44,11 @@ static void add_values(struct value *sum, const struct value *part, size_t count
 void values_add_beside(struct value *sum, const struct value *part, size_t count)
 {
     long double longer = fmaxl(sum[ROW_TIME].number, part[ROW_TIME].number);
-    add_values(sum, part, count);
+    for (size_t i = 0; i < count; i++) {
+        float span = fmaxf(sum[i].span, part[i].span);
+        value_add(&sum[i], part[i]);
+        sum[i].span = span;
+    }
     sum[ROW_TIME].number = longer;
 }
 
@@ -155,10 +160,12 @@ static void subtract(struct value *rest, struct value whole, struct value part)
 {
     static const long double ROUNDING = 1e-6L;
     part.number = -part.number;
+    part.span = -part.span;
     value_add(rest, part);
+    rest->span = part.span == 0 && part.number < 0 ? 0 : fmaxf(rest->span, 0);
     if (rest->state != VALUE_MEASURED || rest->number >= 0)
         return;
-    /* Estimates from multiplexing can exceed the whole; what is left is then unknown, not 0. */
+    /* If the parts exceed the whole, what is left is unknown, not 0. */
     if (rest->number < -ROUNDING * whole.number)
         rest->state = VALUE_ABSENT;
     rest->number = 0;
@@ -262,7 +269,7 @@ static void fold(struct totals *totals, const struct result *result, const struc
         struct total *total = &totals->items[i];
         size_t count = result_value_count(result, total->group);
         for (size_t value = 0; rows[i].nested && value < count; value++)
-            total->inclusive[value].number = 0;
+            total->inclusive[value].number = total->inclusive[value].span = 0;
         if (rows[i].kin != RESULT_NONE && rows[i].kin != (long)i)
             total_add(&totals->items[rows[i].kin], total, count);
     }

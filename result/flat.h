@@ -51,7 +51,7 @@ bool values_are_blank(const struct value *values, size_t count);
 /* Adds the calls, flags and values of `part`, which happened before or after those of `sum`. */
 void total_add(struct total *sum, const struct total *part, size_t value_count);
 
-/* Adds a row's values that were measured at the same time elsewhere: the longer time stands. */
+/* Adds a row's values that were measured at the same time elsewhere: the longer times stand. */
 void values_add_beside(struct value *sum, const struct value *part, size_t count);
 
 #endif

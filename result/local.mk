@@ -5,6 +5,7 @@ result_libresult_la_SOURCES = \
 	result/machine.c result/machine.h \
 	result/metrics.c result/metrics.h \
 	result/ranks.c \
+	result/reading/values.c result/reading/values.h \
 	result/result.h \
 	result/runfile.h \
 	result/runfile/definitions.c result/runfile/definitions.h \
@@ -12,9 +13,17 @@ result_libresult_la_SOURCES = \
 	result/runfile/read.c \
 	result/runfile/words.h \
 	result/runfile/write.c \
-	result/statistics.c result/statistics.h
+	result/statistics.c result/statistics.h \
+	result/units.c result/units.h
 
-RESULT_LIBS = result/libresult.la $(FORMULA_LIBS) $(CJSON_LIBS)
+# All that the runtime needs. It needs only the C library.
+noinst_LTLIBRARIES += result/reading/libcount.la
+result_reading_libcount_la_SOURCES = \
+	result/reading/count.c result/reading/count.h \
+	result/reading/source.h
+
+COUNT_LIBS = result/reading/libcount.la
+RESULT_LIBS = result/libresult.la $(COUNT_LIBS) $(FORMULA_LIBS) $(CJSON_LIBS)
 
 include result/live/local.mk
 include result/tau/local.mk

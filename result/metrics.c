@@ -41,12 +41,40 @@ static int find_holders(struct evaluation *evaluation, size_t count)
     return 0;
 }
 
+struct value metrics_shown_event(const struct result_group *group, const struct value *row,
+                                 size_t event)
+{
+    struct value value = row[ROW_EVENTS + event];
+    if (!group->events[event].share_of || value.state != VALUE_MEASURED)
+        return value;
+    struct value whole = row[group->events[event].share_of];
+    if (whole.state != VALUE_MEASURED || whole.number <= 0)
+        return value_absent(whole.reason);
+    value.number /= whole.number;
+    return value;
+}
+
+void metrics_show_events(const struct result_group *group, struct value *row)
+{
+    for (size_t event = 0; event < group->event_count; event++)
+        row[ROW_EVENTS + event] = metrics_shown_event(group, row, event);
+}
+
+bool metrics_is_ratio(const struct result *result, int32_t group, size_t metric)
+{
+    const struct formula *formula = result_formula(result, group, metric);
+    for (size_t event = 0; event < result->groups[group].event_count; event++)
+        if (result->groups[group].events[event].share_of && formula_uses_counter(formula, event))
+            return true;
+    return formula_divides_by_counter(formula);
+}
+
 /* The event's value as a formula sees it in this column. */
 static struct value seen_value(const struct evaluation *evaluation,
                                const struct metric_input *column, size_t event)
 {
     if (column->values[ROW_EVENTS + event].state != VALUE_ELSEWHERE)
-        return column->values[ROW_EVENTS + event];
+        return metrics_shown_event(evaluation->group, column->values, event);
     int32_t key[4];
     unit_key(key, column, event);
     long number = keyset_find(&evaluation->units, key, sizeof key);
@@ -57,13 +85,16 @@ static struct value evaluate(const struct evaluation *evaluation, const struct m
                              const struct formula *formula)
 {
     struct value metric = value_measured(0), gap = metric;
-    size_t used = 0, elsewhere = 0;
+    size_t used = 0, elsewhere = 0, spanned = 0;
+    float span = 0;
     for (size_t event = 0; event < evaluation->group->event_count; event++) {
         if (!evaluation->uses[event])
             continue;
         struct value value = seen_value(evaluation, column, event);
         used++;
         elsewhere += column->values[ROW_EVENTS + event].state == VALUE_ELSEWHERE;
+        spanned += value.span > 0;
+        span = fmaxf(span, value.span);
         evaluation->counts[event] = value.number;
         if (value.state == VALUE_ABSENT)
             gap = value_absent(value.reason);
@@ -71,13 +102,13 @@ static struct value evaluate(const struct evaluation *evaluation, const struct m
             metric.coverage = value.coverage;
     }
     if (used && elsewhere == used)
-        return (struct value){.coverage = 1, .state = VALUE_ELSEWHERE};
+        return value_elsewhere(0);
     if (gap.state == VALUE_ABSENT)
         return gap;
 
     const struct result_machine *machine = &evaluation->result->machines[column->rank->machine];
     long double variables[FORMULA_VARIABLE_COUNT] = {
-        [FORMULA_TIME] = value_number(column->values[ROW_TIME]),
+        [FORMULA_TIME] = used && spanned == used ? span : value_number(column->values[ROW_TIME]),
         [FORMULA_INVERSE_CLOCK] = machine->clock_hz > 0 ? 1.0L / machine->clock_hz : NAN,
         [FORMULA_NUM_SOCKETS] = machine->sockets > 0 ? (long double)machine->sockets : NAN,
         [FORMULA_NUM_NUMADOMAINS] =

@@ -30,9 +30,14 @@ enum value_state {
 struct value {
     long double number; /* holds any 64-bit count exactly; scaled up already if multiplexed */
     float coverage;     /* the share of the time that the counter really ran, up to 1 */
-    int32_t unit;    /* for a shared event: the same number in all places of a host that share it */
-    uint32_t reason; /* if absent: from result_reason(), or 0 */
-    enum value_state state;
+    int32_t unit; /* for a shared event: the same number in all places of a host that share it */
+    /*
+     * Seconds, or 0 if unknown. Of a shared count: the time that it covers, in which any thread of
+     * the unit was at work. Of the time of a thread that shared its CPU: its part of the CPU's.
+     */
+    float span;
+    uint32_t reason : 30; /* if absent: from result_reason(), or 0 */
+    enum value_state state : 2;
 };
 
 static inline struct value value_measured(long double number)
@@ -43,6 +48,11 @@ static inline struct value value_measured(long double number)
 static inline struct value value_absent(uint32_t reason)
 {
     return (struct value){.reason = reason};
+}
+
+static inline struct value value_elsewhere(int32_t unit)
+{
+    return (struct value){.coverage = 1, .unit = unit, .state = VALUE_ELSEWHERE};
 }
 
 /* What a table shows: NaN if absent, and 0 if counted elsewhere. */
@@ -71,6 +81,8 @@ struct result_event {
     const char *name;
     const char *counter; /* its name in formulas, with any options */
     bool shared;         /* counted once for a socket, cache or core, not for each place */
+    /* If not 0: formulas and tables see the count as a share of the row's value at this index. */
+    uint16_t share_of;
 };
 
 struct result_metric {

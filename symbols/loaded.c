@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 struct search {
     uintptr_t pointer, bias;
@@ -33,24 +34,30 @@ static void read_build(const struct dl_phdr_info *info, const ElfW(Phdr) * notes
     }
 }
 
+static bool holds(const struct dl_phdr_info *info, uintptr_t pointer)
+{
+    for (int i = 0; i < info->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
+        if (segment->p_type == PT_LOAD &&
+            pointer - (info->dlpi_addr + segment->p_vaddr) < segment->p_memsz)
+            return true;
+    }
+    return false;
+}
+
 static int check_object(struct dl_phdr_info *info, size_t size, void *context)
 {
     (void)size;
     struct search *search = context;
-    for (int i = 0; i < info->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
-        if (segment->p_type == PT_LOAD &&
-            search->pointer - (info->dlpi_addr + segment->p_vaddr) < segment->p_memsz) {
-            search->bias = info->dlpi_addr;
-            if (search->path)
-                snprintf(search->path, PATH_MAX, "%s", info->dlpi_name);
-            for (int j = 0; search->build && j < info->dlpi_phnum; j++)
-                if (info->dlpi_phdr[j].p_type == PT_NOTE)
-                    read_build(info, &info->dlpi_phdr[j], search->build);
-            return 1;
-        }
-    }
-    return 0;
+    if (!holds(info, search->pointer))
+        return 0;
+    search->bias = info->dlpi_addr;
+    if (search->path)
+        snprintf(search->path, PATH_MAX, "%s", info->dlpi_name);
+    for (int i = 0; search->build && i < info->dlpi_phnum; i++)
+        if (info->dlpi_phdr[i].p_type == PT_NOTE)
+            read_build(info, &info->dlpi_phdr[i], search->build);
+    return 1;
 }
 
 static bool path_from_kernel(uintptr_t pointer, char path[static PATH_MAX])
@@ -105,4 +112,65 @@ void loaded_build(const void *pointer, char build[static BUILD_SIZE])
 {
     *build = '\0';
     dl_iterate_phdr(check_object, &(struct search){.pointer = (uintptr_t)pointer, .build = build});
+}
+
+/* The program is the first object. Its segments are in order, with the read-only ones first. */
+static int find_constants(struct dl_phdr_info *info, size_t size, void *context)
+{
+    (void)size;
+    struct loaded_range *range = context;
+    for (int i = 0; i < info->dlpi_phnum && !*info->dlpi_name; i++) {
+        const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
+        uintptr_t start = info->dlpi_addr + segment->p_vaddr;
+        if (segment->p_type != PT_LOAD)
+            continue;
+        if (segment->p_flags & PF_W)
+            break;
+        /* Something else may be mapped into a gap. */
+        if (start - (range->start + range->size) >= (uintptr_t)getpagesize() || !range->start)
+            range->start = start;
+        range->size = start + segment->p_memsz - range->start;
+    }
+    return 1;
+}
+
+struct loaded_range loaded_constants(void)
+{
+    struct loaded_range range = {0};
+    dl_iterate_phdr(find_constants, &range);
+    return range;
+}
+
+struct import {
+    const char *symbol;
+    uintptr_t own;
+};
+
+static bool has_dynamic_string(const struct dl_phdr_info *info, const ElfW(Dyn) * entry,
+                               const char *text)
+{
+    uintptr_t strings = 0;
+    size_t size = 0;
+    for (; entry->d_tag != DT_NULL; entry++) {
+        strings = entry->d_tag == DT_STRTAB ? entry->d_un.d_ptr : strings;
+        size = entry->d_tag == DT_STRSZ ? entry->d_un.d_val : size;
+    }
+    /* The loader has turned the offset into an address, except in the vDSO. */
+    return holds(info, strings) && memmem((const void *)strings, size, text, strlen(text) + 1);
+}
+
+static int find_import(struct dl_phdr_info *info, size_t size, void *context)
+{
+    (void)size;
+    const struct import *import = context;
+    for (int i = 0; i < info->dlpi_phnum && !holds(info, import->own); i++)
+        if (info->dlpi_phdr[i].p_type == PT_DYNAMIC)
+            return has_dynamic_string(
+                info, (const void *)(info->dlpi_addr + info->dlpi_phdr[i].p_vaddr), import->symbol);
+    return 0;
+}
+
+bool loaded_imports(const char *symbol, const void *own)
+{
+    return dl_iterate_phdr(find_import, &(struct import){symbol, (uintptr_t)own});
 }

@@ -21,4 +21,14 @@ void loaded_format_build(char build[static BUILD_SIZE], const unsigned char *byt
 /* The build of the program or library that holds `pointer`, whatever is at its path by now. */
 void loaded_build(const void *pointer, char build[static BUILD_SIZE]);
 
+struct loaded_range {
+    uintptr_t start, size;
+};
+
+/* The part of the program that is read-only, and stays so: it is never unloaded. */
+struct loaded_range loaded_constants(void);
+
+/* Whether any loaded object, but the one that holds `own`, names this dynamic symbol. */
+bool loaded_imports(const char *symbol, const void *own);
+
 #endif

@@ -5,7 +5,7 @@
 #include "bench/levels.h"
 #include "bench/streams.h"
 #include "bench/validate/expectation.h"
-#include "perfctr/counters/set.h"
+#include "perfctr/whole/set.h"
 #include "result/metrics.h"
 #include "topology/binding.h"
 
@@ -87,7 +87,7 @@ static int foresee_gaps(struct trial *trial, struct error *err)
 {
     trial->values[ROW_TIME] = value_measured(1);
     for (size_t i = 0; i < trial->group->event_count; i++) {
-        uint32_t reason = counter_set_gap(trial->counters, i, false).reason;
+        uint32_t reason = counter_set_gap(trial->counters, i, false);
         /* Any numbers will do that no formula's divisor turns into 0. */
         trial->values[ROW_EVENTS + i] =
             reason ? value_absent(reason) : value_measured(sqrt(i + 2.5));
@@ -113,8 +113,7 @@ static struct known_run count_kernel(struct trial *trial, const struct kernel *k
     } while (clock_seconds() < deadline);
     counter_set_stop(trial->counters);
 
-    for (size_t i = 0; i < ROW_EVENTS + trial->group->event_count; i++)
-        trial->values[i] = counter_set_last(trial->counters, 0, i);
+    counter_set_row(trial->counters, COUNTER_LAST, 0, 0, trial->values);
     long cycles = expectation_cycles_event(trial->group);
     run.seconds = (double)value_number(trial->values[ROW_TIME]);
     run.cycles = cycles < 0 ? NAN : (double)value_number(trial->values[ROW_EVENTS + cycles]);
@@ -213,7 +212,7 @@ static int validate_set(struct validation *validation, const struct event_set *e
     if (trial.number < 0)
         return -1;
     struct counter_site site = {result->machines, &validation->cpu, 1, .pid = getpid()};
-    trial.counters = counter_set_open(events, &site, result, err);
+    trial.counters = counter_set_open_one(events, &site, result, err);
     if (!trial.counters)
         return -1;
     trial.group = &result->groups[trial.number];

@@ -23,7 +23,6 @@ markerapi_library_libplugin_la_SOURCES = \
 
 pkglib_LTLIBRARIES += markerapi/library/library.la
 markerapi_library_library_la_SOURCES =
-# Not PERFCTR_LIBS: it names some archives twice, and a shared library takes each one whole.
-markerapi_library_library_la_LIBADD = markerapi/library/libplugin.la perfctr/measure/libmeasure.la \
-	$(COUNTERS_LIBS) $(EVENTS_LIBS) $(TOPOLOGY_LIBS) $(BASE_LIBS)
+markerapi_library_library_la_LIBADD = markerapi/library/libplugin.la \
+	$(PLANNER_LIBS) $(EVENTS_LIBS) $(TOPOLOGY_LIBS) $(BASE_LIBS)
 markerapi_library_library_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version -Wl,-z,defs

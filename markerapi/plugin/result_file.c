@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/output.h"
 #include "result/flat.h"
+#include "result/metrics.h"
 
 #include <stdlib.h>
 
@@ -64,7 +65,9 @@ static void write_line(const struct line *line, const struct result *result, FIL
     fprintf(out, "%ld %d %d %llu %.9Le %zu", line->id, total->group, line->cpu,
             (unsigned long long)total->calls, value_number(total->inclusive[ROW_TIME]), events);
     for (size_t i = 0; i < events; i++)
-        fprintf(out, " %.16Le", value_number(total->inclusive[ROW_EVENTS + i]));
+        fprintf(
+            out, " %.16Le",
+            value_number(metrics_shown_event(&result->groups[total->group], total->inclusive, i)));
     putc('\n', out);
 }
 

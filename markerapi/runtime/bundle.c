@@ -1,88 +1,101 @@
 #include "markerapi/runtime/bundle.h"
 
-#include <errno.h>
-#include <fcntl.h>
+#include "markerapi/runtime/timebase.h"
+
+#include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
-#include <sys/select.h>
 #include <unistd.h>
 
-/*
- * Many threads need many descriptors. Once they would crowd the program's, the soft limit is raised
- * and they move above those that select() can take. The last quarter always stays the program's.
- */
-static int keep_out_of_the_way(int *fd)
+static size_t mapped_count(const struct bundle *bundle)
 {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) < 0 ||
-        (*fd < FD_SETSIZE / 4 && (rlim_t)*fd < limit.rlim_cur / 4))
-        return 0;
-    limit.rlim_cur = limit.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &limit);
-    int high = *fd < FD_SETSIZE ? fcntl(*fd, F_DUPFD_CLOEXEC, FD_SETSIZE) : -1;
-    if (high >= 0) {
-        close(*fd);
-        *fd = high;
-    }
-    return (rlim_t)*fd < limit.rlim_cur - limit.rlim_cur / 4 ? 0 : EMFILE;
+    return (size_t)(bundle->end - bundle->counters);
 }
 
 static void unmap_pages(struct bundle *bundle)
 {
-    for (size_t i = 0; i < bundle->group.count && bundle->pages[i]; i++) {
-        munmap((void *)bundle->pages[i], (size_t)getpagesize());
-        bundle->pages[i] = NULL;
-    }
-    bundle->mapped = false;
+    for (size_t i = 0; i < mapped_count(bundle); i++)
+        if (bundle->counters[i].page != bundle->leader)
+            munmap((void *)bundle->counters[i].page, (size_t)getpagesize());
+    if (bundle->leader)
+        munmap((void *)bundle->leader, (size_t)getpagesize());
+    bundle->leader = NULL;
+    bundle->end = bundle->counters;
+}
+
+static bundle_page map_page(const struct bundle *bundle, size_t position)
+{
+    bundle_page page =
+        mmap(NULL, (size_t)getpagesize(), PROT_READ, MAP_SHARED, bundle->group.fds[position], 0);
+    return page == MAP_FAILED ? NULL : page;
+}
+
+/* On another kind of core the counter may not exist, and reading it would kill the program. */
+static bool stays_on_its_cores(const struct event_encoding *pmu)
+{
+    cpu_mask allowed, served;
+    memcpy(served, pmu->cpus, sizeof served);
+    if (sched_getaffinity(0, sizeof allowed, allowed) < 0)
+        return false;
+    CPU_AND_S(sizeof served, served, served, allowed);
+    return CPU_EQUAL_S(sizeof served, served, allowed);
+}
+
+static void find_topdown(struct bundle *bundle, const struct event_encoding *counters, size_t count)
+{
+    uint32_t kinds = 0;
+    for (; 1 + kinds < count && kinds < BUNDLE_MOST_KINDS &&
+           counters[1 + kinds].flags & ENCODING_TOPDOWN;
+         kinds++)
+        bundle->kinds[kinds] = counters[1 + kinds].topdown_kind;
+    bundle->leading = kinds ? 1 + kinds : 0;
 }
 
 /* CPU time alone needs no counter read: it is the time enabled. */
-static void map_pages(struct bundle *bundle, const struct plan_counter *counters, size_t count)
+static void map_pages(struct bundle *bundle, const struct event_encoding *counters, size_t count)
 {
-    bool clock_alone = count == 1 && encoding_is_task_clock(&counters[0].encoding);
+    bool clock_alone = count == 1 && encoding_is_task_clock(counters);
     for (size_t i = 0; i < count && !clock_alone; i++)
-        if (counters[i].encoding.type == PERF_TYPE_SOFTWARE ||
-            counters[i].encoding.flags & (ENCODING_SLOTS | ENCODING_TOPDOWN))
+        if (counters[i].type == PERF_TYPE_SOFTWARE)
             return;
-    bundle->mapped = true;
-    bundle->readable = clock_alone ? 0 : (uint32_t)count;
-    for (size_t i = 0; i < count && bundle->mapped; i++) {
-        bundle_page page =
-            mmap(NULL, (size_t)getpagesize(), PROT_READ, MAP_SHARED, bundle->group.fds[i], 0);
-        bundle->pages[i] = page == MAP_FAILED ? NULL : page;
-        if (!bundle->pages[i] || !(clock_alone || page->cap_user_rdpmc))
-            unmap_pages(bundle);
+    if (!timebase_uses_counter || !stays_on_its_cores(counters) ||
+        !(bundle->leader = map_page(bundle, 0)))
+        return;
+    bool readable = clock_alone || bundle->leader->cap_user_rdpmc;
+    for (size_t i = bundle->leading; i < count && readable && !clock_alone; i++) {
+        bundle_page page = i == 0 ? bundle->leader : map_page(bundle, i);
+        if (page)
+            bundle->counters[bundle->end++ - bundle->counters].page = page;
+        readable = page && page->cap_user_rdpmc;
     }
+    if (!readable)
+        unmap_pages(bundle);
 }
 
-/* With perf_user_access off, arm64 promises user-space reads but never names a counter. */
-static bool hides_counters(const struct bundle *bundle)
+/* Whether the group runs, but its counters cannot be read, as on arm64 without perf_user_access. */
+static bool hides_counters(struct bundle *bundle)
 {
-    uint64_t words[BUNDLE_COUNTS + COUNTER_GROUP_MAX] = {0};
-    return bundle->readable && !bundle->pages[0]->index && bundle_ask_kernel(bundle, words) == 0 &&
-           words[BUNDLE_RUNNING] == words[BUNDLE_ENABLED];
+    uint64_t block[COUNTER_BLOCK_MAX];
+    bundle_page leader = bundle->leader;
+    return (mapped_count(bundle) || bundle->leading) &&
+           !hardware_can_read(leader->index - 1, leader->pmc_width) &&
+           bundle_ask_kernel(bundle, block) == 0 && block[BLOCK_RUNNING] == block[BLOCK_ENABLED];
 }
 
-int bundle_open(struct bundle *bundle, const struct plan_counter *counters, size_t count, int cpu)
+int bundle_open(struct bundle *bundle, const struct event_encoding *counters, size_t count,
+                bool pinned)
 {
-    struct counter_target target = {.pid = cpu < 0 ? 0 : -1, .cpu = cpu, .user_reads = cpu < 0};
-    int failure = 0;
-    *bundle = (struct bundle){.known_lock = 1}; /* no page is left with an odd lock */
-    for (size_t i = 0; i < count && !failure; i++) {
-        failure = counter_group_add(&bundle->group, &counters[i].encoding, &target);
-        if (!failure)
-            failure = keep_out_of_the_way(&bundle->group.fds[i]);
-    }
-    if (!failure && cpu < 0)
+    struct counter_target target = {.pid = 0, .cpu = -1, .user_reads = true, .pinned = pinned};
+    *bundle = (struct bundle){.known_lock = BUNDLE_NO_COPY, .end = bundle->counters};
+    find_topdown(bundle, counters, count);
+    int failure = counter_group_open(&bundle->group, counters, count, &target);
+    if (!failure && !(failure = counter_group_step_aside(&bundle->group))) {
         map_pages(bundle, counters, count);
-    if (!failure)
         failure = counter_group_enable(&bundle->group, true);
+    }
     if (failure)
         bundle_close(bundle, false);
-    if (bundle->mapped && hides_counters(bundle))
+    if (bundle->leader && hides_counters(bundle))
         unmap_pages(bundle);
-    bundle->has_rate =
-        BUNDLE_COUNTER_NUMBERS > 0 && bundle->mapped && bundle->pages[0]->cap_user_time;
     return failure;
 }
 
@@ -90,26 +103,112 @@ void bundle_close(struct bundle *bundle, bool forked)
 {
     if (!forked)
         unmap_pages(bundle);
-    if (!bundle->failure)
-        counter_group_close(&bundle->group);
+    counter_group_close(&bundle->group);
 }
 
-int bundle_read_mapped(struct bundle *bundle, uint64_t *words)
+int bundle_ask_kernel(struct bundle *bundle, uint64_t *block)
 {
-    uint64_t now;
-    /* An interrupt between the two looks at a lock is no reason for a system call. */
-    for (int attempt = 0; attempt < 2; attempt++)
-        if (bundle_read_pages(bundle, words, bundle->has_rate, &now))
-            return 0;
-    uint32_t lock = bundle->pages[0]->lock;
-    int failure = bundle_ask_kernel(bundle, words);
-    if (failure) {
-        bundle->failure = failure;
-    } else if (!bundle->has_rate) {
-        bundle->known_at = clock_nanoseconds(CLOCK_MONOTONIC);
-        bundle->known_enabled = words[BUNDLE_ENABLED];
-        bundle->known_running = words[BUNDLE_RUNNING];
-        bundle->known_lock = lock;
-    }
+    if (bundle->leading)
+        bundle->known_lock = BUNDLE_NO_COPY;
+    int failure = counter_group_read(&bundle->group, block);
+    block[BLOCK_EXTRA] = 0;
+    if (bundle->leading)
+        bundle->known_lock = BUNDLE_NO_COPY;
     return failure;
+}
+
+/* Fails if a counter is not on the PMU now. */
+static bool copy_counters(struct bundle *bundle)
+{
+    bundle->known_locks = 0;
+    for (struct mapped_counter *it = bundle->counters; it != bundle->end; it++) {
+        bundle->known_locks += it->page->lock;
+        it->number = it->page->index - 1;
+        it->width = it->page->pmc_width;
+        it->offset = (uint64_t)it->page->offset;
+        if (!hardware_can_read(it->number, it->width))
+            return false;
+    }
+    bundle->slots_number = bundle->leader->index - 1;
+    return !bundle->leading || hardware_can_read(bundle->slots_number, bundle->leader->pmc_width);
+}
+
+/* Brings the page's times forward to now: see linux/perf_event.h. */
+static void copy_times(struct bundle *bundle)
+{
+    bundle_page page = bundle->leader;
+    uint64_t ticks = bundle->known_at = ticks_read();
+    if (page->cap_user_time_short) {
+        uint64_t base = page->time_cycles;
+        ticks = base + ((ticks - base) & page->time_mask);
+    }
+    uint64_t rate = page->time_mult;
+    unsigned shift = page->time_shift;
+    uint64_t high = ticks >> shift, low = ticks - (high << shift);
+    uint64_t age = page->time_offset + high * rate + (low * rate >> shift);
+    bundle->known_enabled = page->time_enabled + age;
+    bundle->known_running = page->time_running + age;
+    bundle->rate = (rate << BUNDLE_RATE_SHIFT) >> shift;
+}
+
+/* A kind's count is its share, in 255ths, of the slots since the kernel last reset both. */
+static bool read_topdown(struct bundle *bundle, uint64_t *counts)
+{
+    uint64_t slots = hardware_register(bundle->slots_number);
+    union {
+        uint64_t whole;
+        uint8_t bytes[BUNDLE_MOST_KINDS];
+    } shares = {hardware_register((uint32_t)HARDWARE_TOPDOWN_SHARES)};
+    uint64_t step = slots * 257; /* 257 / 2^16 is 1 / 255, to 15 parts in a million */
+    bundle->history = slots;
+    counts[0] = bundle->base[0] + slots;
+    for (size_t i = 1, end = bundle->leading; i < end; i++)
+        counts[i] = bundle->base[i] + (step * shares.bytes[bundle->kinds[i - 1]] >> 16);
+    return bundle->leader->lock == atomic_load_explicit(&bundle->known_lock, memory_order_relaxed);
+}
+
+static inline bool read_pages(struct bundle *bundle, uint64_t *block)
+{
+    return bundle_read_times(bundle, block, ticks_read()) &&
+           bundle_read_counters(bundle, block + BLOCK_COUNTS + bundle->leading) &&
+           (!bundle->leading || read_topdown(bundle, block + BLOCK_COUNTS));
+}
+
+/* Where the pages do not have the times, or the counts of top-down, a system call gives them. */
+__attribute__((noinline)) static int copy_pages_and_read(struct bundle *bundle, uint64_t *block)
+{
+    uint32_t lock = bundle->leader->lock;
+    bundle->known_lock = BUNDLE_NO_COPY;
+    bool is_on_pmu = copy_counters(bundle);
+    if (is_on_pmu && bundle->leader->cap_user_time && !bundle->leading) {
+        copy_times(bundle);
+        bundle->known_lock = lock;
+        if (read_pages(bundle, block))
+            return 0;
+        is_on_pmu = false;
+        bundle->known_lock = BUNDLE_NO_COPY;
+    }
+    int failure = bundle_ask_kernel(bundle, block);
+    bundle->history = 0;
+    if (failure || !is_on_pmu)
+        return failure;
+    if (bundle->leader->cap_user_time) {
+        copy_times(bundle);
+    } else {
+        bundle->known_at = ticks_read();
+        bundle->known_enabled = block[BLOCK_ENABLED];
+        bundle->known_running = block[BLOCK_RUNNING];
+        bundle->rate = (uint64_t)(timebase_seconds_per_tick() * NANOSECONDS_PER_SECOND *
+                                  (1 << BUNDLE_RATE_SHIFT));
+    }
+    memcpy(bundle->base, block + BLOCK_COUNTS, bundle->leading * sizeof *block);
+    bundle->known_lock = lock;
+    return 0;
+}
+
+int bundle_read(struct bundle *bundle, uint64_t *block)
+{
+    if (!bundle->leader)
+        return bundle_ask_kernel(bundle, block);
+    return read_pages(bundle, block) ? 0 : copy_pages_and_read(bundle, block);
 }

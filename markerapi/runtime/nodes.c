@@ -3,6 +3,7 @@
 #include "markerapi/runtime/lock.h"
 #include "markerapi/runtime/process.h"
 #include "markerapi/runtime/record.h"
+#include "markerapi/runtime/shared.h"
 
 enum { FIRST_SLOT_COUNT = 64 };
 
@@ -36,6 +37,18 @@ bool nodes_start(struct worker *worker)
     return resize(worker, FIRST_SLOT_COUNT);
 }
 
+void nodes_init(struct node *node, struct node *parent, struct region *region)
+{
+    /* No tag lies at the node's own address. */
+    *node = (struct node){.parent = parent,
+                          .region = region,
+                          .name = region->name,
+                          .literal = (const char *)node,
+                          .successor = node,
+                          .number = LIVE_NONE,
+                          .depth = parent ? parent->depth + 1 : 0};
+}
+
 /* Each collision costs a look at a node that is cold, so the table is kept sparse. */
 static struct node *make_node(struct worker *worker, struct node *parent, struct region *region)
 {
@@ -45,7 +58,7 @@ static struct node *make_node(struct worker *worker, struct node *parent, struct
     struct node *node = arena_allocate(&worker->arena, sizeof *node);
     if (!node)
         return NULL;
-    *node = (struct node){.parent = parent, .region = region, .depth = parent->depth + 1};
+    nodes_init(node, parent, region);
     worker->node_count++;
     return node;
 }
@@ -72,11 +85,12 @@ struct node *nodes_find_open(const struct worker *worker, uintptr_t key)
 static bool add_totals(struct worker *worker, struct node *node)
 {
     const struct track *track = worker->track;
-    uint32_t width = node->region->reads_shared ? track->meter.width : track->meter.own_width;
+    uint32_t width = node->region->reads_shared ? track->meter.place.width : track->meter.own_width;
     if (!lock_take())
         return false;
     int32_t region = record_region(node->region);
-    size_t size = sizeof(struct live_node) + 2 * width * sizeof(uint64_t);
+    size_t size = sizeof(struct live_node) +
+                  (2 * width + (node->region->kind == LIVE_MARKER)) * sizeof(uint64_t);
     node->totals = region == LIVE_NONE ? NULL : record_reserve(LIVE_NODE, size, worker);
     if (node->totals) {
         node->totals->layout = track->layout_number;
@@ -113,8 +127,10 @@ struct node *corescope_child(struct thread *thread, struct region *region)
     if (!node || !add_totals(worker, node))
         return NULL;
     node->recursive = head->same_region && has_ancestor(node, region);
-    node->simple = region->kind == LIVE_MARKER && !node->recursive && !worker->thread.observer &&
-                   !worker->track->meter.has_gauges;
+    /* In a recursion, the outermost pass has the units' counts. */
+    if (node->totals->width > worker->track->meter.own_width && !node->recursive &&
+        !shared_prepare(worker, node))
+        return NULL;
     node->same_region = head->same_region;
     head->same_region = node;
     insert(thread, node);

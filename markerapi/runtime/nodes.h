@@ -7,6 +7,9 @@
 /* Gives a new thread its empty table. False if memory is short. */
 bool nodes_start(struct worker *worker);
 
+/* Fills in a node that has no totals. A base has no parent. */
+void nodes_init(struct node *node, struct node *parent, struct region *region);
+
 /* Adds a node without totals, which is not there yet. NULL if memory is short. */
 struct node *nodes_add(struct worker *worker, struct node *parent, struct region *region);
 

@@ -4,53 +4,33 @@
 
 #include "markerapi/runtime/worker.h"
 
-ALWAYS_INLINE void passes_read(const struct worker *worker, uint64_t *reading, bool shared)
+static inline void passes_read(const struct worker *worker, uint64_t *reading)
 {
-    int failure = meter_read(&worker->track->meter, reading, shared);
+    int failure = meter_read(&worker->track->meter, reading);
     if (failure)
         worker->track->layout->error = failure;
 }
 
-/* As tree_enter(), for a marker's region, with the usual groups inline. */
-ALWAYS_INLINE void passes_begin(struct worker *worker, struct node *node)
-{
-    uint64_t *start = live_start(node->totals);
-    if (!LIKELY(node->simple && !start[LIVE_TICKS])) {
-        corescope_enter(&worker->thread, node);
-        return;
-    }
-    worker->thread.top = node;
-    passes_read(worker, start, true);
-}
+/* Takes the readings at the start of a pass through `thread.top`. */
+void passes_begin(struct worker *worker, struct node *node);
 
-/* Adds the open pass up to the thread's last reading, and marks the node as not running. */
-static inline void passes_add(const struct worker *worker, struct live_node *totals)
+/* Adds the first words of the open pass up to `now`, and marks the node as not running. */
+ALWAYS_INLINE void passes_add(struct live_node *totals, const uint64_t *now, size_t count)
 {
     typedef uint64_t two_words __attribute__((vector_size(16), aligned(8), may_alias));
-    const uint64_t *now = worker->thread.last_stop;
-    size_t left = totals->width;
-    uint64_t *sum = totals->words, *start = sum + left;
-    if (left % 2) {
-        left--;
-        sum[left] += now[left] - start[left];
+    uint64_t *sum = totals->words, *start = sum + totals->width;
+    if (count % 2) {
+        count--;
+        sum[count] += now[count] - start[count];
     }
-    for (; left; left -= 2)
-        ((two_words *)(sum + left))[-1] +=
-            ((const two_words *)(now + left))[-1] - ((two_words *)(start + left))[-1];
-    start[LIVE_TICKS] = 0;
+    for (; count; count -= 2)
+        ((two_words *)(sum + count))[-1] +=
+            ((const two_words *)(now + count))[-1] - ((two_words *)(start + count))[-1];
+    start[READING_TICKS] = 0;
 }
 
-/* Ends the pass of an open node at the thread's last reading, which must be a whole one. */
+/* Ends the pass of an open node at the thread's last reading. */
 void passes_end(struct worker *worker, struct node *node);
-
-/* The same for `thread.top`, if that is simple and has no repeats. */
-static inline void passes_end_simple(struct worker *worker, struct node *node)
-{
-    struct live_node *totals = node->totals;
-    worker->thread.top = node->parent;
-    passes_add(worker, totals);
-    totals->calls++;
-}
 
 /* The open regions, outermost first, linked by `next`. The tree is left as it is. */
 struct node *passes_list_open(struct worker *worker);
@@ -58,7 +38,13 @@ struct node *passes_list_open(struct worker *worker);
 /* Ends all passes as calls, and lists their regions so. */
 struct node *passes_suspend(struct worker *worker);
 
-/* Enters the regions of such a list in the current tree: at `reading`, or now if that is NULL. */
+/*
+ * Enters the regions of such a list in the current tree: at `reading`, or now if that is NULL. A
+ * pass that comes back to a node stays one call there.
+ */
 void passes_resume(struct worker *worker, struct node *list, const uint64_t *reading);
+
+/* At the end of a thread: its open markers no longer keep their units counting. */
+void passes_abandon(struct worker *worker);
 
 #endif

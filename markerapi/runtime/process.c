@@ -5,6 +5,7 @@
 #include "markerapi/runtime/lock.h"
 #include "markerapi/runtime/record.h"
 #include "markerapi/runtime/timebase.h"
+#include "markerapi/runtime/units.h"
 #include "markerapi/runtime/warn.h"
 
 #include <errno.h>
@@ -19,11 +20,12 @@
 #include <unistd.h>
 
 atomic_int process_state;
+struct loaded_range process_constants;
 
 static struct process_setup setup;
 static atomic_int active_group;
 static _Atomic double seconds_per_tick;
-static bool locked_for_fork;
+static bool locked_for_fork, has_switched;
 
 /* With the LIKWID_* variables alone, this process stands in for the launcher. */
 static struct {
@@ -38,23 +40,23 @@ static const struct plugin *load_plugin(struct error *err)
     return plugin_load(PLUGIN_FILE, PLUGIN_SYMBOL, err);
 }
 
-static int map_plan(const char *folder, struct error *err)
+static int map_brief(const char *folder, struct error *err)
 {
     char path[PATH_MAX];
     struct stat status;
-    snprintf(path, sizeof path, "%s/" PLAN_FILE, folder);
+    snprintf(path, sizeof path, "%s/" BRIEF_FILE, folder);
     int fd = open(path, O_RDWR | O_CLOEXEC);
     if (fd < 0)
         return error_system(err, errno, "cannot open %s", path);
     size_t size = fstat(fd, &status) == 0 ? (size_t)status.st_size : 0;
-    struct plan *plan = size < sizeof *plan
-                            ? MAP_FAILED
-                            : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    struct brief *brief = size < sizeof *brief
+                              ? MAP_FAILED
+                              : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     close(fd);
-    if (plan == MAP_FAILED || memcmp(plan->magic, PLAN_MAGIC, sizeof PLAN_MAGIC) != 0 ||
-        plan->size != size)
+    if (brief == MAP_FAILED || memcmp(brief->magic, BRIEF_MAGIC, sizeof BRIEF_MAGIC) != 0 ||
+        brief->size != size)
         return error_set(err, "%s was not written by this release's likwid-perfctr", path);
-    setup.plan = plan;
+    setup.brief = brief;
     return 0;
 }
 
@@ -75,19 +77,34 @@ static void after_fork(void)
 static void after_fork_in_child(void)
 {
     record_abandon();
+    units_after_fork();
     after_fork();
+}
+
+/*
+ * A program that changes groups itself must have the first to itself until it does. If all groups
+ * fit, that makes no difference. Else the program's imports tell whether it may.
+ */
+static bool may_count_all_groups(const struct brief *brief)
+{
+    return brief->group_count > 1 && (!brief_plan(brief, brief->group_count)->is_crowded ||
+                                      !(loaded_imports("likwid_markerNextGroup", &setup) ||
+                                        loaded_imports("likwid_markernextgroup_", &setup)));
 }
 
 /* A launcher hears of a record that could not be made; the program's own queries still work. */
 static int begin(const char *folder, int rank, bool needs_file, struct error *err)
 {
     timebase_start();
-    if (record_create(folder, setup.plan, rank, err) < 0) {
+    if (record_create(folder, setup.brief, rank, err) < 0) {
         if (needs_file)
             return -1;
         warn_user("%s", err->message);
     }
     seconds_per_tick = record_header()->seconds_per_tick;
+    setup.counts_all_groups = may_count_all_groups(setup.brief);
+    process_constants = loaded_constants();
+    units_start(setup.brief);
     pthread_atfork(before_fork, after_fork, after_fork_in_child);
     process_state = PROCESS_ON;
     return 0;
@@ -95,7 +112,7 @@ static int begin(const char *folder, int rank, bool needs_file, struct error *er
 
 static int begin_under_launcher(const char *folder, struct error *err)
 {
-    return map_plan(folder, err) < 0 ? -1 : begin(folder, setup.plan->rank, false, err);
+    return map_brief(folder, err) < 0 ? -1 : begin(folder, setup.brief->rank, false, err);
 }
 
 static int begin_by_variables(const char *path, struct error *err)
@@ -121,16 +138,16 @@ static int plan_events(const char *const *events, struct error *err)
     struct regions *regions = plugin ? plugin->prepare_events(events, warn_user, err) : NULL;
     if (!regions)
         return -1;
-    int status = map_plan(plugin->folder(regions), err);
+    int status = map_brief(plugin->folder(regions), err);
     plugin->release(regions);
     return status;
 }
 
 static int begin_alone(const struct corescope_settings *settings, struct error *err)
 {
-    static struct plan time_alone;
+    static struct brief time_alone;
     gethostname(time_alone.host, sizeof time_alone.host - 1);
-    setup.plan = &time_alone;
+    setup.brief = &time_alone;
     if (settings->events && *settings->events && plan_events(settings->events, err) < 0)
         return -1;
     return begin(settings->record_folder, settings->rank, true, err);
@@ -149,7 +166,7 @@ static int start(const struct corescope_settings *settings, struct error *err)
         return 0;
     int status = 0;
     if (process_state != PROCESS_ON) {
-        const char *folder = secure_getenv(PLAN_FOLDER_VARIABLE);
+        const char *folder = secure_getenv(BRIEF_FOLDER_VARIABLE);
         const char *result_file = result_file_by_variables();
         if (folder)
             status = begin_under_launcher(folder, err);
@@ -181,8 +198,8 @@ bool process_start(void)
 
 enum corescope_launch corescope_launch(void)
 {
-    const char *folder = secure_getenv(PLAN_FOLDER_VARIABLE);
-    const char *functions = getenv(PLAN_FUNCTIONS_VARIABLE);
+    const char *folder = secure_getenv(BRIEF_FOLDER_VARIABLE);
+    const char *functions = getenv(BRIEF_FUNCTIONS_VARIABLE);
     if (folder && functions && strcmp(functions, "1") == 0)
         return CORESCOPE_FOR_FUNCTIONS;
     return folder || result_file_by_variables() ? CORESCOPE_FOR_MARKERS : CORESCOPE_ALONE;
@@ -198,10 +215,26 @@ int process_active_group(void)
     return process_state == PROCESS_ON ? active_group : -1;
 }
 
+const struct counter_plan *process_plan(uint32_t group)
+{
+    if (setup.brief->group_count == 0)
+        return NULL;
+    return brief_plan(setup.brief,
+                      group == 0 && setup.counts_all_groups ? setup.brief->group_count : group);
+}
+
+uint32_t process_recorded_group(uint32_t group)
+{
+    return group == 0 && setup.counts_all_groups && !has_switched ? LIVE_ALL_GROUPS : group;
+}
+
 void process_next_group(void)
 {
-    size_t count = plan_count(setup.plan, PLAN_GROUPS);
-    active_group = (size_t)active_group + 1 < count ? active_group + 1 : 0;
+    if (setup.counts_all_groups && !has_switched)
+        record_text(LIVE_SWITCHED, "", "");
+    has_switched = true;
+    active_group = (uint32_t)active_group + 1 < setup.brief->group_count ? active_group + 1 : 0;
+    units_keep_running(process_plan((uint32_t)active_group));
 }
 
 void process_refine_clock(void)
@@ -283,6 +316,10 @@ __attribute__((destructor)) static void end_process(void)
     struct error err;
     if (!launcher.written)
         process_close();
+    if (process_state == PROCESS_ON && lock_take()) {
+        units_keep_running(NULL);
+        lock_release();
+    }
     const struct plugin *plugin = is_launcher() ? load_plugin(&err) : NULL;
     if (plugin) {
         plugin->release(launcher.regions);

@@ -3,7 +3,8 @@
 #define MARKERAPI_RUNTIME_PROCESS_H
 
 #include "markerapi/runtime/private.h"
-#include "perfctr/regions/plan.h"
+#include "perfctr/regions/brief.h"
+#include "symbols/loaded.h"
 
 #include <stdatomic.h>
 
@@ -13,10 +14,14 @@ extern atomic_int process_state __attribute__((visibility("hidden")));
 
 /* It does not change once the process is measured. */
 struct process_setup {
-    struct plan *plan;
+    struct brief *brief;
     struct region *root;
     corescope_observer *observer;
+    bool counts_all_groups; /* at once, in place of the first */
 };
+
+/* Where the program's own string literals are. */
+extern struct loaded_range process_constants __attribute__((visibility("hidden")));
 
 const struct process_setup *process_setup(void);
 
@@ -26,7 +31,11 @@ bool process_start(void);
 /* The number of the -g group that threads are to use, or -1 if the process is not measured. */
 int process_active_group(void);
 
-/* These need the lock. */
+/* The plan that counts that group; NULL for time alone. */
+const struct counter_plan *process_plan(uint32_t group);
+
+/* These need the lock. The first gives the group's number for a layout of the record. */
+uint32_t process_recorded_group(uint32_t group);
 void process_next_group(void);
 void process_refine_clock(void);
 

@@ -20,7 +20,7 @@ enum { WRITER_DISTANCE = 2 * CACHE_LINE, FIRST_CHUNK = 16384, LARGEST_STEP = 1 <
 /* What a forked child keeps. */
 static struct {
     char folder[PATH_MAX];
-    struct plan *plan;
+    struct brief *brief;
     int rank;
     uint32_t generation;
     struct arena overflow;
@@ -33,7 +33,7 @@ static struct {
     char *next;
     size_t room, size;
     const void *last_writer;
-    uint32_t counts[LIVE_USER_EVENT + 1];
+    uint32_t counts[LIVE_TYPE_COUNT];
 } file;
 
 /* Takes the blocks first: a write to a mapped hole on a full disk would raise SIGBUS. */
@@ -118,24 +118,24 @@ static int create_file(const char *host)
 static int begin(struct error *err)
 {
     origin.generation++;
-    int failure = create_file(origin.plan->host);
+    int failure = create_file(origin.brief->host);
     if (failure) {
         file.unsaved_header = (struct live_header){
             .rank = origin.rank, .seconds_per_tick = timebase_seconds_per_tick(), .lost = failure};
         file.header = &file.unsaved_header;
-        origin.plan->lost = failure;
+        origin.brief->lost = failure;
         return error_system(err, failure, "cannot make a record in %s", origin.folder);
     }
-    if (plan_count(origin.plan, PLAN_DESCRIPTION))
-        record_text(LIVE_DESCRIPTION, plan_items(origin.plan, PLAN_DESCRIPTION), "");
+    if (origin.brief->description)
+        record_text(LIVE_DESCRIPTION, brief_description(origin.brief), "");
     return 0;
 }
 
-int record_create(const char *folder, struct plan *plan, int rank, struct error *err)
+int record_create(const char *folder, struct brief *brief, int rank, struct error *err)
 {
     if (!realpath(folder, origin.folder))
         snprintf(origin.folder, sizeof origin.folder, "%s", folder);
-    origin.plan = plan;
+    origin.brief = brief;
     origin.rank = rank;
     return begin(err);
 }

@@ -3,13 +3,13 @@
 #define MARKERAPI_RUNTIME_RECORD_H
 
 #include "markerapi/runtime/private.h"
-#include "perfctr/regions/plan.h"
+#include "perfctr/regions/brief.h"
 
 /*
  * Makes the file in `folder`. Even after a failure, entries can be added: like those that no longer
  * fit the disk, they then live in memory alone.
  */
-int record_create(const char *folder, struct plan *plan, int rank, struct error *err);
+int record_create(const char *folder, struct brief *brief, int rank, struct error *err);
 
 /* In a forked child: leaves the parent's record alone. The next entry starts the child's own. */
 void record_abandon(void);

@@ -5,6 +5,8 @@
 #include "markerapi/runtime/passes.h"
 #include "markerapi/runtime/process.h"
 #include "markerapi/runtime/record.h"
+#include "markerapi/runtime/shared.h"
+#include "markerapi/runtime/units.h"
 #include "pin/preload/hook.h"
 
 #include <dlfcn.h>
@@ -32,8 +34,6 @@ static pthread_key_t exit_key;
 static bool hooks_installed;
 
 static struct region no_region = {.kind = LIVE_TIMER, .name = "", .file = "", .label = ""};
-
-typedef cpu_set_t cpu_mask[ENCODING_MAX_CPUS / CPU_SETSIZE];
 
 /* Thread 0 is the caller. */
 static int pinned_cpu(pid_t thread)
@@ -67,19 +67,38 @@ static int own_number(void)
 
 /* ---- Groups ---- */
 
+/* The CPU whose units the thread has. Under -C, one that is not pinned yet will be on the first. */
+static int home_of(const struct worker *worker)
+{
+    const struct brief *brief = process_setup()->brief;
+    return worker->cpu != LIVE_NONE ? worker->cpu : brief->cpu_count ? *brief_cpus(brief) : 0;
+}
+
+/* As the columns are ordered: by rank, by the CPU's place in the list, and by number. */
+static uint64_t standing_of(const struct worker *worker)
+{
+    const struct brief *brief = process_setup()->brief;
+    uint64_t position = 0;
+    while (position < brief->cpu_count && brief_cpus(brief)[position] != home_of(worker))
+        position++;
+    return (uint64_t)brief->rank << 39 | position << 24 |
+           ((uint64_t)worker->thread.number & 0xffffff);
+}
+
 static struct track *open_track(struct worker *worker, uint32_t group)
 {
     struct track *track = arena_allocate(&worker->arena, sizeof *track);
-    if (!track ||
-        !meter_open(&track->meter, process_setup()->plan, group, worker->cpu, &worker->arena))
+    if (!track || !meter_open(&track->meter, process_plan(group), worker->cpu, home_of(worker),
+                              &worker->arena))
         return NULL;
-    track->scratch = arena_allocate(&worker->arena, track->meter.width * sizeof(uint64_t));
+    track->scratch = arena_allocate(&worker->arena, track->meter.place.width * sizeof(uint64_t));
     if (!track->scratch) {
         meter_close(&track->meter, false);
         return NULL;
     }
     track->group = group;
-    track->base = track->index = (struct node){.region = &no_region, .number = LIVE_NONE};
+    nodes_init(&track->base, NULL, &no_region);
+    nodes_init(&track->index, NULL, &no_region);
     track->next = worker->tracks;
     worker->tracks = track;
     return track;
@@ -91,8 +110,8 @@ static uint64_t measure_pair(const struct meter *meter, uint64_t *reading)
     uint64_t quickest = UINT64_MAX;
     for (int trial = 0; trial < COST_TRIALS; trial++) {
         uint64_t before = timebase_now();
-        meter_read(meter, reading, true);
-        meter_read(meter, reading, true);
+        meter_read(meter, reading);
+        meter_read(meter, reading);
         uint64_t taken = timebase_now() - before;
         quickest = taken < quickest ? taken : quickest;
     }
@@ -104,13 +123,14 @@ static bool record_track(struct worker *worker, struct track *track)
     const struct meter *meter = &track->meter;
     size_t sources_size = meter->source_count * sizeof *meter->sources;
     struct live_layout *layout = record_reserve(
-        LIVE_LAYOUT, sizeof *layout + 2 * meter->width * sizeof(uint64_t) + sources_size, worker);
+        LIVE_LAYOUT, sizeof *layout + 2 * meter->place.width * sizeof(uint64_t) + sources_size,
+        worker);
     if (!layout)
         return false;
     layout->thread = (uint32_t)worker->thread.number;
     layout->cpu = worker->cpu;
-    layout->group = track->group;
-    layout->width = meter->width;
+    layout->group = process_recorded_group(track->group);
+    layout->width = meter->place.width;
     layout->source_count = meter->source_count;
     if (sources_size)
         memcpy(live_sources(layout), meter->sources, sources_size);
@@ -137,7 +157,9 @@ static bool use_group(struct worker *worker, uint32_t group)
             meter_enable(&worker->track->meter, true);
         return false;
     }
+    units_keep_running(process_plan((uint32_t)process_active_group()));
     worker->track = track;
+    worker->bundle = track->meter.bundles;
     worker->last_started = &track->index;
     worker->thread.top = &track->base;
     worker->thread.last_stop = live_last_stop(track->layout);
@@ -211,6 +233,7 @@ static void end_thread(void *value)
     }
     worker->thread.held = true;
     leave_functions(&worker->thread);
+    passes_abandon(worker);
     self.ended = true;
     corescope_thread = NULL;
     if (!lock_take())
@@ -221,9 +244,18 @@ static void end_thread(void *value)
     if (worker == main_worker)
         main_worker = NULL;
     close_meters(worker, false);
-    meter_release_units(process_setup()->plan);
     lock_release();
     arena_release(worker->arena);
+}
+
+/* Other processes may go on, and must not wait for this one to leave a region. */
+__attribute__((destructor)) static void end_last_thread(void)
+{
+    struct thread *thread = corescope_thread;
+    if (!thread_try_hold(thread, false))
+        return;
+    passes_abandon(worker_of(thread));
+    thread_release(thread);
 }
 
 /*
@@ -250,7 +282,7 @@ static void after_fork_in_child(void)
         struct track *track = worker ? open_track(worker, (uint32_t)process_active_group()) : NULL;
         if (track) {
             worker->inherited = open;
-            meter_read(&track->meter, track->scratch, true);
+            meter_read(&track->meter, track->scratch);
             self.forked = worker;
         }
         lock_release();
@@ -272,6 +304,7 @@ static struct worker *attach(void)
     if (!worker)
         return NULL;
     worker->thread.number = own_number();
+    worker->standing = standing_of(worker);
     uint32_t active = (uint32_t)process_active_group();
     uint32_t group = worker->tracks ? worker->tracks->group : active;
     if (!nodes_start(worker) || !use_group(worker, group)) {
@@ -302,6 +335,7 @@ static void enter_first_regions(struct worker *worker)
         passes_resume(worker, worker->inherited, worker->track->scratch);
         for (struct node *node = thread->top; node->parent; node = node->parent)
             node->totals->flags |= LIVE_INHERITED;
+        worker->inherited = NULL;
         return;
     }
     struct node *root = corescope_child(thread, process_setup()->root);
@@ -347,6 +381,11 @@ const char *corescope_checkpoint(bool finished)
         return NULL;
     const char *path = record_path();
     process_refine_clock();
+    /* A stretch needs to be taken by only one of the threads that are inside. */
+    for (struct node *node = corescope_thread ? corescope_thread->top : NULL; node;
+         node = node->parent)
+        if (node->is_inside && node->region->kind != LIVE_MARKER)
+            shared_take(worker_of(corescope_thread), node);
     for (struct worker *worker = workers; worker; worker = worker->next) {
         const struct meter *meter = &worker->track->meter;
         uint64_t *reading = live_checkpoint(worker->track->layout);
@@ -354,7 +393,7 @@ const char *corescope_checkpoint(bool finished)
         if (meter->usage_word && &worker->thread == corescope_thread)
             meter_read_usage(reading + meter->usage_word);
         if (finished)
-            final_ticks = reading[LIVE_TICKS];
+            final_ticks = reading[READING_TICKS];
     }
     if (path && finished)
         record_header()->finished = true;
@@ -379,21 +418,21 @@ void threads_check_pinning(struct worker *worker)
 
 void threads_pin_main(void)
 {
-    if (corescope_pin_main_thread && plan_count(process_setup()->plan, PLAN_CPUS) > 0)
+    if (corescope_pin_main_thread && process_setup()->brief->cpu_count > 0)
         corescope_pin_main_thread();
 }
 
 void threads_pin(void)
 {
-    const struct plan *plan = process_setup()->plan;
-    size_t count = plan_count(plan, PLAN_CPUS);
+    const struct brief *brief = process_setup()->brief;
+    size_t count = brief->cpu_count;
     threads_pin_main();
     /* LLVM's OpenMP would take the main thread's one CPU for all that the program may use. */
     if (count == 0 || (gettid() == getpid() && dlsym(RTLD_DEFAULT, "__kmpc_fork_call")) ||
         !lock_take())
         return;
     if (pinned_cpu(0) == LIVE_NONE) {
-        const int32_t *cpus = plan_items(plan, PLAN_CPUS);
+        const int32_t *cpus = brief_cpus(brief);
         cpu_mask mask = {0};
         CPU_SET_S((size_t)cpus[(size_t)own_number() % count], sizeof mask, mask);
         sched_setaffinity(0, sizeof mask, mask);

@@ -5,71 +5,129 @@
 #include "markerapi/runtime/passes.h"
 #include "markerapi/runtime/process.h"
 #include "markerapi/runtime/record.h"
-#include "result/live/count.h"
+#include "markerapi/runtime/shared.h"
+#include "result/reading/count.h"
 
 #include <math.h>
 #include <string.h>
 
-static size_t event_count(const struct track *track)
+/* Fills in the events of the current group, and returns how many. */
+static size_t count_events(const struct track *track, struct reading_totals totals,
+                           double elsewhere, double *events, size_t capacity)
 {
-    const struct plan *plan = process_setup()->plan;
-    const struct plan_group *groups = plan_items(plan, PLAN_GROUPS);
-    return plan_count(plan, PLAN_GROUPS) ? groups[track->group].event_count : 0;
+    const struct brief *brief = process_setup()->brief;
+    const struct counter_plan *plan = brief->group_count ? brief_plan(brief, track->group) : NULL;
+    size_t count = !plan                                      ? 0
+                   : capacity < plan_count(plan, PLAN_EVENTS) ? capacity
+                                                              : plan_count(plan, PLAN_EVENTS);
+    totals.sources = live_sources(track->layout);
+    totals.source_count = track->layout->source_count;
+    totals.error = track->layout->error;
+    for (uint32_t i = 0; i < count; i++) {
+        struct count value = count_of_event(&totals, i);
+        events[i] = value.verdict == COUNT_MEASURED    ? (double)value.number
+                    : value.verdict == COUNT_ELSEWHERE ? elsewhere
+                                                       : NAN;
+        if (plan_event(plan, i)->whole == PLAN_NONE || totals.seconds == INFINITY)
+            continue;
+        struct count whole = count_of_event(&totals, (uint32_t)plan_event(plan, i)->whole);
+        events[i] = whole.verdict == COUNT_MEASURED && whole.number > 0
+                        ? events[i] / (double)whole.number
+                        : NAN;
+    }
+    return count;
 }
 
 size_t corescope_totals(struct thread *thread, const struct region *region,
                         struct region_totals *totals, double *events, size_t capacity)
 {
-    const struct track *track = worker_of(thread)->track;
-    const struct node *head = region ? nodes_head(worker_of(thread), region) : NULL;
-    uint64_t *words = track->scratch;
-    size_t width = track->meter.width;
-    memset(words, 0, width * sizeof *words);
+    const struct worker *worker = worker_of(thread);
+    const struct node *head = region ? nodes_head(worker, region) : NULL;
+    uint64_t *words = worker->track->scratch;
+    struct reading_totals sum = {.words = words, .width = worker->track->meter.place.width};
+    memset(words, 0, sum.width * sizeof *words);
     *totals = (struct region_totals){0};
     for (const struct node *node = head; node && (node = node->same_region);) {
         totals->calls += node->totals->calls;
         totals->untimed_calls += node->totals->untimed_calls;
-        width = node->totals->width;
-        for (size_t i = 0; i < width && !node->recursive; i++)
+        sum.width = node->totals->width;
+        for (size_t i = 0; i < worker->track->meter.own_width && !node->recursive; i++)
             words[i] += node->totals->words[i];
+        if (node->stretches && capacity)
+            shared_totals(worker, node, words);
     }
-    totals->seconds = (double)live_total(words[LIVE_TICKS]) * corescope_seconds_per_tick();
-    double seconds_per_pass = totals->calls ? totals->seconds / (double)totals->calls : INFINITY;
-    size_t count = capacity < event_count(track) ? capacity : event_count(track);
-    for (size_t i = 0; i < count; i++) {
-        struct live_count value = live_count(track->layout, i, words, width, seconds_per_pass);
-        bool elsewhere = value.verdict == LIVE_OTHER_THREAD || value.verdict == LIVE_OTHER_RANK;
-        events[i] = value.verdict == LIVE_COUNTED ? (double)value.number : elsewhere ? 0 : NAN;
-    }
-    return count;
+    sum.seconds = totals->seconds =
+        (double)count_of_word(words[READING_TICKS]) * corescope_seconds_per_tick();
+    sum.seconds_per_pass = totals->calls ? totals->seconds / (double)totals->calls : INFINITY;
+    return count_events(worker->track, sum, 0, events, capacity);
 }
 
 size_t corescope_events_at(struct thread *thread, const struct node *node, const uint64_t *reading,
                            uint32_t *group, double *events, size_t capacity)
 {
-    const struct track *track = worker_of(thread)->track;
-    size_t count = capacity < event_count(track) ? capacity : event_count(track);
-    for (size_t i = 0; i < count; i++) {
-        struct live_count value =
-            live_count(track->layout, i, reading, node->totals->width, INFINITY);
-        events[i] = value.verdict == LIVE_COUNTED ? (double)value.number : NAN;
+    struct worker *worker = worker_of(thread);
+    struct reading_totals totals = {.words = reading,
+                                    .width = worker->track->meter.own_width,
+                                    .seconds = INFINITY,
+                                    .seconds_per_pass = INFINITY};
+    if (node->stretches) {
+        uint64_t *words = worker->track->scratch;
+        memmove(words, reading, totals.width * sizeof *words);
+        totals.words = words;
+        totals.width = node->totals->width;
+        shared_read(worker, words);
     }
-    *group = track->group;
-    return count;
+    *group = worker->track->group;
+    return count_events(worker->track, totals, NAN, events, capacity);
 }
 
-static void zero(struct live_node *totals)
+static void zero(const struct node *node)
 {
+    struct live_node *totals = node->totals;
     totals->calls = totals->untimed_calls = 0;
     memset(totals->words, 0, totals->width * sizeof *totals->words);
+    if (node->work)
+        node->work->total = node->work->latest = (struct live_amounts){0};
 }
 
-void totals_reset(const struct node *head)
+void totals_reset(const struct worker *worker, const struct node *head)
 {
     for (const struct node *node = head->same_region; node; node = node->same_region) {
-        zero(node->totals);
+        zero(node);
         node->totals->flags |= LIVE_WAS_RESET;
+        if (node->stretches)
+            shared_reset(worker, node);
     }
+}
+
+static void add_work(const struct worker *worker, struct node *node)
+{
+    if (!lock_take())
+        return;
+    node->work = record_reserve(LIVE_WORK, sizeof *node->work, worker);
+    if (node->work) {
+        node->work->node = node->number;
+        record_commit(node->work);
+    }
+    lock_release();
+}
+
+bool totals_declare(const struct worker *worker, struct node *node, struct live_amounts amounts)
+{
+    if (!node->work)
+        add_work(worker, node);
+    struct live_work *work = node->work;
+    if (!work)
+        return false;
+    uint64_t call = node->totals->calls + (live_start(node->totals)[READING_TICKS] != 0);
+    if (work->latest_call != call)
+        work->latest = (struct live_amounts){0};
+    work->latest_call = call;
+    work->latest.flops += amounts.flops;
+    work->latest.bytes += amounts.bytes;
+    work->total.flops += amounts.flops;
+    work->total.bytes += amounts.bytes;
+    return true;
 }
 
 void corescope_purge(struct thread *thread)
@@ -78,7 +136,7 @@ void corescope_purge(struct thread *thread)
     for (size_t i = 0; i <= thread->slot_mask; i++) {
         struct node *node = thread->slots[i];
         if (node && node->totals)
-            zero(node->totals);
+            zero(node);
         else if (node && node->user_event)
             node->user_event->count = 0;
     }

@@ -31,17 +31,27 @@ struct node {
     bool plain;       /* it needs only ticks_read() */
     bool watched;     /* it needs only that and the observer */
 
-    /* The runtime's own. */
+    /* The runtime's own. What a marker's start and stop need fills the first cache line. */
     bool recursive;
-    bool simple; /* a marker that needs only passes_begin() and passes_end_simple() */
+    uint8_t way;            /* of enum marker_way */
+    const char *name;       /* the region's */
+    const char *literal;    /* a tag at this address is the region's, and cannot change */
+    struct node *successor; /* a guess: the marker that was started after it last time */
+
     int32_t number;
     uint32_t depth;
     struct node *same_region;
+    struct node *next; /* in a list of open regions that are not on the stack */
     union {
-        struct node *next;      /* in a list of open regions that are not on the stack */
-        struct node *successor; /* else a guess: the marker that was started after it last time */
         struct live_user_event *user_event;
+        struct live_work *work;
     };
+    struct stretch **stretches; /* one for each unit, if it reads those */
+    bool is_inside;             /* of them */
+    bool entered_outer;         /* it has entered those of an outer pass of its region */
+    /* If a change of group has split its pass: the pass's number, and when it went on here. */
+    uint32_t pass;
+    uint64_t resumed_at;
 };
 
 struct thread {
@@ -90,7 +100,7 @@ struct region_totals {
 EXPORTED size_t corescope_totals(struct thread *thread, const struct region *region,
                                  struct region_totals *totals, double *events, size_t capacity);
 
-/* For an observer: the current group and, as above, its events since their counters started. */
+/* For an observer: the current group, and the counts of its events since their counters started. */
 EXPORTED size_t corescope_events_at(struct thread *thread, const struct node *node,
                                     const uint64_t *reading, uint32_t *group, double *events,
                                     size_t capacity);
@@ -174,7 +184,7 @@ static inline void tree_count_untimed(struct node *node)
     node->totals->untimed_calls++;
 }
 
-/* As corescope_leave(). The node's `totals` then have its calls, and words[LIVE_TICKS]. */
+/* As corescope_leave(). The node's `totals` then have its calls, and words[READING_TICKS]. */
 static inline struct node *tree_leave(struct thread *thread, uintptr_t key)
 {
     struct node *node = thread->top;
@@ -182,7 +192,7 @@ static inline struct node *tree_leave(struct thread *thread, uintptr_t key)
         return corescope_leave(thread, key);
     uint64_t now = ticks_read(), *words = node->totals->words;
     *thread->last_stop = now;
-    words[LIVE_TICKS] += now - words[1];
+    words[READING_TICKS] += now - words[1];
     words[1] = 0;
     node->totals->calls++;
     thread->top = node->parent;

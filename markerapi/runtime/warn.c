@@ -36,6 +36,7 @@ void warn_misuse(struct region *region, enum misuse misuse)
         [MISUSE_STOP] = "was stopped by a thread that had not started it",
         [MISUSE_RESET_UNKNOWN] = "was reset by a thread that had not used it",
         [MISUSE_RESET_RUNNING] = "cannot be reset while it runs",
+        [MISUSE_WORK] = "was given work that is negative or no number",
     };
     unsigned bit = 1U << misuse;
     if (!region || __atomic_fetch_or(&region->warnings, bit, __ATOMIC_RELAXED) & bit)

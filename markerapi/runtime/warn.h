@@ -6,7 +6,7 @@
 
 void warn_user(const char *format, ...) PRINTF_LIKE(1);
 
-enum misuse { MISUSE_STOP, MISUSE_RESET_UNKNOWN, MISUSE_RESET_RUNNING };
+enum misuse { MISUSE_STOP, MISUSE_RESET_UNKNOWN, MISUSE_RESET_RUNNING, MISUSE_WORK };
 
 /* Names the region, once for each kind of misuse. Takes NULL. */
 void warn_misuse(struct region *region, enum misuse misuse);

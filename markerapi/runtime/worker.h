@@ -5,7 +5,10 @@
 #include "markerapi/runtime/meter.h"
 #include "markerapi/runtime/tree.h"
 
-/* A thread's measurement with one -g group. */
+/* How a marker's node is started and stopped. The last three need no care but for their reading. */
+enum marker_way { MARKER_WITH_CARE, MARKER_BY_TICKS, MARKER_BY_PAGES, MARKER_IN_FULL };
+
+/* A thread's measurement with one -g group, or with all at once. */
 struct track {
     struct meter meter;
     struct live_layout *layout; /* NULL until it is in the record */
@@ -19,10 +22,13 @@ struct track {
 
 struct worker {
     struct thread thread;
-    struct track *track; /* the current one of `tracks` */
+    struct node *last_started;   /* a marker's node, or the index */
+    const struct bundle *bundle; /* the track's first */
+    struct track *track;         /* the current one of `tracks` */
     struct track *tracks;
-    struct node *parked;       /* open regions that have outlasted their parents */
-    struct node *last_started; /* a marker's node, or the index */
+    struct node *parked; /* open regions that have outlasted their parents */
+    uint64_t standing;   /* among the threads that share a unit: the first has the lowest */
+    uint32_t split_passes;
     size_t node_count;
     struct arena arena;
     atomic_int cpu; /* that it is pinned to, or LIVE_NONE */

@@ -120,7 +120,6 @@ static void deliver(struct result *result, void *context)
     char *data = NULL;
     size_t size = 0;
     struct error err;
-    result->expected_ranks = (int)self->role->world;
     FILE *out = open_memstream(&data, &size);
     if (out)
         runfile_write(result, out);
@@ -130,14 +129,6 @@ static void deliver(struct result *result, void *context)
         keep(self, data, size, &err);
     free(data);
     self->delivered = true;
-}
-
-static int add_earlier_cpus(const struct rank *self, struct cpulist *cpus, struct error *err)
-{
-    for (size_t i = 0; i < (size_t)self->position.local_rank && i < self->layout.count; i++)
-        if (cpulist_append(cpus, &self->layout.ranks[i], err) < 0)
-            return -1;
-    return 0;
 }
 
 /* Counters take each CPU once. Threads beyond the end of the list start at its beginning again. */
@@ -166,14 +157,16 @@ static int run_measured(void *context)
     say_notes(self);
     if (cpulist_repeated(&self->cpus) >= 0)
         drop_repeats(&self->cpus);
-    if (!result || add_earlier_cpus(self, &measuring.earlier_cpus, &err) < 0 ||
-        measure(&measuring, result, &status, &err) < 0) {
+    /* The folder's name is random, and all ranks have it. */
+    measuring.job = keyset_hash(self->role->folder, strlen(self->role->folder)) | 1;
+    if (result)
+        result->expected_ranks = (int)self->role->world;
+    if (!result || measure(&measuring, result, &status, &err) < 0) {
         if (self->delivered)
             say(self, "%s", err.message);
         else
             give_up(self, status, &err);
     }
-    cpulist_clear(&measuring.earlier_cpus);
     result_free(result);
     return status;
 }

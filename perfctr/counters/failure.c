@@ -1,6 +1,7 @@
 #include "perfctr/counters/failure.h"
 
 #include "base/sysfs.h"
+#include "perfctr/counters/group.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -9,12 +10,16 @@
 static void word_permission(char text[static COUNTER_FAILURE_SIZE], enum counter_access access)
 {
     static const char *const wanted[] = {
-        [COUNTER_ACCESS_CPUS] = "counting on whole CPUs or sockets",
+        [COUNTER_ACCESS_CPUS] = "counting on whole CPUs, cores or sockets",
         [COUNTER_ACCESS_KERNEL] = "counting in the kernel",
         [COUNTER_ACCESS_USER] = "counting",
     };
     long long level;
-    if (sysfs_read_integer(&level, "/proc/sys/kernel/perf_event_paranoid") == 0 && level > access)
+    bool known = sysfs_read_integer(&level, "/proc/sys/kernel/perf_event_paranoid") == 0;
+    /* If the call itself works, some bit of the event asks for more than its kind usually does. */
+    if (known && level <= access && counter_probe(&COUNTER_DUMMY, &COUNTER_THIS_THREAD) == 0)
+        access = COUNTER_ACCESS_CPUS;
+    if (known && level > access)
         snprintf(text, COUNTER_FAILURE_SIZE,
                  "%s is not permitted, as kernel.perf_event_paranoid is %lld; an administrator can "
                  "allow it with: sudo sysctl -w kernel.perf_event_paranoid=%d",

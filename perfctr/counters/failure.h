@@ -13,7 +13,7 @@ enum { COUNTER_FAILURE_SIZE = 320 };
 static inline enum counter_access counter_access_of(const struct event_encoding *encoding,
                                                     bool whole_cpu)
 {
-    if (whole_cpu)
+    if (whole_cpu || encoding->flags & ENCODING_ANY_THREAD)
         return COUNTER_ACCESS_CPUS;
     return encoding->exclude_kernel ? COUNTER_ACCESS_USER : COUNTER_ACCESS_KERNEL;
 }

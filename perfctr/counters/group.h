@@ -6,6 +6,7 @@
 #define PERFCTR_COUNTERS_GROUP_H
 
 #include "perfctr/events/encoding.h"
+#include "result/reading/source.h"
 
 #include <stddef.h>
 #include <sys/types.h>
@@ -19,53 +20,55 @@ struct counter_target {
     bool inherit;        /* also the threads and processes that it starts */
     bool on_exec;        /* the thread's next exec enables the group */
     bool user_reads;     /* ask for reads without a system call, which arm64 gives only so */
+    bool pinned;         /* it takes no turns: it runs all the time, or fails with ENODATA */
     unsigned long flags; /* for perf_event_open(), besides close-on-exec */
 };
 
 static const struct counter_target COUNTER_THIS_THREAD = {.pid = 0, .cpu = -1};
 
-/* Starts zeroed. The first descriptor is the leader's. */
+/* It counts nothing and needs no privilege, but has times like any other event. */
+extern const struct event_encoding COUNTER_DUMMY;
+
+/*
+ * Starts zeroed. The first descriptor is the leader's. A program may close them and get the numbers
+ * again for files of its own, so each is used only if it still has the kernel's ID of its event.
+ */
 struct counter_group {
     size_t count;
     int fds[COUNTER_GROUP_MAX];
+    uint64_t ids[COUNTER_GROUP_MAX];
 };
 
-/* Totals since the group was opened, laid out as the kernel writes them. */
-struct counter_reading {
-    uint64_t count;
-    uint64_t enabled, running; /* nanoseconds */
-    uint64_t values[COUNTER_GROUP_MAX];
-};
+enum { COUNTER_BLOCK_MAX = BLOCK_COUNTS + COUNTER_GROUP_MAX };
 
-/* These four return 0 or an errno value. */
+/* These return 0 or an errno value, which is EBADF for a descriptor that is no longer ours. */
 
 /* Opens one more counter. A group starts disabled, and must be complete before it is enabled. */
 int counter_group_add(struct counter_group *group, const struct event_encoding *encoding,
                       const struct counter_target *target);
 
+/* Opens these counters, disabled. After a failure the group is empty. */
+int counter_group_open(struct counter_group *group, const struct event_encoding *encodings,
+                       size_t count, const struct counter_target *target);
+
+/* Appends a descriptor that another process has opened, or closes it. */
+int counter_group_adopt(struct counter_group *group, int fd);
+
+/*
+ * For use inside a program. Many threads need many descriptors: once they would crowd the
+ * program's, the soft limit is raised and they move above those that select() can take. The last
+ * quarter always stays the program's.
+ */
+int counter_group_step_aside(struct counter_group *group);
+
 int counter_group_enable(const struct counter_group *group, bool enable);
 
-int counter_group_read(const struct counter_group *group, struct counter_reading *reading);
+/* Fills a block with the totals since it was opened. Leaves errno alone; no cancellation point. */
+int counter_group_read(const struct counter_group *group, uint64_t *block);
 
 /* Whether the event can be opened on its own. It is closed again. */
 int counter_probe(const struct event_encoding *encoding, const struct counter_target *target);
 
-/* Closes all but the first `count` counters. */
-void counter_group_shrink(struct counter_group *group, size_t count);
-
-static inline void counter_group_close(struct counter_group *group)
-{
-    counter_group_shrink(group, 0);
-}
-
-/*
- * Estimates a multiplexed count from the differences between two readings. `running` must not be
- * 0: such a count is absent. A thread's counter that is bound to a CPU is also "enabled" while the
- * thread is on another, so its own times will not do.
- */
-static inline long double counter_scale(uint64_t count, uint64_t enabled, uint64_t running)
-{
-    return running >= enabled ? count : (long double)count * enabled / running;
-}
+void counter_group_close(struct counter_group *group);
 
 #endif

@@ -62,13 +62,11 @@ int powercap_list(struct powercap_zone **zones, size_t *count, struct error *err
     return error_no_memory(err);
 }
 
-int powercap_advance(struct powercap_zone *zone, uint64_t *microjoules)
+int powercap_read(const char *zone, uint64_t *microjoules)
 {
     long long reading;
-    if (sysfs_read_integer(&reading, POWERCAP_FOLDER "/%s/energy_uj", zone->name) < 0)
+    if (sysfs_read_integer(&reading, POWERCAP_FOLDER "/%s/energy_uj", zone) < 0)
         return errno;
-    uint64_t now = (uint64_t)reading;
-    *microjoules = now >= zone->last ? now - zone->last : zone->range - zone->last + now;
-    zone->last = now;
+    *microjoules = (uint64_t)reading;
     return 0;
 }

@@ -17,13 +17,12 @@ struct powercap_zone {
     char domain[16]; /* "package", "core", "uncore", "dram" or "psys" */
     int socket;      /* dense, from 0 */
     uint64_t range;  /* where the counter wraps, in microjoules */
-    uint64_t last;   /* the latest reading */
 };
 
 /* All zones, readable or not, to be freed. A machine without any gives 0 of them. */
 int powercap_list(struct powercap_zone **zones, size_t *count, struct error *err);
 
-/* The microjoules used since the last call. Returns 0, or an errno value and leaves the zone. */
-int powercap_advance(struct powercap_zone *zone, uint64_t *microjoules);
+/* The zone's counter. Returns 0 or an errno value. */
+int powercap_read(const char *zone, uint64_t *microjoules);
 
 #endif

@@ -6,12 +6,12 @@
 #include "perfctr/counters/group.h"
 #include "perfctr/events/event_set.h"
 
-/* It counts nothing and needs no privilege, but has times like any other event. */
-extern const struct event_encoding COUNTER_DUMMY;
-
-/* Where to try an encoding: on the calling thread or, if it is shared, on a CPU of its PMU. */
-struct counter_target counter_trial_target(const struct event_encoding *encoding,
-                                           enum event_scope scope);
+/*
+ * Whether these counters of one PMU can run at the same time: 0, the errno value with which the
+ * kernel refuses them, or EBUSY if it has too few free counters.
+ */
+int counter_try_together(const struct event_encoding *encodings, size_t count,
+                         enum event_scope scope);
 
 enum counter_source { COUNTER_NO_SOURCE, COUNTER_PERF, COUNTER_POWERCAP };
 

@@ -3,10 +3,13 @@
 #define PERFCTR_EVENTS_ENCODING_H
 
 #include <linux/perf_event.h>
+#include <sched.h>
 #include <stdbool.h>
 #include <stdint.h>
 
 enum { ENCODING_MAX_CPUS = 4096, ENCODING_PMU_SIZE = 48 };
+
+typedef cpu_set_t cpu_mask[ENCODING_MAX_CPUS / CPU_SETSIZE];
 
 /* What one count belongs to. All but the first are shared: they have no per-task mode. */
 enum event_scope { EVENT_THREAD, EVENT_CORE, EVENT_LLC, EVENT_SOCKET };
@@ -14,10 +17,12 @@ enum event_scope { EVENT_THREAD, EVENT_CORE, EVENT_LLC, EVENT_SOCKET };
 enum encoding_flag {
     /* Top-down slots. It must lead the group that holds the ENCODING_TOPDOWN events of its PMU. */
     ENCODING_SLOTS = 1,
-    /* Read it only by a group read(), never with rdpmc. Its set always has the slots event. */
+    /* A kind of slots, which the processor keeps as a share and the kernel reports as a count. */
     ENCODING_TOPDOWN = 2,
-    ENCODING_SNAPSHOT = 4, /* a gauge: report the reading, not a difference */
-    ENCODING_ENERGY = 8,   /* joules, once scaled; it ticks about once a millisecond */
+    ENCODING_SNAPSHOT = 4,    /* a gauge: report the reading, not a difference */
+    ENCODING_ENERGY = 8,      /* joules, once scaled; it ticks about once a millisecond */
+    ENCODING_POWERCAP = 16,   /* no perf event: `pmu` names a zone, and it wraps at `config` */
+    ENCODING_ANY_THREAD = 32, /* it also counts the core's other hardware thread */
 };
 
 struct event_encoding {
@@ -26,7 +31,9 @@ struct event_encoding {
     uint32_t flags;
     uint64_t config, config1, config2;
     bool exclude_user, exclude_kernel;
-    double scale; /* a count times this is the value to report */
+    uint8_t topdown_kind; /* of ENCODING_TOPDOWN: which byte of the processor's shares it is */
+    uint8_t capacity;     /* of a shared PMU: its number of counters, or 0 if unknown */
+    double scale;         /* a count times this is the value to report */
     /*
      * Of a per-thread event: the CPUs that the PMU serves, which is all but on hybrid processors.
      * Of a shared event: the PMU's cpumask. Open it once on each of these CPUs, and add the count

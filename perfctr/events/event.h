@@ -41,6 +41,9 @@ struct event {
     char reason[256];  /* unless EVENT_OK; events with one cause have the same text */
     bool not_in_model; /* absent because this model lacks the unit, which adds nothing to a sum */
     bool beyond_perf;  /* absent on every machine, as a temperature */
+    bool is_general;   /* most groups count it for their clock or CPI, as they do cycles */
+    bool is_implied;   /* nobody asked for it */
+    uint16_t share_of; /* as in struct result_event */
     enum event_scope scope;
     /*
      * One for each PMU that counts it; the value is their sum. A per-thread event has several on a
@@ -49,6 +52,9 @@ struct event {
      */
     struct event_encoding *encodings;
     size_t encoding_count;
+    /* Of a top-down event: the slots and their four kinds, by which its count is checked. */
+    struct event_encoding *companions;
+    size_t companion_count;
     struct strlist explanation; /* for --explain: a PMU, its terms, the next PMU... */
 
     /* Second sources, for when the encodings cannot be opened or there are none. */

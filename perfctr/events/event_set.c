@@ -45,8 +45,8 @@ int32_t event_set_define(const struct event_set *set, struct result *result, str
     struct result_metric *metrics = calloc(set->metric_count + 1, sizeof *metrics);
     for (size_t i = 0; events && i < set->event_count; i++) {
         const struct event *event = &set->events[i];
-        events[i] =
-            (struct result_event){event->name, event->counter, event->scope != EVENT_THREAD};
+        events[i] = (struct result_event){event->name, event->counter, event->scope != EVENT_THREAD,
+                                          event->share_of};
     }
     for (size_t i = 0; metrics && i < set->metric_count; i++)
         metrics[i] = (struct result_metric){set->metrics[i].name, set->metrics[i].formula};

@@ -24,6 +24,14 @@ static bool is_name_part(char c)
     return isalnum((unsigned char)c) || c == '_';
 }
 
+bool metrics_mention(const char *formula, const char *counter)
+{
+    for (const char *at = formula; (at = strcasestr(at, counter)); at++)
+        if ((at == formula || !is_name_part(at[-1])) && !is_name_part(at[strlen(counter)]))
+            return true;
+    return false;
+}
+
 /* Replaces each whole mention of `name` in the allocated `*formula`. */
 static int replace(char **formula, const char *name, const char *replacement, struct error *err)
 {
@@ -124,10 +132,28 @@ static int drop_missing_units(const struct catalog *catalog, struct event_set *s
     return status;
 }
 
+/* "Minor faults SW0 -SW1" has the shape of a name that ends in SW0, and the formula -SW1. */
+static bool is_broken_by_blank(const struct event_set *set, const struct metric_request *request)
+{
+    const char *last_word = request->name + strlen(request->name);
+    while (last_word > request->name && !isblank((unsigned char)last_word[-1]))
+        last_word--;
+    if (!strchr("+-", *request->formula))
+        return false;
+    struct error ignored;
+    struct formula *compiled = metrics_compile(set, last_word, &ignored);
+    bool is_operand = compiled;
+    formula_free(compiled);
+    return is_operand;
+}
+
 static int add_metric(const struct catalog *catalog, const struct group_text *text,
                       const struct metric_request *request, struct event_set *set,
                       struct error *err)
 {
+    if (is_broken_by_blank(set, request))
+        return error_set(err, "a formula must be one word, without blanks; if it does start with "
+                              "its sign, put it in parentheses");
     struct event_metric *metric = ARRAY_APPEND(set->metrics, set->metric_count);
     if (!metric || !(metric->name = strdup(request->name)) ||
         !(metric->formula = strdup(request->formula)))

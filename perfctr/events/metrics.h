@@ -13,6 +13,9 @@
 int metrics_resolve(const struct catalog *catalog, const struct group_text *text, const char *path,
                     struct event_set *set, struct error *err);
 
+/* Whether the formula has the counter's name as a whole word, in any letter case. */
+bool metrics_mention(const char *formula, const char *counter);
+
 /* Compiles a formula over the set's counters. */
 struct formula *metrics_compile(const struct event_set *set, const char *formula,
                                 struct error *err);

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/sysfs.h"
 #include "perfctr/events/counter_options.h"
+#include "result/reading/source.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -125,6 +126,8 @@ static bool is_advertised(const struct job *job, const struct pmu *pmu, const st
 static uint32_t core_flags(const struct pmu *pmu, const struct terms *terms)
 {
     uint64_t code = terms_get(terms, "event"), umask = terms_get(terms, "umask");
+    if (terms_get(terms, "any"))
+        return ENCODING_ANY_THREAD;
     if (code != 0 || umask < SLOTS_UMASK || !pmu_has_alias(pmu, "slots"))
         return 0;
     if (umask >= FIRST_TOPDOWN_UMASK && umask <= LAST_TOPDOWN_UMASK)
@@ -141,6 +144,14 @@ static double alias_scale(const struct job *job, const struct pmu_alias *alias)
     return strcmp(alias->unit, "MiB") == 0 ? alias->scale * MEBIBYTE / (double)bytes : alias->scale;
 }
 
+/* A small core may count another event, of which each stands for several of the one in question. */
+static double small_core_weight(const struct job *job, const char *pmu)
+{
+    char key[ENCODING_PMU_SIZE + sizeof "_weight"];
+    snprintf(key, sizeof key, "%s_weight", pmu);
+    return is_small_core(pmu) ? (double)definition_number(job->definition, key, 1) : 1;
+}
+
 static struct event_encoding outline(const struct job *job, const struct pmu *pmu,
                                      const struct pmu_alias *alias,
                                      const struct event_setting *setting)
@@ -150,8 +161,12 @@ static struct event_encoding outline(const struct job *job, const struct pmu *pm
         .type = type < 0 ? pmu->type : (uint32_t)type,
         .flags = (pmu->core ? core_flags(pmu, &setting->terms) : 0) |
                  (alias->snapshot ? ENCODING_SNAPSHOT : 0),
-        .scale = job->weight * alias_scale(job, alias),
+        .capacity = pmu->shared ? (uint8_t)definition_number(job->definition, "counters", 0) : 0,
+        .scale = job->weight * small_core_weight(job, pmu->name) * alias_scale(job, alias),
     };
+    if (encoding.flags & ENCODING_TOPDOWN)
+        encoding.topdown_kind =
+            (uint8_t)(terms_get(&setting->terms, "umask") - FIRST_TOPDOWN_UMASK);
     memcpy(encoding.pmu, pmu->name, sizeof encoding.pmu);
     memcpy(encoding.cpus, pmu->cpus, sizeof encoding.cpus);
     if (attribute(job, "energy") || strcmp(alias->unit, "Joules") == 0)
@@ -163,6 +178,24 @@ static struct event_encoding outline(const struct job *job, const struct pmu *pm
         encoding.exclude_user = setting->kernel && !setting->user;
     }
     return encoding;
+}
+
+static int add_companions(const struct job *job, const struct pmu *pmu,
+                          struct event_setting setting, struct error *err)
+{
+    struct event *event = job->event;
+    for (int kind = -1; kind < TOPDOWN_KINDS; kind++) {
+        struct event_encoding *added = ARRAY_APPEND(event->companions, event->companion_count);
+        if (!added)
+            return error_no_memory(err);
+        if (terms_set(&setting.terms, "umask", kind < 0 ? SLOTS_UMASK : FIRST_TOPDOWN_UMASK + kind,
+                      err) < 0)
+            return -1;
+        *added = outline(job, pmu, &(struct pmu_alias){.scale = 1}, &setting);
+        if (pmu_encode(pmu, &setting.terms, added, err) < 0)
+            return -1;
+    }
+    return 0;
 }
 
 /* Adds the encoding for one PMU, or leaves in the event's `reason` why there is none. */
@@ -194,7 +227,7 @@ static int program_pmu(const struct job *job, const struct pmu *pmu, struct erro
     if (pmu->shared && event->scope == EVENT_THREAD)
         event->scope = EVENT_SOCKET;
     explain(job, pmu->name, &setting.terms);
-    return 0;
+    return encoding.flags & ENCODING_TOPDOWN ? add_companions(job, pmu, setting, err) : 0;
 }
 
 /* A guest may have a PMU for energy, but without even the package's. */
@@ -315,7 +348,7 @@ static int add_alternative(const struct job *job, struct strlist *notes, struct 
         event->counter = absent.counter;
         other.name = other.counter = NULL;
         strlist_add_once(notes, "the kernel does not offer APERF and MPERF: the clock comes from "
-                                "core cycles over CPU time");
+                                "the core's own events");
     }
     event_clear(&other);
     return status;
@@ -337,6 +370,7 @@ int program_event(const struct catalog *catalog, const struct definition *defini
     if ((sum ? program_sum(&job, sum, err) : program_single(&job, err)) < 0 ||
         (attribute(&job, "instead") && add_alternative(&job, notes, err) < 0))
         return -1;
+    event->is_general = attribute(&job, "side");
     /* getrusage() cannot tell the kernel's share, except that it makes all the switches. */
     if (event->encoding_count && event->encodings->exclude_user &&
         event->rusage != EVENT_RUSAGE_SWITCHES)
@@ -357,5 +391,6 @@ void event_clear(struct event *event)
     free(event->name);
     free(event->counter);
     free(event->encodings);
+    free(event->companions);
     strlist_clear(&event->explanation);
 }

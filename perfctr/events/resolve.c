@@ -12,6 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define SLOTS_EVENT "TOPDOWN_SLOTS"
+
 enum { LABEL_SIZE = 2 * GROUP_WORD_LIMIT };
 
 struct resolver {
@@ -170,8 +172,15 @@ static int add_request(struct resolver *resolver, const struct event_request *re
     if (counter.unit == UNIT_EACH)
         return add_each_unit(resolver, request->name, given, &meaning, err);
 
-    if (*given && (resolver->path || !is_resolved(resolver, given)))
-        return add_known(resolver, request->name, given, counter.unit, &meaning, err);
+    if (*given && (resolver->path || !is_resolved(resolver, given))) {
+        if (add_known(resolver, request->name, given, counter.unit, &meaning, err) < 0)
+            return -1;
+        /* add_slots() says of what. */
+        resolver->set->events[resolver->set->event_count - 1].share_of =
+            counter.class && counter.class == meaning.definition.class &&
+            definition_get(counter.class, "shares");
+        return 0;
+    }
     choose_counter(resolver, &meaning.definition, label);
     if (*given)
         strlist_addf(&resolver->set->notes, "the counter %s is used twice: %s is shown on %s",
@@ -181,12 +190,11 @@ static int add_request(struct resolver *resolver, const struct event_request *re
     return add_known(resolver, request->name, label, counter.unit, &meaning, err);
 }
 
-static bool has_flag(const struct event_set *set, enum encoding_flag flag)
+static bool has_flag(const struct event *event, enum encoding_flag flag)
 {
-    for (size_t i = 0; i < set->event_count; i++)
-        for (size_t j = 0; j < set->events[i].encoding_count; j++)
-            if (set->events[i].encodings[j].flags & flag)
-                return true;
+    for (size_t i = 0; i < event->encoding_count; i++)
+        if (event->encodings[i].flags & flag)
+            return true;
     return false;
 }
 
@@ -209,26 +217,60 @@ static bool is_likwid_string(const struct resolver *resolver)
     return false;
 }
 
-/* LIKWID's strings get Intel's fixed counters, and top-down events the slots that lead them. */
-static int add_implied(struct resolver *resolver, struct error *err)
+static bool is_in_a_formula(const struct group_text *text, const char *counter)
+{
+    for (size_t i = 0; i < text->metric_count; i++)
+        if (metrics_mention(text->metrics[i].formula, counter))
+            return true;
+    return false;
+}
+
+/* LIKWID always counts Intel's fixed counters, so its strings and formulas may rely on them. */
+static int add_fixed_counters(struct resolver *resolver, struct error *err)
 {
     const struct event_table *table = &resolver->catalog->table;
-    for (size_t i = 0; i < table->event_count && is_likwid_string(resolver); i++) {
+    bool all = is_likwid_string(resolver);
+    for (size_t i = 0; i < table->event_count; i++) {
         const struct definition *event = &table->events[i];
         struct meaning meaning = {.definition = *event};
         char label[LABEL_SIZE];
-        if (!definition_get(event, "implied") || has_event(resolver->set, event->name))
+        if (!definition_get(event, "implied"))
             continue;
         snprintf(label, sizeof label, "%s%s", event->class->name, definition_get(event, "at"));
-        if (!is_taken(resolver, label) &&
-            add_known(resolver, event->name, label, UNIT_ALL, &meaning, err) < 0)
+        bool wanted =
+            all ? !has_event(resolver->set, event->name) : is_in_a_formula(&resolver->text, label);
+        if (!wanted || is_taken(resolver, label))
+            continue;
+        if (add_known(resolver, event->name, label, UNIT_ALL, &meaning, err) < 0)
             return -1;
+        resolver->set->events[resolver->set->event_count - 1].is_implied = true;
     }
-    if (!has_flag(resolver->set, ENCODING_TOPDOWN) || has_flag(resolver->set, ENCODING_SLOTS))
-        return 0;
-    bool in_table = event_table_find(table, "TOPDOWN_SLOTS", NULL);
-    return add_request(resolver, &(struct event_request){in_table ? "TOPDOWN_SLOTS" : "slots"},
-                       err);
+    return 0;
+}
+
+static bool is_slots(const struct event *event)
+{
+    return has_flag(event, ENCODING_SLOTS) || strcasecmp(event->name, SLOTS_EVENT) == 0;
+}
+
+/* Top-down events get the slots that lead them. On a counter TMA<n>, they are shares of those. */
+static int add_slots(struct resolver *resolver, struct error *err)
+{
+    struct event_set *set = resolver->set;
+    size_t slots = 0;
+    bool needed = false;
+    for (size_t i = 0; i < set->event_count; i++)
+        needed |= set->events[i].share_of || has_flag(&set->events[i], ENCODING_TOPDOWN);
+    while (slots < set->event_count && !is_slots(&set->events[slots]))
+        slots++;
+    bool in_table = event_table_find(&resolver->catalog->table, SLOTS_EVENT, NULL);
+    if (needed && slots == set->event_count &&
+        add_request(resolver, &(struct event_request){in_table ? SLOTS_EVENT : "slots"}, err) < 0)
+        return -1;
+    for (size_t i = 0; i < set->event_count; i++)
+        if (set->events[i].share_of)
+            set->events[i].share_of = (uint16_t)(ROW_EVENTS + slots);
+    return 0;
 }
 
 static int read_text(struct resolver *resolver, const char *argument, struct error *err)
@@ -263,7 +305,8 @@ static int resolve_text(struct resolver *resolver, struct error *err)
             return resolver->path ? error_context(err, "%s:%zu", resolver->path, request->line)
                                   : -1;
     }
-    if (add_implied(resolver, err) < 0 || name_set(resolver, err) < 0)
+    if (add_fixed_counters(resolver, err) < 0 || add_slots(resolver, err) < 0 ||
+        name_set(resolver, err) < 0)
         return -1;
     if (resolver->has_unknown) {
         *err = resolver->unknown;

@@ -90,10 +90,10 @@ struct counter_site job_site(const struct job *job, pid_t pid)
     return (struct counter_site){.machine = &job->result->machines[job->machine],
                                  .cpus = job->cpus.ids,
                                  .cpu_count = job->cpus.count,
-                                 .earlier_cpus = job->request->earlier_cpus.ids,
-                                 .earlier_count = job->request->earlier_cpus.count,
                                  .pid = pid,
-                                 .flags = job->request->perf_flags};
+                                 .flags = job->request->perf_flags,
+                                 .in_tool = true,
+                                 .job = job->request->job};
 }
 
 int job_start(struct job *job, struct error *err)

@@ -2,9 +2,9 @@
 #ifndef PERFCTR_MEASURE_JOB_H
 #define PERFCTR_MEASURE_JOB_H
 
-#include "perfctr/counters/site.h"
 #include "perfctr/events/event_set.h"
 #include "perfctr/measure/request.h"
+#include "perfctr/whole/site.h"
 #include "pin/child.h"
 #include "pin/witness.h"
 

@@ -1,24 +1,17 @@
 #include "perfctr/measure/marked.h"
 
-#include "perfctr/measure/gaps.h"
+#include "base/clock.h"
 #include "perfctr/regions/regions.h"
 
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-/* What this process cannot count, the command cannot either. */
-static int refuse_gaps(const struct job *job, struct error *err)
+/* A run on its own is a job of one launcher, which no other on the host can be taken for. */
+static uint64_t job_of(const struct measure_request *request)
 {
-    struct counter_site site = job_site(job, getpid());
-    int status = 0;
-    for (size_t i = 0; i < job->set_count && status == 0; i++) {
-        struct counted_group group = {job->sets[i],
-                                      counter_set_open(job->sets[i], &site, job->result, err)};
-        status = group.counters ? gaps_refuse(job->result, &group, 1, err) : -1;
-        counter_set_close(group.counters);
-    }
-    return status;
+    uint64_t identity[] = {(uint64_t)getpid(), clock_nanoseconds(CLOCK_MONOTONIC)};
+    return request->job ? request->job : keyset_hash(identity, sizeof identity) | 1;
 }
 
 static struct regions *prepare_regions(const struct job *job, struct error *err)
@@ -34,8 +27,8 @@ static struct regions *prepare_regions(const struct job *job, struct error *err)
                                                      .cpus = job->cpus.ids,
                                                      .cpu_count = job->cpus.count,
                                                      .pinned = request->placement != NULL,
-                                                     .earlier_cpus = request->earlier_cpus.ids,
-                                                     .earlier_count = request->earlier_cpus.count,
+                                                     .job = job_of(request),
+                                                     .strict = request->strict,
                                                      .functions = request->functions,
                                                      .record_folder = request->record_dir},
                            err);
@@ -54,8 +47,6 @@ static void export_settings(struct launch *launch, const struct strlist *setting
 
 int marked_run(struct job *job, struct error *err)
 {
-    if (job->request->strict && refuse_gaps(job, err) < 0)
-        return -1;
     marked_forget(job);
     job->regions = prepare_regions(job, err);
     if (!job->regions)
@@ -64,7 +55,8 @@ int marked_run(struct job *job, struct error *err)
     if (job->request->observer.abandoned)
         witness_start(&job->witness, job->request->observer.abandoned,
                       regions_folder(job->regions));
-    if (job_start(job, err) < 0 || job_announce(job, err) < 0 || job_release(job, err) < 0)
+    if (job_start(job, err) < 0 || regions_open_units(job->regions, err) < 0 ||
+        job_announce(job, err) < 0 || job_release(job, err) < 0)
         return -1;
     child_wait(&job->child, CHILD_NO_DEADLINE);
     return regions_gather(job->regions, err);

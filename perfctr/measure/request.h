@@ -50,8 +50,8 @@ struct measure_request {
     const char *record_dir;
 
     int rank;
-    /* Of lower ranks on this host: a socket, cache or core that holds one is read by them. */
-    struct cpulist earlier_cpus;
+    uint64_t
+        job; /* the same for ranks that count a host's sockets as one; 0 for a run on its own */
     long repeats; /* that many runs, each a rank of its own; it stops after one that fails */
 
     struct measure_observer observer;

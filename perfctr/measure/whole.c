@@ -1,8 +1,8 @@
 #include "perfctr/measure/whole.h"
 
 #include "base/clock.h"
-#include "perfctr/measure/gaps.h"
 #include "perfctr/measure/scope.h"
+#include "perfctr/whole/set.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -15,11 +15,16 @@
 
 struct run {
     struct job *job;
-    struct counted_group *groups;
+    /* The distinct groups, and their numbers in the result. */
+    const struct event_set **groups;
+    int32_t *numbers;
     size_t group_count;
-    bool taking_turns, pooled;
+    /* One that counts all groups, or one for each if they take turns. */
+    struct counter_set **sets;
+    size_t set_count;
     size_t active; /* whose turn it is */
-    int process;   /* a descriptor of the process that ends the run, or -1 */
+    bool pooled;
+    int process; /* a descriptor of the process that ends the run, or -1 */
     uint64_t start;
 };
 
@@ -55,24 +60,26 @@ static struct result_rank *current_rank(const struct run *run)
     return &run->job->result->ranks[run->job->result->rank_count - 1];
 }
 
-static bool is_active(const struct run *run, size_t group)
+static bool takes_turns(const struct run *run)
 {
-    return !run->taking_turns || group == run->active;
+    return run->set_count > 1;
 }
 
-static void for_active(const struct run *run, void (*act)(struct counter_set *))
+static void fill_row(const struct run *run, enum counter_period period, size_t group, size_t column,
+                     struct value *row)
 {
-    for (size_t i = 0; i < run->group_count; i++)
-        if (is_active(run, i))
-            act(run->groups[i].counters);
+    counter_set_row(run->sets[takes_turns(run) ? group : 0], period, takes_turns(run) ? 0 : group,
+                    column, row);
 }
 
 /* A group that is named twice is counted once. */
 static int define_groups(struct run *run, struct error *err)
 {
     const struct job *job = run->job;
-    run->groups = calloc(job->set_count, sizeof *run->groups);
-    if (!run->groups)
+    run->groups = calloc(job->set_count, sizeof(struct event_set *));
+    run->numbers = calloc(job->set_count, sizeof *run->numbers);
+    run->sets = calloc(job->set_count, sizeof(struct counter_set *));
+    if (!run->groups || !run->numbers || !run->sets)
         return error_no_memory(err);
     for (size_t i = 0; i < job->set_count; i++) {
         int32_t number = event_set_define(job->sets[i], job->result, err);
@@ -80,64 +87,73 @@ static int define_groups(struct run *run, struct error *err)
             return -1;
         bool known = false;
         for (size_t n = 0; n < run->group_count; n++)
-            known |= run->groups[n].number == number;
-        if (!known)
-            run->groups[run->group_count++] = (struct counted_group){job->sets[i], NULL, number};
+            known |= run->numbers[n] == number;
+        run->groups[run->group_count] = job->sets[i];
+        run->numbers[run->group_count] = number;
+        run->group_count += !known;
     }
-    run->taking_turns =
-        run->group_count > 1 && (job->request->rotation > 0 || job->request->interval > 0);
+    run->set_count =
+        job->request->rotation > 0 || job->request->interval > 0 ? run->group_count : 1;
     return 0;
 }
 
 static int open_on(struct run *run, struct counter_site site, struct error *err)
 {
     site.pooled = run->pooled;
-    for (size_t i = 0; i < run->group_count; i++) {
-        site.on_exec &= is_active(run, i);
-        run->groups[i].counters =
-            counter_set_open(run->groups[i].events, &site, run->job->result, err);
-        if (!run->groups[i].counters)
+    for (; site.number < run->set_count; site.number++, site.on_exec = false) {
+        run->sets[site.number] =
+            counter_set_open(run->groups + site.number, takes_turns(run) ? 1 : run->group_count,
+                             &site, run->job->result, err);
+        if (!run->sets[site.number])
             return -1;
     }
     return 0;
 }
 
-static void close_groups(struct run *run)
+static void close_sets(struct run *run)
 {
-    for (size_t i = 0; i < run->group_count; i++) {
-        counter_set_close(run->groups[i].counters);
-        run->groups[i].counters = NULL;
+    for (size_t i = 0; i < run->set_count; i++) {
+        counter_set_close(run->sets[i]);
+        run->sets[i] = NULL;
     }
 }
 
 /* After a failure to open: a process can do without a descriptor for each CPU and event. */
 static int open_pooled(struct run *run, struct counter_site site, struct error *err)
 {
-    if (err->code != EMFILE || site.pid == COUNTER_EVERYTHING || site.earlier_count > 0 ||
+    if (err->code != EMFILE || site.pid == COUNTER_EVERYTHING || site.job ||
         run->job->request->strict)
         return -1;
     strlist_add_once(&run->job->result->notes, "there is one column for all CPUs, as %s",
                      err->message);
-    close_groups(run);
+    close_sets(run);
     run->pooled = true;
     return open_on(run, site, err);
+}
+
+/* Before the run, --strict refuses them. */
+static int tell_gaps(const struct run *run, bool ended, struct error *err)
+{
+    struct gaps gaps = {0};
+    for (size_t i = 0; i < run->set_count; i++)
+        counter_set_add_gaps(run->sets[i], ended, &gaps);
+    int status = run->job->request->strict && !ended ? gaps_refuse(&gaps, err) : 0;
+    if (status == 0)
+        gaps_explain(&gaps, &run->job->result->notes);
+    gaps_clear(&gaps);
+    return status;
 }
 
 static int open_groups(struct run *run, struct error *err)
 {
     const struct measure_request *request = run->job->request;
-    struct result *result = run->job->result;
     struct counter_site site;
     if (scope_site(run->job, &site, err) < 0)
         return -1;
-    site.whole_life =
-        site.on_exec && !run->taking_turns && !request->duration && !request->interval;
+    site.whole_life = site.on_exec && !takes_turns(run) && !request->duration && !request->interval;
     if (open_on(run, site, err) < 0 && open_pooled(run, site, err) < 0)
         return -1;
-    if (request->strict)
-        return gaps_refuse(result, run->groups, run->group_count, err);
-    gaps_explain(result, run->groups, run->group_count, false, &result->notes);
-    return 0;
+    return tell_gaps(run, false, err);
 }
 
 static int watch_process(struct run *run, struct error *err)
@@ -160,10 +176,7 @@ static bool process_has_ended(const struct run *run)
 static int add_places(const struct run *run, struct error *err)
 {
     const struct cpulist *cpus = &run->job->cpus;
-    bool as_one = cpus->count > 1;
-    for (size_t i = 0; i < run->group_count; i++)
-        as_one &= counter_set_is_usage_only(run->groups[i].counters);
-    if (as_one || run->pooled)
+    if (run->pooled || (cpus->count > 1 && counter_set_is_usage_only(*run->sets)))
         return result_add_place(current_rank(run), PLACE_PROCESS, RESULT_NONE, 0, err) ? 0 : -1;
     for (size_t i = 0; i < cpus->count; i++)
         if (!result_add_place(current_rank(run), PLACE_CPU, cpus->ids[i], (int)i, err))
@@ -172,7 +185,7 @@ static int add_places(const struct run *run, struct error *err)
 }
 
 /* In a timeline, reports the interval that the group has just ended. */
-static void add_sample(const struct run *run, const struct counted_group *group)
+static void add_sample(const struct run *run, size_t group)
 {
     const struct measure_observer *observer = &run->job->request->observer;
     struct result *result = run->job->result;
@@ -181,36 +194,37 @@ static void add_sample(const struct run *run, const struct counted_group *group)
     struct result_rank *rank = current_rank(run);
     double end = (double)(clock_nanoseconds(CLOCK_MONOTONIC) - run->start) / NANOSECONDS_PER_SECOND;
     struct error err;
-    struct result_interval *interval = result_add_interval(result, rank, group->number, end, &err);
+    struct result_interval *interval =
+        result_add_interval(result, rank, run->numbers[group], end, &err);
     if (!interval) {
         strlist_add_once(&result->notes, "the timeline lacks samples: %s", err.message);
         return;
     }
-    size_t width = result_value_count(result, group->number);
-    for (size_t i = 0; i < rank->place_count * width; i++)
-        interval->values[i] = counter_set_last(group->counters, i / width, i % width);
+    size_t width = result_value_count(result, run->numbers[group]);
+    for (size_t column = 0; column < rank->place_count; column++)
+        fill_row(run, COUNTER_LAST, group, column, interval->values + column * width);
     if (observer->sampled)
         observer->sampled(result, observer->context);
 }
 
 static void end_turn(struct run *run)
 {
-    const struct counted_group *group = &run->groups[run->active];
-    if (run->taking_turns) {
-        counter_set_stop(group->counters);
-        run->active = (run->active + 1) % run->group_count;
-        counter_set_start(run->groups[run->active].counters);
+    size_t ended = run->active;
+    if (takes_turns(run)) {
+        counter_set_stop(run->sets[ended]);
+        run->active = (run->active + 1) % run->set_count;
+        counter_set_start(run->sets[run->active]);
     } else {
-        counter_set_read(group->counters);
+        counter_set_read(run->sets[ended]);
     }
-    add_sample(run, group);
+    add_sample(run, ended);
 }
 
 static double poll_period(const struct run *run)
 {
     double period = run->process >= 0 ? PROCESS_POLL_SECONDS : INFINITY;
-    for (size_t i = 0; i < run->group_count; i++)
-        period = fmin(period, counter_set_poll_period(run->groups[i].counters));
+    for (size_t i = 0; i < run->set_count; i++)
+        period = fmin(period, counter_set_poll_period(run->sets[i]));
     return period;
 }
 
@@ -218,7 +232,7 @@ static void count_until_over(struct run *run)
 {
     const struct measure_request *request = run->job->request;
     double turn_period =
-        request->interval || !run->taking_turns ? request->interval : request->rotation;
+        request->interval || !takes_turns(run) ? request->interval : request->rotation;
     struct timer over = timer_every(request->duration, run->start);
     struct timer turn = timer_every(turn_period, run->start);
     struct timer polls = timer_every(poll_period(run), run->start);
@@ -229,10 +243,10 @@ static void count_until_over(struct run *run)
         if (timer_fired(&turn, now))
             end_turn(run);
         if (timer_fired(&polls, now))
-            for_active(run, counter_set_poll);
+            counter_set_poll(run->sets[run->active]);
     }
-    for_active(run, counter_set_stop);
-    add_sample(run, &run->groups[run->active]);
+    counter_set_stop(run->sets[run->active]);
+    add_sample(run, run->active);
 }
 
 static int add_rows(const struct run *run, struct error *err)
@@ -244,14 +258,12 @@ static int add_rows(const struct run *run, struct error *err)
         return -1;
     for (size_t column = 0; column < rank->place_count; column++) {
         for (size_t i = 0; i < run->group_count; i++) {
-            const struct counted_group *group = &run->groups[i];
             struct result_row *row =
-                result_add_row(result, &rank->places[column], path, group->number, err);
+                result_add_row(result, &rank->places[column], path, run->numbers[i], err);
             if (!row)
                 return -1;
             row->calls = 1;
-            for (size_t index = 0; index < result_value_count(result, group->number); index++)
-                row->values[index] = counter_set_total(group->counters, column, index);
+            fill_row(run, COUNTER_TOTAL, i, column, row->values);
         }
     }
     return 0;
@@ -259,8 +271,8 @@ static int add_rows(const struct run *run, struct error *err)
 
 static void note_straying(const struct run *run)
 {
-    for (size_t i = 0; i < run->group_count; i++)
-        if (counter_set_has_strayed(run->groups[i].counters))
+    for (size_t i = 0; i < run->set_count; i++)
+        if (counter_set_has_strayed(run->sets[i]))
             strlist_add_once(&run->job->result->notes,
                              "the program also ran on CPUs outside the list, and was not counted "
                              "there; %s",
@@ -273,7 +285,7 @@ static int count(struct run *run, struct error *err)
     struct job *job = run->job;
     if (add_places(run, err) < 0 || job_announce(job, err) < 0)
         return -1;
-    for_active(run, counter_set_start);
+    counter_set_start(run->sets[run->active]);
     run->start = clock_nanoseconds(CLOCK_MONOTONIC);
     if (job_release(job, err) < 0)
         return -1;
@@ -284,10 +296,10 @@ static int count(struct run *run, struct error *err)
                              "the command ran for longer than the %g s that were measured",
                              job->request->duration);
         child_wait(&job->child, CHILD_NO_DEADLINE);
-        for (size_t i = 0; i < run->group_count; i++)
-            counter_set_finish(run->groups[i].counters, &job->child.usage);
+        for (size_t i = 0; i < run->set_count; i++)
+            counter_set_finish(run->sets[i], &job->child.usage);
     }
-    gaps_explain(job->result, run->groups, run->group_count, true, &job->result->notes);
+    tell_gaps(run, true, err);
     note_straying(run);
     return add_rows(run, err);
 }
@@ -303,8 +315,10 @@ int whole_run(struct job *job, struct error *err)
         if (status < 0)
             result_drop_last_rank(job->result);
     }
-    close_groups(&run);
+    close_sets(&run);
     free(run.groups);
+    free(run.numbers);
+    free(run.sets);
     if (run.process >= 0)
         close(run.process);
     return status;

@@ -3,6 +3,7 @@
 #include "perfctr/regions/regions.h"
 #include "result/live/format.h"
 #include "result/live/record.h"
+#include "result/units.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -121,6 +122,9 @@ int regions_recover(struct result *result, const char *folder, struct error *err
     if (status == 0)
         status = live_read_all(result, &paths, err);
     strlist_clear(&paths);
+    struct error later;
+    if (result->expected_ranks && units_add_up(result, status < 0 ? &later : err) < 0)
+        status = -1;
     if (!result->expected_ranks && result->rank_count > 1)
         result->expected_ranks = result->ranks[result->rank_count - 1].rank + 1;
     return status;

@@ -3,7 +3,8 @@
 #include "base/array.h"
 #include "base/install.h"
 #include "base/output.h"
-#include "perfctr/regions/planner.h"
+#include "perfctr/regions/briefing.h"
+#include "perfctr/units/keeper.h"
 #include "result/live/format.h"
 #include "result/live/record.h"
 #include "topology/cpulist.h"
@@ -14,6 +15,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -25,7 +27,9 @@ struct regions {
     struct result *result;
     int32_t machine;
     bool functions;
-    struct plan *plan;
+    struct brief *brief;
+    struct unit_keeper *keeper;
+    size_t group_count;    /* of the result, without any that the program adds */
     char folder[PATH_MAX]; /* empty until it exists */
     struct strlist environment;
 };
@@ -63,24 +67,24 @@ static int make_folder(struct regions *regions, const char *parent, struct error
     return 0;
 }
 
-static FILE *open_plan(const struct regions *regions, const char *mode)
+static FILE *open_brief(const struct regions *regions, const char *mode)
 {
-    char path[PATH_MAX + sizeof PLAN_FILE];
-    snprintf(path, sizeof path, "%s/" PLAN_FILE, regions->folder);
+    char path[PATH_MAX + sizeof BRIEF_FILE];
+    snprintf(path, sizeof path, "%s/" BRIEF_FILE, regions->folder);
     return fopen(path, mode);
 }
 
-static int write_plan(const struct regions *regions, struct error *err)
+static int write_brief(const struct regions *regions, struct error *err)
 {
-    FILE *out = open_plan(regions, "wxe");
+    FILE *out = open_brief(regions, "wxe");
     bool written = out && fchmod(fileno(out), S_IRUSR | S_IWUSR) == 0 &&
-                   fwrite(regions->plan, regions->plan->size, 1, out) == 1;
+                   fwrite(regions->brief, regions->brief->size, 1, out) == 1;
     if ((out && fclose(out) != 0) || !written)
         return error_system(err, errno, "cannot write in %s", regions->folder);
     return 0;
 }
 
-/* That folder holds liblikwid alone, so a program gets the one that can read the plan. */
+/* That folder holds liblikwid alone, so a program gets the one that can read the brief. */
 static int add_library_path(struct strlist *environment, struct error *err)
 {
     char folder[PATH_MAX];
@@ -100,8 +104,8 @@ static int set_environment(struct regions *regions, const struct regions_request
     char *events = strlist_join(request->arguments, "|");
     char *cpus = cpulist_join(&(struct cpulist){(int *)request->cpus, request->cpu_count}, ",");
     if (events && cpus) {
-        strlist_addf(environment, PLAN_FOLDER_VARIABLE "=%s", regions->folder);
-        strlist_addf(environment, PLAN_FUNCTIONS_VARIABLE "=%d", request->functions);
+        strlist_addf(environment, BRIEF_FOLDER_VARIABLE "=%s", regions->folder);
+        strlist_addf(environment, BRIEF_FUNCTIONS_VARIABLE "=%d", request->functions);
         strlist_addf(environment, "LIKWID_EVENTS=%s", events);
         strlist_addf(environment, "LIKWID_THREADS=%s", cpus);
         strlist_addf(environment, "LIKWID_FILEPATH=%s/markers.txt", regions->folder);
@@ -122,12 +126,37 @@ struct regions *regions_prepare(const struct regions_request *request, struct er
         return NULL;
     }
     *regions = (struct regions){request->result, request->machine, request->functions,
-                                planner_make(request, err)};
-    if (regions->plan && make_folder(regions, request->record_folder, err) == 0 &&
-        write_plan(regions, err) == 0 && set_environment(regions, request, err) == 0)
+                                briefing_make(request, err)};
+    regions->group_count = request->result->group_count;
+    if (regions->brief && make_folder(regions, request->record_folder, err) == 0 &&
+        write_brief(regions, err) == 0 && set_environment(regions, request, err) == 0)
         return regions;
     regions_free(regions);
     return NULL;
+}
+
+int regions_open_units(struct regions *regions, struct error *err)
+{
+    const struct brief *brief = regions->brief;
+    struct rlimit limit;
+    if (!(regions->keeper = unit_keeper_new(brief->job)))
+        return error_no_memory(err);
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+    for (size_t i = 0; i < brief_plan_count(brief); i++) {
+        for (uint32_t n = 0; n < plan_count(brief_plan(brief, i), PLAN_UNITS); n++) {
+            struct unit *unit;
+            char reason[COUNTER_FAILURE_SIZE];
+            int failure = unit_keeper_open(regions->keeper, brief_plan(brief, i), n,
+                                           BRIEF_MOST_SHARED_REGIONS, &unit);
+            if (!failure)
+                continue;
+            counter_failure_text(reason, failure, COUNTER_ACCESS_CPUS);
+            strlist_add_once(&regions->result->notes, "socket-wide counters are missing: %s",
+                             reason);
+        }
+    }
+    return 0;
 }
 
 const struct strlist *regions_environment(const struct regions *regions)
@@ -143,11 +172,11 @@ const char *regions_folder(const struct regions *regions)
 /* Why some process could not make its record, or 0. */
 static int lost_record(const struct regions *regions)
 {
-    struct plan plan;
-    FILE *in = open_plan(regions, "re");
+    struct brief brief;
+    FILE *in = open_brief(regions, "re");
     if (!in)
         return errno;
-    int lost = fread(&plan, sizeof plan, 1, in) == 1 ? plan.lost : EIO;
+    int lost = fread(&brief, sizeof brief, 1, in) == 1 ? brief.lost : EIO;
     fclose(in);
     return lost;
 }
@@ -172,13 +201,14 @@ static bool has_rows_of(const struct result_rank *rank, int32_t group)
     return false;
 }
 
-static void note_unused_groups(struct result *result, const struct result_rank *rank)
+static void note_unused_groups(struct result *result, size_t group_count,
+                               const struct result_rank *rank)
 {
-    for (size_t group = 0; group < result->group_count; group++)
+    for (size_t group = 0; group < group_count; group++)
         if (!has_rows_of(rank, (int32_t)group))
             strlist_add_once(&result->notes,
-                             "group %zu (%s) measured nothing: in regions, only "
-                             "LIKWID_MARKER_SWITCH changes the group",
+                             "group %zu (%s) measured nothing: a program that has "
+                             "LIKWID_MARKER_SWITCH changes the group itself",
                              group + 1, result->groups[group].name);
 }
 
@@ -186,7 +216,7 @@ int regions_gather(struct regions *regions, struct error *err)
 {
     struct result *result = regions->result;
     struct strlist paths = {0};
-    if (!result_add_rank(result, regions->plan->rank, regions->plan->host, regions->machine, err))
+    if (!result_add_rank(result, regions->brief->rank, regions->brief->host, regions->machine, err))
         return -1;
     int status =
         live_list(&paths, regions->folder, err) < 0 ? -1 : live_read_all(result, &paths, err);
@@ -199,8 +229,8 @@ int regions_gather(struct regions *regions, struct error *err)
     const struct result_rank *rank = &result->ranks[result->rank_count - 1];
     if (status == 0 && rank->place_count == 0)
         strlist_add_once(&result->notes, "%s", why_empty(regions, paths.count > 0));
-    else if (status == 0 && result->group_count > 1)
-        note_unused_groups(result, rank);
+    else if (status == 0)
+        note_unused_groups(result, regions->group_count, rank);
     strlist_clear(&paths);
     return status;
 }
@@ -217,6 +247,7 @@ void regions_free(struct regions *regions)
         rmdir(regions->folder);
     }
     strlist_clear(&regions->environment);
-    free(regions->plan);
+    unit_keeper_free(regions->keeper);
+    free(regions->brief);
     free(regions);
 }

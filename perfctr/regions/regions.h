@@ -7,10 +7,16 @@
 struct regions;
 
 /*
- * Before the job: tries the events, makes a private folder and writes the plan there. Why an event
+ * Before the job: tries the events, makes a private folder and writes the brief there. Why an event
  * cannot be counted is added to the result's notes. Nothing of the request but `result` is kept.
  */
 struct regions *regions_prepare(const struct regions_request *request, struct error *err);
+
+/*
+ * For a request with a job, once the program is forked: opens the units, and passes them on until
+ * regions_free(). It raises the limit on open files, and may start a thread.
+ */
+int regions_open_units(struct regions *regions, struct error *err);
 
 /* The "NAME=value" settings that the program needs. */
 const struct strlist *regions_environment(const struct regions *regions);

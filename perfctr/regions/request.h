@@ -19,9 +19,9 @@ struct regions_request {
     const int *cpus; /* the measured CPUs, in list order */
     size_t cpu_count;
     bool pinned; /* -C: threads are placed on `cpus` in that order */
-    /* Shared units that hold one of these CPUs are read by another rank. */
-    const int *earlier_cpus;
-    size_t earlier_count;
+    /* Launchers of a host with the same job share their units. With 0, the program opens them. */
+    uint64_t job;
+    bool strict; /* fail unless everything can be counted as asked */
 
     bool functions;            /* --functions: instrumented functions are measured too */
     const char *record_folder; /* --record-dir, created if missing; NULL for a node-local one */

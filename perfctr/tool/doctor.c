@@ -3,7 +3,6 @@
 #include "base/array.h"
 #include "base/escape.h"
 #include "base/sysfs.h"
-#include "perfctr/counters/pack.h"
 #include "perfctr/counters/probe.h"
 #include "perfctr/tool/info.h"
 
@@ -102,13 +101,13 @@ static void check_access(const struct patient *patient, const char *label,
 /* As many as one group can really count. */
 static int count_counters(const struct event_encoding *encoding)
 {
-    struct counter_slot slots[COUNTER_GROUP_MAX];
-    for (size_t i = 0; i < ARRAY_LENGTH(slots); i++)
-        slots[i].encoding = encoding;
-    counter_pack(slots, ARRAY_LENGTH(slots), &COUNTER_THIS_THREAD);
+    struct event_encoding copies[COUNTER_GROUP_MAX];
     int count = 0;
-    for (size_t i = 0; i < ARRAY_LENGTH(slots); i++)
-        count += slots[i].group == 0;
+    for (; count < COUNTER_GROUP_MAX; count++) {
+        copies[count] = *encoding;
+        if (counter_try_together(copies, (size_t)count + 1, EVENT_THREAD) != 0)
+            break;
+    }
     return count;
 }
 
@@ -185,7 +184,8 @@ static void check_watchdog(const struct patient *patient)
 {
     if (setting("nmi_watchdog", 0))
         say(patient, "NMI watchdog", "",
-            "on: it holds a counter, so a full group has to take turns; an administrator can free "
+            "on: it holds a counter, so a full group loses its clock and CPI, or takes turns; an "
+            "administrator can free "
             "it with: sudo sysctl -w kernel.nmi_watchdog=0");
     else
         say(patient, "NMI watchdog", "", "off");

@@ -147,6 +147,26 @@ static int add_metric(struct metrics *metrics, const char *name, size_t value, s
     return 0;
 }
 
+/* A profile has no place for it but its metadata. The top rows cover the whole time. */
+static void mark_estimate(struct result *result, struct result_rank *rank,
+                          const struct metrics *metrics)
+{
+    const struct tau_metric *metric = &metrics->items[metrics->count - 1];
+    float lowest = 1;
+    for (const struct result_place *place = rank->places; place < rank->places + rank->place_count;
+         place++)
+        for (const struct result_row *row = place->rows; row < place->rows + place->row_count;
+             row++)
+            if (row->group == metrics->group && result->paths[row->path].parent == RESULT_NONE &&
+                row->values[metric->value].state == VALUE_MEASURED)
+                lowest = fminf(lowest, row->values[metric->value].coverage);
+    if (lowest == 1)
+        return;
+    strlist_addf(&rank->metadata, TAU_ESTIMATE_KEY "%s", metric->name);
+    strlist_addf(&rank->metadata, "0.%03d", (int)(1000 * lowest));
+    strlist_add_once(&result->notes, TAU_ESTIMATE_NOTE, metric->name);
+}
+
 static int bind_one(struct metrics *metrics, const char *name, struct result *result,
                     struct result_rank *rank, struct error *err)
 {
@@ -160,8 +180,12 @@ static int bind_one(struct metrics *metrics, const char *name, struct result *re
     if (value < 0) /* It is unknown, which was said at the start. */
         return 0;
     const char *reason = why_absent(result, rank, metrics->group, value);
-    if (!reason)
-        return add_metric(metrics, name, value, err);
+    if (!reason) {
+        if (add_metric(metrics, name, value, err) < 0)
+            return -1;
+        mark_estimate(result, rank, metrics);
+        return 0;
+    }
     for (size_t i = 0; i < result->notes.count; i++)
         if (strstr(result->notes.items[i], reason))
             return 0;

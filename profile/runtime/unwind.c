@@ -31,7 +31,7 @@ void unwind_abandon_hook(void)
     if (!thread || !thread->held || shield_is_up())
         return;
     /* A start that has no reading yet, or a stop that has been added already. */
-    if (thread->top->parent && !live_start(thread->top->totals)[LIVE_TICKS])
+    if (thread->top->parent && !live_start(thread->top->totals)[READING_TICKS])
         thread->top = thread->top->parent;
     thread_release(thread);
 }

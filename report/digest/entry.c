@@ -10,10 +10,14 @@ struct cell {
         uint64_t whole;
         double real;
     };
-    int32_t unit_or_reason;
-    uint16_t coverage; /* in parts of FULL_COVERAGE */
-    uint8_t state;
-    bool is_whole;
+    union {
+        uint32_t reason;
+        float span;
+    };
+    uint32_t unit : 15;
+    uint32_t coverage : 14; /* in parts of FULL_COVERAGE */
+    uint32_t state : 2;
+    uint32_t is_whole : 1;
 };
 
 enum { FULL_COVERAGE = 10000 };
@@ -33,12 +37,15 @@ static struct cell pack(struct value value)
 {
     struct cell cell = {
         .real = (double)value.number,
-        .unit_or_reason = value.state == VALUE_ABSENT ? (int32_t)value.reason : value.unit,
-        .coverage = (uint16_t)lrintf(value.coverage * FULL_COVERAGE),
+        .span = value.span,
+        .unit = (uint32_t)value.unit,
+        .coverage = (uint32_t)lrintf(value.coverage * FULL_COVERAGE),
         .state = value.state,
         /* From here on a double has no fractions, and soon lacks digits. */
         .is_whole = value.number >= 0x1p53L && value.number < 0x1p64L,
     };
+    if (value.state == VALUE_ABSENT)
+        cell.reason = value.reason;
     if (cell.is_whole)
         cell.whole = (uint64_t)value.number;
     return cell;
@@ -47,10 +54,11 @@ static struct cell pack(struct value value)
 static struct value unpack(struct cell cell)
 {
     if (cell.state == VALUE_ABSENT)
-        return value_absent(cell.unit_or_reason);
+        return value_absent(cell.reason);
     return (struct value){.number = cell.is_whole ? (long double)cell.whole : cell.real,
                           .coverage = (float)cell.coverage / FULL_COVERAGE,
-                          .unit = cell.unit_or_reason,
+                          .unit = cell.unit,
+                          .span = cell.span,
                           .state = cell.state};
 }
 

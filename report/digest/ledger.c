@@ -107,6 +107,13 @@ static int combine_places(struct ledger *ledger, struct metric_input *columns, s
     return run < 0 ? error_no_memory(err) : 0;
 }
 
+static void show_events(const struct ledger *ledger, const struct ledger_lines *lines)
+{
+    for (int scope = 0; scope < SCOPE_COUNT; scope++)
+        for (size_t i = 0; i < lines->count; i++)
+            metrics_show_events(ledger->group, ledger_value(lines, scope, i, LEDGER_TIME));
+}
+
 int ledger_fill(struct ledger *ledger, const struct digest *digest, const struct entry *entry,
                 struct error *err)
 {
@@ -125,6 +132,10 @@ int ledger_fill(struct ledger *ledger, const struct digest *digest, const struct
     bool failed = add_metrics(ledger, &ledger->places, digest->result, columns, err) < 0 ||
                   combine_places(ledger, columns, err) < 0 ||
                   add_metrics(ledger, &ledger->runs, digest->result, columns, err) < 0;
+    if (!failed) {
+        show_events(ledger, &ledger->places);
+        show_events(ledger, &ledger->runs);
+    }
     free(columns);
     return failed ? -1 : 0;
 }

@@ -14,6 +14,7 @@ struct json {
     const struct writer *writer;
     int depth;
     bool is_first;
+    const struct sheet *all; /* the section's counts summed, where totals are shown; else NULL */
 };
 
 /* A member of an object that is yet to be sorted. */
@@ -137,6 +138,9 @@ static int put_table(struct json *json, const struct sheet *sheet, const struct 
                 put_series(json, sheet, &series);
             else
                 status = put_statistics(json, sheet, &series, form == SPREAD);
+            if (form == STATISTICS && !kind->is_raw && json->all &&
+                sheet_is_ratio(sheet, members[i].index))
+                put_number(json, "Total", value_number(json->all->metrics[members[i].index]));
             leave(json, '}');
         }
         leave(json, '}');
@@ -198,15 +202,26 @@ static void put_region_info(struct json *json, const struct sheet *sheet)
     leave(json, '}');
 }
 
+static void put_span(struct json *json, const struct sheet *sheet)
+{
+    enter(json, "Span", '[');
+    for (size_t i = 0; i < sheet->column_count; i++)
+        put_number(json, NULL, sheet_span(sheet, i));
+    leave(json, ']');
+}
+
 static int put_section(struct json *json, const struct member *member)
 {
     const struct sections *sections = json->writer->sections;
     const struct section *section = &sections->items[member->index];
     struct error *err = json->writer->err;
-    struct sheet sheet, runs = {0};
+    struct sheet sheet, runs = {0}, all = {0};
     int status = sheet_build(&sheet, sections, section, SHEET_BY_COLUMN, member->exclusive, err);
     if (status == 0 && sections->repeats > 1)
         status = sheet_build(&runs, sections, section, SHEET_BY_REPEAT, member->exclusive, err);
+    if (status == 0 && shows_totals(json->writer, &sheet))
+        status = sheet_build(&all, sections, section, SHEET_TOTAL, member->exclusive, err);
+    json->all = all.column_count ? &all : NULL;
     if (status == 0) {
         enter(json, member->key, '{');
         put_columns(json, &sheet);
@@ -215,10 +230,14 @@ static int put_section(struct json *json, const struct member *member)
             status = -1;
         if (section->region->kind != REGION_PROGRAM)
             put_region_info(json, &sheet);
+        if (sheet_has_other_span(&sheet))
+            put_span(json, &sheet);
         leave(json, '}');
     }
     sheet_clear(&sheet);
     sheet_clear(&runs);
+    sheet_clear(&all);
+    json->all = NULL;
     return status;
 }
 

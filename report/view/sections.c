@@ -90,18 +90,51 @@ static int compare_cells(const void *left, const void *right)
     return (a->repeat > b->repeat) - (a->repeat < b->repeat);
 }
 
-/* Threads that share a CPU share its column. */
+static bool has_span(struct value time)
+{
+    return time.span > 0 || time.number == 0;
+}
+
+/* The CPU's runtime is the sum of its threads' parts of it, if those are known. */
+static void take_time_from_span(struct value *time, bool is_known)
+{
+    if (time->state == VALUE_MEASURED)
+        *time = is_known ? value_measured(time->span) : value_absent(0);
+}
+
+/* Adds up the threads that share a CPU, and so its column. Returns whether its runtime is known. */
+static bool merge_threads(struct cell *cells, size_t count, size_t value_count, bool is_marker)
+{
+    struct total *sum = &cells->total;
+    size_t timed = 0;
+    bool has_inclusive = true, has_exclusive = true;
+    for (size_t i = 0; i < count; i++) {
+        timed += cells[i].total.inclusive[ROW_TIME].state == VALUE_MEASURED;
+        has_inclusive &= has_span(cells[i].total.inclusive[ROW_TIME]);
+        has_exclusive &= has_span(cells[i].total.exclusive[ROW_TIME]);
+        if (i > 0)
+            total_add(sum, &cells[i].total, value_count);
+    }
+    if (!is_marker || timed < 2)
+        return true;
+    take_time_from_span(&sum->inclusive[ROW_TIME], has_inclusive);
+    take_time_from_span(&sum->exclusive[ROW_TIME], has_exclusive);
+    return has_inclusive;
+}
+
 static void merge_cells(struct section *section, size_t value_count)
 {
-    size_t kept = 1;
-    qsort(section->cells, section->cell_count, sizeof *section->cells, compare_cells);
-    for (size_t i = 1; i < section->cell_count; i++)
-        if (compare_cells(&section->cells[kept - 1], &section->cells[i]) == 0)
-            total_add(&section->cells[kept - 1].total, &section->cells[i].total, value_count);
-        else
-            section->cells[kept++] = section->cells[i];
-    if (kept < section->cell_count && section->region->kind == REGION_MARKER)
-        section->flags |= SECTION_CROWDED;
+    struct cell *cells = section->cells;
+    size_t kept = 0;
+    qsort(cells, section->cell_count, sizeof *cells, compare_cells);
+    for (size_t first = 0, end = 0; first < section->cell_count; first = end) {
+        while (end < section->cell_count && compare_cells(&cells[first], &cells[end]) == 0)
+            end++;
+        if (!merge_threads(cells + first, end - first, value_count,
+                           section->region->kind == REGION_MARKER))
+            section->flags |= SECTION_CROWDED;
+        cells[kept++] = cells[first];
+    }
     section->cell_count = kept;
 }
 

@@ -17,8 +17,7 @@ struct cell {
     struct total total;
 };
 
-/* Beside those of enum row_flag: a column adds up the passes of several threads through a marker.
- */
+/* Beside those of enum row_flag: threads shared a CPU, whose runtime is unknown. */
 enum { SECTION_CROWDED = 1 << 16 };
 
 struct section {

@@ -45,8 +45,10 @@ static void divide(struct sheet *sheet, size_t column, size_t parts)
 {
     sheet->columns[column].calls /= parts;
     sheet->columns[column].untimed_calls /= parts;
-    for (size_t i = 0; i < width_of(sheet); i++)
+    for (size_t i = 0; i < width_of(sheet); i++) {
         sheet->values[column * width_of(sheet) + i].number /= parts;
+        sheet->values[column * width_of(sheet) + i].span /= (float)parts;
+    }
 }
 
 static void fill_by_column(struct sheet *sheet, bool exclusive)
@@ -100,6 +102,8 @@ static int derive_metrics(struct sheet *sheet, struct error *err)
                                           &sheet->values[i * width_of(sheet)]};
     int status = metrics_evaluate(sheet->sections->result, sheet->section->group, inputs,
                                   sheet->column_count, sheet->metrics, err);
+    for (size_t i = 0; i < sheet->column_count; i++)
+        metrics_show_events(sheet->group, &sheet->values[i * width_of(sheet)]);
     free(inputs);
     return status;
 }
@@ -169,6 +173,30 @@ bool sheet_is_multiplexed(const struct sheet *sheet)
         if (sheet->values[i].state == VALUE_MEASURED && sheet->values[i].coverage < FULL_COVERAGE)
             return true;
     return false;
+}
+
+long double sheet_span(const struct sheet *sheet, size_t column)
+{
+    float span = 0;
+    for (size_t i = ROW_EVENTS; i < width_of(sheet); i++)
+        span = fmaxf(span, sheet->values[column * width_of(sheet) + i].span);
+    return span > 0 ? span : NAN;
+}
+
+bool sheet_has_other_span(const struct sheet *sheet)
+{
+    static const long double TOLERANCE = 0.02L, LEAST_SECONDS = 0.001L;
+    for (size_t i = 0; i < sheet->column_count; i++) {
+        long double time = sheet->values[i * width_of(sheet) + ROW_TIME].number;
+        if (fabsl(sheet_span(sheet, i) - time) > fmaxl(TOLERANCE * time, LEAST_SECONDS))
+            return true;
+    }
+    return false;
+}
+
+bool sheet_is_ratio(const struct sheet *sheet, size_t metric)
+{
+    return metrics_is_ratio(sheet->sections->result, sheet->section->group, metric);
 }
 
 bool sheet_balance(const struct sheet *sheet, struct balance *balance)

@@ -75,6 +75,15 @@ static inline int series_statistics(struct statistics *statistics, const struct 
 /* Whether any count was multiplexed. */
 bool sheet_is_multiplexed(const struct sheet *sheet);
 
+/* The seconds that the column's shared counts cover, or NaN if it holds none. */
+long double sheet_span(const struct sheet *sheet, size_t column);
+
+/* Whether that differs from the runtime in any column. */
+bool sheet_has_other_span(const struct sheet *sheet);
+
+/* Whether the metric's sum over the columns means nothing, so that its total is to be shown too. */
+bool sheet_is_ratio(const struct sheet *sheet, size_t metric);
+
 struct balance {
     long double imbalance; /* the longest of the ranks' times over their mean */
     const struct result_rank *slowest;

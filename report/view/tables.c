@@ -4,10 +4,23 @@
 #include "report/view/banner.h"
 #include "report/view/writers.h"
 
-enum part { REGION_INFO, RAW, RAW_STAT, METRIC, METRIC_STAT, COVERAGE, BALANCE, SPREAD, PARTS };
+enum part {
+    REGION_INFO,
+    RAW,
+    RAW_STAT,
+    METRIC,
+    METRIC_STAT,
+    TOTAL,
+    COVERAGE,
+    SPAN,
+    BALANCE,
+    SPREAD,
+    PARTS
+};
 
-static const char *const PART_TITLES[PARTS] = {NULL,          "Raw",      "Raw STAT", "Metric",
-                                               "Metric STAT", "Coverage", "Balance",  "Spread"};
+static const char *const PART_TITLES[PARTS] = {NULL,          "Raw",   "Raw STAT", "Metric",
+                                               "Metric STAT", "Total", "Coverage", "Span",
+                                               "Balance",     "Spread"};
 
 struct block {
     const struct writer *writer;
@@ -158,6 +171,36 @@ static void fill_coverage(struct table *table, const struct sheet *sheet)
     }
 }
 
+static void fill_span(struct table *table, const struct sheet *sheet)
+{
+    add_heading(table, "Shared counters", false);
+    add_column_labels(table, sheet);
+    add_heading(table, "Time covered [s]", false);
+    for (size_t i = 0; i < sheet->column_count; i++)
+        table_number(table, sheet_span(sheet, i));
+}
+
+static int fill_totals(struct table *table, const struct block *block)
+{
+    struct sheet all;
+    if (sheet_build(&all, block->sheet.sections, block->sheet.section, SHEET_TOTAL, false,
+                    block->writer->err) < 0)
+        return -1;
+    for (size_t row = 0; row < sheet_metric_count(&all); row++) {
+        struct series series = sheet_metric(&all, row);
+        if (!sheet_is_ratio(&all, row))
+            continue;
+        if (!table->rows) {
+            add_heading(table, "Ratio", false);
+            table_text(table, "Of the summed counts");
+        }
+        start_series(table, &series, " TOTAL");
+        table_number(table, value_number(series_at(&series, 0)));
+    }
+    sheet_clear(&all);
+    return 0;
+}
+
 static void fill_balance(struct table *table, const struct sheet *sheet)
 {
     struct balance balance;
@@ -215,6 +258,10 @@ static int fill(struct block *block)
         fill_values(&tables[METRIC], block, &METRIC_SERIES);
     if (columns && sheet_is_multiplexed(sheet))
         fill_coverage(&tables[COVERAGE], sheet);
+    if (columns && sheet_has_other_span(sheet))
+        fill_span(&tables[SPAN], sheet);
+    if (shows_totals(block->writer, sheet) && fill_totals(&tables[TOTAL], block) < 0)
+        return -1;
     if (block->ranked)
         fill_balance(&tables[BALANCE], sheet);
     if (statistics && fill_statistics(&tables[RAW_STAT], block, &RAW_SERIES) < 0)

@@ -26,6 +26,13 @@ static inline bool shows_statistics(const struct writer *writer, const struct sh
     return sheet->column_count > 1 || writer->options->statistics;
 }
 
+static inline bool shows_totals(const struct writer *writer, const struct sheet *sheet)
+{
+    return sheet_metric_count(sheet) &&
+           (writer->options->statistics ||
+            (sections_are_ranked(sheet->sections) && sheet->column_count > 1));
+}
+
 static inline bool hides_columns(const struct view_options *options, size_t column_count)
 {
     return options->format == VIEW_TEXT && options->widest && column_count > options->widest;

@@ -47,7 +47,7 @@ static void put_figure(FILE *out, int depth, const char *element, long double nu
 
 /* LIKWID's layout has no statistics, so a run without ranks gets them only on request. */
 static int put_statistics(const struct writer *writer, const struct sheet *sheet,
-                          const struct series *series)
+                          const struct series *series, const struct value *total)
 {
     static const char *const quartiles[] = {"percentile25", "percentile50", "percentile75"};
     FILE *out = writer->out;
@@ -59,6 +59,8 @@ static int put_statistics(const struct writer *writer, const struct sheet *sheet
         return -1;
     fputs("        <statistics>\n", out);
     put_figure(out, 5, "sum", of.sum);
+    if (total)
+        put_figure(out, 5, "total", value_number(*total));
     put_figure(out, 5, "min", of.minimum);
     put_figure(out, 5, "max", of.maximum);
     put_figure(out, 5, "avg", of.mean);
@@ -97,7 +99,7 @@ static void put_region(FILE *out, const struct sheet *sheet, bool exclusive)
 
 /* "Clock [MHz]" has the name "Clock" and the unit "MHz". */
 static int put_metric(const struct writer *writer, const struct sheet *sheet,
-                      const struct series *series)
+                      const struct series *series, const struct value *total)
 {
     FILE *out = writer->out;
     char *name = strdup(series->name);
@@ -114,7 +116,7 @@ static int put_metric(const struct writer *writer, const struct sheet *sheet,
     put_text(out, 4, "name", name);
     put_text(out, 4, "unit", unit ? unit : "");
     put_values(out, sheet, series);
-    int status = put_statistics(writer, sheet, series);
+    int status = put_statistics(writer, sheet, series, total);
     fputs("      </metric>\n", out);
     free(name);
     return status;
@@ -138,14 +140,20 @@ static int put_section(const struct writer *writer, const struct section *sectio
         put_text(out, 4, "name", series.name);
         put_text(out, 4, "counter", series.counter);
         put_values(out, &sheet, &series);
-        status = put_statistics(writer, &sheet, &series);
+        status = put_statistics(writer, &sheet, &series, NULL);
         fputs("      </event>\n", out);
     }
     fputs("    </rawvalues>\n    <metrics>\n", out);
+    struct sheet all = {0};
+    if (status == 0 && shows_totals(writer, &sheet))
+        status = sheet_build(&all, writer->sections, section, SHEET_TOTAL, exclusive, writer->err);
     for (size_t row = 0; row < sheet_metric_count(&sheet) && status == 0; row++) {
         struct series series = sheet_metric(&sheet, row);
-        status = put_metric(writer, &sheet, &series);
+        status =
+            put_metric(writer, &sheet, &series,
+                       all.column_count && sheet_is_ratio(&sheet, row) ? &all.metrics[row] : NULL);
     }
+    sheet_clear(&all);
     fputs("    </metrics>\n", out);
     put_balance(out, &sheet);
     fprintf(out, "  </group%d>\n", section->group + 1);

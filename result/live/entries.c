@@ -37,7 +37,7 @@ static bool is_sound_layout(const struct live_layout *layout)
     if (layout->entry.size < sizeof *layout || layout->width == 0 ||
         layout->thread >= MOST_THREADS || layout->cpu < LIVE_NONE ||
         layout->entry.size < sizeof *layout + 2 * sizeof(uint64_t) * layout->width +
-                                 sizeof(struct live_source) * layout->source_count)
+                                 sizeof(struct count_source) * layout->source_count)
         return false;
     for (uint32_t i = 0; i < layout->source_count; i++)
         if (!isfinite(live_sources(layout)[i].scale))
@@ -68,6 +68,12 @@ static bool is_sound_user_event(const struct live_entries *entries,
            is_node_of(entries, event->context, event->layout);
 }
 
+static bool is_sound_work(const struct live_entries *entries, const struct live_work *work)
+{
+    return work->entry.size >= sizeof *work && work->node >= 0 &&
+           (size_t)work->node < entries->node_count;
+}
+
 /* Entries of an unknown type are skipped, so that a later release can add some. */
 static bool is_sound(const struct live_entries *entries, const struct live_entry *entry)
 {
@@ -85,6 +91,8 @@ static bool is_sound(const struct live_entries *entries, const struct live_entry
         return is_sound_node(entries, (const void *)entry);
     case LIVE_USER_EVENT:
         return is_sound_user_event(entries, (const void *)entry);
+    case LIVE_WORK:
+        return is_sound_work(entries, (const void *)entry);
     default:
         return true;
     }
@@ -114,6 +122,11 @@ static bool add(struct live_entries *entries, const struct live_entry *entry)
         return list(&entries->nodes, &entries->node_count, entry);
     case LIVE_USER_EVENT:
         return list(&entries->user_events, &entries->user_event_count, entry);
+    case LIVE_SWITCHED:
+        entries->switched = true;
+        return true;
+    case LIVE_WORK:
+        return list(&entries->works, &entries->work_count, entry);
     default:
         return true;
     }
@@ -123,9 +136,9 @@ int live_check_header(const struct live_header *header, struct error *err)
 {
     if (memcmp(header->magic, LIVE_MAGIC, sizeof LIVE_MAGIC) != 0)
         return error_set(err, "not a live record");
-    if (header->format != LIVE_FORMAT)
-        return error_set(err, "a live record of format %u; this release reads format %d",
-                         header->format, LIVE_FORMAT);
+    if (header->format < LIVE_OLDEST_FORMAT || header->format > LIVE_FORMAT)
+        return error_set(err, "a live record of format %u; this release reads formats %d to %d",
+                         header->format, LIVE_OLDEST_FORMAT, LIVE_FORMAT);
     if (header->rank < 0 || header->used < sizeof *header || !isfinite(header->seconds_per_tick) ||
         header->seconds_per_tick <= 0 || !memchr(header->host, 0, sizeof header->host))
         return error_set(err, "the record's header is damaged");
@@ -167,5 +180,6 @@ void live_entries_clear(struct live_entries *entries)
     free(entries->layouts);
     free(entries->nodes);
     free(entries->user_events);
+    free(entries->works);
     *entries = (struct live_entries){0};
 }

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "result/live/format.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Starts zeroed. It points into the record. */
@@ -16,7 +17,9 @@ struct live_entries {
     const struct live_layout **layouts;
     const struct live_node **nodes;
     const struct live_user_event **user_events;
-    size_t metadata_count, region_count, layout_count, node_count, user_event_count;
+    const struct live_work **works;
+    size_t metadata_count, region_count, layout_count, node_count, user_event_count, work_count;
+    bool switched;
 };
 
 int live_check_header(const struct live_header *header, struct error *err);

@@ -3,11 +3,13 @@
  * outlast it. It is a header and then entries, in the machine's byte order. Entries are only ever
  * appended, and refer to earlier ones by number: those of each type count from 0.
  *
- * A reading is an array of 64-bit words, whose first is the clock, in ticks. A thread's layout says
- * what the others are. Totals are sums of differences between readings, word by word.
+ * A thread's layout says what the words of its readings are (result/reading/source.h). Format 1
+ * lacks LIVE_ALL_GROUPS, LIVE_SWITCHED, LIVE_WORK and the first start of a marker.
  */
 #ifndef RESULT_LIVE_FORMAT_H
 #define RESULT_LIVE_FORMAT_H
+
+#include "result/reading/source.h"
 
 #include <stdint.h>
 
@@ -17,7 +19,7 @@
 /* A record's name starts with its first rank and its host. The process's number follows. */
 #define LIVE_NAME_START LIVE_PREFIX "%d-%s+"
 
-enum { LIVE_FORMAT = 1, LIVE_NONE = -1, LIVE_TICKS = 0 };
+enum { LIVE_OLDEST_FORMAT = 1, LIVE_FORMAT = 2, LIVE_NONE = -1, LIVE_ALL_GROUPS = INT32_MAX };
 
 struct live_header {
     char magic[8];
@@ -45,6 +47,9 @@ enum live_type {
     LIVE_LAYOUT,
     LIVE_NODE,
     LIVE_USER_EVENT,
+    LIVE_SWITCHED, /* the program changes groups itself, so LIVE_ALL_GROUPS means the first */
+    LIVE_WORK,
+    LIVE_TYPE_COUNT
 };
 
 struct live_entry {
@@ -72,32 +77,12 @@ struct live_region {
     char strings[]; /* name, file, label; with an address, the label is the file's build */
 };
 
-enum live_source_flag {
-    LIVE_ELSEWHERE = 1, /* a shared counter that another thread is to read */
-    LIVE_FOREIGN = 2,   /* which belongs to another rank */
-    LIVE_GAUGE = 4,     /* the total is the last reading */
-    LIVE_ENERGY = 8,
-    LIVE_TAKES_TURNS = 16, /* runs only while the thread is on one kind of core */
-    LIVE_CPU_TIME = 32,    /* counts the nanoseconds that the thread ran */
-};
-
-/* One counter behind an event, whose value is the sum of its sources. */
-struct live_source {
-    uint32_t event;
-    uint32_t flags;
-    int32_t error; /* the errno that keeps it from counting, or 0 */
-    int32_t unit;  /* of a shared counter */
-    uint32_t count_word;
-    uint32_t times_word; /* enabled, and then running; 0 if it is never multiplexed */
-    double scale;
-};
-
 /* One thread's use of one group. */
 struct live_layout {
     struct live_entry entry;
     uint32_t thread;
     int32_t cpu;    /* that it is pinned to, or LIVE_NONE */
-    uint32_t group; /* which -g group */
+    uint32_t group; /* which -g group, or LIVE_ALL_GROUPS */
     uint32_t width; /* the words of a whole reading */
     uint32_t source_count;
     int32_t error;       /* the errno of a failed read, after which no count is valid */
@@ -111,6 +96,7 @@ enum live_node_flag {
     LIVE_WAS_RESET = 2,
     LIVE_INHERITED = 4, /* the open pass began before a fork, so the child need not end it */
     LIVE_ROOT = 8,      /* the profiler's timer around the whole thread */
+    LIVE_SPLIT = 16,    /* a pass went on in another node, or came from one */
 };
 
 /* One path of a thread's call tree. */
@@ -121,7 +107,10 @@ struct live_node {
     uint16_t flags;
     uint16_t width; /* less than the layout's if it leaves out the shared counters */
     uint64_t calls, untimed_calls;
-    /* The totals, and then the reading at the start of the open pass, whose ticks are 0 if none. */
+    /*
+     * The totals, and then the reading at the start of the open pass, whose ticks are 0 if none. A
+     * marker has one more word: the ticks of its first start.
+     */
     uint64_t words[];
 };
 
@@ -134,6 +123,18 @@ struct live_user_event {
     double minimum, maximum, sum, sum_of_squares;
 };
 
+/* What a program has declared that it does in a marker's node. */
+struct live_work {
+    struct live_entry entry;
+    int32_t node;
+    uint32_t unused;
+    struct live_amounts {
+        double flops, bytes;
+    } total, latest;
+    /* How many calls the node has once the pass ends for which `latest` was declared. */
+    uint64_t latest_call;
+};
+
 static inline uint64_t *live_last_stop(const struct live_layout *layout)
 {
     return (uint64_t *)layout->words;
@@ -144,14 +145,19 @@ static inline uint64_t *live_checkpoint(const struct live_layout *layout)
     return live_last_stop(layout) + layout->width;
 }
 
-static inline struct live_source *live_sources(const struct live_layout *layout)
+static inline struct count_source *live_sources(const struct live_layout *layout)
 {
-    return (struct live_source *)(live_checkpoint(layout) + layout->width);
+    return (struct count_source *)(live_checkpoint(layout) + layout->width);
 }
 
 static inline uint64_t *live_start(const struct live_node *node)
 {
     return (uint64_t *)node->words + node->width;
+}
+
+static inline uint64_t *live_first_start(const struct live_node *node)
+{
+    return live_start(node) + node->width;
 }
 
 #endif

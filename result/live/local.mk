@@ -1,18 +1,17 @@
-# The first is all that the runtime needs, and it needs only the C library.
-noinst_LTLIBRARIES += result/live/libformat.la result/live/liblive.la
-result_live_libformat_la_SOURCES = result/live/count.c result/live/count.h result/live/format.h
-
+noinst_LTLIBRARIES += result/live/liblive.la
 result_live_liblive_la_SOURCES = \
+	result/live/crowds.c result/live/crowds.h \
+	result/live/declared.c result/live/declared.h \
 	result/live/description.c result/live/description.h \
 	result/live/entries.c result/live/entries.h \
+	result/live/estimates.c result/live/estimates.h \
 	result/live/files.c \
+	result/live/format.h \
 	result/live/mapped.h \
 	result/live/names.c result/live/names.h \
+	result/live/nodes.c result/live/nodes.h \
 	result/live/places.c result/live/places.h \
 	result/live/record.c result/live/record.h \
-	result/live/sample_format.h result/live/samples.c result/live/samples.h \
-	result/live/settle.c result/live/settle.h \
-	result/live/values.c result/live/values.h
+	result/live/sample_format.h result/live/samples.c result/live/samples.h
 
-LIVE_FORMAT_LIBS = result/live/libformat.la
-LIVE_LIBS = result/live/liblive.la $(LIVE_FORMAT_LIBS) $(RESULT_LIBS) $(SYMBOLS_LIBS)
+LIVE_LIBS = result/live/liblive.la $(RESULT_LIBS) $(SYMBOLS_LIBS)

@@ -2,9 +2,10 @@
 
 #include "base/array.h"
 #include "result/flat.h"
-#include "result/live/count.h"
+#include "result/live/declared.h"
+#include "result/live/estimates.h"
 #include "result/live/names.h"
-#include "result/live/values.h"
+#include "result/reading/values.h"
 #include "result/tau/file.h"
 #include "result/tau/name.h"
 
@@ -12,31 +13,25 @@
 #include <string.h>
 #include <unistd.h>
 
-static const double TOLERABLE_OVERHEAD = 0.05;
-
-/* One thread's passes through one region, over all its paths. */
-struct passes {
-    double calls, ticks;
-};
-
 struct conversion {
     struct result *result;
     struct result_rank *rank;
     const struct live_entries *entries;
     const struct description *description;
     struct resolver *resolver;
+    struct crowds *crowds;
     struct error *err;
+
+    struct live_nodes nodes;
+    struct estimates estimates;
+    struct declared declared;
 
     size_t first_place;
     int first_thread;
     struct keyset threads; /* numbers the new places */
     int32_t *regions;      /* for each of the record's: its number in the result, plus one */
     int32_t *paths;        /* for each node; one that has no row passes on its parent's */
-    uint64_t **latest;     /* for each layout: the last that is known of its words, and room */
-    struct keyset used;    /* numbers `passes`, by layout and region */
-    struct passes *passes;
-    size_t passes_count;
-    struct keyset items; /* numbers `positions`: where a place has a row or user event */
+    struct keyset items;   /* numbers `positions`: where a place has a row or user event */
     size_t *positions;
     size_t position_count;
 };
@@ -80,95 +75,24 @@ static long position_of(struct conversion *conversion, const struct result_place
 
 /* ---- Rows ---- */
 
-static bool is_open(const struct live_node *node)
+/* Why a value is absent also goes to the notes, unless the description has told it. */
+static void fill_counts(struct conversion *conversion, size_t node, size_t described,
+                        uint32_t first_event, struct result_row *row)
 {
-    return live_start(node)[LIVE_TICKS] != 0;
-}
-
-/* Counters only rise, so the highest value of a word is its latest. */
-static void raise_words(uint64_t *latest, const uint64_t *reading, size_t width)
-{
-    for (size_t i = 0; i < width; i++)
-        latest[i] = reading[i] > latest[i] ? reading[i] : latest[i];
-}
-
-static struct passes *passes_of(struct conversion *conversion, const struct live_node *node)
-{
-    uint32_t key[] = {node->layout, node->region};
-    long number = keyset_add(&conversion->used, key, sizeof key);
-    if (number >= 0 && (size_t)number < conversion->passes_count)
-        return &conversion->passes[number];
-    return number < 0 ? NULL : ARRAY_APPEND(conversion->passes, conversion->passes_count);
-}
-
-static int survey(struct conversion *conversion)
-{
-    const struct live_entries *entries = conversion->entries;
-    for (size_t i = 0; i < entries->layout_count; i++) {
-        const struct live_layout *layout = entries->layouts[i];
-        if (layout->group >= conversion->description->group_count)
-            return error_set(conversion->err, "the record uses a group that it does not describe");
-        if (!(conversion->latest[i] = calloc(layout->width, 2 * sizeof(uint64_t))))
-            return error_no_memory(conversion->err);
-        raise_words(conversion->latest[i], live_last_stop(layout), layout->width);
-        raise_words(conversion->latest[i], live_checkpoint(layout), layout->width);
+    struct result *result = conversion->result;
+    const struct result_group *group = &result->groups[row->group];
+    for (uint32_t i = 0; i < group->event_count; i++) {
+        struct count count =
+            estimates_count(&conversion->estimates, &conversion->nodes, node, first_event + i);
+        struct value *value = &row->values[ROW_EVENTS + i];
+        if (count.verdict == COUNT_NO_SOURCE && group->events[i].shared)
+            count.unit = RESULT_NONE;
+        *value = value_of_count(count, description_reason(conversion->description, described, i),
+                                result);
+        if (value->state == VALUE_ABSENT && count.verdict != COUNT_NO_SOURCE)
+            strlist_add_once(&result->notes, "some values are absent: %s",
+                             result_string(result, value->reason));
     }
-    for (size_t i = 0; i < entries->node_count; i++) {
-        const struct live_node *node = entries->nodes[i];
-        struct passes *passes = passes_of(conversion, node);
-        if (!passes)
-            return error_no_memory(conversion->err);
-        passes->calls += (double)node->calls;
-        passes->ticks += (double)live_total(node->words[LIVE_TICKS]);
-        if (is_open(node))
-            raise_words(conversion->latest[node->layout], live_start(node), node->width);
-    }
-    return 0;
-}
-
-static bool is_marker(const struct conversion *conversion, const struct live_node *node)
-{
-    return conversion->entries->regions[node->region]->kind == LIVE_MARKER;
-}
-
-static uint32_t flags_of(struct conversion *conversion, const struct live_node *node)
-{
-    const struct live_entries *entries = conversion->entries;
-    const struct passes *passes = passes_of(conversion, node);
-    bool marker = is_marker(conversion, node);
-    bool open =
-        is_open(node) && !(marker ? node->flags & LIVE_INHERITED : entries->header->finished);
-    bool outlived_reset = node->parent != LIVE_NONE && !(node->flags & LIVE_WAS_RESET) &&
-                          entries->nodes[node->parent]->flags & LIVE_WAS_RESET;
-    double overhead = passes->calls * (double)entries->layouts[node->layout]->pair_ticks;
-    return (open ? ROW_OPEN : 0) |
-           (node->flags & LIVE_OVERLAPPED || outlived_reset ? ROW_OVERLAPPED : 0) |
-           (marker && overhead > TOLERABLE_OVERHEAD * passes->ticks ? ROW_TOO_SHORT : 0) |
-           (node->untimed_calls ? ROW_THROTTLED : 0);
-}
-
-static void fill_row(struct conversion *conversion, const struct live_node *node,
-                     struct result_row *row)
-{
-    const struct live_layout *layout = conversion->entries->layouts[node->layout];
-    bool partial_pass = is_open(node) && !is_marker(conversion, node);
-    uint64_t *latest = conversion->latest[node->layout], *words = latest + layout->width;
-    for (size_t i = 0; i < node->width; i++)
-        words[i] = node->words[i] + (partial_pass ? latest[i] - live_start(node)[i] : 0);
-    row->flags = flags_of(conversion, node);
-    /* No reading followed the start of its only pass, which may have lasted any time. */
-    bool untimed_pass = partial_pass && row->flags & ROW_OPEN && !words[LIVE_TICKS];
-    row->calls = node->calls + (partial_pass && !untimed_pass);
-    row->untimed_calls = node->untimed_calls + untimed_pass;
-    if (untimed_pass || (!words[LIVE_TICKS] && !partial_pass && (!row->calls || is_open(node))))
-        return;
-    const struct passes *passes = passes_of(conversion, node);
-    double tick = conversion->entries->header->seconds_per_tick;
-    struct live_totals totals = {layout, words, node->width,
-                                 (double)live_total(words[LIVE_TICKS]) * tick};
-    totals.seconds_per_pass =
-        passes->calls > 0 ? passes->ticks * tick / passes->calls : totals.seconds;
-    live_fill_values(row->values, &totals, conversion->description, conversion->result);
 }
 
 static void merge_last_row(const struct result *result, struct result_place *place, size_t position)
@@ -186,13 +110,6 @@ static void merge_last_row(const struct result *result, struct result_place *pla
     free(last->values);
 }
 
-/* A region that was only registered, was reset, or belongs to the parent process has no row. */
-static bool has_row(const struct conversion *conversion, const struct live_node *node)
-{
-    return node->calls || node->untimed_calls || node->words[LIVE_TICKS] ||
-           (is_open(node) && !(is_marker(conversion, node) && node->flags & LIVE_INHERITED));
-}
-
 /* A process that reads its own record, for a dump, has just taken a reading. */
 static void note_cut_short(struct conversion *conversion)
 {
@@ -205,31 +122,84 @@ static void note_cut_short(struct conversion *conversion)
     strlist_add_once(&conversion->result->notes, TAU_CUT_SHORT_NOTE);
 }
 
+/* `described` is the -g group, or LIVE_NONE for the declared work. */
+static int add_row(struct conversion *conversion, size_t node, long described, uint32_t first_event)
+{
+    const struct live_entries *entries = conversion->entries;
+    const struct node_totals *totals = &conversion->nodes.totals[node];
+    int32_t path = conversion->paths[node];
+    int32_t group = described == LIVE_NONE ? conversion->declared.group
+                                           : conversion->description->groups[described];
+    struct result_place *place = place_of(conversion, entries->nodes[node]->layout);
+    long position = place ? position_of(conversion, place, path, group, place->row_count) : -1;
+    struct result_row *row =
+        position < 0 ? NULL
+                     : result_add_row(conversion->result, place, path, group, conversion->err);
+    if (!row)
+        return -1;
+    row->flags = totals->flags;
+    row->calls = totals->calls;
+    row->untimed_calls = totals->untimed_calls;
+    if (totals->is_timed) {
+        row->values[ROW_TIME] = value_measured(totals->reading.seconds);
+        if (described == LIVE_NONE)
+            declared_fill(&conversion->declared, entries, node, conversion->result, row->values);
+        else
+            fill_counts(conversion, node, (size_t)described, first_event, row);
+    }
+    int status = 0;
+    if (live_is_marker(entries, entries->nodes[node]))
+        status =
+            crowds_add(conversion->crowds, entries, &conversion->nodes, node, conversion->result,
+                       (size_t)(place - conversion->rank->places), row, conversion->err);
+    else if (row->flags & ROW_OPEN)
+        note_cut_short(conversion);
+    if ((size_t)position + 1 < place->row_count)
+        merge_last_row(conversion->result, place, (size_t)position);
+    return status;
+}
+
+static size_t first_group_of(const struct live_layout *layout)
+{
+    return layout->group == LIVE_ALL_GROUPS ? 0 : layout->group;
+}
+
+static size_t event_count_of(const struct conversion *conversion, size_t described)
+{
+    return conversion->result->groups[conversion->description->groups[described]].event_count;
+}
+
+/* A group that is named twice is counted once. */
+static bool repeats_a_group(const struct description *description, size_t first, size_t described)
+{
+    while (description->groups[first] != description->groups[described])
+        first++;
+    return first < described;
+}
+
 static int add_node(struct conversion *conversion, size_t number)
 {
-    const struct live_node *node = conversion->entries->nodes[number];
+    const struct live_entries *entries = conversion->entries;
+    const struct live_node *node = entries->nodes[number];
+    const struct live_layout *layout = entries->layouts[node->layout];
     int32_t *path = &conversion->paths[number];
     *path = node->parent == LIVE_NONE ? RESULT_NONE : conversion->paths[node->parent];
-    if (!has_row(conversion, node))
+    if (!conversion->nodes.totals[number].has_row)
         return 0;
     int32_t region = region_of(conversion, node->region);
     if (region < 0 || (*path = result_path(conversion->result, *path, region, conversion->err)) < 0)
         return -1;
-    int32_t group =
-        conversion->description->groups[conversion->entries->layouts[node->layout]->group];
-    struct result_place *place = place_of(conversion, node->layout);
-    long position = place ? position_of(conversion, place, *path, group, place->row_count) : -1;
-    struct result_row *row =
-        position < 0 ? NULL
-                     : result_add_row(conversion->result, place, *path, group, conversion->err);
-    if (!row)
-        return -1;
-    fill_row(conversion, node, row);
-    if (row->flags & ROW_OPEN && !is_marker(conversion, node))
-        note_cut_short(conversion);
-    if ((size_t)position + 1 < place->row_count)
-        merge_last_row(conversion->result, place, (size_t)position);
-    return 0;
+    size_t first = first_group_of(layout);
+    size_t end = layout->group == LIVE_ALL_GROUPS && !entries->switched
+                     ? conversion->description->group_count
+                     : first + 1;
+    for (size_t group = first, event = 0; group < end; event += event_count_of(conversion, group++))
+        if (!repeats_a_group(conversion->description, first, group) &&
+            add_row(conversion, number, (long)group, (uint32_t)event) < 0)
+            return -1;
+    return declared_covers(&conversion->declared, entries, number)
+               ? add_row(conversion, number, LIVE_NONE, 0)
+               : 0;
 }
 
 /* ---- User events ---- */
@@ -300,10 +270,18 @@ static int convert(struct conversion *conversion)
     const struct live_entries *entries = conversion->entries;
     conversion->regions = calloc(entries->region_count + 1, sizeof *conversion->regions);
     conversion->paths = calloc(entries->node_count + 1, sizeof *conversion->paths);
-    conversion->latest = calloc(entries->layout_count + 1, sizeof *conversion->latest);
-    if (!conversion->regions || !conversion->paths || !conversion->latest)
+    if (!conversion->regions || !conversion->paths)
         return error_no_memory(conversion->err);
-    if (survey(conversion) < 0)
+    for (size_t i = 0; i < entries->layout_count; i++)
+        if (first_group_of(entries->layouts[i]) >= conversion->description->group_count)
+            return error_set(conversion->err, "the record uses a group that it does not describe");
+    size_t event_count = 0;
+    for (size_t i = 0; i < conversion->description->group_count; i++)
+        event_count += event_count_of(conversion, i);
+    if (live_nodes_read(&conversion->nodes, entries, conversion->err) < 0 ||
+        estimates_make(&conversion->estimates, entries, &conversion->nodes, event_count,
+                       conversion->err) < 0 ||
+        declared_read(&conversion->declared, entries, conversion->result, conversion->err) < 0)
         return -1;
     for (size_t i = 0; i < entries->node_count; i++)
         if (add_node(conversion, i) < 0)
@@ -325,7 +303,7 @@ static int add_samples(struct conversion *conversion, const struct live_samples 
         long place = keyset_find(&conversion->threads, &layout->thread, sizeof layout->thread);
         anchors[i] = (struct live_anchor){conversion->first_place + (size_t)place,
                                           place < 0 ? RESULT_NONE : conversion->paths[i],
-                                          conversion->description->groups[layout->group]};
+                                          conversion->description->groups[first_group_of(layout)]};
     }
     int status = live_add_samples(conversion->result, conversion->rank, samples, anchors,
                                   entries->node_count, conversion->resolver, conversion->err);
@@ -336,25 +314,23 @@ static int add_samples(struct conversion *conversion, const struct live_samples 
 int live_add_places(struct result *result, struct result_rank *rank,
                     const struct live_entries *entries, const struct description *description,
                     const struct live_samples *samples, struct resolver *resolver,
-                    struct error *err)
+                    struct crowds *crowds, struct error *err)
 {
-    struct conversion conversion = {
-        result, rank, entries, description, resolver, err, .first_place = rank->place_count};
+    struct conversion conversion = {result,   rank,   entries, description,
+                                    resolver, crowds, err,     .first_place = rank->place_count};
     for (size_t i = 0; i < rank->place_count; i++)
         if (rank->places[i].thread >= conversion.first_thread)
             conversion.first_thread = rank->places[i].thread + 1;
     int status = convert(&conversion);
     if (status == 0 && samples->size)
         status = add_samples(&conversion, samples);
-    for (size_t i = 0; conversion.latest && i < entries->layout_count; i++)
-        free(conversion.latest[i]);
-    free(conversion.latest);
+    live_nodes_clear(&conversion.nodes);
+    estimates_clear(&conversion.estimates);
+    declared_clear(&conversion.declared);
     free(conversion.regions);
     free(conversion.paths);
-    free(conversion.passes);
     free(conversion.positions);
     keyset_clear(&conversion.threads);
-    keyset_clear(&conversion.used);
     keyset_clear(&conversion.items);
     return status;
 }

@@ -2,6 +2,7 @@
 #ifndef RESULT_LIVE_PLACES_H
 #define RESULT_LIVE_PLACES_H
 
+#include "result/live/crowds.h"
 #include "result/live/description.h"
 #include "result/live/entries.h"
 #include "result/live/samples.h"
@@ -10,6 +11,6 @@
 int live_add_places(struct result *result, struct result_rank *rank,
                     const struct live_entries *entries, const struct description *description,
                     const struct live_samples *samples, struct resolver *resolver,
-                    struct error *err);
+                    struct crowds *crowds, struct error *err);
 
 #endif

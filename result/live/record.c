@@ -4,10 +4,11 @@
 #include "base/clock.h"
 #include "result/live/mapped.h"
 #include "result/live/places.h"
-#include "result/live/settle.h"
+#include "result/units.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +20,7 @@ struct touched {
     int rank;
     int32_t host;
     struct keyset cpus; /* in the order of the user's list */
+    struct crowds crowds;
 };
 
 struct reader {
@@ -50,22 +52,23 @@ static struct result_rank *insert_rank(struct result *result, const struct live_
     return rank;
 }
 
-static int touch(struct reader *reader, const struct result_rank *rank,
-                 const struct description *description, struct error *err)
+/* NULL if memory is short. */
+static struct touched *touch(struct reader *reader, const struct result_rank *rank,
+                             const struct description *description)
 {
     for (size_t i = reader->touched_count; i-- > 0;)
         if (reader->touched[i].rank == rank->rank && reader->touched[i].host == rank->host)
-            return 0;
+            return &reader->touched[i];
     struct touched *touched = ARRAY_APPEND(reader->touched, reader->touched_count);
     if (!touched)
-        return error_no_memory(err);
+        return NULL;
     *touched = (struct touched){rank->rank, rank->host};
     size_t count;
     const struct result_place *places = description_cpus(description, &count);
     for (size_t i = 0; i < count; i++)
         if (keyset_add(&touched->cpus, &places[i].cpu, sizeof places[i].cpu) < 0)
-            return error_no_memory(err);
-    return 0;
+            return NULL;
+    return touched;
 }
 
 static int set_metadata(struct strlist *metadata, const char *key, const char *value)
@@ -99,10 +102,11 @@ static int add_record(struct reader *reader, const struct live_entries *entries,
         if (set_metadata(&rank->metadata, key, live_next_string(key)) < 0)
             return error_no_memory(err);
     }
-    if (touch(reader, rank, description, err) < 0)
-        return -1;
+    struct touched *touched = touch(reader, rank, description);
+    if (!touched)
+        return error_no_memory(err);
     return live_add_places(result, rank, entries, description, &reader->samples, &reader->resolver,
-                           err);
+                           &touched->crowds, err);
 }
 
 static int parse(struct reader *reader, const void *bytes, size_t size, struct error *err)
@@ -152,6 +156,22 @@ static int read_file(struct reader *reader, const char *path, struct error *err)
     return outcome < 0 || sampled < 0 ? error_context(err, "%s", path) : 0;
 }
 
+static long column_of(const struct result_place *place, const struct keyset *cpus)
+{
+    long position = keyset_find(cpus, &place->cpu, sizeof place->cpu);
+    return position < 0 || place->cpu == RESULT_NONE ? LONG_MAX : position;
+}
+
+/* Pinned threads come first, in the order in which `cpus` numbers their CPUs; then by number. */
+static int compare_places(const void *left, const void *right, void *cpus)
+{
+    const struct result_place *a = left, *b = right;
+    long first = column_of(a, cpus), second = column_of(b, cpus);
+    if (first != second)
+        return first < second ? -1 : 1;
+    return (a->thread > b->thread) - (a->thread < b->thread);
+}
+
 static int finish(struct reader *reader, int status, struct error *err)
 {
     struct result *result = reader->result;
@@ -159,11 +179,16 @@ static int finish(struct reader *reader, int status, struct error *err)
     for (size_t i = 0; i < reader->touched_count; i++) {
         struct touched *touched = &reader->touched[i];
         struct result_rank *rank = find_rank(result, touched->rank, touched->host);
-        live_order_places(rank, &touched->cpus);
-        if (live_settle_shared(result, rank, status < 0 ? &later : err) < 0)
+        if (crowds_share_out(&touched->crowds, result, rank, status < 0 ? &later : err) < 0)
             status = -1;
+        if (rank->place_count > 1)
+            qsort_r(rank->places, rank->place_count, sizeof *rank->places, compare_places,
+                    &touched->cpus);
+        crowds_clear(&touched->crowds);
         keyset_clear(&touched->cpus);
     }
+    if (!result->expected_ranks && units_add_up(result, status < 0 ? &later : err) < 0)
+        status = -1;
     for (size_t i = 0; i < reader->resolver.notes.count; i++)
         strlist_add_once(&result->notes, "%s", reader->resolver.notes.items[i]);
     resolver_clear(&reader->resolver);

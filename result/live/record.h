@@ -28,6 +28,8 @@ int live_remove(const char *record);
  * A marker's unfinished pass is left out. A function's counts up to the thread's last reading.
  * Both are flagged ROW_OPEN, unless the process declared its functions finished.
  *
+ * Shared counts are added up (result/units.h), unless the result expects the ranks of a job.
+ *
  * It fails on a damaged record, and on one that ran out of disk space. What could be read is then
  * in the result all the same.
  */

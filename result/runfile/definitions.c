@@ -50,8 +50,12 @@ static int32_t read_group(struct reader *reader, const cJSON *definition)
             break;
         event->name = field_text(reader, next_element(&field), "an event's name");
         event->counter = field_text(reader, next_element(&field), "an event's counter");
-        event->shared = cJSON_IsTrue(field);
+        event->shared = cJSON_IsTrue(next_element(&field));
+        event->share_of = field ? (uint16_t)field_integer(reader, field, 0, "an event's whole") : 0;
     }
+    for (size_t i = 0; i < group.event_count; i++)
+        if (events[i].share_of >= ROW_EVENTS + group.event_count)
+            reader_reject(reader, "an event's whole");
     item = field_elements(reader, member(definition, "metrics"), "metrics");
     for (; item; item = item->next) {
         const cJSON *field = field_elements(reader, item, "a metric");

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 
+#include <float.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -111,18 +112,23 @@ static struct value field_value(struct reader *reader, const cJSON *item)
 {
     const cJSON *part;
     bool detailed = cJSON_IsObject(item);
-    if (detailed && (part = member(item, "absent")))
-        return value_absent(field_reference(reader, part, &reader->strings, "a reason"));
+    if (detailed && (part = member(item, "absent"))) {
+        struct value value =
+            value_absent(field_reference(reader, part, &reader->strings, "a reason"));
+        if ((part = member(item, "unit")))
+            value.unit = field_integer(reader, part, INT_MIN, "a unit");
+        return value;
+    }
     if (detailed && (part = member(item, "elsewhere")))
-        return (struct value){.coverage = 1,
-                              .unit = field_integer(reader, part, INT_MIN, "a unit"),
-                              .state = VALUE_ELSEWHERE};
+        return value_elsewhere(field_integer(reader, part, INT_MIN, "a unit"));
     struct value value =
         value_measured(field_number(reader, detailed ? member(item, "value") : item, "a value"));
     if (detailed) {
         long double coverage = field_number(reader, member(item, "coverage"), "a coverage");
         value.coverage = coverage >= 0 && coverage <= 1 ? (float)coverage : 1;
         value.unit = field_integer(reader, member(item, "unit"), INT_MIN, "a unit");
+        long double span = (part = member(item, "span")) ? field_number(reader, part, "a span") : 0;
+        value.span = span > 0 && span <= FLT_MAX ? (float)span : 0;
     }
     return isnan(value.number) ? value_absent(0) : value;
 }

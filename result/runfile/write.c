@@ -55,13 +55,19 @@ static void write_value(FILE *out, const struct value *value)
     if (value->state == VALUE_ELSEWHERE) {
         fprintf(out, "{\"elsewhere\":%d}", value->unit);
     } else if (value->state == VALUE_ABSENT) {
-        fprintf(out, "{\"absent\":%u}", value->reason);
-    } else if (value->coverage == 1 && !value->unit) {
+        fprintf(out, "{\"absent\":%d", value->reason);
+        if (value->unit)
+            fprintf(out, ",\"unit\":%d", value->unit);
+        putc('}', out);
+    } else if (value->coverage == 1 && !value->unit && value->span == 0) {
         write_number(out, value->number);
     } else {
         fputs("{\"value\":", out);
         write_number(out, value->number);
-        fprintf(out, ",\"coverage\":%.7g,\"unit\":%d}", value->coverage, value->unit);
+        fprintf(out, ",\"coverage\":%.7g,\"unit\":%d", value->coverage, value->unit);
+        if (value->span != 0)
+            fprintf(out, ",\"span\":%.9g", value->span);
+        putc('}', out);
     }
 }
 
@@ -110,7 +116,10 @@ static void write_group(FILE *out, const struct result *result, size_t number)
     for (size_t i = 0; i < group->event_count; i++) {
         write_string(out, i ? ",[" : "[", group->events[i].name);
         write_string(out, ",", group->events[i].counter);
-        fputs(group->events[i].shared ? ",true]" : ",false]", out);
+        fputs(group->events[i].shared ? ",true" : ",false", out);
+        if (group->events[i].share_of)
+            fprintf(out, ",%d", group->events[i].share_of);
+        putc(']', out);
     }
     fputs("],\"metrics\":[", out);
     for (size_t i = 0; i < group->metric_count; i++) {

@@ -10,6 +10,9 @@
 /* The frames of one sampled stack that a row's name shows. */
 enum { MOST_SAMPLE_FRAMES = 128 };
 
+/* Beside those of enum row_flag, in a place that has gaps. */
+enum { ROW_HAS_VALUE = 1 << 16 };
+
 struct exporter {
     struct tau_file *file;
     const struct result *result;
@@ -20,11 +23,14 @@ struct exporter {
     FILE *text; /* collects a timer's name, a 0 byte and its group */
     char *bytes;
     size_t size;
-    bool failed;
+    bool has_gaps, failed;
 };
 
-static double in_unit(const struct exporter *exporter, const struct value *values)
+static double in_unit(const struct exporter *exporter, const struct total *total,
+                      const struct value *values)
 {
+    if (exporter->has_gaps && !(total->flags & ROW_HAS_VALUE))
+        return NAN;
     long double number = value_number(values[exporter->metric->value]) * exporter->metric->scale;
     /* Digits below a nanosecond are noise from the conversion. */
     return (double)(number < 1e12L ? roundl(number * 1000) / 1000 : number);
@@ -35,8 +41,8 @@ static struct tau_timer numbers_of(const struct exporter *exporter, const struct
     return (struct tau_timer){.calls = total->flags & ROW_NO_CALLS ? NAN : (double)total->calls,
                               .child_calls =
                                   total->flags & ROW_NO_CALLS ? NAN : (double)total->child_calls,
-                              .exclusive = in_unit(exporter, total->exclusive),
-                              .inclusive = in_unit(exporter, total->inclusive)};
+                              .exclusive = in_unit(exporter, total, total->exclusive),
+                              .inclusive = in_unit(exporter, total, total->inclusive)};
 }
 
 /* The number of the collected text in `set`, or -1. Starts the next text. */
@@ -192,7 +198,7 @@ static void add_sample_path(struct exporter *exporter, const struct total *total
     if (parent == RESULT_NONE)
         return;
     struct tau_timer all = {.calls = (double)total->calls,
-                            .inclusive = in_unit(exporter, total->inclusive)};
+                            .inclusive = in_unit(exporter, total, total->inclusive)};
     for (int in_path = 0; in_path < 2 && context_of(exporter, parent) == parent; in_path++) {
         write_context(exporter, parent, in_path);
         add_timer(exporter, "TAU_SAMPLE_CONTEXT", in_path ? "|TAU_CALLPATH" : "", all);
@@ -256,20 +262,61 @@ static int add_regions(struct exporter *exporter, struct error *err)
     return 0;
 }
 
-/*
- * A file omits the timers that did not read its counter, as most do not read a socket-wide one.
- * What they used then belongs to the root.
- */
-static void complete_root(struct tau_file *file)
+static bool lacks_value(const struct result_row *row, size_t value)
 {
-    struct tau_timer *root = file->timers;
-    if (!file->timer_count || strcmp(root->name, TAU_ROOT_NAME) != 0 || !isnan(root->exclusive))
-        return;
-    root->exclusive = root->inclusive;
-    for (const struct tau_timer *timer = root + 1; timer < root + file->timer_count; timer++)
-        if (!isnan(timer->exclusive) && !strstr(timer->group, "TAU_CALLPATH") &&
-            !strstr(timer->group, "TAU_SAMPLE"))
-            root->exclusive -= timer->exclusive;
+    return row->values[ROW_TIME].state != VALUE_ABSENT && row->values[value].state == VALUE_ABSENT;
+}
+
+/*
+ * A file omits the timers that have no value, as most have none of a socket-wide counter. What they
+ * used then belongs to their callers. So in a copy of the rows, each gets the sum of its callees.
+ */
+static void fill_gaps(const struct exporter *exporter, struct result_place *copy,
+                      struct value *values, long double *below)
+{
+    const struct result *result = exporter->result;
+    size_t value = exporter->metric->value, width = result_value_count(result, exporter->group);
+    /* A row comes after that of its caller. */
+    for (size_t i = copy->row_count; i-- > 0;) {
+        struct result_row *row = memcpy(&copy->rows[i], &exporter->place->rows[i], sizeof *row);
+        int32_t parent = result->paths[row->path].parent;
+        if (row->group != exporter->group)
+            continue;
+        if (lacks_value(row, value)) {
+            row->values = memcpy(values + i * width, row->values, width * sizeof *values);
+            row->values[value] = value_measured(below[row->path]);
+        } else {
+            row->flags |= ROW_HAS_VALUE;
+        }
+        if (parent != RESULT_NONE)
+            below[parent] += row->values[value].number;
+    }
+}
+
+static int add_timers(struct exporter *exporter, struct error *err)
+{
+    const struct result_place *place = exporter->place;
+    for (size_t i = 0; i < place->row_count && !place->partial_paths; i++)
+        exporter->has_gaps |= place->rows[i].group == exporter->group &&
+                              lacks_value(&place->rows[i], exporter->metric->value);
+    if (!exporter->has_gaps)
+        return add_regions(exporter, err) < 0 ? -1 : add_paths(exporter, err);
+    struct result_place copy = *place;
+    struct value *values = calloc(
+        place->row_count * result_value_count(exporter->result, exporter->group), sizeof *values);
+    long double *below = calloc(exporter->result->path_count, sizeof *below);
+    copy.rows = calloc(place->row_count, sizeof *copy.rows);
+    int status = values && below && copy.rows ? 0 : error_no_memory(err);
+    if (status == 0) {
+        fill_gaps(exporter, &copy, values, below);
+        exporter->place = &copy;
+        status = add_regions(exporter, err) < 0 ? -1 : add_paths(exporter, err);
+        exporter->place = place;
+    }
+    free(copy.rows);
+    free(values);
+    free(below);
+    return status;
 }
 
 static void add_events(struct exporter *exporter)
@@ -298,8 +345,7 @@ int tau_export(struct tau_file *file, const struct result *result, const struct 
     struct exporter exporter = {file, result, place, group, metric, callpath_depth};
     if (!(exporter.text = open_memstream(&exporter.bytes, &exporter.size)))
         return error_no_memory(err);
-    int status = add_regions(&exporter, err) < 0 ? -1 : add_paths(&exporter, err);
-    complete_root(file);
+    int status = add_timers(&exporter, err);
     add_events(&exporter);
     fclose(exporter.text);
     free(exporter.bytes);

@@ -17,6 +17,11 @@ enum { TAU_FILE_LIMIT = 1 << 30 };
 /* The group of a row whose values were sampled, and whose calls were not counted. */
 #define TAU_UNCOUNTED_GROUP "TAU_UNCOUNTED"
 
+/* With a metric's name after it, this key of metadata gives the coverage of an estimate. */
+#define TAU_ESTIMATE_KEY "Estimate Coverage of "
+#define TAU_ESTIMATE_NOTE                                                                          \
+    "%s is an estimate: its counters took turns with others, and were scaled up"
+
 /* The key of metadata that marks a process which left functions open, and what readers then say. */
 #define TAU_CUT_SHORT_KEY "Cut Short"
 #define TAU_CUT_SHORT_NOTE                                                                         \
@@ -72,7 +77,10 @@ int tau_file_read(struct tau_file *file, const char *path, struct error *err);
 /* Adds the keys and values of a read file's metadata to `pairs`. */
 int tau_file_metadata(const struct tau_file *file, struct strlist *pairs, struct error *err);
 
-/* Adds TAU_CUT_SHORT_NOTE if a read file's metadata call for it. */
+/* The share of the time for which a read file's metric was counted. */
+float tau_file_coverage(const struct tau_file *file);
+
+/* Adds the notes that a read file's metadata call for. */
 void tau_file_add_notes(const struct tau_file *file, struct strlist *notes);
 
 /* The format has no word for "absent", so a timer without a value is left out. */

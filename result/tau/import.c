@@ -136,6 +136,10 @@ static int add_timers(struct thread *thread, const struct tau_file *file, size_t
             if (!!strstr(file->timers[i].name, TAU_PATH_SEPARATOR) == paths &&
                 add_timer(thread, &file->timers[i], value, with_calls) < 0)
                 return -1;
+    float coverage = tau_file_coverage(file);
+    for (size_t i = 0; i < thread->place->row_count && coverage < 1; i++)
+        thread->place->rows[i].values[value].coverage =
+            thread->place->rows[i].exclusive[value].coverage = coverage;
     return 0;
 }
 
@@ -225,7 +229,8 @@ int tau_import_thread(struct tau_import *import, struct tau_id id, bool starts_r
     if (!thread.place)
         return -1;
     thread.place->partial_paths = true;
-    tau_file_add_notes(files, &result->notes);
+    for (size_t i = 0; i < file_count; i++)
+        tau_file_add_notes(&files[i], &result->notes);
     int status = add_events(&thread, rank, files);
     for (size_t i = 0; i < file_count && status == 0; i++)
         status = add_timers(&thread, &files[i], i == time ? ROW_TIME : ROW_EVENTS + i - (i > time),

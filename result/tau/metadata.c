@@ -1,5 +1,6 @@
 /* The XML on the second line of a profile file. It has one fixed shape. */
 #include "base/array.h"
+#include "base/number.h"
 #include "result/tau/file.h"
 
 #include <stdlib.h>
@@ -54,8 +55,25 @@ int tau_file_metadata(const struct tau_file *file, struct strlist *pairs, struct
     return pairs->failed ? error_no_memory(err) : 0;
 }
 
+float tau_file_coverage(const struct tau_file *file)
+{
+    struct strlist pairs = {0};
+    struct error ignored;
+    double coverage = 1;
+    if (strstr(file->metadata, TAU_ESTIMATE_KEY))
+        tau_file_metadata(file, &pairs, &ignored);
+    for (size_t i = 0; i + 1 < pairs.count; i += 2)
+        if (strncmp(pairs.items[i], TAU_ESTIMATE_KEY, strlen(TAU_ESTIMATE_KEY)) == 0 &&
+            strcmp(pairs.items[i] + strlen(TAU_ESTIMATE_KEY), file->metric) == 0)
+            number_parse_real(pairs.items[i + 1], &coverage, &ignored);
+    strlist_clear(&pairs);
+    return coverage >= 0 && coverage < 1 ? (float)coverage : 1;
+}
+
 void tau_file_add_notes(const struct tau_file *file, struct strlist *notes)
 {
+    if (tau_file_coverage(file) < 1)
+        strlist_add_once(notes, TAU_ESTIMATE_NOTE, file->metric);
     if (strstr(file->metadata, "<name>" TAU_CUT_SHORT_KEY "</name>"))
         strlist_add_once(notes, TAU_CUT_SHORT_NOTE);
 }

@@ -51,11 +51,26 @@ setup() {
 5s/EDGEDETECT/EDGY/|BAD.txt:5: UOPS_ISSUED_STALL_CYCLES: option 'EDGY'
 11s/PMC1/PMC2/|BAD.txt:11:
 11s,/, / ,|BAD.txt:11: a formula must be one word
+11s,/, -,|BAD.txt:11: a formula must be one word
+11s,/, +,|BAD.txt:11: a formula must be one word
 /EVENTSET/d|BAD.txt is not a group file
 END
     run -1 likwid-perfctr -g MISSING.txt touch ran
     contains "$output" "MISSING.txt: No such file"
     [ ! -e ran ]
+}
+
+@test "a formula may start with its sign where the name does not end in an operand" {
+    printf '%s\n' EVENTSET 'SW0 PAGE_FAULTS' METRICS 'Debt -(SW0+1)/(SW0+1)' >SIGN.txt
+    run -0 --separate-stderr likwid-perfctr -C 0 -O -g SIGN.txt true
+    [ "$(csv_value Debt 2 <<<"$output")" = -1 ]
+}
+
+@test "a formula gets the fixed counters that it uses, though the event set lacks them" {
+    printf '%s\n' EVENTSET 'PMC0 UOPS_ISSUED_ANY' METRICS 'Per cycle PMC0/FIXC1' >FIXED.txt
+    run -0 likwid-perfctr --arch skylakeX --explain -O -g FIXED.txt
+    contains "$output" CPU_CLK_UNHALTED_CORE,FIXC1,
+    lacks "$output" FIXC0
 }
 
 @test "REQUIRE_NOHT refuses a group while SMT is on" {

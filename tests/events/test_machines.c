@@ -307,7 +307,7 @@ START_TEST(takes_the_clock_from_cycles_without_the_msr_pmu)
     ck_assert_uint_eq(only_encoding(event_on(set, "FIXC1"))->config, 0x76);
     ck_assert(encoding_is_task_clock(time));
     ck_assert_double_eq_tol(time->scale, NOMINAL_HZ / 1e9, 1e-12);
-    assert_note(set, "core cycles over CPU time");
+    assert_note(set, "the clock comes from the core's own events");
     event_set_free(set);
 }
 END_TEST

@@ -90,6 +90,28 @@ def counters():
     record("end", ranks=1)
 
 
+def declared():
+    """One thread, without counters: it declares 2 GFLOP/s at 0.125 FLOP/B."""
+    group = {"name": "DECLARED",
+             "events": [["DECLARED_FLOPS", "WORK0", False], ["DECLARED_BYTES", "WORK1", False]],
+             "metrics": [["Declared [MFLOP/s]", "1.0E-06*WORK0/time"],
+                         ["Declared bandwidth [MBytes/s]", "1.0E-06*WORK1/time"]]}
+    header(["./stream"], group, [region("triad", "marker")], [-1])
+    rank(0, [place([row(0, 10, 2, 4e9, 3.2e10)], 0)])
+    record("end", ranks=1)
+
+
+def ratios():
+    """Two ranks: 9e9 cycles for 9e9 instructions, and 3e9 for 1e9. In all, CPI is 1.2."""
+    group = {"name": "CPI",
+             "events": [["INSTRUCTIONS", "PMC0", False], ["CYCLES", "PMC1", False]],
+             "metrics": [["CPI", "PMC1/PMC0"], ["MIPS", "1.0E-06*PMC0/time"]]}
+    header(["./app"], group, [region("solve", "marker")], [-1], ranks=2)
+    for number, counts in enumerate([(9e9, 9e9), (1e9, 3e9)]):
+        rank(number, [place([row(0, 1, 3, *counts)], number)])
+    record("end", ranks=2)
+
+
 def ceilings():
     rates = {"DP": 1e11, "SP": 2e11, "L1": 8e11, "L2": 3e11, "L3": 1.2e11, "Memory": 5e10}
     header(["likwid-bench"], TIME, [], [],
@@ -174,5 +196,6 @@ def large(ranks, functions):
 
 
 random.seed(1)
-SCENARIOS = (job, counters, ceilings, timeline, repeats, named, broken, profiles, large)
+SCENARIOS = (job, counters, declared, ratios, ceilings, timeline, repeats, named, broken, profiles,
+             large)
 {scenario.__name__: scenario for scenario in SCENARIOS}[sys.argv[1]](*sys.argv[2:])

@@ -242,6 +242,10 @@ describe("drawings", () => {
     await page.click(`.point circle[cx^="${parseInt(tick)}"]`);
     assert.equal(await selected(), "dgemm");
   });
+  check("declared work", "declared.html#roofline", async () => {
+    assert.deepEqual(await rows("Roofline"), [["triad", "0.125", "2", "32.0%"]]);
+    assert.equal(await page.textContent(".point.declared text"), "triad (declared)");
+  });
   check("comparison", "comparison.html", async () => {
     assert.deepEqual(await rows("Changes"), [
       ["solve", "1 s", "1.2 s", "+20.0%", "± 4.5%", "worse"],

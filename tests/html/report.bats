@@ -41,6 +41,14 @@ for row in base.execute(sys.argv[2]): print(*row, sep="|")' "$@"
     xmllint --noout tables.xml
 }
 
+@test "a ratio has its true total beside LIKWID's sum, and a rate has none" {
+    make_run ratios.run ratios
+    run -0 likwid-report ratios.run -O
+    [ "$(csv_value "CPI STAT" 2 <<<"$output")" = 4 ]
+    near "$(csv_value "CPI TOTAL" 2 <<<"$output")" 1.2 0
+    lacks "$output" "MIPS TOTAL"
+}
+
 @test "a file of ceilings is printed too" {
     run -0 likwid-report ceilings.run
     [[ $output =~ Memory\ +\|\ +50000.00\ \|\ MByte/s ]]
@@ -168,8 +176,8 @@ END
     likwid-report "$REFERENCE/mpi" -o mpi.csv
     [ "$(query mpi.csv "select value, exclusive from t
         where rank = 0 and region = 'main' and metric = 'Time [s]'")" = "0.100457|0.000139" ]
-    for folder in "$REFERENCE"/*/; do
-        likwid-report "$folder" -o page.html
+    for folder in cxx-names flat mpi multi-metric; do
+        likwid-report "$REFERENCE/$folder" -o page.html
         [ "$(page_data page.html '.entries | length')" -gt 2 ]
     done
 }

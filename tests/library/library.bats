@@ -66,6 +66,17 @@ binding() { python3 "$BATS_TEST_DIRNAME/binding.py" "$INSTALLED/lib/liblikwid.so
     contains "$output" "PP1,0,nan,nan,nan"
 }
 
+# LIKWID's readings have 32 bits, which hold 262 kJ.
+@test "energy survives the wraps of its readings, and a read that fails" {
+    build wraps
+    fake_zone intel-rapl:0 package-0 0
+    zone=fake/root/sys/class/powercap/intel-rapl:0
+    echo 1000000000000 >$zone/max_energy_range_uj
+    CORESCOPE_SYSROOT=$PWD/fake/root run -0 ./wraps $zone/energy_uj
+    near "$(csv_value long 2 <<<"$output")" 700000 0.00001
+    near "$(csv_value resumed 2 <<<"$output")" 700005 0.00001
+}
+
 @test "without RAPL, energy is NaN and the cause is given" {
     build energy
     mkdir root

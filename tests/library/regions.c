@@ -15,6 +15,7 @@ static void region(size_t pages)
 int main(void)
 {
     likwid_markerInit();
+    EXPECT(perfmon_init(1, &(int){likwid_getProcessorId()}) == 0);
     EXPECT(perfmon_getIdOfActiveGroup() == 0 && perfmon_getNumberOfGroups() == 2);
     EXPECT(strcmp(perfmon_getEventName(0, 0), "PAGE_FAULTS") == 0);
     region(1000);

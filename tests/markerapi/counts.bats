@@ -96,10 +96,41 @@ setup() {
     has_region open 1 1400 1
 }
 
+@test "without SWITCH, every region has every group" {
+    run -0 --separate-stderr likwid-perfctr -C N:0 -g "$FAULT_EVENT" -g TIME \
+        -g "MINOR_FAULTS:SW1,$FAULT_EVENT" -m -O "$DRIVE" \
+        +a touch=1000 +b touch=500 -b -a threads=1 [ +b touch=300 -b ] +brief -brief
+    for group in 1 3; do
+        has_region a 1 1500 $group
+        has_region b 2 800 $group
+    done
+    about "$(cells a MINOR_FAULTS 3)" 1500
+    [ "$(cells b "call count" 2)" = 2 ]
+    lacks "$stderr" "measured nothing"
+    lacks "$stderr" "'brief', 'brief'"
+}
+
 @test "a group that no SWITCH reaches gets a note" {
-    run -0 likwid-perfctr -C N:0 -g "$FAULT_EVENT" -g TIME -m "$DRIVE" +a -a
-    contains "$output" "group 2 (TIME) measured nothing"
+    run -0 likwid-perfctr -C N:0 -g "$FAULT_EVENT" -g CLOCK -g TIME -m "$DRIVE" +a -a switch +a -a
+    contains "$output" "group 3 (TIME) measured nothing"
     lacks "$output" "group 1 ("
+}
+
+@test "a pass that SWITCH brings back to a group is still one call there" {
+    run -0 likwid-perfctr -C N:0 -g "$FAULT_EVENT" -g "MINOR_FAULTS:SW1,$FAULT_EVENT" -m -O \
+        "$DRIVE" repeat=2 [ +a touch=100 switch touch=200 switch touch=400 switch switch -a ]
+    has_region a 2 1000 1
+    has_region a 2 400 2
+}
+
+@test "a program that reuses our descriptors is neither read from nor closed" {
+    head -c 4096 /dev/zero >input
+    ulimit -n 256
+    run -0 --separate-stderr likwid-perfctr -C N:0 -g "$FAULT_EVENT" -g OS -m -O "$DRIVE" \
+        serial=1 [ +a -a reuse=input +b touch=100 -b switch +b -b ] descriptors
+    contains "$output" descriptors,0,0
+    [ "$(cells b "call count") $(cells b PAGE_FAULTS)" = "1 -" ]
+    contains "$stderr" "the program closed the descriptors"
 }
 
 @test "the tree says why a region that was reset has no exclusive values" {
@@ -126,11 +157,25 @@ library.likwid_markerStopRegion(b"a")'
     has_region a 1 400
 }
 
+@test "a CPU's runtime is the time in which any of its threads is in the region" {
+    marked +all threads=4 [ +together sleep=200 -together ] serial=3 [ +apart sleep=100 -apart ] -all
+    together=$(cells together "RDTSC Runtime [s]") apart=$(cells apart "RDTSC Runtime [s]")
+    between "$together" 0.2 60
+    between "$apart" 0.3 60
+    between "$(awk "BEGIN { print $together + $apart }")" 0.5 "$(cells all "RDTSC Runtime [s]")"
+}
+
+@test "where the records cannot tell that time, it is absent" {
+    marked threads=2 [ repeat=3 [ +a sleep=20 touch=100 -a sleep=60 ] ]
+    has_region a 6 600
+    [ "$(cells a "RDTSC Runtime [s]")" = - ]
+    contains "$stderr" "region 'a': threads shared a CPU"
+}
+
 @test "more threads than CPUs share a column; unpinned ones have their own" {
     marked threads=16 [ +a touch=500 -a ]
     has_region a 16 8000
     [ "$(cells a "call count")" = 16 ]
-    contains "$stderr" "region 'a': threads shared a CPU"
     [ "$(nproc)" -gt 1 ] || skip "on one CPU every thread is pinned"
     run -0 likwid-perfctr -g "$FAULT_EVENT" -m -O "$DRIVE" threads=5 [ +a touch=500 -a ]
     [ "$(cells a "call count" | xargs)" = "1 1 1 1 1" ]

@@ -45,7 +45,7 @@ by_variables() {
     lacks "$output" "still open"
 }
 
-@test "Fortran has the example, and all ten subroutines" {
+@test "Fortran has the example, and all subroutines" {
     [ -e "$INSTALLED/include/likwid.mod" ] || skip "built without Fortran"
     compile product "$EXAMPLES/product.f90" -llikwid
     timed ./product
@@ -54,10 +54,11 @@ by_variables() {
     run -0 likwid-perfctr -C N:0 -g TASK_CLOCK:SW0 -g TIME -m -O ./all
     contains "$output" "2 calls, 1 events, T"
     [ "$(cells "a b" "call count" 1) $(cells "a b" "call count" 2)" = "1 3" ]
+    [ "$(cells "a b" DECLARED_FLOPS 3) $(cells "a b" DECLARED_BYTES 3)" = "800 3200" ]
     grep -qx "0:a b-0" fortran.txt
 }
 
-@test "all ten macros compile from either header, beside a program's own copies" {
+@test "all macros compile from either header, beside a program's own copies" {
     cat >all.c <<'END'
 #include HEADER
 #ifdef LIKWID_PERFMON
@@ -69,7 +70,7 @@ int main(void)
     LIKWID_MARKER_INIT; LIKWID_MARKER_THREADINIT; LIKWID_MARKER_REGISTER("a");
     LIKWID_MARKER_START("a"); LIKWID_MARKER_STOP("a"); LIKWID_MARKER_GET("a", 0, 0, 0, 0);
     LIKWID_MARKER_RESET("a"); LIKWID_MARKER_SWITCH; LIKWID_MARKER_WRITE_FILE("f");
-    LIKWID_MARKER_CLOSE;
+    LIKWID_MARKER_WORK("a", 1, 2); LIKWID_MARKER_CLOSE;
     return 0;
 }
 END
@@ -78,7 +79,7 @@ END
             for define in -D -U; do
                 $compiler "${STRICT[@]}" -Wno-long-long -I"$INSTALLED/include" \
                     -DHEADER="<$header>" ${define}LIKWID_PERFMON -c all.c
-                expected=$([ $define = -D ] && echo 10 || echo 0)
+                expected=$([ $define = -D ] && echo 11 || echo 0)
                 [ "$(nm -u all.o | grep -c ' likwid_marker')" = "$expected" ]
             done
         done
@@ -93,9 +94,9 @@ END
 }
 
 @test "the variables alone give LIKWID's result file" {
-    by_variables "$FAULT_EVENT|TIME" init +a touch=1000 -a forks=1 [ +b sleep=1 -b close ] cd=/ \
-        switch repeat=2 [ +a sleep=10 -a ] get=a shell='ls -d /proc/$PPID' close
-    [ "$(head -4 result.txt | xargs)" = "2 3 2 0:a-0 1:a-1 2:b-0" ]
+    by_variables "$FAULT_EVENT|TIME" init +a touch=1000 -a cd=/ switch \
+        forks=1 [ +b sleep=1 -b close ] repeat=2 [ +a sleep=10 -a ] get=a shell='ls -d /proc/$PPID' close
+    [ "$(head -4 result.txt | xargs)" = "2 3 2 0:a-0 1:a-1 2:b-1" ]
     read -r id group cpu calls _ events faults < <(sed -n 5p result.txt)
     [ "$id $group $cpu $calls $events" = "0 0 0 1 1" ]
     about "$faults" 1000
@@ -123,7 +124,7 @@ END
     run -0 --separate-stderr likwid-perfctr -C N:0 -g TIME -g CLOCK -m "$DRIVE" +a -a write=now.txt \
         status write=missing/now.txt status shell='echo "$LIKWID_EVENTS $LIKWID_MODE"'
     contains "$output" $'status,0\nstatus,-2\nTIME|CLOCK -1'
-    [ "$(head -2 now.txt | xargs)" = "1 1 2 0:a-0" ]
+    [ "$(head -2 now.txt | xargs)" = "1 2 2 0:a-0" ]
 }
 
 @test "the main thread has the list's first CPU after INIT, or once it has made a thread" {

@@ -74,6 +74,15 @@ on_small_disk() {
     done
 }
 
+# The record has a socket's energy, two threads and a SWITCH. The tables are those of its release.
+@test "--recover reads a record of format 1 as its release did" {
+    mkdir kept
+    cp "$BATS_TEST_DIRNAME"/format-1/*.live kept
+    run -0 --separate-stderr likwid-perfctr --recover kept -O
+    diff "$BATS_TEST_DIRNAME/format-1/tables.csv" - <<<"$output"
+    has_region a 2 1500
+}
+
 @test "--recover takes the latest run, and names the others" {
     killed_run kept +a touch=1000 -a
     killed_run kept +a touch=300 -a

@@ -29,52 +29,107 @@ draws() {
 
 BOTH=(+a threads=1 "[" +a sleep=300 -a "]" -a)
 
-@test "a socket is read by its first thread, and the other has 0" {
+@test "a socket is shown in its first column, and the other has 0" {
     one_socket
     energy -C 0,1 "${BOTH[@]}"
     draws 100 a 1
     [ "$(cells a PWR_PKG_ENERGY | tail -n +2)" = 0 ]
 }
 
-@test "each socket is read by a thread of its own" {
+@test "each socket is counted for its own threads" {
     two_sockets
     energy -C 0,1 "${BOTH[@]}"
     draws 100 a 1
     draws 100 a 2
 }
 
-@test "without pinning, one thread reads all sockets" {
+@test "without pinning, all sockets are counted as one" {
     two_sockets
     energy -c 0,1 "${BOTH[@]}"
     draws 200 a 1
     [ "$(cells a PWR_PKG_ENERGY | tail -n +2)" = 0 ]
 }
 
-@test "without pinning, the reader is OpenMP's first thread, though a worker comes first" {
+@test "without pinning, a serial region has energy though a worker came first" {
     one_socket
     compile late "$BATS_TEST_DIRNAME/programs/late_leader.c" -fopenmp -DLIKWID_PERFMON -llikwid
     run -0 --separate-stderr with_fake_machine likwid-perfctr -g ENERGY -m -O ./late
     draws 100 serial 1
 }
 
-@test "threads and children on the reader's CPU do not read the socket again" {
+@test "threads and children on one CPU count the socket once" {
     one_socket
     energy -C 0 +a threads=2 [ +a sleep=150 -a ] forks=2 [ +a sleep=150 -a ] -a get=a
     seconds=$(csv_value get 3 <<<"$output")
     near "$(cells a PWR_PKG_ENERGY)" "$(awk "BEGIN { print 100 * $seconds }")" 25
 }
 
-@test "the socket passes on when its reader ends" {
+@test "threads and children that follow one another all count" {
     one_socket
     energy -C 0 serial=2 [ +a sleep=100 -a ] repeat=2 [ forks=1 [ +a sleep=100 -a ] ]
     draws 100 a 1
 }
 
-@test "a region that the first thread does not run has no energy, and says why" {
+# joules_are TAG SECONDS: the sleeps that add up to SECONDS may each last a little longer.
+joules_are() {
+    between "$(total "$1" PWR_PKG_ENERGY)" "$(awk "BEGIN { print 99 * $2 }")" \
+        "$(awk "BEGIN { print 100 * $2 + 15 }")"
+}
+
+@test "a region that the first thread does not run has its energy" {
     one_socket
-    energy -C 0,1 init threads=1 [ +a sleep=20 -a ]
+    energy -C 0,1 init threads=1 [ +a sleep=200 -a ]
+    joules_are a 0.2
+}
+
+@test "a socket counts until its last thread or process has left" {
+    one_socket
+    for others in threads forks; do
+        energy -C 0,1 init +a sleep=100 "behind=$others" [ +a sleep=500 -a ] sleep=100 -a join
+        joules_are a 0.6
+        near "$(csv_value "Power [W]" 2 <<<"$output")" 100 1
+        between "$(csv_value "Time covered [s]" 2 <<<"$output")" 0.6 0.75
+    done
+}
+
+@test "a socket does not count while all of its threads are outside" {
+    one_socket
+    energy -C 0,1 init behind=threads [ sleep=500 +a sleep=100 -a ] +a sleep=100 -a join
+    joules_are a 0.2
+}
+
+# bats test_tags=tsan
+@test "many threads that come and go never count a moment twice" {
+    one_socket
+    energy -C 0,1 init +all threads=8 [ repeat=50 [ +a sleep=2 +b -b -a +a sleep=24 -a ] ] -all
+    near "$(csv_value "Power [W]" 2 <<<"$output")" 100 1
+    between "$(total a PWR_PKG_ENERGY)" 130 "$(total all PWR_PKG_ENERGY)"
+}
+
+@test "a kill loses little of a region that some thread is always in" {
+    one_socket
+    run -137 --separate-stderr with_fake_machine likwid-perfctr -C 0,1 -g ENERGY -m -O "$DRIVE" \
+        init +a threads=1 [ repeat=30 [ +a sleep=20 -a ] ] signal=9
+    between "$(cells a PWR_PKG_ENERGY | tail -1)" 45 100
+}
+
+@test "energy that stands still is absent" {
+    one_socket
+    # The software PMU's event 9 never counts.
+    echo config:0-7 >fake/devices/power/format/event
+    echo event=0x9 | tee fake/devices/power/events/energy-{pkg,cores,ram} >/dev/null
+    energy -C 0 +a sleep=50 -a
     [ "$(cells a PWR_PKG_ENERGY)" = - ]
-    contains "$stderr" "did not run the region"
+    contains "$stderr" "stands still"
+}
+
+@test "powercap gives a region its energy, through any number of wraps" {
+    fake_zone intel-rapl:0 package-0 4000000000
+    zone=fake/root/sys/class/powercap/intel-rapl:0/energy_uj
+    run -0 env CORESCOPE_SYSROOT="$PWD/fake/root" likwid-perfctr -C 0 -g PWR_PKG_ENERGY:PWR0 -m -O \
+        "$DRIVE" +a shell="for uj in 3000000000 2000000000; do
+            echo \$uj >new && mv new $zone && sleep 0.4; done" -a
+    near "$(cells a PWR_PKG_ENERGY)" "$(awk 'BEGIN { print 2 * 4294.967296 - 2000 }')" 0.001
 }
 
 @test "energy is absent for a region under 10 ms" {

@@ -83,6 +83,12 @@ two_ranks() { likwid-mpirun -mpi mpich -np 2 "$@"; }
     contains "$(table 'Group 1 Raw')" :0:
 }
 
+# Of these two ranks only the first read the socket. The tables are those of their release.
+@test "raw files of the first release merge as they did then" {
+    run -0 --separate-stderr likwid-mpirun --merge "$BATS_TEST_DIRNAME/format-1" -O
+    diff "$BATS_TEST_DIRNAME/format-1/tables.csv" - <<<"$output"
+}
+
 @test "an interrupted job reports what it has counted" {
     likwid-mpirun -mpi mpich -np 2 -g CLOCK -m -O ./regions '*:run:work' 0:tell:0 1:tell:1 '*:hang' >out 3>&- &
     await test -e 0 -a -e 1
@@ -102,18 +108,18 @@ two_ranks() { likwid-mpirun -mpi mpich -np 2 "$@"; }
         ./regions '*:run:both' '*:run:both' '*:run:both' 1:run:own
     near "$(table 'Region both,Group 1 Metric STAT' | csv_value 'Power [W] STAT' 2)" 100 30
     same "$(table 'Region both,Group 1 Metric' | csv_value 'Power [W]' 3)" 0
-    same "$(table 'Region own,Group 1 Metric' | csv_value 'Power [W]' 2)" -
-    contains "$stderr" 'some socket-wide counts are absent'
+    near "$(table 'Region own,Group 1 Metric' | csv_value 'Power [W]' 2)" 100 1
 }
 
-@test "a note tells when the rank that reads a socket ends early" {
+@test "a socket counts while any of its ranks is alive" {
     needs_fake_machine
     fake_power 0 && fake_topology 'pack:1 core:2 pu:1'
-    energy=(with_fake_machine likwid-mpirun -mpi mpich -g PWR_PKG_ENERGY:PWR0)
-    run -0 "${energy[@]}" -np 1 sleep 0.02 : -np 1 sleep 1
-    contains "$output" 'socket-wide totals are incomplete'
-    run -0 "${energy[@]}" -np 1 sleep 1 : -np 1 sleep 0.02
-    lacks "$output" incomplete
+    for seconds in "0.02 1" "1 0.02"; do
+        run -0 with_fake_machine likwid-mpirun -mpi mpich -g ENERGY -O \
+            -np 1 sleep "${seconds% *}" : -np 1 sleep "${seconds#* }"
+        between "$(csv_value 'Energy [J] STAT' 2 <<<"$output")" 100 150
+        near "$(csv_value 'Power [W] STAT' 2 <<<"$output")" 100 1
+    done
 }
 
 @test "two sockets add up" {

@@ -12,5 +12,6 @@ check_DATA += tests/mpirun/simulate
 tests_mpirun_simulate_SOURCES = tests/mpirun/simulate.c
 tests_mpirun_simulate_LDADD = $(MPIRUN_LIBS) $(BASE_LIBS)
 
-EXTRA_DIST += tests/mpirun/benchmark tests/mpirun/helpers.bash tests/mpirun/mock-mpiexec \
+EXTRA_DIST += tests/mpirun/format-1 \
+	tests/mpirun/benchmark tests/mpirun/helpers.bash tests/mpirun/mock-mpiexec \
 	tests/mpirun/programs

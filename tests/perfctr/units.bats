@@ -150,7 +150,10 @@ about() { near "$1" "$2" 15; }
     fake_pmu cpu
     fake_event cpu slots
     run -0 --separate-stderr with_drivers likwid-perfctr --strict -C 1 -g TMA -O "$WORK" spin 0.05
-    about "$(field 'Retiring [%]' 2)" 25
+    covers_spin "$(field TOPDOWN_SLOTS 3)" 0.05
+    # Here each of the four kinds counts all the slots, which no true shares can explain.
+    [ "$(field 'Retiring [%]' 2)" = - ]
+    contains "$stderr" "shares were too coarse"
     run -0 --separate-stderr with_drivers likwid-perfctr --strict -C 1 -O \
         -g cycles,cpu/event=0,umask=0x80/ "$WORK" spin 0.05
 }

@@ -204,9 +204,10 @@ END
 
 # on_512_cpus LIMIT_OPTIONS: each of them stands for the one CPU that the command runs on.
 on_512_cpus() {
-    local cpu events
+    local cpu events n
     cpu=$(likwid-pin -q -p -c N:0)
-    events=$(printf 'PAGE_FAULTS:SW%d,' {0..19})
+    # Equal events would share a counter, so these differ in a field that the PMU ignores.
+    for n in {0..19}; do events+=software/config=2,config1=$n/:SW$n,; done
     HWLOC_SYNTHETIC="pack:4 core:64 pu:2" HWLOC_THISSYSTEM=1 LIKWID_IGNORE_CPUSET=1 \
         KERNEL_CPU=$cpu LD_PRELOAD=$KERNEL \
         prlimit --nofile="$1" taskset -c "$cpu" setpriv "${@:2}" \
@@ -218,7 +219,7 @@ on_512_cpus() {
     run -0 --separate-stderr on_512_cpus 1024:
     [ -z "$stderr" ]
     contains "$output" $'\n1024\n'
-    [ "$(grep -cE '^PAGE_FAULTS,SW[0-9]+(,[1-9][0-9]*){512}$' <<<"$output")" -eq 20 ]
+    [ "$(grep -cE '^"software.*",SW[0-9]+(,[1-9][0-9]*){512}$' <<<"$output")" -eq 20 ]
 }
 
 @test "under a low hard limit they are counted in one column" {
@@ -226,5 +227,5 @@ on_512_cpus() {
     run -0 --separate-stderr on_512_cpus 1024:1024 "${drop[@]}"
     contains "$stderr" "ulimit -Hn"
     [ "$(row Event)" = "Counter,Process" ]
-    [ "$(grep -cE '^PAGE_FAULTS,SW[0-9]+,[1-9][0-9]{1,2}$' <<<"$output")" -eq 20 ]
+    [ "$(grep -cE '^"software.*",SW[0-9]+,[1-9][0-9]{1,2}$' <<<"$output")" -eq 20 ]
 }

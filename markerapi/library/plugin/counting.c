@@ -3,8 +3,8 @@
 #include "markerapi/library/plugin/attach.h"
 #include "markerapi/library/plugin/session.h"
 #include "perfctr/counters/probe.h"
-#include "perfctr/measure/gaps.h"
 #include "result/flat.h"
+#include "result/metrics.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -41,15 +41,16 @@ static int open_counters(const struct session *session, struct session_group *gr
     struct counter_site site = {host->machine, session->cpus.ids, session->cpus.count};
     if (choose_process(session, &site.pid, err) < 0)
         return -1;
-    group->counters = counter_set_open(group->events, &site, host->result, err);
+    group->counters = counter_set_open_one(group->events, &site, host->result, err);
     if (!group->counters)
         return -1;
     /* An agent sets its groups up again and again, but needs each cause once. */
     static struct strlist said;
     size_t before = said.count;
-    gaps_explain(host->result,
-                 &(struct counted_group){group->events, group->counters, group->number}, 1, false,
-                 &said);
+    struct gaps gaps = {0};
+    counter_set_add_gaps(group->counters, false, &gaps);
+    gaps_explain(&gaps, &said);
+    gaps_clear(&gaps);
     for (size_t i = before; i < said.count; i++)
         library_say("%s", said.items[i]);
     return 0;
@@ -63,13 +64,10 @@ static void collect(const struct session *session, struct session_group *group, 
         struct value *total = group->values[PERIOD_TOTAL] + column * length;
         struct value *open = group->values[PERIOD_OPEN] + column * length;
         bool continued = open[ROW_TIME].state == VALUE_MEASURED;
-        for (size_t i = 0; i < length; i++) {
-            total[i] = counter_set_total(group->counters, column, i);
-            if (continued)
-                value_add(&open[i], counter_set_last(group->counters, column, i));
-            else
-                open[i] = counter_set_last(group->counters, column, i);
-        }
+        counter_set_row(group->counters, COUNTER_LAST, 0, column, continued ? total : open);
+        for (size_t i = 0; i < length && continued; i++)
+            value_add(&open[i], total[i]);
+        counter_set_row(group->counters, COUNTER_TOTAL, 0, column, total);
         if (thread != ALL_THREADS && (size_t)thread != column)
             continue;
         memcpy(group->values[PERIOD_LAST] + column * length, open, length * sizeof *open);
@@ -169,7 +167,8 @@ static double event_value(enum period period, int index, int event, int thread)
         !is_index(thread, session_get()->cpus.count))
         return NAN;
     return (double)value_number(
-        group->values[period][thread * session_row_length(group) + ROW_EVENTS + event]);
+        metrics_shown_event(&session_get()->host->result->groups[group->number],
+                            group->values[period] + thread * session_row_length(group), event));
 }
 
 static double metric_value(enum period period, int index, int metric, int thread)

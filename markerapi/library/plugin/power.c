@@ -1,10 +1,10 @@
-/* RAPL energy, as the wrapping 32-bit readings that LIKWID's interface deals in. */
+/* RAPL energy, as the 32-bit readings that LIKWID's interface deals in. */
 #include "base/array.h"
 #include "base/sysfs.h"
 #include "markerapi/library/plugin/attach.h"
 #include "markerapi/library/plugin/host.h"
 #include "perfctr/counters/powercap.h"
-#include "perfctr/counters/set.h"
+#include "perfctr/whole/set.h"
 
 #include <stdlib.h>
 
@@ -14,17 +14,27 @@
     "PWR_PKG_ENERGY:PWR0,PWR_PP0_ENERGY:PWR1,PWR_PP1_ENERGY:PWR2,PWR_DRAM_ENERGY:PWR3,"            \
     "PWR_PLATFORM_ENERGY:PWR4"
 
+/* What power_start() or power_stop() has put into a PowerData, with the bits that did not fit. */
+struct handed_out {
+    int domain;
+    uint64_t ticks;
+};
+
 static struct meter {
     const struct host *host;
     struct cpulist cpus; /* the first of each socket */
     struct event_set *events;
     struct counter_set *counters;
-    long double (*joules)[NUM_POWER_DOMAINS]; /* for each socket; NaN once a reading failed */
+    long double (*joules)[NUM_POWER_DOMAINS]; /* for each socket */
+    struct keyset fields; /* numbers `handed_out`, by the address that got each */
+    struct handed_out *handed_out;
+    size_t handed_out_count;
     struct powercap_zone *zones;
     size_t zone_count;
     PowerInfo info;
 } meter;
 
+/* What was handed out stays, for power_printEnergy(). */
 void power_finalize(void)
 {
     counter_set_close(meter.counters);
@@ -32,7 +42,9 @@ void power_finalize(void)
     cpulist_clear(&meter.cpus);
     free(meter.joules);
     free(meter.zones);
-    meter = (struct meter){0};
+    meter = (struct meter){.fields = meter.fields,
+                           .handed_out = meter.handed_out,
+                           .handed_out_count = meter.handed_out_count};
     host_release(HOST_POWER);
 }
 
@@ -55,7 +67,7 @@ static void describe(PowerInfo *info)
     double mhz = meter.host->machine->clock_hz / 1e6;
     *info = (PowerInfo){mhz ? mhz : NAN, NAN, .powerUnit = NAN, NAN, NAN, NAN};
     for (PowerType type = PKG; type <= PLATFORM; type++) {
-        bool counted = !counter_set_gap(meter.counters, type, false).reason;
+        bool counted = !counter_set_gap(meter.counters, type, false);
         bool limited = !isnan(zone_figure(0, type, "constraint_0_power_limit_uw"));
         double tdp = zone_figure(0, type, "constraint_0_max_power_uw");
         uint32_t flags = counted * POWER_DOMAIN_SUPPORT_STATUS |
@@ -82,15 +94,14 @@ static int open_meter(struct error *err)
         return -1;
     struct counter_site site = {host->machine, meter.cpus.ids, meter.cpus.count,
                                 .pid = COUNTER_EVERYTHING};
-    meter.counters = counter_set_open(meter.events, &site, host->result, err);
+    meter.counters = counter_set_open_one(meter.events, &site, host->result, err);
     if (!meter.counters)
         return -1;
     counter_set_start(meter.counters);
     describe(&meter.info);
     if (!meter.info.hasRAPL)
-        library_say(
-            "no energy can be read: %s",
-            result_string(host->result, counter_set_gap(meter.counters, PKG, false).reason));
+        library_say("no energy can be read: %s",
+                    result_string(host->result, counter_set_gap(meter.counters, PKG, false)));
     return 0;
 }
 
@@ -124,25 +135,64 @@ static int find_socket(int cpu_id, PowerType type)
     return cpu && (unsigned)type < NUM_POWER_DOMAINS ? cpu->socket : -EINVAL;
 }
 
-static int read_energy(int cpu, PowerType type, uint32_t *reading)
+/* A read that fails adds nothing, and the next one makes up for it. */
+static int read_energy(int cpu, PowerType type, uint64_t *ticks)
 {
     int socket = find_socket(cpu, type);
     if (socket < 0)
         return socket;
     counter_set_read(meter.counters);
     for (size_t column = 0; column < meter.cpus.count; column++)
-        for (int i = 0; i < NUM_POWER_DOMAINS; i++)
+        for (size_t i = 0; i < NUM_POWER_DOMAINS; i++)
             meter.joules[column][i] +=
-                value_number(counter_set_last(meter.counters, column, ROW_EVENTS + i));
-    if (isnan(meter.joules[socket][type]))
+                counter_set_count(meter.counters, COUNTER_LAST, i, column).number;
+    enum count_verdict verdict =
+        counter_set_count(meter.counters, COUNTER_LAST, type, socket).verdict;
+    if (verdict == COUNT_NO_SOURCE || verdict == COUNT_FAILED ||
+        (verdict == COUNT_STANDS_STILL && meter.joules[socket][type] == 0))
         return -ENODEV;
-    *reading = (uint32_t)(uint64_t)(meter.joules[socket][type] / ENERGY_UNIT);
+    *ticks = (uint64_t)(meter.joules[socket][type] / ENERGY_UNIT);
     return 0;
+}
+
+static int hand_out(int cpu, PowerType type, uint32_t *field)
+{
+    uint64_t ticks;
+    int status = read_energy(cpu, type, &ticks);
+    if (status < 0)
+        return status;
+    long number = keyset_add(&meter.fields, &field, sizeof field);
+    while (number >= (long)meter.handed_out_count)
+        if (!ARRAY_APPEND(meter.handed_out, meter.handed_out_count))
+            return -ENOMEM;
+    if (number < 0)
+        return -ENOMEM;
+    meter.handed_out[number] = (struct handed_out){(int)type, ticks};
+    *field = (uint32_t)ticks;
+    return 0;
+}
+
+static bool stands_for(const struct handed_out *entry, int domain, uint32_t reading)
+{
+    return entry->domain == domain && (uint32_t)entry->ticks == reading;
+}
+
+/* The field may be a copy of the one that got the reading. NULL if that has been overwritten. */
+static const struct handed_out *find_handed_out(int domain, const uint32_t *field)
+{
+    long number = keyset_find(&meter.fields, &field, sizeof field);
+    if (number >= 0 && (size_t)number < meter.handed_out_count &&
+        stands_for(&meter.handed_out[number], domain, *field))
+        return &meter.handed_out[number];
+    for (size_t i = meter.handed_out_count; i-- > 0;)
+        if (stands_for(&meter.handed_out[i], domain, *field))
+            return &meter.handed_out[i];
+    return NULL;
 }
 
 int power_start(PowerData_t data, int cpuId, PowerType type)
 {
-    int status = read_energy(cpuId, type, &data->before);
+    int status = hand_out(cpuId, type, &data->before);
     data->after = data->before;
     data->domain = status < 0 ? -1 : (int)type;
     return status;
@@ -150,7 +200,7 @@ int power_start(PowerData_t data, int cpuId, PowerType type)
 
 int power_stop(PowerData_t data, int cpuId, PowerType type)
 {
-    int status = data->domain == (int)type ? read_energy(cpuId, type, &data->after) : -EINVAL;
+    int status = data->domain == (int)type ? hand_out(cpuId, type, &data->after) : -EINVAL;
     if (status < 0)
         data->domain = -1;
     return status;
@@ -158,7 +208,12 @@ int power_stop(PowerData_t data, int cpuId, PowerType type)
 
 double power_printEnergy(const PowerData *data)
 {
-    return (uint32_t)(data->after - data->before) * power_getEnergyUnit(data->domain);
+    const struct handed_out *before = find_handed_out(data->domain, &data->before);
+    const struct handed_out *after = find_handed_out(data->domain, &data->after);
+    uint64_t ticks = before && after && after->ticks >= before->ticks
+                         ? after->ticks - before->ticks
+                         : (uint32_t)(data->after - data->before);
+    return (double)ticks * power_getEnergyUnit(data->domain);
 }
 
 int power_read(int cpuId, uint64_t reg, uint32_t *data)
@@ -167,7 +222,7 @@ int power_read(int cpuId, uint64_t reg, uint32_t *data)
     static const uint64_t registers[] = {0x611, 0x639, 0x641, 0x619, 0x64d, 0xc001029b};
     for (size_t i = 0; i < ARRAY_LENGTH(registers); i++)
         if (registers[i] == reg)
-            return read_energy(cpuId, i % NUM_POWER_DOMAINS, data);
+            return hand_out(cpuId, i % NUM_POWER_DOMAINS, data);
     return -EINVAL;
 }
 

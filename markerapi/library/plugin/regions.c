@@ -104,7 +104,14 @@ double perfmon_getMetricOfRegionThread(int region, int metricId, int threadId)
     if (!filed || !group || group->events->event_count != region_at(region)->event_count ||
         !is_index(metricId, group->events->metric_count))
         return NAN;
-    struct value *metrics = session_evaluate(group, filed->values, 1);
+    /* The file has shares, where formulas start from counts. */
+    struct value counts[session_row_length(group)];
+    for (size_t i = 0; i < session_row_length(group); i++) {
+        size_t whole = i < ROW_EVENTS ? 0 : group->events->events[i - ROW_EVENTS].share_of;
+        counts[i] = filed->values[i];
+        counts[i].number *= whole ? filed->values[whole].number : 1;
+    }
+    struct value *metrics = session_evaluate(group, counts, 1);
     double metric = metrics ? (double)value_number(metrics[metricId]) : NAN;
     free(metrics);
     return metric;

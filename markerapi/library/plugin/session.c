@@ -49,21 +49,27 @@ static int choose_cpus(const int *cpus, int count, struct error *err)
     return repeated < 0 ? 0 : error_set(err, "CPU %d is given twice", repeated);
 }
 
-int perfmon_init(int nrThreads, const int *threadsToCpu)
+static int begin_session(const int *cpus, int count)
 {
-    if (session.of_markers)
-        perfmon_finalize();
-    if (session.host)
-        return 0;
     session = (struct session){host_acquire(HOST_PERFMON), .active = -1};
     if (!session.host)
         return -ENODEV;
     struct error err;
-    if (choose_cpus(threadsToCpu, nrThreads, &err) == 0)
+    if (choose_cpus(cpus, count, &err) == 0)
         return 0;
     perfmon_finalize();
     error_prepend(&err, "perfmon_init");
     return library_fail(&err);
+}
+
+/* Once the markers are on, their groups are the session, as in LIKWID. */
+int perfmon_init(int nrThreads, const int *threadsToCpu)
+{
+    if (library_markers->active_group() >= 0)
+        session_get();
+    else if (session.of_markers)
+        perfmon_finalize();
+    return session.host ? 0 : begin_session(threadsToCpu, nrThreads);
 }
 
 static int fill_group(struct session_group *group, const char *argument, struct error *err)
@@ -104,7 +110,7 @@ static void adopt_markers(const char *events, const char *threads)
     struct cpulist cpus = {0};
     struct strlist arguments = {0};
     int status = cpulist_parse(&cpus, threads, &err) < 0 ? library_fail(&err)
-                                                         : perfmon_init((int)cpus.count, cpus.ids);
+                                                         : begin_session(cpus.ids, (int)cpus.count);
     strlist_split(&arguments, events, "|");
     for (size_t i = 0; status >= 0 && i < arguments.count; i++)
         status = add_group(arguments.items[i]);

@@ -3,7 +3,7 @@
 #define MARKERAPI_LIBRARY_PLUGIN_SESSION_H
 
 #include "markerapi/library/plugin/host.h"
-#include "perfctr/counters/set.h"
+#include "perfctr/whole/set.h"
 
 /* Each of these has a row's values for each thread, thread after thread. */
 enum period {

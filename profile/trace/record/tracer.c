@@ -55,7 +55,7 @@ static void put_counters(struct thread *thread, const struct node *node, const u
     for (uint32_t i = 0; i < count; i++) {
         if (isnan(values[i]))
             continue;
-        stream_put_event(RAW_COUNTER, RAW_COUNTERS_PER_GROUP * group + i, reading[LIVE_TICKS]);
+        stream_put_event(RAW_COUNTER, RAW_COUNTERS_PER_GROUP * group + i, reading[READING_TICKS]);
         stream_put_bytes(&values[i], sizeof *values);
     }
 }
@@ -70,7 +70,7 @@ __attribute__((noinline)) static void observe_rarely(struct thread *thread, cons
         define_region(node->region, totals->region);
     if (totals->width > 1)
         put_counters(thread, node, reading);
-    stream_put_event(entering ? RAW_ENTER : RAW_LEAVE, totals->region, reading[LIVE_TICKS]);
+    stream_put_event(entering ? RAW_ENTER : RAW_LEAVE, totals->region, reading[READING_TICKS]);
     if (!entering && !thread->top->parent)
         stream_close();
 }
@@ -82,7 +82,7 @@ static void observe(struct thread *thread, const struct node *node, bool enterin
     const struct live_node *totals = node->totals;
     if (!LIKELY(totals->calls && totals->width == 1 && node->depth > 1 &&
                 stream_try_event(entering ? RAW_ENTER : RAW_LEAVE, totals->region,
-                                 reading[LIVE_TICKS])))
+                                 reading[READING_TICKS])))
         observe_rarely(thread, node, entering, reading);
 }
 

@@ -1,4 +1,4 @@
-! Calls all ten subroutines, with a tag that is padded with blanks.
+! Calls all subroutines, with a tag that is padded with blanks.
 program all
   use likwid
   implicit none
@@ -23,6 +23,7 @@ contains
     integer :: count, i
     do i = 1, count
       call likwid_markerStartRegion(padded)
+      call likwid_markerDeclareWork(padded, 200d0, 800d0)
       call likwid_markerStopRegion("a b")
     end do
   end subroutine

@@ -3,12 +3,15 @@
  *
  *   +TAG -TAG      start and stop, from a buffer that is reused
  *   touch=N        N page faults
+ *   work=FLOPS,BYTES,TAG   declares that
  *   repeat=N [ ... ]   likewise threads= (at once), serial= (a thread at a time) and forks=
+ *   behind=threads [ ... ]   one thread, or with "forks" a child, that runs until "join"
  *   exec ...       goes on as another program, with the remaining arguments
  *
  * The rest is in perform(). It aborts if a marker changes errno.
  */
 #include <errno.h>
+#include <fcntl.h>
 #include <likwid-marker.h>
 #include <pthread.h>
 #include <sched.h>
@@ -25,6 +28,7 @@
 enum { UNUSUAL_ERRNO = EDOM, MOST_THREADS = 256, MOST_EVENTS = 16 };
 
 static __thread int status;
+static pthread_t behind;
 
 static void *run(void *words);
 
@@ -69,6 +73,34 @@ static void get(const char *tag)
     for (int i = 0; i < count; i++)
         printf(",%.0f", events[i]);
     puts("");
+}
+
+static void declare(const char *text)
+{
+    char *rest;
+    double flops = strtod(text, &rest), bytes = strtod(rest + 1, &rest);
+    errno = UNUSUAL_ERRNO;
+    status = likwid_markerDeclareWork(rest + 1, flops, bytes);
+    if (errno != UNUSUAL_ERRNO)
+        abort();
+}
+
+/* Closes all descriptors, and gives their numbers to one file. Anything that reads it shows. */
+static void reuse_descriptors(const char *path)
+{
+    closefrom(3);
+    int fd = open(path, O_RDONLY);
+    while (dup(fd) >= 0)
+        continue;
+    close(fd + 1);
+}
+
+static void report_descriptors(void)
+{
+    int closed = 0;
+    for (int fd = 5; fd < getdtablesize(); fd++)
+        closed += fcntl(fd, F_GETFD) < 0;
+    printf("descriptors,%d,%ld\n", closed, (long)lseek(3, 0, SEEK_CUR));
 }
 
 /* For the tags t0, t1 and so on. */
@@ -120,8 +152,21 @@ static bool is(const char *word, const char *name)
     return strcspn(word, "=") == strlen(name) && strncmp(word, name, strlen(name)) == 0;
 }
 
+static void start_behind(char **body, bool as_child)
+{
+    fflush(stdout);
+    if (!as_child && pthread_create(&behind, NULL, run, body) != 0)
+        abort();
+    if (as_child && fork() == 0) {
+        run(body);
+        _exit(0);
+    }
+}
+
 static void perform_block(const char *word, long count, char **body)
 {
+    if (is(word, "behind"))
+        start_behind(body, strstr(word, "=forks"));
     if (is(word, "threads"))
         run_threads(body, count);
     if (is(word, "forks"))
@@ -152,6 +197,8 @@ static bool perform_marker(const char *word, const char *text, long number)
         call(likwid_markerWriteFile, text);
     else if (is(word, "get"))
         get(text);
+    else if (is(word, "work"))
+        declare(text);
     else if (is(word, "null"))
         status = likwid_markerStartRegion(NULL) & likwid_markerStopRegion(NULL);
     else if (is(word, "tags"))
@@ -172,6 +219,8 @@ static void perform(const char *word, const char *text, long number)
         touch(number);
     else if (is(word, "sleep"))
         usleep(1000 * number);
+    else if (is(word, "join"))
+        status = behind ? pthread_join(behind, NULL) : wait(NULL);
     else if (is(word, "status"))
         printf("status,%d\n", status);
     else if (is(word, "pin"))
@@ -184,6 +233,10 @@ static void perform(const char *word, const char *text, long number)
         status = setuid((uid_t)number);
     else if (is(word, "closeall"))
         closefrom(3);
+    else if (is(word, "reuse"))
+        reuse_descriptors(text);
+    else if (is(word, "descriptors"))
+        report_descriptors();
     else if (is(word, "shell"))
         status = fflush(stdout) | system(text);
     else if (is(word, "signal"))

@@ -65,6 +65,9 @@ function roofLine(ceiling, { x, y }, { left, right, floor, peak, widest, narrowe
   );
 }
 
+/** @param {RooflinePoint} point */
+const pointKind = ({ precision, declared }) => (declared ? "declared" : precision);
+
 /**
  * A point gets its name unless that would cover an earlier one's.
  * @param {RooflinePoint[]} points
@@ -73,8 +76,10 @@ function roofLine(ceiling, { x, y }, { left, right, floor, peak, widest, narrowe
 function rooflineMarks(points, { x, y, right }) {
   /** @type {{from: number, to: number, height: number}[]} */
   const taken = [];
-  return points.map(({ region, precision, intensity, rate }) => {
-    const [cx, cy, name] = [x(intensity), y(rate / GIGA), clip(regionName(region), 180)];
+  return points.map((point) => {
+    const { region, declared, intensity, rate } = point;
+    const [cx, cy] = [x(intensity), y(rate / GIGA)];
+    const name = clip(regionName(region), 180) + (declared ? " (declared)" : "");
     const leftward = cx + 7 * name.length + 12 > right;
     const from = leftward ? cx - 7 * name.length - 12 : cx;
     const label = { from, to: from + 7 * name.length + 12, height: cy };
@@ -85,11 +90,11 @@ function rooflineMarks(points, { x, y, right }) {
     return svg(
       "g",
       {
-        ...actionable(`point ${region} ${precision}`, () => selectRegion(region)),
+        ...actionable(`point ${region} ${pointKind(point)}`, () => selectRegion(region)),
         tabindex: -1,
-        class: "point",
+        class: declared ? "point declared" : "point",
         "aria-current": region === state.region,
-        "data-tip": `${regionName(region)}\n${formatNumber(rate / GIGA)} GFLOP/s ${precision}\n${formatNumber(intensity)} FLOP/B`,
+        "data-tip": `${regionName(region)}\n${formatNumber(rate / GIGA)} GFLOP/s ${pointKind(point)}\n${formatNumber(intensity)} FLOP/B`,
       },
       svg("circle", { cx, cy, r: 6 }),
       free &&
@@ -146,13 +151,17 @@ function pointsCard(ceilings, points, level) {
     return card(
       "Regions",
       hint(
-        "No region has both a floating-point rate and a bandwidth. Measure the group MEM_DP or MEM_SP, or FLOPS_DP together with MEM, L3 or L2.",
+        "No region has both a floating-point rate and a bandwidth. Measure the group MEM_DP or MEM_SP, or FLOPS_DP together with MEM, L3 or L2; or declare its work with LIKWID_MARKER_WORK.",
       ),
     );
   const rateOf = (/** @type {string} */ name) =>
     ceilings.find((ceiling) => ceiling.name === name)?.rate ?? NaN;
-  const roofAt = (/** @type {RooflinePoint} */ { precision, intensity }) =>
-    Math.min(rateOf(precision), rateOf(level) * intensity);
+  // Without a precision there is a roof only where the slope is below every peak.
+  const lowestPeak = ratesOf(ceilings, false)[0] * GIGA;
+  const roofAt = (/** @type {RooflinePoint} */ { precision, intensity }) => {
+    const slope = rateOf(level) * intensity;
+    return slope <= lowestPeak ? slope : Math.min(rateOf(precision), slope);
+  };
   return card(
     ["Regions", hostNames.length > 1 && html("small", {}, `mean of ${hostNames.length} hosts`)],
     sortableTable({
@@ -162,7 +171,7 @@ function pointsCard(ceilings, points, level) {
         {
           title: "Region",
           value: ({ region }) => regionName(region),
-          cell: ({ region, precision }) => nameCell(regionName(region), precision),
+          cell: (point) => nameCell(regionName(point.region), pointKind(point)),
         },
         { title: "FLOP/B", value: ({ intensity }) => intensity },
         { title: "GFLOP/s", value: ({ rate }) => rate / GIGA },

@@ -1,0 +1,24 @@
+/* A node's part in the counts of its socket, cache and core: see perfctr/units/stretch.h. */
+#ifndef MARKERAPI_RUNTIME_SHARED_H
+#define MARKERAPI_RUNTIME_SHARED_H
+
+#include "markerapi/runtime/worker.h"
+
+/* Finds the stretches of a new node that has the words for them. False if memory is short. */
+bool shared_prepare(struct worker *worker, struct node *node);
+
+/* For a node that has stretches. */
+void shared_enter(struct worker *worker, struct node *node);
+
+/* For a node that is inside them. With `counts` false, the pass is not to be counted. */
+void shared_leave(struct worker *worker, struct node *node, bool counts);
+void shared_take(struct worker *worker, struct node *node);
+
+/* For the units' first thread in the node's region: what all threads have counted there. */
+void shared_totals(const struct worker *worker, const struct node *node, uint64_t *words);
+void shared_reset(const struct worker *worker, const struct node *node);
+
+/* Puts the units' counts since they started into a reading. */
+void shared_read(struct worker *worker, uint64_t *reading);
+
+#endif
