@@ -36,11 +36,19 @@ static void warn_of_invalid(const char *tag)
                   LIKWID_MARKER_MAX_TAG);
 }
 
+/* As tree_find_under(), but it spares a look at the region, which is cold if there are many. */
 static inline struct node *find_tag(const struct thread *thread, const struct node *parent,
                                     const char *tag)
 {
-    struct node *node = tree_find_under(thread, parent, tag_key(tag, strlen(tag)));
-    return node && LIKELY(strcmp(node->name, tag) == 0) ? node : NULL;
+    for (uintptr_t at = tree_hash(parent, tag_key(tag, strlen(tag)));; at++) {
+        struct node *node = thread->slots[at & thread->slot_mask];
+        if (!node)
+            return NULL;
+        __builtin_prefetch(node->totals, true);
+        if (LIKELY(node->parent == parent && strcmp(node->name, tag) == 0 &&
+                   (node->way != MARKER_WITH_CARE || node->region->kind == LIVE_MARKER)))
+            return node;
+    }
 }
 
 /* Takes the lock only for a tag that is new to the thread. */
@@ -109,7 +117,7 @@ ALWAYS_INLINE int begin(struct worker *worker, struct node *node)
     if (node->way == MARKER_WITH_CARE || start[READING_TICKS])
         return begin_with_care(worker, node);
     worker->thread.top = node;
-    if (node->way == MARKER_BY_PAGES && bundle_read_quickly(worker->bundle, start))
+    if (node->way == MARKER_BY_PAGES && bundle_read_quickly(worker->bundle, start, true))
         return release(worker, 0);
     return begin_in_full(worker, node);
 }
@@ -118,11 +126,13 @@ APART static int start_by_text(const char *tag, struct worker *worker)
 {
     struct thread *thread = &worker->thread;
     struct node *node = worker->last_started->successor;
-    if (!(tag && node->parent == thread->top && strcmp(node->name, tag) == 0)) {
+    if (worker->guessed_wrong ||
+        !(tag && node->parent == thread->top && strcmp(node->name, tag) == 0)) {
         int status;
         node = tag ? find_tag(thread, thread->top, tag) : NULL;
         if (!node && !(node = make_tag(thread, tag, &status)))
             return release(worker, status);
+        worker->guessed_wrong = worker->last_started->successor != node;
         worker->last_started->successor = node;
     }
     if ((uintptr_t)tag - process_constants.start < process_constants.size)
@@ -167,8 +177,7 @@ ALWAYS_INLINE void end_pass(struct worker *worker, struct node *node, size_t wor
     node->totals->calls++;
 }
 
-/* After the reading. */
-APART static int end_by_text(const char *tag, struct worker *worker)
+ALWAYS_INLINE int end_after_reading(const char *tag, struct worker *worker)
 {
     struct node *node = worker->thread.top;
     if (node->way == MARKER_WITH_CARE || node->repeats ||
@@ -180,10 +189,15 @@ APART static int end_by_text(const char *tag, struct worker *worker)
     return release(worker, 0);
 }
 
+APART static int end_by_text(const char *tag, struct worker *worker)
+{
+    return end_after_reading(tag, worker);
+}
+
 APART static int stop_in_full(const char *tag, struct worker *worker)
 {
     passes_read(worker, worker->thread.last_stop);
-    return end_by_text(tag, worker);
+    return end_after_reading(tag, worker);
 }
 
 APART static int stop_rarely(const char *tag)
@@ -210,7 +224,8 @@ int likwid_markerStopRegion(const char *regionTag)
         totals->calls++;
         return release(worker, 0);
     }
-    if (node->way != MARKER_BY_PAGES || !bundle_read_quickly(worker->bundle, thread->last_stop))
+    if (node->way != MARKER_BY_PAGES ||
+        !bundle_read_quickly(worker->bundle, thread->last_stop, false))
         return stop_in_full(regionTag, worker);
     if (!LIKELY(node->literal == regionTag && !node->repeats))
         return end_by_text(regionTag, worker);

@@ -6,6 +6,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* A reset takes a system call. That would change the shares of a pass that is shorter than it. */
+static const double SHORTEST_FOR_RESET = 1e-6;
+
 static size_t mapped_count(const struct bundle *bundle)
 {
     return (size_t)(bundle->end - bundle->counters);
@@ -47,7 +50,9 @@ static void find_topdown(struct bundle *bundle, const struct event_encoding *cou
            counters[1 + kinds].flags & ENCODING_TOPDOWN;
          kinds++)
         bundle->kinds[kinds] = counters[1 + kinds].topdown_kind;
-    bundle->leading = kinds ? 1 + kinds : 0;
+    bundle->leading = kinds >= TOPDOWN_KINDS ? 1 + kinds : 0;
+    if (kinds)
+        bundle->shortest_pass = (uint64_t)(SHORTEST_FOR_RESET / timebase_seconds_per_tick());
 }
 
 /* CPU time alone needs no counter read: it is the time enabled. */
@@ -124,9 +129,10 @@ static bool copy_counters(struct bundle *bundle)
     for (struct mapped_counter *it = bundle->counters; it != bundle->end; it++) {
         bundle->known_locks += it->page->lock;
         it->number = it->page->index - 1;
-        it->width = it->page->pmc_width;
+        unsigned width = it->page->pmc_width;
+        it->unused_bits = 64 - width;
         it->offset = (uint64_t)it->page->offset;
-        if (!hardware_can_read(it->number, it->width))
+        if (!hardware_can_read(it->number, width))
             return false;
     }
     bundle->slots_number = bundle->leader->index - 1;
@@ -152,7 +158,7 @@ static void copy_times(struct bundle *bundle)
 }
 
 /* A kind's count is its share, in 255ths, of the slots since the kernel last reset both. */
-static bool read_topdown(struct bundle *bundle, uint64_t *counts)
+ALWAYS_INLINE void read_topdown(struct bundle *bundle, uint64_t *counts)
 {
     uint64_t slots = hardware_register(bundle->slots_number);
     union {
@@ -162,16 +168,24 @@ static bool read_topdown(struct bundle *bundle, uint64_t *counts)
     uint64_t step = slots * 257; /* 257 / 2^16 is 1 / 255, to 15 parts in a million */
     bundle->history = slots;
     counts[0] = bundle->base[0] + slots;
-    for (size_t i = 1, end = bundle->leading; i < end; i++)
+#pragma GCC unroll 4
+    for (size_t i = 1; i <= TOPDOWN_KINDS; i++)
+        counts[i] = bundle->base[i] + (step * (shares.whole >> 8 * (i - 1) & UINT8_MAX) >> 16);
+    for (size_t i = bundle->leading - 1; i > TOPDOWN_KINDS; i--)
         counts[i] = bundle->base[i] + (step * shares.bytes[bundle->kinds[i - 1]] >> 16);
-    return bundle->leader->lock == atomic_load_explicit(&bundle->known_lock, memory_order_relaxed);
 }
 
-static inline bool read_pages(struct bundle *bundle, uint64_t *block)
+ALWAYS_INLINE bool read_pages(struct bundle *bundle, uint64_t *block, uint64_t now)
 {
-    return bundle_read_times(bundle, block, ticks_read()) &&
-           bundle_read_counters(bundle, block + BLOCK_COUNTS + bundle->leading) &&
-           (!bundle->leading || read_topdown(bundle, block + BLOCK_COUNTS));
+    if (!bundle_is_as_copied(bundle) || !bundle_read_times(bundle, block, now))
+        return false;
+    uint32_t locks = 0;
+    uint64_t *count = block + BLOCK_COUNTS + bundle->leading;
+    for (const struct mapped_counter *it = bundle->counters, *end = bundle->end; it != end; it++)
+        locks += bundle_read_counter(it, count++);
+    if (bundle->leading)
+        read_topdown(bundle, block + BLOCK_COUNTS);
+    return locks == bundle->known_locks && bundle_is_as_copied(bundle);
 }
 
 /* Where the pages do not have the times, or the counts of top-down, a system call gives them. */
@@ -183,7 +197,7 @@ __attribute__((noinline)) static int copy_pages_and_read(struct bundle *bundle, 
     if (is_on_pmu && bundle->leader->cap_user_time && !bundle->leading) {
         copy_times(bundle);
         bundle->known_lock = lock;
-        if (read_pages(bundle, block))
+        if (read_pages(bundle, block, ticks_read()))
             return 0;
         is_on_pmu = false;
         bundle->known_lock = BUNDLE_NO_COPY;
@@ -210,5 +224,19 @@ int bundle_read(struct bundle *bundle, uint64_t *block)
 {
     if (!bundle->leader)
         return bundle_ask_kernel(bundle, block);
-    return read_pages(bundle, block) ? 0 : copy_pages_and_read(bundle, block);
+    return read_pages(bundle, block, ticks_read()) ? 0 : copy_pages_and_read(bundle, block);
+}
+
+__attribute__((noinline)) static int read_alone_slowly(struct bundle *bundle, uint64_t *reading)
+{
+    int failure = copy_pages_and_read(bundle, reading + READING_TICKS + 1);
+    reading[READING_TICKS] = ticks_read();
+    return failure;
+}
+
+int bundle_read_alone(struct bundle *bundle, uint64_t *reading)
+{
+    return read_pages(bundle, reading + READING_TICKS + 1, reading[READING_TICKS] = ticks_read())
+               ? 0
+               : read_alone_slowly(bundle, reading);
 }

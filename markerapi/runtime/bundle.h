@@ -22,7 +22,7 @@ typedef const volatile struct perf_event_mmap_page *bundle_page;
 struct mapped_counter {
     bundle_page page;
     uint64_t offset;
-    uint32_t number, width;
+    uint32_t number, unused_bits;
 };
 
 struct bundle {
@@ -40,6 +40,7 @@ struct bundle {
 
     uint64_t history; /* the slots that the top-down shares stood for at the last reading */
     uint64_t base[1 + BUNDLE_MOST_KINDS]; /* the counts when the shares were reset */
+    uint64_t shortest_pass;               /* in ticks: a shorter one is not worth a reset */
     uint32_t slots_number;
     uint8_t kinds[BUNDLE_MOST_KINDS];
 
@@ -56,7 +57,10 @@ void bundle_close(struct bundle *bundle, bool forked);
 /* Fills its block. Only for the thread that opened it. */
 int bundle_read(struct bundle *bundle, uint64_t *block);
 
-/* The same by a system call, which also resets top-down shares. Any thread may call it. */
+/* The same for a whole reading that has only this bundle, whose pages are mapped. */
+int bundle_read_alone(struct bundle *bundle, uint64_t *reading);
+
+/* Fills its block by a system call, which also resets top-down shares. For any thread. */
 int bundle_ask_kernel(struct bundle *bundle, uint64_t *block);
 
 /* Has the next reading ask the kernel. */
@@ -65,13 +69,18 @@ static inline void bundle_reset_topdown(struct bundle *bundle)
     atomic_store_explicit(&bundle->known_lock, BUNDLE_NO_COPY, memory_order_relaxed);
 }
 
-/* Whether the copy of the pages holds at `now`, so far as the leader tells. Fills in the times. */
+/* Ask before a counter is read: one that the kernel has taken off the PMU may not be readable. */
+ALWAYS_INLINE bool bundle_is_as_copied(const struct bundle *bundle)
+{
+    return LIKELY(bundle->leader->lock ==
+                  atomic_load_explicit(&bundle->known_lock, memory_order_relaxed));
+}
+
+/* Fails if the copy of the pages is too old for the arithmetic. */
 ALWAYS_INLINE bool bundle_read_times(const struct bundle *bundle, uint64_t *block, uint64_t now)
 {
     uint64_t age = now - bundle->known_at;
-    if (!LIKELY(bundle->leader->lock ==
-                    atomic_load_explicit(&bundle->known_lock, memory_order_relaxed) &&
-                age <= UINT32_MAX))
+    if (!LIKELY(age <= UINT32_MAX))
         return false;
     age = age * bundle->rate >> BUNDLE_RATE_SHIFT;
     block[BLOCK_ENABLED] = bundle->known_enabled + age;
@@ -79,23 +88,42 @@ ALWAYS_INLINE bool bundle_read_times(const struct bundle *bundle, uint64_t *bloc
     return true;
 }
 
-/* Follows bundle_read_times(). Fails if the kernel has changed a page. */
-ALWAYS_INLINE bool bundle_read_counters(const struct bundle *bundle, uint64_t *counts)
+/* After all that precedes it. A volatile load would cost an instruction more. */
+ALWAYS_INLINE uint32_t bundle_lock_of(const struct mapped_counter *counter)
 {
-    uint32_t locks = bundle->known_locks;
-    for (const struct mapped_counter *it = bundle->counters, *end = bundle->end; it != end; it++) {
-        *counts++ = hardware_count(it->number, it->width) + it->offset;
-        locks -= it->page->lock;
-    }
-    return LIKELY(locks == 0);
+    atomic_signal_fence(memory_order_seq_cst);
+    return ((const struct perf_event_mmap_page *)counter->page)->lock;
 }
 
-/* The usual case of bundle_read(): the reading has only this bundle, and no top-down. */
-ALWAYS_INLINE bool bundle_read_quickly(const struct bundle *bundle, uint64_t *reading)
+/* Returns the lock of the counter's page afterwards. */
+ALWAYS_INLINE uint32_t bundle_read_counter(const struct mapped_counter *counter, uint64_t *count)
 {
-    uint64_t *block = reading + READING_TICKS + 1;
-    return bundle_read_times(bundle, block, reading[READING_TICKS] = ticks_read()) &&
-           bundle_read_counters(bundle, block + BLOCK_COUNTS);
+    *count = hardware_count(counter->number, counter->unused_bits) + counter->offset;
+    return bundle_lock_of(counter);
+}
+
+/*
+ * The usual case of bundle_read(): the reading has only this bundle, with counters but no top-down.
+ * The first counter, which counts instructions, is read last at a start and first at a stop. The
+ * others keep their order, so that they all count for equally long.
+ */
+ALWAYS_INLINE bool bundle_read_quickly(const struct bundle *bundle, uint64_t *reading,
+                                       bool is_start)
+{
+    uint64_t *block = reading + READING_TICKS + 1, *count = block + BLOCK_COUNTS;
+    const struct mapped_counter *first = bundle->counters;
+    if (!bundle_is_as_copied(bundle))
+        return false;
+    uint32_t locks = 0;
+    if (!is_start)
+        bundle_read_counter(first, count);
+    if (!bundle_read_times(bundle, block, reading[READING_TICKS] = ticks_read()))
+        return false;
+    for (const struct mapped_counter *it = first + 1, *end = bundle->end; it != end; it++)
+        locks += bundle_read_counter(it, ++count);
+    if (is_start)
+        bundle_read_counter(first, block + BLOCK_COUNTS);
+    return LIKELY(locks + bundle_lock_of(first) == bundle->known_locks);
 }
 
 #endif

@@ -7,7 +7,7 @@
 
 /*
  * hardware_count() gives the counter with its sign, as the kernel's offset expects it. It takes
- * only a number and a width that hardware_can_read() accepts.
+ * only a counter that hardware_can_read() accepts, and what its width leaves of 64 bits.
  */
 
 #if defined(__x86_64__)
@@ -25,10 +25,10 @@ static inline uint64_t hardware_register(uint32_t number)
     return high << 32 | low;
 }
 
-static inline uint64_t hardware_count(uint32_t number, unsigned width)
+static inline uint64_t hardware_count(uint32_t number, unsigned unused_bits)
 {
     uint64_t low, high;
-    (void)width;
+    (void)unused_bits;
     __asm__ volatile("rdpmc" : "=a"(low), "=d"(high) : "c"(number));
     return ((uint64_t)(int16_t)high << 32) + low;
 }
@@ -38,7 +38,7 @@ enum { HARDWARE_TOPDOWN_SHARES = -1 };
 #if defined(__aarch64__)
 static inline bool hardware_can_read(uint32_t number, unsigned width)
 {
-    return number < 32 && width > 0;
+    return number < 32 && width > 0 && width <= 64;
 }
 
 /* Builds with branch protection need "bti j" where a jump lands. */
@@ -77,9 +77,8 @@ static inline uint64_t hardware_register(uint32_t number)
 }
 #endif
 
-static inline uint64_t hardware_count(uint32_t number, unsigned width)
+static inline uint64_t hardware_count(uint32_t number, unsigned unused_bits)
 {
-    unsigned unused_bits = -width % 64;
     return (uint64_t)((int64_t)(hardware_register(number) << unused_bits) >> unused_bits);
 }
 #endif

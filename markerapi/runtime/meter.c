@@ -45,8 +45,9 @@ static enum meter_way quickest_way(const struct meter *meter)
     if (meter->bundle_count == 0)
         return meter->own_width == 1 ? METER_BY_TICKS : METER_IN_FULL;
     const struct bundle *bundle = meter->bundles;
-    return bundle->leader && !bundle->leading && bundle->word == READING_TICKS + 1 ? METER_BY_PAGES
-                                                                                   : METER_IN_FULL;
+    if (!bundle->leader || bundle->word != READING_TICKS + 1)
+        return METER_IN_FULL;
+    return bundle->leading || bundle->end == bundle->counters ? METER_BY_BUNDLE : METER_BY_PAGES;
 }
 
 bool meter_open(struct meter *meter, const struct counter_plan *plan, int cpu, int home,
@@ -85,10 +86,8 @@ void meter_close(struct meter *meter, bool forked)
         bundle_close(&meter->bundles[i], forked);
 }
 
-int meter_read(const struct meter *meter, uint64_t *reading)
+int meter_read_in_full(const struct meter *meter, uint64_t *reading)
 {
-    if (meter->way == METER_BY_PAGES && bundle_read_quickly(meter->bundles, reading))
-        return 0;
     int failure = 0;
     for (struct bundle *it = meter->bundles, *end = it + meter->bundle_count; it != end; it++) {
         int own = bundle_read(it, reading + it->word);

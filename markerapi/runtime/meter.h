@@ -8,8 +8,12 @@
 #include "perfctr/plan/place.h"
 #include "perfctr/units/unit.h"
 
-/* The usual groups are read inline. */
-enum meter_way { METER_IN_FULL, METER_BY_TICKS, METER_BY_PAGES };
+enum meter_way {
+    METER_IN_FULL,
+    METER_BY_TICKS,
+    METER_BY_BUNDLE, /* bundle_read_alone() will do */
+    METER_BY_PAGES,  /* and so will bundle_read_quickly() */
+};
 
 struct meter {
     enum meter_way way;
@@ -36,8 +40,14 @@ bool meter_open(struct meter *meter, const struct counter_plan *plan, int cpu, i
 void meter_enable(const struct meter *meter, bool enable);
 void meter_close(struct meter *meter, bool forked);
 
+int meter_read_in_full(const struct meter *meter, uint64_t *reading);
+
 /* Reads the thread's own words. Returns 0 or an errno value. */
-int meter_read(const struct meter *meter, uint64_t *reading);
+static inline int meter_read(const struct meter *meter, uint64_t *reading)
+{
+    return meter->way >= METER_BY_BUNDLE ? bundle_read_alone(meter->bundles, reading)
+                                         : meter_read_in_full(meter, reading);
+}
 
 /* The same from another thread, without the words of getrusage(). */
 void meter_ask_kernel(const struct meter *meter, uint64_t *reading);

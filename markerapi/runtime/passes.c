@@ -36,15 +36,11 @@ static void note_history(const struct meter *meter, struct live_node *totals)
         totals->words[meter->topdown->word + BLOCK_EXTRA] += meter->topdown->history;
 }
 
-/* A reset takes a system call. That would change the shares of a pass that is shorter than it. */
 static bool needs_reset(const struct bundle *topdown, const struct live_node *totals)
 {
-    static const double SHORTEST_SECONDS = 1e-6;
     const uint64_t *block = totals->words + topdown->word;
-    return block[BLOCK_EXTRA] + topdown->history >
-               (TOPDOWN_MOST_HISTORY - 1) * block[BLOCK_COUNTS] &&
-           (double)(int64_t)totals->words[READING_TICKS] * corescope_seconds_per_tick() >=
-               SHORTEST_SECONDS * (double)(int64_t)totals->calls;
+    return totals->words[READING_TICKS] >= topdown->shortest_pass * totals->calls &&
+           block[BLOCK_EXTRA] + topdown->history > (TOPDOWN_MOST_HISTORY - 1) * block[BLOCK_COUNTS];
 }
 
 /* The units come first, and last at a stop, so that the thread does not count their reading. */
@@ -75,9 +71,11 @@ static enum marker_way way_of(const struct worker *worker, const struct node *no
     const struct meter *meter = &worker->track->meter;
     if (node->recursive || worker->thread.observer || meter->has_gauges)
         return MARKER_WITH_CARE;
-    if (node->totals->width > meter->own_width || meter->way == METER_IN_FULL)
+    if (node->totals->width > meter->own_width)
         return MARKER_IN_FULL;
-    return meter->way == METER_BY_TICKS ? MARKER_BY_TICKS : MARKER_BY_PAGES;
+    if (meter->way == METER_BY_TICKS)
+        return MARKER_BY_TICKS;
+    return meter->way == METER_BY_PAGES ? MARKER_BY_PAGES : MARKER_IN_FULL;
 }
 
 static bool is_first_pass(const struct node *node)

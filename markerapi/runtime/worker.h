@@ -33,6 +33,7 @@ struct worker {
     struct arena arena;
     atomic_int cpu; /* that it is pinned to, or LIVE_NONE */
     bool exit_deferred;
+    bool guessed_wrong; /* the last marker that was searched for was not the successor */
 
     /* In a forked child, until its first call: the open regions. `scratch` has their start. */
     struct node *inherited;

@@ -45,12 +45,27 @@ static struct packed_bundle with_cluster(const struct packer *packer, struct pac
     return bundle;
 }
 
-/* The slots must lead, and the evaluator expects their kinds right after them. */
+/* A wrong guess changes only the order. */
+static bool counts_instructions(const struct event_encoding *encoding)
+{
+    enum { X86_CODE = 0xc0, ARM_CODE = 0x08 };
+    if (encoding->type == PERF_TYPE_HARDWARE)
+        return (uint32_t)encoding->config == PERF_COUNT_HW_INSTRUCTIONS;
+    return encoding->type != PERF_TYPE_SOFTWARE &&
+           (encoding->config == X86_CODE || encoding->config == ARM_CODE);
+}
+
+/*
+ * The slots must lead, and the evaluator expects their kinds right after them. Otherwise the
+ * instructions lead: a marker reads the leader closest to its region.
+ */
 static int position_rank(const struct event_encoding *encoding)
 {
     if (encoding->flags & ENCODING_SLOTS)
         return 0;
-    return encoding->flags & ENCODING_TOPDOWN ? 1 + encoding->topdown_kind : UINT8_MAX + 2;
+    if (encoding->flags & ENCODING_TOPDOWN)
+        return 1 + encoding->topdown_kind;
+    return UINT8_MAX + (counts_instructions(encoding) ? 2 : 3);
 }
 
 static int compare_positions(const void *left, const void *right, void *counters)

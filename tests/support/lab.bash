@@ -26,3 +26,24 @@ in_guest() {
 
 in_arm_guest() { in_guest arm-pmu-guest "$ARM_INSTALLED"; }
 in_numa_guest() { in_guest x86-numa-guest "$INSTALLED"; }
+
+# in_x86_guest MODEL: runs the shell script on stdin in a copy of the current directory that lies
+# in the guest's memory, since the shared folder is as slow as the host likes. The script has:
+#   keep NAME COMMAND...   brings NAME.out, NAME.err and NAME.status back
+#   as_user COMMAND...     runs it without privileges, at perf_event_paranoid 2
+in_x86_guest() {
+    rm -rf prefix && cp -a "$INSTALLED" prefix
+    rm -r prefix/share/{doc,man}
+    find prefix/bin prefix/lib -type f -exec strip --strip-debug {} + 2>/dev/null || :
+    cat >guest-script <<'GUEST'
+shared=$PWD
+cp -a . /run/lab && cd /run/lab && chmod -R a+rwX .
+export PATH=$PWD/prefix/bin:$PATH LD_LIBRARY_PATH=$PWD/prefix/lib
+echo 2 >/proc/sys/kernel/perf_event_paranoid
+keep() { name=$1; shift; "$@" >"$name.out" 2>"$name.err"; echo $? >"$name.status"; }
+as_user() { setpriv --reuid=65534 --regid=65534 --clear-groups "$@"; }
+trap 'cp ./*.out ./*.err ./*.status "$shared"' EXIT
+GUEST
+    cat >>guest-script
+    "$LAB/x86-pmu-guest" --cpu "$1" sh guest-script
+}

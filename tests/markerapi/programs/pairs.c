@@ -1,9 +1,9 @@
 /*
  * What one START and STOP pair costs, and what that is compared with.
  *
- *     pairs ns|instructions CASE...
+ *     pairs ns|instructions|user-instructions CASE...
  *
- * Prints "CASE,COST" for each. Instructions are those of user and kernel mode. The cases take
+ * Prints "CASE,COST" for each. "instructions" include the kernel's. The cases take
  * turns, and the quickest round of each stands. With -DWITH_PAPI the pair is PAPI's.
  */
 #include <linux/perf_event.h>
@@ -20,11 +20,14 @@
 
 #ifdef WITH_PAPI
 #include <papi.h>
-#define PAIR(tag) (PAPI_hl_region_begin(tag) | PAPI_hl_region_end(tag))
+#define START PAPI_hl_region_begin
+#define STOP PAPI_hl_region_end
 #else
 #include <likwid-marker.h>
-#define PAIR(tag) (likwid_markerStartRegion(tag) | likwid_markerStopRegion(tag))
+#define START likwid_markerStartRegion
+#define STOP likwid_markerStopRegion
 #endif
+#define PAIR(tag) (START(tag) | STOP(tag))
 
 enum { PASSES = 10000, THREADS = 64, MOST_CASES = 16 };
 
@@ -36,9 +39,8 @@ static int open_event(uint32_t type, uint64_t config, int leader, bool user_only
 {
     struct perf_event_attr attr = {.size = sizeof attr, .type = type, .config = config};
     attr.exclude_kernel = user_only;
-    if (user_only)
-        attr.read_format =
-            PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
+    attr.read_format =
+        PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
     int fd = (int)syscall(SYS_perf_event_open, &attr, 0, -1, leader, 0);
     if (fd < 0)
         abort();
@@ -47,9 +49,9 @@ static int open_event(uint32_t type, uint64_t config, int leader, bool user_only
 
 static double spent(void)
 {
-    uint64_t count;
-    if (instruction_counter >= 0 && read(instruction_counter, &count, sizeof count) > 0)
-        return (double)count;
+    uint64_t words[4];
+    if (instruction_counter >= 0 && read(instruction_counter, words, sizeof words) > 0)
+        return (double)words[3];
     struct timespec now;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
@@ -62,6 +64,63 @@ static double pair(void)
         if (PAIR(TAG) != 0)
             abort();
     return (spent() - before) / PASSES;
+}
+
+/* The tag is not a constant of the program, so its text must be compared. */
+static double pair_from_buffer(void)
+{
+    double before = spent();
+    for (int i = 0; i < PASSES; i++)
+        if (PAIR(tags[0]) != 0)
+            abort();
+    return (spent() - before) / PASSES;
+}
+
+__attribute__((noinline)) static void pause_briefly(void)
+{
+    for (int i = 0; i < 2000; i++)
+        __asm__ volatile("");
+}
+
+/* With work inside and between the passes, so that no reading can serve twice. */
+static double spaced_pair(void)
+{
+    enum { FEW = PASSES / 10 };
+    double before = spent();
+    for (int i = 0; i < 2 * FEW; i++)
+        pause_briefly();
+    double between = spent();
+    for (int i = 0; i < FEW; i++) {
+        START(TAG);
+        pause_briefly();
+        STOP(TAG);
+        pause_briefly();
+    }
+    return (spent() - between - (between - before)) / FEW;
+}
+
+static void *wait_inside(void *barrier)
+{
+    START(TAG);
+    pthread_barrier_wait(barrier);
+    pthread_barrier_wait(barrier);
+    STOP(TAG);
+    return NULL;
+}
+
+/* While another thread is in the region. */
+static double accompanied_pair(void)
+{
+    pthread_t other;
+    pthread_barrier_t barrier;
+    pthread_barrier_init(&barrier, NULL, 2);
+    if (pthread_create(&other, NULL, wait_inside, &barrier) != 0)
+        abort();
+    pthread_barrier_wait(&barrier);
+    double cost = pair();
+    pthread_barrier_wait(&barrier);
+    pthread_join(other, NULL);
+    return cost;
 }
 
 static double idle_pair(void)
@@ -128,6 +187,16 @@ static double two_clocks(void)
     return (spent() - before) / PASSES;
 }
 
+#ifdef __x86_64__
+static double two_stamps(void)
+{
+    double before = spent();
+    for (int i = 0; i < 2 * PASSES; i++)
+        __asm__ volatile("rdtsc" : : : "rax", "rdx");
+    return (spent() - before) / PASSES;
+}
+#endif
+
 static double two_reads_of(uint32_t type, uint64_t first, uint64_t second)
 {
     uint64_t words[5];
@@ -187,11 +256,17 @@ static double measure(const char *name)
         const char *name;
         double (*run)(void);
     } cases[] = {{"pair", pair},
+                 {"buffer", pair_from_buffer},
+                 {"spaced", spaced_pair},
+                 {"accompanied", accompanied_pair},
                  {"idle", idle_pair},
                  {"regions", regions_in_order},
                  {"scattered", regions_scattered},
                  {"threads", many_threads},
                  {"clocks", two_clocks},
+#ifdef __x86_64__
+                 {"stamps", two_stamps},
+#endif
                  {"software-reads", two_software_reads},
                  {"hardware-reads", two_hardware_reads},
                  {"bytes", bytes_per_region}};
@@ -207,8 +282,9 @@ int main(int argc, char **argv)
         return 1;
     for (int i = 0; i < PASSES; i++)
         snprintf(tags[i], sizeof tags[i], "region-no-%06d", i);
-    if (strcmp(argv[1], "instructions") == 0)
-        instruction_counter = open_event(PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS, -1, false);
+    if (strcmp(argv[1], "ns") != 0)
+        instruction_counter = open_event(PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS, -1,
+                                         strcmp(argv[1], "instructions") != 0);
 #ifndef WITH_PAPI
     likwid_markerInit();
 #endif
