@@ -91,16 +91,26 @@ static inline int release(struct worker *worker, int status)
     return status;
 }
 
+/* The pages have been copied by now. A second reading keeps that work out of the region. */
+ALWAYS_INLINE int read_start_again(struct worker *worker, struct node *node)
+{
+    uint64_t *start = live_start(node->totals);
+    if (node->way == MARKER_BY_PAGES && !node->repeats && bundle_is_as_copied(worker->bundle) &&
+        !bundle_read_quickly(worker->bundle, start, true))
+        passes_read(worker, start);
+    return release(worker, 0);
+}
+
 APART static int begin_in_full(struct worker *worker, struct node *node)
 {
     passes_begin(worker, node);
-    return release(worker, 0);
+    return read_start_again(worker, node);
 }
 
 APART static int begin_with_care(struct worker *worker, struct node *node)
 {
     corescope_enter(&worker->thread, node);
-    return release(worker, 0);
+    return read_start_again(worker, node);
 }
 
 /* The counters are read last here, and first in a stop, to keep the search out of the region. */

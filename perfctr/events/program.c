@@ -318,6 +318,7 @@ static int program_sum(const struct job *job, const char *sum, struct error *err
         struct job part = start_job(job->catalog, definition, job->options, job->event);
         part.weight = star ? (double)strtol(parts.items[i], NULL, 10) : 1;
         status = definition ? program_single(&part, err) : error_set(err, "no event %s", name);
+        job->event->is_general = parts.count == 1 && definition && attribute(&part, "side");
     }
     strlist_clear(&parts);
     return status;
@@ -370,7 +371,7 @@ int program_event(const struct catalog *catalog, const struct definition *defini
     if ((sum ? program_sum(&job, sum, err) : program_single(&job, err)) < 0 ||
         (attribute(&job, "instead") && add_alternative(&job, notes, err) < 0))
         return -1;
-    event->is_general = attribute(&job, "side");
+    event->is_general |= attribute(&job, "side") != NULL;
     /* getrusage() cannot tell the kernel's share, except that it makes all the switches. */
     if (event->encoding_count && event->encodings->exclude_user &&
         event->rusage != EVENT_RUSAGE_SWITCHES)

@@ -196,7 +196,8 @@ static void follow_ties(struct packer *packer, enum tie_kind kind, bool with_gen
     }
 }
 
-static bool is_related_to_several(const struct packer *packer, size_t counter)
+/* How many other clusters formulas relate the counter to: 0, 1, or 2 for several. */
+static int count_relations(const struct packer *packer, size_t counter)
 {
     long first = OUTSIDE;
     for (const struct tie *tie = packer->needs->ties;
@@ -208,19 +209,20 @@ static bool is_related_to_several(const struct packer *packer, size_t counter)
             has_it ? clusters_of(packer, tie, false) : (struct packed_bundle){0};
         for (size_t i = 0; i < tied.count; i++) {
             if (first != OUTSIDE && first != (long)tied.counters[i])
-                return true;
+                return 2;
             first = (long)tied.counters[i];
         }
     }
-    return false;
+    return first != OUTSIDE;
 }
 
+/* One that formulas relate to just one cluster is better off in that cluster's turn. */
 static void pin_general_counters(struct packer *packer)
 {
     for (size_t i = 0; i < packer->needs->counter_count; i++) {
         const struct needed_counter *counter = counter_at(packer, i);
         bool wanted = packer->clusters[i] == (long)i && counter->is_general &&
-                      counter->scope == EVENT_THREAD && is_related_to_several(packer, i) &&
+                      counter->scope == EVENT_THREAD && count_relations(packer, i) != 1 &&
                       with_cluster(packer, (struct packed_bundle){0}, (long)i).count == 1;
         for (size_t j = 0; j < packer->needs->counter_count && wanted; j++)
             if (packer->clusters[j] == (long)j && j != i)

@@ -164,7 +164,7 @@ static void mark_estimate(struct result *result, struct result_rank *rank,
         return;
     strlist_addf(&rank->metadata, TAU_ESTIMATE_KEY "%s", metric->name);
     strlist_addf(&rank->metadata, "0.%03d", (int)(1000 * lowest));
-    strlist_add_once(&result->notes, TAU_ESTIMATE_NOTE, metric->name);
+    strlist_add_once(&result->notes, "%s" TAU_ESTIMATE_NOTE, metric->name);
 }
 
 static int bind_one(struct metrics *metrics, const char *name, struct result *result,

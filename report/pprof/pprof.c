@@ -43,8 +43,11 @@ static int show(const char *input, const struct pprof_request *request, struct e
     int status = 0;
     for (size_t i = 0; i < count && status == 0; i++)
         status = pprof_write_listing(&source, &source.metrics[i], request, stdout, err);
-    if (strlist_find(&source.result->notes, TAU_CUT_SHORT_NOTE) >= 0)
-        command_note(TAU_CUT_SHORT_NOTE);
+    for (size_t i = 0; i < source.result->notes.count; i++) {
+        const char *note = source.result->notes.items[i];
+        if (strcmp(note, TAU_CUT_SHORT_NOTE) == 0 || strstr(note, TAU_ESTIMATE_NOTE))
+            command_note("%s", note);
+    }
     if (status == 0 && source.damage.message[0])
         status = error_set(err, "%s", source.damage.message);
     pprof_source_close(&source);

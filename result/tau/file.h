@@ -19,8 +19,8 @@ enum { TAU_FILE_LIMIT = 1 << 30 };
 
 /* With a metric's name after it, this key of metadata gives the coverage of an estimate. */
 #define TAU_ESTIMATE_KEY "Estimate Coverage of "
-#define TAU_ESTIMATE_NOTE                                                                          \
-    "%s is an estimate: its counters took turns with others, and were scaled up"
+/* Follows the metric's name. */
+#define TAU_ESTIMATE_NOTE " is an estimate: its counters took turns with others, and were scaled up"
 
 /* The key of metadata that marks a process which left functions open, and what readers then say. */
 #define TAU_CUT_SHORT_KEY "Cut Short"

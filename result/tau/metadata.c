@@ -73,7 +73,7 @@ float tau_file_coverage(const struct tau_file *file)
 void tau_file_add_notes(const struct tau_file *file, struct strlist *notes)
 {
     if (tau_file_coverage(file) < 1)
-        strlist_add_once(notes, TAU_ESTIMATE_NOTE, file->metric);
+        strlist_add_once(notes, "%s" TAU_ESTIMATE_NOTE, file->metric);
     if (strstr(file->metadata, "<name>" TAU_CUT_SHORT_KEY "</name>"))
         strlist_add_once(notes, TAU_CUT_SHORT_NOTE);
 }

@@ -4,6 +4,8 @@ tests_groups_unit_SOURCES = tests/groups/test_metrics.c tests/groups/test_models
 tests_groups_unit_LDADD = $(EVENTS_LIBS) $(TOPOLOGY_LIBS) $(BASE_LIBS) $(UNIT_LIBS)
 
 COMMAND_TESTS += tests/groups/groups.bats
-EXTRA_DIST += tests/groups/matrix.txt tests/groups/compare_names.py tests/groups/modes.py \
+LAB_TESTS += tests/groups/zen4.lab.bats tests/groups/spr.lab.bats tests/groups/skx.lab.bats
+EXTRA_DIST += tests/groups/emulated.bash tests/groups/emulated.py \
+	tests/groups/matrix.txt tests/groups/compare_names.py tests/groups/modes.py \
 	tests/groups/shipped.py tests/groups/counters.py tests/groups/fit.py \
 	tests/groups/multiplexed.txt tests/groups/trials.txt

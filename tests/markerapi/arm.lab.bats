@@ -13,8 +13,8 @@ setup_file() {
     in_arm_guest <<'GUEST'
 record() { name=$1; shift; "$@" >$name.out 2>$name.err; echo $? >$name.status; }
 marked="likwid-perfctr -C 0 -m -O -g"
-twelve=INST_RETIRED:PMC0
-for i in 1 2 3 4 5 6 7 8 9 10 11; do twelve=$twelve,INST_RETIRED:PMC$i; done
+# Equal events would share a counter. These count instructions, and differ in unused bits.
+twelve=$(seq 12 | sed 's/.*/r&0008/' | xargs | tr ' ' ,)
 for access in 0 1; do
     echo $access >/proc/sys/kernel/perf_user_access
     record first$access $marked CLOCK ./exact
@@ -39,13 +39,14 @@ result() {
     printf '%s\n' "$output" "$stderr"
 }
 
-# has_loops PASSES: each has the loop's instructions, and at most 150 of the markers'.
+# has_loops PASSES: each has the loop's instructions, and at most 250 of the markers'. They take
+# that many only in a pass in which the thread lost its CPU.
 has_loops() {
     [ "$status $(cells loop "call count")" = "0 $1" ]
-    between "$(cells loop INSTRUCTIONS)" $(($1 * 4000000)) $(($1 * 4000150))
+    between "$(cells loop INSTRUCTIONS)" $(($1 * 4000000)) $(($1 * 4000250))
 }
 
-@test "the first pass has 4,000,000 to 4,000,150 instructions, with and without user access" {
+@test "the first pass has the loop's instructions and few more, with and without user access" {
     for access in 0 1; do
         result first$access
         has_loops 1
@@ -69,17 +70,17 @@ has_loops() {
     [ "$status" = $((128 + 31)) ]
 }
 
-@test "a pair takes at most 400 instructions" {
+@test "a pair takes at most 300 instructions, and 60 of them inside the region" {
     result cost
-    between "$(csv_value pair 2 <<<"$output")" 50 400
+    between "$(csv_value pair 2 <<<"$output")" 50 300
+    between "$(cells sixteen-byte-tag INSTRUCTIONS)" 20000 $((20000 * 60))
 }
 
 @test "multiplexed events are scaled" {
     for access in 0 1; do
         result multiplexed$access
-        [ "$(cells loop INST_RETIRED | wc -l)" = 12 ]
-        for count in $(cells loop INST_RETIRED); do near "$count" 4e8 1; done
-        near "$(csv_value "INST_RETIRED coverage [%]" 3 <<<"$output")" 50 20
+        for n in {1..12}; do near "$(cells loop "r${n}0008")" 4e8 1; done
+        near "$(csv_value "r10008 coverage [%]" 3 <<<"$output")" 50 20
     done
 }
 

@@ -9,7 +9,8 @@ setup_file() {
     in_arm_guest <<'END'
 # keep NAME COMMAND...
 keep() { name=$1; shift; "$@" >"$name.out" 2>"$name.err"; echo $? >"$name.status"; }
-repeated() { yes "$1" | head -n "$2" | xargs | tr ' ' ,; }
+# Equal events would share a counter. These count instructions, and differ in unused bits.
+distinct() { seq "$1" "$2" | sed 's/.*/r&0008/' | xargs | tr ' ' ,; }
 loop="./work loop 100000000"
 
 # Static and in memory: reading the shared folder takes as long as the host likes, within the run.
@@ -21,12 +22,12 @@ PATH=/tmp/prefix/bin:$PATH LD_LIBRARY_PATH=
 
 keep peer perf stat -x, -e instructions:u $loop
 keep whole likwid-perfctr -C 0 -g CLOCK -O $loop
-keep twelve likwid-perfctr -g "$(repeated instructions 12)" -O $loop
-keep groups likwid-perfctr -g "$(repeated instructions 4)" -g "$(repeated r8 4)" \
-    -g "$(repeated INST_RETIRED 4)" -O $loop
-keep starved likwid-perfctr -g "$(repeated instructions 40)" -O ./work loop 1
+keep twelve likwid-perfctr -g "$(distinct 1 12)" -O $loop
+keep groups likwid-perfctr -g "$(distinct 1 4)" -g "$(distinct 5 8)" -g "$(distinct 9 12)" -O $loop
+keep equal likwid-perfctr -g "$(distinct 1 6)" -g "$(distinct 1 6),$(distinct 1 6)" -O $loop
+keep starved likwid-perfctr -g "$(distinct 1 40)" -O ./work loop 1
 keep watchdog perf stat -a -o /dev/null -e r8:D,r8:D \
-    likwid-perfctr -g "$(repeated instructions 6)" -O $loop
+    likwid-perfctr -g "$(distinct 1 6)" -O $loop
 keep timeline likwid-perfctr -g instructions -t 10ms -o timeline.csv $loop
 keep doctor likwid-perfctr --doctor
 
@@ -68,23 +69,28 @@ all_near() {
 }
 
 @test "twelve events are multiplexed and scaled to within 1%, with their coverage" {
-    counts twelve.out instructions | all_near 12 4e8
-    coverage=$(counts twelve.out 'instructions coverage ...' | head -n 1)
+    counts twelve.out 'r.*8' | all_near 12 4e8
+    coverage=$(counts twelve.out 'r10008 coverage ...' | head -n 1)
     between "$coverage" 40 60
 }
 
 @test "three groups that do not fit together are all measured" {
-    counts groups.out 'instructions|r8|INST_RETIRED' | all_near 12 4e8
+    counts groups.out 'r.*8' | all_near 12 4e8
+}
+
+@test "an event is opened once, however many labels and groups name it" {
+    counts equal.out 'r.*8' | all_near 18 4e8
+    lacks "$(<equal.out)" coverage
 }
 
 @test "an event that never got a counter is absent, not 0" {
-    counts starved.out instructions | grep -qx -- -
-    run -1 grep -x 0 < <(counts starved.out instructions)
+    counts starved.out 'r.*8' | grep -qx -- -
+    run -1 grep -x 0 < <(counts starved.out 'r.*8')
     contains "$(<starved.err)" "never got its turn"
 }
 
 @test "a full group is still counted when pinned events hold counters, as the watchdog does" {
-    counts watchdog.out instructions | all_near 6 4e8
+    counts watchdog.out 'r.*8' | all_near 6 4e8
 }
 
 @test "a timeline's samples sum to the loop" {
@@ -103,14 +109,17 @@ all_near() {
         [ "$(<clock$level.status)" -eq 0 ]
         between "$(csv_value 'CPU time [s]' 2 <clock$level.out)" 0.035 0.08
         [ "$(csv_value CPI 2 <clock$level.out)" = - ]
-        [ "$(wc -l <clock$level.err)" -eq 1 ]
+        [ "$(grep -cv CYCLES_ALL_MODES clock$level.err)" -eq 1 ]
         contains "$(<clock$level.err)" "sudo sysctl -w kernel.perf_event_paranoid=2"
     done
 }
 
 @test "at 2 a user counts their own program; at 1 also the kernel; at 0 also whole CPUs" {
     near "$(counts clock2.out INSTRUCTIONS)" 4e7 1
-    [ ! -s clock2.err ]
+    near "$(csv_value CPI 2 <clock2.out)" 1 0.1
+    [ "$(csv_value 'Clock [MHz]' 2 <clock2.out)" = - ]
+    contains "$(<clock2.err)" "kernel.perf_event_paranoid=1"
+    near "$(csv_value 'Clock [MHz]' 2 <clock1.out)" 1000 5
     [ "$(counts kernel2.out INST_RETIRED)" = - ]
     contains "$(<kernel2.err)" "kernel.perf_event_paranoid=1"
     between "$(counts kernel1.out INST_RETIRED)" 1e5 1e8

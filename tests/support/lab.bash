@@ -33,17 +33,18 @@ in_numa_guest() { in_guest x86-numa-guest "$INSTALLED"; }
 #   as_user COMMAND...     runs it without privileges, at perf_event_paranoid 2
 in_x86_guest() {
     rm -rf prefix && cp -a "$INSTALLED" prefix
-    rm -r prefix/share/{doc,man}
     find prefix/bin prefix/lib -type f -exec strip --strip-debug {} + 2>/dev/null || :
+    tar -cf files.tar --mode=a+rwX --exclude={files.tar,'*.out','*.err','*.status',doc,man} ./*
     cat >guest-script <<'GUEST'
 shared=$PWD
-cp -a . /run/lab && cd /run/lab && chmod -R a+rwX .
+mkdir -m 777 /run/lab && cd /run/lab && tar -xpf "$shared/files.tar"
 export PATH=$PWD/prefix/bin:$PATH LD_LIBRARY_PATH=$PWD/prefix/lib
 echo 2 >/proc/sys/kernel/perf_event_paranoid
 keep() { name=$1; shift; "$@" >"$name.out" 2>"$name.err"; echo $? >"$name.status"; }
 as_user() { setpriv --reuid=65534 --regid=65534 --clear-groups "$@"; }
-trap 'cp ./*.out ./*.err ./*.status "$shared"' EXIT
+trap 'tar -cf "$shared/files.tar" ./*.out ./*.err ./*.status' EXIT
 GUEST
     cat >>guest-script
     "$LAB/x86-pmu-guest" --cpu "$1" sh guest-script
+    tar -xf files.tar
 }

@@ -1,0 +1,58 @@
+/*
+ * For the x86 guest: "phases MICROSECONDS PASSES [PAUSE_MICROSECONDS]". In each pass, every OpenMP
+ * thread runs two phases of that length, each in its region and both in "both". An instruction
+ * takes 1 ns there.
+ *
+ *   floating   8 of 10 instructions are a scalar addition
+ *   plain      2 of 10 are a load and 1 is a store
+ */
+#include <likwid-marker.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+__attribute__((noinline)) static void floating(long rounds)
+{
+    __asm__ volatile("1: .rept 8; addsd %%xmm0, %%xmm1; .endr; dec %0; jnz 1b"
+                     : "+r"(rounds)
+                     :
+                     : "xmm0", "xmm1", "cc");
+}
+
+__attribute__((noinline)) static void plain(long rounds)
+{
+    long word = 0;
+    __asm__ volatile("1: mov %1, %%rax; mov %1, %%rax; mov %%rax, %1\n"
+                     ".rept 5; nop; .endr; dec %0; jnz 1b"
+                     : "+r"(rounds), "+m"(word)
+                     :
+                     : "rax", "cc");
+}
+
+__attribute__((noinline)) static void both(long rounds, long pause)
+{
+    LIKWID_MARKER_START("both");
+    LIKWID_MARKER_START("floating");
+    floating(rounds);
+    LIKWID_MARKER_STOP("floating");
+    if (pause)
+        usleep(pause);
+    LIKWID_MARKER_START("plain");
+    plain(rounds);
+    LIKWID_MARKER_STOP("plain");
+    LIKWID_MARKER_WORK("both", 8.0 * (double)rounds, 24.0 * (double)rounds);
+    LIKWID_MARKER_STOP("both");
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 3)
+        return 1;
+    long rounds = 100 * strtol(argv[1], NULL, 10), passes = strtol(argv[2], NULL, 10);
+    long pause = argc > 3 ? strtol(argv[3], NULL, 10) : 0;
+    LIKWID_MARKER_INIT;
+#pragma omp parallel
+    for (long i = 0; i < passes; i++)
+        both(rounds, pause);
+    LIKWID_MARKER_CLOSE;
+    return 0;
+}
