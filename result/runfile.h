@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-enum { RUNFILE_FORMAT = 1, RUNFILE_RECORD_LIMIT = 1 << 29 };
+enum { RUNFILE_FORMAT = 2, RUNFILE_RECORD_LIMIT = 1 << 29 };
 
 /* Writes the whole result; the file appears whole or not at all. */
 int runfile_save(const struct result *result, const char *path, struct error *err);

@@ -156,7 +156,8 @@ static bool has_dynamic_string(const struct dl_phdr_info *info, const ElfW(Dyn) 
         size = entry->d_tag == DT_STRSZ ? entry->d_un.d_val : size;
     }
     /* The loader has turned the offset into an address, except in the vDSO. */
-    return holds(info, strings) && memmem((const void *)strings, size, text, strlen(text) + 1);
+    return strings && holds(info, strings) &&
+           memmem((const void *)strings, size, text, strlen(text) + 1);
 }
 
 static int find_import(struct dl_phdr_info *info, size_t size, void *context)

@@ -23,19 +23,22 @@ static bool is_multiplexed(const struct reading_totals *reading)
     return false;
 }
 
-static void take_off_children(struct rest *rests, const struct live_entries *entries,
-                              const struct live_nodes *nodes)
+/* `words` starts as a copy of those of the nodes. */
+static void take_off_children(struct rest *rests, uint64_t *words,
+                              const struct live_entries *entries, const struct live_nodes *nodes)
 {
     for (size_t i = 0; i < entries->node_count; i++) {
         const struct node_totals *child = &nodes->totals[i];
         int32_t parent = entries->nodes[i]->parent;
+        rests[i].words = words + (child->reading.words - nodes->words);
         if (parent == LIVE_NONE)
             continue;
+        uint64_t *rest = words + (nodes->totals[parent].reading.words - nodes->words);
         for (size_t word = 0; word < child->reading.width && word < entries->nodes[parent]->width;
              word++)
-            rests[parent].words[word] -= child->reading.words[word];
+            rest[word] -= child->reading.words[word];
         rests[parent].is_unknown |=
-            child->flags & ROW_OVERLAPPED || (int64_t)rests[parent].words[READING_TICKS] < 0;
+            child->flags & ROW_OVERLAPPED || (int64_t)rest[READING_TICKS] < 0;
     }
 }
 
@@ -87,10 +90,8 @@ int estimates_make(struct estimates *estimates, const struct live_entries *entri
     bool ready = rests && words && estimates->numbers;
     for (size_t i = 0; ready && i < word_count; i++)
         words[i] = nodes->words[i];
-    for (size_t i = 0; ready && i < entries->node_count; i++)
-        rests[i].words = words + (nodes->totals[i].reading.words - nodes->words);
     if (ready)
-        take_off_children(rests, entries, nodes);
+        take_off_children(rests, words, entries, nodes);
     for (uint32_t event = 0; ready && event < event_count; event++)
         estimate_event(estimates, entries, nodes, rests, event);
     free(rests);

@@ -305,7 +305,7 @@ static int add_timers(struct exporter *exporter, struct error *err)
     struct value *values = calloc(
         place->row_count * result_value_count(exporter->result, exporter->group), sizeof *values);
     long double *below = calloc(exporter->result->path_count, sizeof *below);
-    copy.rows = calloc(place->row_count, sizeof *copy.rows);
+    copy.rows = calloc(place->row_count + 1, sizeof *copy.rows);
     int status = values && below && copy.rows ? 0 : error_no_memory(err);
     if (status == 0) {
         fill_gaps(exporter, &copy, values, below);

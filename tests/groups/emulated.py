@@ -106,7 +106,8 @@ def faults_of(path: Path) -> Iterator[str]:
             yield f"{row['event']} is absent: {stderr}"
         elif count != "-" and (expected := expectation(row, seconds)):
             value, share = expected
-            if not is_near(count, value, share + 0.03 * took_turns + (2 / value if value > 1 else 0)):
+            rounding = 2 / value if value > 1 else 0
+            if not is_near(count, value, share + rounding + 0.03 * took_turns):
                 yield f"{row['event']} on {row['counter']} is {count}, not {value}"
     truths = RATIOS | {name: ROUNDS * rate / 1e6 / seconds for name, rate in RATES.items()}
     for name in metrics.keys() & truths.keys():

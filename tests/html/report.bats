@@ -49,6 +49,14 @@ for row in base.execute(sys.argv[2]): print(*row, sep="|")' "$@"
     lacks "$output" "MIPS TOTAL"
 }
 
+@test "a run file of format 2 gives shares, and rates over a socket's own time" {
+    run -0 likwid-report "$SOURCE_DIR/tests/result/format-2.run" -O --stats
+    contains "$output" $'\nRETIRING,TMA0,0.2500,0.7500,'
+    contains "$output" $'\nPower [W],100,0,'
+    contains "$output" $'\nTime covered [s],3,-,'
+    near "$(csv_value "Retiring [%] TOTAL" 2 <<<"$output")" 62.5 0
+}
+
 @test "a file of ceilings is printed too" {
     run -0 likwid-report ceilings.run
     [[ $output =~ Memory\ +\|\ +50000.00\ \|\ MByte/s ]]
@@ -243,7 +251,7 @@ END
     echo old >page.html
     head -n 5 job.run >short.run
     sed '3s/"rows"/"ro/' job.run >damaged.run
-    sed '1s/"format":1/"format":2/' job.run >newer.run
+    sed '1s/"format":1/"format":3/' job.run >newer.run
     for expected in "short.run:6: the run file is cut short" "damaged.run:3: damaged run file" \
         "newer.run:1: a newer Corescope" "heat.c:1: not a run file"; do
         run -1 likwid-report "${expected%%:*}" -o page.html

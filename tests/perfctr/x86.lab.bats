@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # One CPU of each x86 model, under the kernel's own drivers, with the watchdog on.
+# shellcheck disable=SC2016 # a script for awk
 load x86
 
 setup_file() {

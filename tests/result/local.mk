@@ -6,4 +6,4 @@ tests_result_unit_SOURCES = \
 	tests/result/test_tau.c \
 	tests/result/test_totals.c
 tests_result_unit_LDADD = $(INPUT_LIBS) $(BASE_LIBS) $(UNIT_LIBS)
-EXTRA_DIST += tests/result/format-1.run
+EXTRA_DIST += tests/result/format-1.run tests/result/format-2.run

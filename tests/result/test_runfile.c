@@ -103,7 +103,7 @@ END_TEST
 START_TEST(a_newer_format_and_other_files_are_named_as_such)
 {
     static const char *const cases[][2] = {
-        {"{\"record\":\"header\",\"format\":2}\n", "run:1: a newer Corescope"},
+        {"{\"record\":\"header\",\"format\":3}\n", "run:1: a newer Corescope"},
         {"Event,Counter\n", "run:1: not a run file"},
         {"{\"record\":\"end\",\"ranks\":0}\n", "run:1: damaged run file (the header"},
     };
