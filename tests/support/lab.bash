@@ -46,5 +46,5 @@ trap 'tar -cf "$shared/files.tar" ./*.out ./*.err ./*.status' EXIT
 GUEST
     cat >>guest-script
     "$LAB/x86-pmu-guest" --cpu "$1" sh guest-script
-    tar -xf files.tar
+    tar -xmf files.tar
 }
