@@ -4,6 +4,7 @@
 
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 /* A reset takes a system call. That would change the shares of a pass that is shorter than it. */
@@ -116,10 +117,33 @@ int bundle_ask_kernel(struct bundle *bundle, uint64_t *block)
     if (bundle->leading)
         bundle->known_lock = BUNDLE_NO_COPY;
     int failure = counter_group_read(&bundle->group, block);
-    block[BLOCK_EXTRA] = 0;
+    block[BLOCK_EXTRA] = bundle->blur;
     if (bundle->leading)
         bundle->known_lock = BUNDLE_NO_COPY;
     return failure;
+}
+
+static uint64_t context_switches(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_THREAD, &usage);
+    return (uint64_t)(usage.ru_nvcsw + usage.ru_nivcsw);
+}
+
+/* As bundle_ask_kernel(), for the bundle's own thread. */
+static int ask_kernel(struct bundle *bundle, uint64_t *block)
+{
+    uint64_t switches = bundle->leading ? context_switches() : 0;
+    int failure = bundle_ask_kernel(bundle, block);
+    if (failure || !bundle->leading)
+        return failure;
+    uint64_t slots = block[BLOCK_COUNTS] - bundle->blurred_slots;
+    if (bundle->blurred_slots)
+        bundle->blur += topdown_blur(switches - bundle->switches, 0, slots);
+    bundle->switches = switches;
+    bundle->blurred_slots = block[BLOCK_COUNTS];
+    block[BLOCK_EXTRA] = bundle->blur;
+    return 0;
 }
 
 /* Fails if a counter is not on the PMU now. */
@@ -167,6 +191,7 @@ ALWAYS_INLINE void read_topdown(struct bundle *bundle, uint64_t *counts)
     } shares = {hardware_register((uint32_t)HARDWARE_TOPDOWN_SHARES)};
     uint64_t step = slots * 257; /* 257 / 2^16 is 1 / 255, to 15 parts in a million */
     bundle->history = slots;
+    counts[BLOCK_EXTRA - BLOCK_COUNTS] = atomic_load_explicit(&bundle->blur, memory_order_relaxed);
     counts[0] = bundle->base[0] + slots;
 #pragma GCC unroll 4
     for (size_t i = 1; i <= TOPDOWN_KINDS; i++)
@@ -202,7 +227,7 @@ __attribute__((noinline)) static int copy_pages_and_read(struct bundle *bundle, 
         is_on_pmu = false;
         bundle->known_lock = BUNDLE_NO_COPY;
     }
-    int failure = bundle_ask_kernel(bundle, block);
+    int failure = ask_kernel(bundle, block);
     bundle->history = 0;
     if (failure || !is_on_pmu)
         return failure;
@@ -223,7 +248,7 @@ __attribute__((noinline)) static int copy_pages_and_read(struct bundle *bundle, 
 int bundle_read(struct bundle *bundle, uint64_t *block)
 {
     if (!bundle->leader)
-        return bundle_ask_kernel(bundle, block);
+        return ask_kernel(bundle, block);
     return read_pages(bundle, block, ticks_read()) ? 0 : copy_pages_and_read(bundle, block);
 }
 

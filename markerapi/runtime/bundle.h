@@ -40,6 +40,8 @@ struct bundle {
 
     uint64_t history; /* the slots that the top-down shares stood for at the last reading */
     uint64_t base[1 + BUNDLE_MOST_KINDS]; /* the counts when the shares were reset */
+    _Atomic uint64_t blur;                /* the sum of topdown_blur() */
+    uint64_t blurred_slots, switches;     /* the totals that it covers */
     uint64_t shortest_pass;               /* in ticks: a shorter one is not worth a reset */
     uint32_t slots_number;
     uint8_t kinds[BUNDLE_MOST_KINDS];

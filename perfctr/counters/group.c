@@ -52,6 +52,7 @@ int counter_group_add(struct counter_group *group, const struct event_encoding *
     attr.pinned = leads && target->pinned;
     attr.enable_on_exec = leads && target->on_exec;
     attr.inherit = target->inherit;
+    attr.context_switch = target->logs_switches;
 #ifdef __aarch64__
     if (target->user_reads && encoding->type != PERF_TYPE_SOFTWARE)
         attr.config1 |= ARM_USER_READS;

@@ -21,6 +21,7 @@ struct counter_target {
     bool on_exec;        /* the thread's next exec enables the group */
     bool user_reads;     /* ask for reads without a system call, which arm64 gives only so */
     bool pinned;         /* it takes no turns: it runs all the time, or fails with ENODATA */
+    bool logs_switches;  /* it writes a record when its threads get or lose the CPU */
     unsigned long flags; /* for perf_event_open(), besides close-on-exec */
 };
 

@@ -10,6 +10,7 @@ struct column {
     struct count_source *sources; /* by event */
     size_t source_count;
     uint64_t *pending, *last, *total; /* of the open interval, the one before, and all that ended */
+    uint64_t blur;                    /* the sum of topdown_blur() */
 };
 
 #endif

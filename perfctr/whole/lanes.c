@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 /* Two counters' clocks differ a little. Real multiplexing takes away far more than this share. */
 enum { CLOCK_SLACK_DIVISOR = 100 };
@@ -20,6 +22,10 @@ struct lane {
     uint64_t missed;  /* nanoseconds for which it had to wait for the PMU */
     uint64_t history; /* the slots that its top-down shares stand for */
     bool was_reset;   /* those, by this read */
+    /* Of a witness beside top-down. An ordinary user cannot count context switches, but this can.
+     */
+    const volatile struct perf_event_mmap_page *switch_log;
+    uint64_t logged, new_switches; /* its bytes so far; the switches since the last collection */
 };
 
 /* The lanes of one thread and bundle, one for each column. */
@@ -44,6 +50,14 @@ static bool is_topdown(const struct lanes *lanes, size_t bundle)
     return bundle < lanes->plan->own_bundles &&
            plan_bundle(lanes->plan, bundle)->counters.count > 1 &&
            leader_of(lanes, bundle)[1].flags & ENCODING_TOPDOWN;
+}
+
+static bool has_topdown(const struct lanes *lanes)
+{
+    for (size_t i = 0; i < lanes->plan->own_bundles; i++)
+        if (is_topdown(lanes, i))
+            return true;
+    return false;
 }
 
 static bool follows_threads(const struct lanes *lanes)
@@ -105,6 +119,22 @@ size_t lanes_descriptor_count(const struct lanes *lanes)
     return count * lanes->thread_count;
 }
 
+static size_t log_size(void)
+{
+    return 2 * (size_t)getpagesize();
+}
+
+/* The log is mapped for reading alone, so the kernel overwrites it. Only its length is used. */
+static void open_witness(const struct lanes *lanes, struct lane *witness,
+                         struct counter_target target)
+{
+    target.logs_switches = has_topdown(lanes);
+    if (counter_group_open(&witness->group, &COUNTER_DUMMY, 1, &target) || !target.logs_switches)
+        return;
+    void *log = mmap(NULL, log_size(), PROT_READ, MAP_SHARED, witness->group.fds[0], 0);
+    witness->switch_log = log == MAP_FAILED ? NULL : log;
+}
+
 static void open_column(const struct lanes *lanes, size_t thread, size_t column)
 {
     const struct plan_place *place = &lanes->columns[column].place;
@@ -114,7 +144,7 @@ static void open_column(const struct lanes *lanes, size_t thread, size_t column)
                                     .on_exec = follows_threads(lanes) && lanes->site->on_exec,
                                     .flags = lanes->site->flags};
     if (needs_witnesses(lanes))
-        counter_group_open(&witnesses_of(lanes, thread)[column].group, &COUNTER_DUMMY, 1, &target);
+        open_witness(lanes, &witnesses_of(lanes, thread)[column], target);
     for (size_t i = 0; i < lanes->plan->own_bundles; i++) {
         const struct plan_bundle *bundle = plan_bundle(lanes->plan, i);
         if (!place_has_bundle(lanes->plan, place, i))
@@ -154,8 +184,11 @@ void lanes_enable(struct lanes *lanes, bool enable)
 
 void lanes_close(struct lanes *lanes)
 {
-    for (size_t i = 0; lanes->all && i < lane_count(lanes); i++)
+    for (size_t i = 0; lanes->all && i < lane_count(lanes); i++) {
+        if (lanes->all[i].switch_log)
+            munmap((void *)lanes->all[i].switch_log, log_size());
         counter_group_close(&lanes->all[i].group);
+    }
     free(lanes->all);
     free(lanes->threads);
     *lanes = (struct lanes){0};
@@ -180,9 +213,21 @@ static int read_lane(struct lane *lane, bool topdown)
     return failure;
 }
 
+/* A whole CPU's counters are not switched. Without a log, a thread's may have been at any rate. */
+static void note_switches(const struct lanes *lanes, struct lane *witness)
+{
+    enum { BYTES_PER_SWITCH = 2 * sizeof(struct perf_event_header) };
+    uint64_t logged = witness->switch_log ? witness->switch_log->data_head : 0;
+    witness->new_switches = witness->switch_log || !follows_threads(lanes)
+                                ? (logged - witness->logged) / BYTES_PER_SWITCH
+                                : UINT64_MAX;
+    witness->logged += witness->new_switches * BYTES_PER_SWITCH;
+}
+
 static void read_column(const struct lanes *lanes, size_t column)
 {
     for (size_t thread = 0; thread < lanes->thread_count; thread++) {
+        note_switches(lanes, &witnesses_of(lanes, thread)[column]);
         for (size_t bundle = lanes->plan->own_bundles + 1; bundle-- > 0;) {
             struct lane *lane = &family_of(lanes, thread, bundle)[column];
             int failure = lane->group.count ? read_lane(lane, is_topdown(lanes, bundle)) : 0;
@@ -190,14 +235,6 @@ static void read_column(const struct lanes *lanes, size_t column)
                 fail_lane(lanes, bundle, column, failure);
         }
     }
-}
-
-static bool has_topdown(const struct lanes *lanes)
-{
-    for (size_t i = 0; i < lanes->plan->own_bundles; i++)
-        if (is_topdown(lanes, i))
-            return true;
-    return false;
 }
 
 bool lanes_can_reset_topdown(const struct lanes *lanes)
@@ -239,7 +276,7 @@ static uint64_t missed_so_far(const struct lanes *lanes, size_t bundle, const st
 }
 
 static void count_lane(const struct lanes *lanes, size_t bundle, struct lane *lane,
-                       uint64_t missed_in_all, const struct column *column)
+                       uint64_t missed_in_all, uint64_t switches, struct column *column)
 {
     uint64_t *block = column->pending + plan_bundle(lanes->plan, bundle)->word;
     uint64_t running = lane->now[BLOCK_RUNNING] - lane->before[BLOCK_RUNNING];
@@ -254,9 +291,11 @@ static void count_lane(const struct lanes *lanes, size_t bundle, struct lane *la
                           ? lane->now[word]
                           : block[word] + excess(lane->now[word], lane->before[word]);
     if (is_topdown(lanes, bundle) && running > 0) {
-        block[BLOCK_EXTRA] += lane->history;
-        lane->history += excess(lane->now[BLOCK_COUNTS], lane->before[BLOCK_COUNTS]);
-        lane->history = lane->was_reset ? 0 : lane->history;
+        uint64_t slots = excess(lane->now[BLOCK_COUNTS], lane->before[BLOCK_COUNTS]);
+        uint64_t blur = topdown_blur(switches, lane->history, slots);
+        block[BLOCK_EXTRA] += lane->history + blur;
+        column->blur += blur;
+        lane->history = lane->was_reset ? 0 : lane->history + slots;
     }
     memcpy(lane->before, lane->now, sizeof lane->before);
 }
@@ -264,16 +303,16 @@ static void count_lane(const struct lanes *lanes, size_t bundle, struct lane *la
 static void count_family(const struct lanes *lanes, size_t thread, size_t bundle)
 {
     struct lane *family = family_of(lanes, thread, bundle);
+    const struct lane *witnesses = witnesses_of(lanes, thread);
     size_t columns = site_column_count(lanes->site);
     uint64_t running = 0;
     for (size_t i = 0; i < columns; i++)
         running += family[i].now[BLOCK_RUNNING];
     for (size_t i = 0; i < columns; i++)
         if (family[i].group.count)
-            count_lane(
-                lanes, bundle, &family[i],
-                missed_so_far(lanes, bundle, &family[i], &witnesses_of(lanes, thread)[i], running),
-                &lanes->columns[i]);
+            count_lane(lanes, bundle, &family[i],
+                       missed_so_far(lanes, bundle, &family[i], &witnesses[i], running),
+                       witnesses[i].new_switches, &lanes->columns[i]);
 }
 
 void lanes_collect(struct lanes *lanes)

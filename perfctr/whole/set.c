@@ -15,7 +15,10 @@
 #include <unistd.h>
 
 /* Top-down shares have 8 bits, and grow coarse unless a read resets them. */
-#define TOPDOWN_POLL_SECONDS 1.0
+#define TOPDOWN_POLL_SECONDS 0.02
+
+/* On a large machine a poll is slow, and the next waits for this multiple of its time. */
+enum { POLL_REST_FACTOR = 50 };
 
 /* Left free for the files that are read and written during a run; what passing a unit on takes. */
 enum { SPARE_DESCRIPTORS = 8, DESCRIPTORS_TO_SHARE = 2 };
@@ -40,7 +43,7 @@ struct counter_set {
     struct held_unit *units; /* parallel to the plan's */
     uint64_t *busy;          /* on whole CPUs: for each column its latest reading, and then room */
     bool has_run, has_usage, never_started;
-    double interval_start, polled_at; /* on the monotonic clock */
+    double interval_start, next_poll; /* on the monotonic clock */
     double seconds[COUNTER_TOTAL + 1];
 };
 
@@ -259,7 +262,7 @@ static void close_interval(struct column *column)
             column->total[source->count_word] = column->last[source->count_word];
         /* The intervals follow one another, so the rounding at their ends cancels out. */
         if (source->flags & SOURCE_TOPDOWN && source->times_word)
-            column->total[source->times_word - BLOCK_ENABLED + BLOCK_EXTRA] = 0;
+            column->total[source->times_word - BLOCK_ENABLED + BLOCK_EXTRA] = column->blur;
     }
 }
 
@@ -296,12 +299,13 @@ double counter_set_poll_period(const struct counter_set *set)
 
 void counter_set_poll(struct counter_set *set)
 {
-    /* A poll that comes a moment early must count too. */
     double now = clock_seconds();
-    if (now - fmax(set->interval_start, set->polled_at) > counter_set_poll_period(set) / 2) {
-        lanes_collect(&set->lanes);
-        set->polled_at = now;
-    }
+    if (now < set->next_poll || now - set->interval_start < counter_set_poll_period(set) / 2)
+        return;
+    uint64_t before = clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID);
+    lanes_collect(&set->lanes);
+    double taken = (double)(clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID) - before);
+    set->next_poll = now + POLL_REST_FACTOR * taken / NANOSECONDS_PER_SECOND;
 }
 
 void counter_set_finish(struct counter_set *set, const struct rusage *usage)

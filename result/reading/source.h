@@ -14,9 +14,10 @@ enum { READING_TICKS = 0 };
 
 enum block_word {
     /*
-     * In a reading: the number of counters, which cancels out. So totals use it for something else.
-     * With SOURCE_SHARED: the stretches of time that they add up. With SOURCE_TOPDOWN: the sum,
-     * over the passes, of the slots that the processor's shares already stood for when each began.
+     * From the kernel: the number of counters, which cancels out. So totals use it for something
+     * else. With SOURCE_SHARED: the stretches of time that they add up. With SOURCE_TOPDOWN: the
+     * slots that the processor's shares already stood for when a pass began, summed over the
+     * passes, and topdown_blur().
      */
     BLOCK_EXTRA,
     BLOCK_ENABLED, /* nanoseconds for which the group was wanted */
@@ -32,6 +33,18 @@ enum { TOPDOWN_KINDS = 4 };
  * is at most this multiple of the slots, their rounding moves a share by at most two points.
  */
 enum { TOPDOWN_MOST_HISTORY = 5 };
+
+/*
+ * The kernel also saves and restores those 8 bits at each context switch. After many switches the
+ * shares stick, whatever the thread goes on to do. This is what the switches during `slots` add to
+ * BLOCK_EXTRA: it passes the limit where they could move a share by five points, as 50 can.
+ */
+static inline uint64_t topdown_blur(uint64_t switches, uint64_t history, uint64_t slots)
+{
+    double blur = (double)switches * ((double)history + (double)slots / 2) / 5;
+    double all_wrong = 100 * (double)slots;
+    return (uint64_t)(blur < all_wrong ? blur : all_wrong);
+}
 
 enum source_flag {
     SOURCE_ELSEWHERE = 1, /* in records of format 1: a shared counter that another thread reads */

@@ -18,8 +18,9 @@ static const char *const REASONS[] = {
                         "10 ms on average",
     [COUNT_STANDS_STILL] =
         "the energy counter stands still: this processor or hypervisor does not feed it",
-    [COUNT_TOO_COARSE] = "the processor's top-down shares were too coarse; a region must last 1 us "
-                         "on average, and the tool needs another CPU than the program's",
+    [COUNT_TOO_COARSE] =
+        "the processor's top-down shares were too coarse; a region's pass must last 1 us and have "
+        "under 50 context switches, and a whole program must leave the tool a second CPU",
 };
 
 static uint32_t failure_reason(int error, struct result *result)

@@ -16,7 +16,8 @@ GUEST
 measure="as_user likwid-perfctr -O"
 for group in BRANCH FLOPS_DP TMA; do keep $group $measure -C 0,1 -g $group -m ./phases 4000 2; done
 keep TMA-whole $measure -C 0,1 -g TMA ./phases 20000 1
-keep unpinned env OMP_NUM_THREADS=4 likwid-perfctr -O -g BRANCH -m ./phases 3000 4 500
+keep sleeper $measure -C 0 -g TMA ./unmarked 300000 1 300
+keep unpinned env OMP_NUM_THREADS=4 likwid-perfctr -O -g BRANCH -m ./phases 3000 4 1 500
 keep moving $measure -g BRANCH sh -c 'taskset -c 0 ./unmarked 5000 1; taskset -c 1 ./unmarked 10000 1'
 GUEST
 }
@@ -89,6 +90,11 @@ BANDWIDTH=$((36 * (0x05cf + 0x05f0) * 64 / 1000))
     done
     result TMA-whole
     near "$(field 'Back End [%]' 3)" 50 6
+}
+
+@test "with a second CPU, the tool keeps the shares of a program that often sleeps true" {
+    result sleeper
+    near "$(field 'Back End [%]' 2)" 50 5
 }
 
 @test "hybrid: work that moves between the kinds is counted once, and is not scaled" {

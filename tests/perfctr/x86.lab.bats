@@ -35,15 +35,16 @@ GUEST
 measure="as_user likwid-perfctr -C 0 -O"
 keep together $measure -g BRANCH -g DATA ./unmarked 5000 1
 keep timeline as_user taskset -c 0 likwid-perfctr -C 0 -g TMA -t 10ms ./unmarked 100000 1
-keep sleeper $measure -g TMA ./unmarked 500 50 100
+keep sleeper $measure -g TMA ./unmarked 20000 1 1000
 for length in 10 2000; do keep tma$length $measure -g TMA -m ./phases $length $((20000 / length)); done
-keep tma-sleeper $measure -g TMA -m ./phases 500 50 100
+keep tma-sleeper $measure -g TMA -m ./phases 500 50 1
+keep stuck $measure -g TMA -m ./phases 20000 1 1000
 keep shares $measure -g ./SHARES.txt -m ./phases 2000 1
 keep library as_user ./shares
 for group in CLOCK FLOPS_DP TMA; do
     keep $group-cost $measure -g $group -m ./pairs ns pair
 done
-keep wraps likwid-perfctr -C 0 -g ENERGY -m -O ./phases 1 1 4000000000
+keep wraps likwid-perfctr -C 0 -g ENERGY -m -O ./phases 1 1 1 4000000000
 keep spr-validate as_user likwid-bench --validate BRANCH DATA FLOPS_DP FLOPS_SP -s 3ms -O
 GUEST
 }
@@ -131,9 +132,14 @@ timer() {
     for line in "${lines[@]}"; do near "${line#* }" $((${line% *} ? 70 : 30)) 5; done
 }
 
-@test "Sapphire Rapids: a program that often sleeps has the true share, or none" {
+# The kernel's shares stick at those of the first phase, and still sum to 1.
+@test "Sapphire Rapids: shares that many context switches have frozen are absent" {
     result sleeper
-    [ "$(field 'Back End [%]' 2)" = - ] || near "$(field 'Back End [%]' 2)" 50 5
+    [ "$(field 'Back End [%]' 2)" = - ]
+    contains "$stderr" "context switches"
+    result stuck
+    [ "$(metric both 'Back End [%]')" = - ]
+    near "$(metric floating 'Back End [%]')" 70 2
 }
 
 @test "Sapphire Rapids: short, long and nested regions have their own top-down shares" {

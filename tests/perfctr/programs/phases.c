@@ -1,7 +1,7 @@
 /*
- * For the x86 guest: "phases MICROSECONDS PASSES [PAUSE_MICROSECONDS]". In each pass, every OpenMP
- * thread runs two phases of that length, each in its region and both in "both". An instruction
- * takes 1 ns there.
+ * For the x86 guest: "phases MICROSECONDS PASSES [PAUSES [MICROSECONDS]]". In each pass, every
+ * OpenMP thread runs two phases of that length, each in its region and both in "both". The second
+ * is cut into pieces by that many pauses. An instruction takes 1 ns there.
  *
  *   floating   8 of 10 instructions are a scalar addition
  *   plain      2 of 10 are a load and 1 is a store
@@ -28,16 +28,19 @@ __attribute__((noinline)) static void plain(long rounds)
                      : "rax", "cc");
 }
 
-__attribute__((noinline)) static void both(long rounds, long pause)
+__attribute__((noinline)) static void both(long rounds, long pauses, long pause)
 {
     LIKWID_MARKER_START("both");
     LIKWID_MARKER_START("floating");
     floating(rounds);
     LIKWID_MARKER_STOP("floating");
-    if (pause)
-        usleep(pause);
     LIKWID_MARKER_START("plain");
-    plain(rounds);
+    for (long i = 0; i < pauses; i++) {
+        usleep(pause);
+        plain(rounds / pauses);
+    }
+    if (!pauses)
+        plain(rounds);
     LIKWID_MARKER_STOP("plain");
     LIKWID_MARKER_WORK("both", 8.0 * (double)rounds, 24.0 * (double)rounds);
     LIKWID_MARKER_STOP("both");
@@ -48,11 +51,12 @@ int main(int argc, char **argv)
     if (argc < 3)
         return 1;
     long rounds = 100 * strtol(argv[1], NULL, 10), passes = strtol(argv[2], NULL, 10);
-    long pause = argc > 3 ? strtol(argv[3], NULL, 10) : 0;
+    long pauses = argc > 3 ? strtol(argv[3], NULL, 10) : 0;
+    long pause = argc > 4 ? strtol(argv[4], NULL, 10) : 100;
     LIKWID_MARKER_INIT;
 #pragma omp parallel
     for (long i = 0; i < passes; i++)
-        both(rounds, pause);
+        both(rounds, pauses, pause);
     LIKWID_MARKER_CLOSE;
     return 0;
 }
