@@ -30,6 +30,7 @@ perfctr_plan_libplanner_la_SOURCES = \
 	perfctr/whole/column.h \
 	perfctr/whole/lanes.c perfctr/whole/lanes.h \
 	perfctr/whole/set.c perfctr/whole/set.h \
+	perfctr/whole/set_state.h perfctr/whole/set_values.c \
 	perfctr/whole/site.h \
 	perfctr/whole/usage.c perfctr/whole/usage.h
 
