@@ -16,6 +16,7 @@ struct account {
 
 struct adder {
     struct result *result;
+    size_t first_rank;
     struct keyset keys, paths; /* number the accounts, and `values` by account and path */
     struct account *accounts;
     struct value **values; /* of the accounts' first places */
@@ -69,8 +70,8 @@ static int visit_row(struct adder *adder, struct spot spot, visitor *visit)
 static int visit_all(struct adder *adder, visitor *visit)
 {
     const struct result *result = adder->result;
-    for (struct spot spot = {result->ranks}; spot.rank < result->ranks + result->rank_count;
-         spot.rank++) {
+    for (struct spot spot = {result->ranks + adder->first_rank};
+         spot.rank < result->ranks + result->rank_count; spot.rank++) {
         for (size_t place = 0; place < spot.rank->place_count; place++) {
             spot.place = &spot.rank->places[place];
             for (size_t row = 0; row < spot.place->row_count; row++) {
@@ -119,9 +120,9 @@ static int share_gap(struct adder *adder, struct account *account, const struct 
     return 0;
 }
 
-int units_add_up(struct result *result, struct error *err)
+int units_add_up(struct result *result, size_t first_rank, struct error *err)
 {
-    struct adder adder = {result};
+    struct adder adder = {result, first_rank};
     bool failed = visit_all(&adder, move_part) < 0 || visit_all(&adder, share_gap) < 0;
     keyset_clear(&adder.keys);
     keyset_clear(&adder.paths);

@@ -8,10 +8,10 @@
 #include "result/result.h"
 
 /*
- * For a result that has all the ranks that it will get: adds up each unit's parts of a region in
- * the first place that ran it. Its other places then have VALUE_ELSEWHERE. A count that lacks a
- * part, or has none at all, is absent in all of them.
+ * Once a run has all its ranks, which are those from `first_rank` on: adds up each unit's parts of
+ * a region in the first place that ran it. Its other places then have VALUE_ELSEWHERE. A count that
+ * lacks a part, or has none at all, is absent in all of them.
  */
-int units_add_up(struct result *result, struct error *err);
+int units_add_up(struct result *result, size_t first_rank, struct error *err);
 
 #endif

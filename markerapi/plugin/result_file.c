@@ -58,6 +58,18 @@ static int compare_lines(const void *left, const void *right)
     return (a->thread > b->thread) - (a->thread < b->thread);
 }
 
+/* Whether a shared count covers another time than the line's own. */
+static bool has_other_span(const struct total *total, size_t events)
+{
+    long double own = total->inclusive[ROW_TIME].number;
+    for (size_t i = 0; i < events; i++) {
+        float span = total->inclusive[ROW_EVENTS + i].span;
+        if (span > 0 && fabsl(span - own) > own / 100)
+            return true;
+    }
+    return false;
+}
+
 static void write_line(const struct line *line, const struct result *result, FILE *out)
 {
     const struct total *total = line->total;
@@ -68,6 +80,8 @@ static void write_line(const struct line *line, const struct result *result, FIL
         fprintf(
             out, " %.16Le",
             value_number(metrics_shown_event(&result->groups[total->group], total->inclusive, i)));
+    for (size_t i = has_other_span(total, events) ? 0 : events; i < events; i++)
+        fprintf(out, " %.6e", total->inclusive[ROW_EVENTS + i].span);
     putc('\n', out);
 }
 

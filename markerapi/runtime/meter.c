@@ -1,6 +1,7 @@
 #include "markerapi/runtime/meter.h"
 
 #include "markerapi/runtime/units.h"
+#include "perfctr/units/stretch.h"
 
 static void open_bundles(struct meter *meter, const struct counter_plan *plan)
 {
@@ -34,6 +35,8 @@ static bool open_units(struct meter *meter, const struct counter_plan *plan, str
         int failure = units_get(plan, unit.number, &reader->unit);
         if (failure)
             place_fail_sources(meter->sources, meter->source_count, unit.word, width, failure);
+        else
+            stretch_begin_visit(reader);
     }
     return true;
 }
@@ -84,6 +87,8 @@ void meter_close(struct meter *meter, bool forked)
 {
     for (uint32_t i = 0; i < meter->bundle_count; i++)
         bundle_close(&meter->bundles[i], forked);
+    for (uint32_t i = 0; i < PLACE_MOST_UNITS && !forked; i++)
+        stretch_end_visit(&meter->readers[i]);
 }
 
 int meter_read_in_full(const struct meter *meter, uint64_t *reading)
@@ -104,6 +109,15 @@ void meter_ask_kernel(const struct meter *meter, uint64_t *reading)
     for (uint32_t i = 0; i < meter->bundle_count; i++)
         bundle_ask_kernel(&meter->bundles[i], reading + meter->bundles[i].word);
     reading[READING_TICKS] = timebase_now();
+}
+
+void meter_try_units(struct meter *meter)
+{
+    for (struct unit_reader *it = meter->readers; it < meter->readers + PLACE_MOST_UNITS; it++) {
+        if (it->unit)
+            unit_read(it);
+        it->fresh_until = 0;
+    }
 }
 
 void meter_read_usage(uint64_t *words)

@@ -52,6 +52,9 @@ static inline int meter_read(const struct meter *meter, uint64_t *reading)
 /* The same from another thread, without the words of getrusage(). */
 void meter_ask_kernel(const struct meter *meter, uint64_t *reading);
 
+/* Reads its units afresh, to learn what that costs. */
+void meter_try_units(struct meter *meter);
+
 void meter_read_usage(uint64_t *words);
 
 #endif

@@ -25,7 +25,8 @@ struct loaded_range process_constants;
 static struct process_setup setup;
 static atomic_int active_group;
 static _Atomic double seconds_per_tick;
-static bool locked_for_fork, has_switched;
+static bool locked_for_fork;
+static atomic_bool has_switched;
 
 /* With the LIKWID_* variables alone, this process stands in for the launcher. */
 static struct {
@@ -228,11 +229,26 @@ uint32_t process_recorded_group(uint32_t group)
     return group == 0 && setup.counts_all_groups && !has_switched ? LIVE_ALL_GROUPS : group;
 }
 
+static void note_switch(void)
+{
+    if (setup.counts_all_groups && !has_switched) {
+        record_text(LIVE_SWITCHED, "", "");
+        units_tell_of_switch(process_plan(0));
+    }
+    has_switched = true;
+}
+
+void process_keep_to_one_group(void)
+{
+    if (has_switched || !lock_take())
+        return;
+    note_switch();
+    lock_release();
+}
+
 void process_next_group(void)
 {
-    if (setup.counts_all_groups && !has_switched)
-        record_text(LIVE_SWITCHED, "", "");
-    has_switched = true;
+    note_switch();
     active_group = (uint32_t)active_group + 1 < setup.brief->group_count ? active_group + 1 : 0;
     units_keep_running(process_plan((uint32_t)active_group));
 }

@@ -39,6 +39,12 @@ uint32_t process_recorded_group(uint32_t group);
 void process_next_group(void);
 void process_refine_clock(void);
 
+/*
+ * Makes the first group the only one that has been counted so far. That is for a process which
+ * shares a socket with one that switches: both would count it for the later groups.
+ */
+void process_keep_to_one_group(void);
+
 /* Writes a marker result file, and warns if it cannot. Returns 0 or a negative errno value. */
 int process_write_file(const char *path);
 

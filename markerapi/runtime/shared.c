@@ -1,6 +1,7 @@
 #include "markerapi/runtime/shared.h"
 
 #include "base/keyset.h"
+#include "markerapi/runtime/process.h"
 #include "markerapi/runtime/warn.h"
 #include "perfctr/units/stretch.h"
 
@@ -58,6 +59,9 @@ void shared_leave(struct worker *worker, struct node *node, bool counts)
             continue;
         stretch_leave(node->stretches[i], &meter->readers[i],
                       counts ? node->totals->words + meter->place.units[i].word : NULL);
+        if (atomic_load_explicit(&meter->readers[i].unit->table->has_switched,
+                                 memory_order_relaxed))
+            process_keep_to_one_group();
         note_loss(worker->track, i);
     }
 }
@@ -74,21 +78,37 @@ void shared_take(struct worker *worker, struct node *node)
     }
 }
 
-void shared_totals(const struct worker *worker, const struct node *node, uint64_t *words)
+/* Others may still be in a region that this thread has left. */
+static void catch_up(struct worker *worker, const struct node *node, uint32_t unit)
 {
-    const struct meter *meter = &worker->track->meter;
-    for (uint32_t i = 0; i < meter->place.unit_count; i++)
-        if (node->stretches[i])
-            stretch_totals(node->stretches[i], meter->readers[i].unit, worker->standing,
-                           words + meter->place.units[i].word);
+    struct meter *meter = &worker->track->meter;
+    if (!node->is_inside && node->totals->calls > 0)
+        stretch_catch_up(node->stretches[unit], &meter->readers[unit],
+                         node->totals->words + meter->place.units[unit].word);
 }
 
-void shared_reset(const struct worker *worker, const struct node *node)
+void shared_totals(struct worker *worker, const struct node *node, uint64_t *words)
 {
     const struct meter *meter = &worker->track->meter;
-    for (uint32_t i = 0; i < meter->place.unit_count; i++)
-        if (node->stretches[i])
-            stretch_reset(node->stretches[i], meter->readers[i].unit, worker->standing);
+    for (uint32_t i = 0; i < meter->place.unit_count; i++) {
+        if (!node->stretches[i])
+            continue;
+        catch_up(worker, node, i);
+        stretch_totals(node->stretches[i], meter->readers[i].unit, worker->standing,
+                       words + meter->place.units[i].word);
+    }
+}
+
+void shared_reset(struct worker *worker, const struct node *node)
+{
+    const struct meter *meter = &worker->track->meter;
+    for (uint32_t i = 0; i < meter->place.unit_count; i++) {
+        if (!node->stretches[i])
+            continue;
+        catch_up(worker, node, i);
+        stretch_forget(node->stretches[i], meter->readers[i].unit,
+                       node->totals->words + meter->place.units[i].word);
+    }
 }
 
 void shared_read(struct worker *worker, uint64_t *reading)

@@ -14,9 +14,12 @@ void shared_enter(struct worker *worker, struct node *node);
 void shared_leave(struct worker *worker, struct node *node, bool counts);
 void shared_take(struct worker *worker, struct node *node);
 
-/* For the units' first thread in the node's region: what all threads have counted there. */
-void shared_totals(const struct worker *worker, const struct node *node, uint64_t *words);
-void shared_reset(const struct worker *worker, const struct node *node);
+/* For the units' first thread in the node's region: what all threads have counted there so far. */
+void shared_totals(struct worker *worker, const struct node *node, uint64_t *words);
+
+/* Before the node's totals are zeroed. What the units have counted and nobody has taken goes too.
+ */
+void shared_reset(struct worker *worker, const struct node *node);
 
 /* Puts the units' counts since they started into a reading. */
 void shared_read(struct worker *worker, uint64_t *reading);

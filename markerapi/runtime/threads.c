@@ -105,13 +105,15 @@ static struct track *open_track(struct worker *worker, uint32_t group)
 }
 
 /* The extra look at the clock stands for the search for the tag. It also warms the code up. */
-static uint64_t measure_pair(const struct meter *meter, uint64_t *reading)
+static uint64_t measure_pair(struct meter *meter, uint64_t *reading)
 {
     uint64_t quickest = UINT64_MAX;
     for (int trial = 0; trial < COST_TRIALS; trial++) {
         uint64_t before = timebase_now();
-        meter_read(meter, reading);
-        meter_read(meter, reading);
+        for (int boundary = 0; boundary < 2; boundary++) {
+            meter_read(meter, reading);
+            meter_try_units(meter);
+        }
         uint64_t taken = timebase_now() - before;
         quickest = taken < quickest ? taken : quickest;
     }
@@ -120,7 +122,7 @@ static uint64_t measure_pair(const struct meter *meter, uint64_t *reading)
 
 static bool record_track(struct worker *worker, struct track *track)
 {
-    const struct meter *meter = &track->meter;
+    struct meter *meter = &track->meter;
     size_t sources_size = meter->source_count * sizeof *meter->sources;
     struct live_layout *layout = record_reserve(
         LIVE_LAYOUT, sizeof *layout + 2 * meter->place.width * sizeof(uint64_t) + sources_size,
@@ -152,12 +154,12 @@ static bool use_group(struct worker *worker, uint32_t group)
         meter_enable(&track->meter, true);
     else
         track = open_track(worker, group);
+    units_keep_running(process_plan((uint32_t)process_active_group()));
     if (!track || (!track->layout && !record_track(worker, track))) {
         if (worker->track)
             meter_enable(&worker->track->meter, true);
         return false;
     }
-    units_keep_running(process_plan((uint32_t)process_active_group()));
     worker->track = track;
     worker->bundle = track->meter.bundles;
     worker->last_started = &track->index;

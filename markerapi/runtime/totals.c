@@ -41,7 +41,7 @@ static size_t count_events(const struct track *track, struct reading_totals tota
 size_t corescope_totals(struct thread *thread, const struct region *region,
                         struct region_totals *totals, double *events, size_t capacity)
 {
-    const struct worker *worker = worker_of(thread);
+    struct worker *worker = worker_of(thread);
     const struct node *head = region ? nodes_head(worker, region) : NULL;
     uint64_t *words = worker->track->scratch;
     struct reading_totals sum = {.words = words, .width = worker->track->meter.place.width};
@@ -90,13 +90,13 @@ static void zero(const struct node *node)
         node->work->total = node->work->latest = (struct live_amounts){0};
 }
 
-void totals_reset(const struct worker *worker, const struct node *head)
+void totals_reset(struct worker *worker, const struct node *head)
 {
     for (const struct node *node = head->same_region; node; node = node->same_region) {
-        zero(node);
-        node->totals->flags |= LIVE_WAS_RESET;
         if (node->stretches)
             shared_reset(worker, node);
+        zero(node);
+        node->totals->flags |= LIVE_WAS_RESET;
     }
 }
 

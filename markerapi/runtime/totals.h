@@ -5,7 +5,7 @@
 #include "markerapi/runtime/worker.h"
 
 /* Zeroes the totals of all the nodes that `head` lists. */
-void totals_reset(const struct worker *worker, const struct node *head);
+void totals_reset(struct worker *worker, const struct node *head);
 
 /* Adds work to a marker's node, and to its open pass if it has one. False if memory is short. */
 bool totals_declare(const struct worker *worker, struct node *node, struct live_amounts amounts);

@@ -10,7 +10,7 @@ struct known_unit {
     uint32_t number;
     struct unit *unit; /* NULL after a failure */
     int failure;
-    bool is_kept_running;
+    bool is_kept_running, is_counted_in; /* this process, among the table's */
     struct known_unit *next;
 };
 
@@ -44,6 +44,9 @@ int units_get(const struct counter_plan *plan, uint32_t number, struct unit **un
             known->unit = NULL;
         }
     }
+    if (known->unit && !known->is_counted_in)
+        known->unit->table->processes++;
+    known->is_counted_in = true;
     *unit = known->unit;
     return known->failure;
 }
@@ -72,5 +75,16 @@ void units_keep_running(const struct counter_plan *plan)
 void units_after_fork(void)
 {
     for (struct known_unit *known = units.known; known; known = known->next)
-        known->is_kept_running = false;
+        known->is_kept_running = known->is_counted_in = false;
+}
+
+void units_tell_of_switch(const struct counter_plan *plan)
+{
+    struct unit *unit;
+    /* A program may switch before its first region. */
+    for (uint32_t n = 0, count = units.known ? 0 : plan_count(plan, PLAN_UNITS); n < count; n++)
+        units_get(plan, n, &unit);
+    for (struct known_unit *known = units.known; known; known = known->next)
+        if (known->unit && known->plan == plan)
+            known->unit->table->has_switched = true;
 }

@@ -20,4 +20,7 @@ void units_keep_running(const struct counter_plan *plan);
 /* In a forked child, which keeps none running until it asks to. */
 void units_after_fork(void);
 
+/* Lets the other processes that use this plan's units know that a program has switched groups. */
+void units_tell_of_switch(const struct counter_plan *plan);
+
 #endif

@@ -61,7 +61,7 @@ enum merge_verdict merge_and_deliver(const char *folder, const struct destinatio
     if (!result) {
         strlist_add(notes, "out of memory");
     } else if ((folder_merge(folder, result, notes, &err) < 0 && err.code != ENOENT) ||
-               units_add_up(result, &err) < 0) {
+               units_add_up(result, 0, &err) < 0) {
         strlist_add(notes, err.message);
     } else if (!result->rank_count) {
         verdict = notes->count > former_notes ? MERGE_FAILED : MERGE_EMPTY;

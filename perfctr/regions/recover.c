@@ -123,7 +123,7 @@ int regions_recover(struct result *result, const char *folder, struct error *err
         status = live_read_all(result, &paths, err);
     strlist_clear(&paths);
     struct error later;
-    if (result->expected_ranks && units_add_up(result, status < 0 ? &later : err) < 0)
+    if (result->expected_ranks && units_add_up(result, 0, status < 0 ? &later : err) < 0)
         status = -1;
     if (!result->expected_ranks && result->rank_count > 1)
         result->expected_ranks = result->ranks[result->rank_count - 1].rank + 1;

@@ -2,6 +2,8 @@
 
 #include "base/clock.h"
 
+#include <errno.h>
+
 /* A stretch that never ends is taken this often, so that a kill loses no more of it. */
 enum { LONGEST_UNTAKEN_NANOSECONDS = 100000000 };
 
@@ -80,6 +82,88 @@ struct stretch *stretch_find(const struct unit *unit, uint64_t key, uint64_t sta
     return found;
 }
 
+/* ---- Visitors ---- */
+
+/* A visitor knows a stretch by its place in the table. */
+static uint32_t offset_of(const struct unit *unit, const struct stretch *stretch)
+{
+    return (uint32_t)((const uint64_t *)stretch - (const uint64_t *)unit->table);
+}
+
+/* If nobody is left inside, what has not been taken is dropped, like any pass that never ends. */
+static void remove_dead(const struct unit *unit, struct unit_visitor *visitor)
+{
+    while (visitor->count > 0) {
+        struct stretch *stretch =
+            (struct stretch *)((uint64_t *)unit->table + visitor->stretches[--visitor->count]);
+        if ((atomic_fetch_add(&stretch->state, CHANGE - 1) & INSIDE_MASK) == 1)
+            unit_use(unit, false);
+    }
+    pthread_mutex_consistent(&visitor->life);
+}
+
+static bool try_to_own(const struct unit *unit, struct unit_visitor *visitor)
+{
+    int failure = pthread_mutex_trylock(&visitor->life);
+    if (failure == EOWNERDEAD)
+        remove_dead(unit, visitor);
+    return !failure || failure == EOWNERDEAD;
+}
+
+void stretch_begin_visit(struct unit_reader *reader)
+{
+    const struct unit *unit = reader->unit;
+    uint32_t number = 0, capacity = (uint32_t)unit_visitor_capacity(unit->table->capacity);
+    while (number < capacity && !try_to_own(unit, &unit_visitors(unit)[number]))
+        number++;
+    if (number == capacity)
+        return;
+    reader->visitor = &unit_visitors(unit)[number];
+    uint32_t known = unit->table->visitors;
+    while (known <= number &&
+           !atomic_compare_exchange_weak(&unit->table->visitors, &known, number + 1))
+        continue;
+}
+
+void stretch_end_visit(struct unit_reader *reader)
+{
+    if (reader->visitor)
+        pthread_mutex_unlock(&reader->visitor->life);
+    reader->visitor = NULL;
+}
+
+/* Only another process can have died. One look for each step of the coarse clock is enough. */
+static void sweep(const struct unit *unit)
+{
+    if (atomic_load_explicit(&unit->table->processes, memory_order_relaxed) < 2)
+        return;
+    uint64_t now = clock_nanoseconds(CLOCK_MONOTONIC_COARSE);
+    if (peek(&unit->table->swept_at) == now)
+        return;
+    poke(&unit->table->swept_at, now);
+    for (uint32_t i = 0, count = unit->table->visitors; i < count; i++)
+        if (try_to_own(unit, &unit_visitors(unit)[i]))
+            pthread_mutex_unlock(&unit_visitors(unit)[i].life);
+}
+
+static void note_entry(const struct unit_reader *reader, const struct stretch *stretch)
+{
+    struct unit_visitor *visitor = reader->visitor;
+    if (visitor && visitor->count < VISITOR_MOST_STRETCHES)
+        visitor->stretches[visitor->count++] = offset_of(reader->unit, stretch);
+}
+
+static void note_exit(const struct unit_reader *reader, const struct stretch *stretch)
+{
+    struct unit_visitor *visitor = reader->visitor;
+    for (uint32_t i = visitor ? visitor->count : 0; i-- > 0;) {
+        if (visitor->stretches[i] == offset_of(reader->unit, stretch)) {
+            visitor->stretches[i] = visitor->stretches[--visitor->count];
+            return;
+        }
+    }
+}
+
 /* ---- Entering and leaving ---- */
 
 static void set_start(struct stretch *stretch, const struct unit_reader *reader, int failure)
@@ -92,10 +176,12 @@ static void set_start(struct stretch *stretch, const struct unit_reader *reader,
 
 void stretch_enter(struct stretch *stretch, struct unit_reader *reader)
 {
+    sweep(reader->unit);
     uint64_t state = stretch->state;
     while (!atomic_compare_exchange_weak(
         &stretch->state, &state, (state + CHANGE + 1) | (state & INSIDE_MASK ? 0 : WRITING)))
         continue;
+    note_entry(reader, stretch);
     if (state & INSIDE_MASK)
         return;
     unit_use(reader->unit, true);
@@ -164,8 +250,10 @@ static bool is_overdue(const struct stretch *stretch)
 /* The last one reads before it leaves, and reads again if another has come and gone meanwhile. */
 void stretch_leave(struct stretch *stretch, struct unit_reader *reader, uint64_t *totals)
 {
+    sweep(reader->unit);
     if (totals && (stretch->state & INSIDE_MASK) > 1 && is_overdue(stretch))
         stretch_take(stretch, reader, totals);
+    note_exit(reader, stretch);
     uint64_t state = stretch->state;
     int failure = 0;
     do
@@ -181,6 +269,19 @@ void stretch_leave(struct stretch *stretch, struct unit_reader *reader, uint64_t
     unit_use(reader->unit, false);
 }
 
+void stretch_catch_up(struct stretch *stretch, struct unit_reader *reader, uint64_t *totals)
+{
+    sweep(reader->unit);
+    uint64_t state = stretch->state;
+    do
+        if (!(state & INSIDE_MASK))
+            return;
+    while (!atomic_compare_exchange_weak(&stretch->state, &state, state + CHANGE + 1));
+    note_entry(reader, stretch);
+    stretch_take(stretch, reader, totals);
+    stretch_leave(stretch, reader, totals);
+}
+
 void stretch_totals(const struct stretch *stretch, const struct unit *unit, uint64_t standing,
                     uint64_t *totals)
 {
@@ -188,8 +289,8 @@ void stretch_totals(const struct stretch *stretch, const struct unit *unit, uint
         totals[i] = stretch->first == standing ? peek(&stretch->words[width + i]) : 0;
 }
 
-void stretch_reset(struct stretch *stretch, const struct unit *unit, uint64_t standing)
+void stretch_forget(struct stretch *stretch, const struct unit *unit, const uint64_t *totals)
 {
-    for (uint32_t i = 0, width = unit->planned->width; i < width && stretch->first == standing; i++)
-        poke(&stretch->words[width + i], 0);
+    for (uint32_t i = 0, width = unit->planned->width; i < width; i++)
+        atomic_fetch_sub_explicit(&stretch->words[width + i], totals[i], memory_order_relaxed);
 }

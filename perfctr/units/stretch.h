@@ -16,6 +16,13 @@ struct stretch;
  */
 struct stretch *stretch_find(const struct unit *unit, uint64_t key, uint64_t standing);
 
+/*
+ * Gives the calling thread a visitor, if one is free, and takes it back. If the thread dies with
+ * it, others see that it is no longer inside its stretches.
+ */
+void stretch_begin_visit(struct unit_reader *reader);
+void stretch_end_visit(struct unit_reader *reader);
+
 void stretch_enter(struct stretch *stretch, struct unit_reader *reader);
 
 /*
@@ -27,9 +34,14 @@ int stretch_take(struct stretch *stretch, struct unit_reader *reader, uint64_t *
 /* With NULL for `totals`, what has been counted is dropped if the caller is the last. */
 void stretch_leave(struct stretch *stretch, struct unit_reader *reader, uint64_t *totals);
 
-/* For the first thread: copies what all have taken, or zeroes that. The others get zeros. */
+/* As stretch_take(), for a caller that is outside. It does nothing if all others are too. */
+void stretch_catch_up(struct stretch *stretch, struct unit_reader *reader, uint64_t *totals);
+
+/* For the first thread: copies what all have taken. The others get zeros. */
 void stretch_totals(const struct stretch *stretch, const struct unit *unit, uint64_t standing,
                     uint64_t *totals);
-void stretch_reset(struct stretch *stretch, const struct unit *unit, uint64_t standing);
+
+/* Takes the caller's own totals off those. */
+void stretch_forget(struct stretch *stretch, const struct unit *unit, const uint64_t *totals);
 
 #endif

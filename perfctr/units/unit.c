@@ -23,7 +23,8 @@ size_t unit_table_size(const struct plan_unit *planned, uint32_t capacity)
     /* The index has two entries of 32 bits for each stretch. */
     size_t stretch_words = 1 + UNIT_STRETCH_HEADING + 2 * (size_t)planned->width;
     return sizeof(struct unit_table) +
-           (planned->bundles.count + capacity * stretch_words) * sizeof(uint64_t);
+           (planned->bundles.count + capacity * stretch_words) * sizeof(uint64_t) +
+           unit_visitor_capacity(capacity) * sizeof(struct unit_visitor);
 }
 
 struct unit *unit_new(const struct counter_plan *plan, uint32_t number)
@@ -97,12 +98,24 @@ static int advance_zone(const struct unit *unit, size_t bundle, uint64_t *microj
     return failure;
 }
 
+static void prepare_visitors(const struct unit *unit)
+{
+    pthread_mutexattr_t kind;
+    pthread_mutexattr_init(&kind);
+    pthread_mutexattr_setpshared(&kind, PTHREAD_PROCESS_SHARED);
+    pthread_mutexattr_setrobust(&kind, PTHREAD_MUTEX_ROBUST);
+    for (size_t i = 0; i < unit_visitor_capacity(unit->table->capacity); i++)
+        pthread_mutex_init(&unit_visitors(unit)[i].life, &kind);
+    pthread_mutexattr_destroy(&kind);
+}
+
 int unit_open(struct unit *unit, uint32_t capacity, bool to_pass_on)
 {
     int failure = to_pass_on ? make_table_file(unit, &capacity) : 0;
     if (failure || (failure = map_table(unit, unit_table_size(unit->planned, capacity))))
         return failure;
     unit->table->capacity = capacity;
+    prepare_visitors(unit);
     for (size_t i = 0; i < unit->planned->bundles.count && !failure; i++) {
         const struct plan_bundle *bundle = unit_bundle(unit, i);
         uint64_t microjoules;

@@ -9,14 +9,27 @@
 #include "perfctr/counters/group.h"
 #include "perfctr/plan/plan.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 
 struct unit_table {
     atomic_uint users;
-    uint32_t capacity; /* of stretches */
-    atomic_uint taken; /* of those */
+    uint32_t capacity;               /* of stretches */
+    atomic_uint taken;               /* of those */
+    atomic_uint processes, visitors; /* that have used it so far */
+    atomic_bool has_switched;        /* some process has gone on to another group */
+    _Atomic uint64_t swept_at;       /* for dead visitors, on the coarse clock */
     /* A word for each bundle, which holds a powercap zone's total; then see stretch.c. */
     _Atomic uint64_t words[];
+};
+
+enum { UNIT_MOST_VISITORS = 1024, VISITOR_MOST_STRETCHES = 21 };
+
+/* A thread's entry in the table. The kernel frees its lock if the thread is killed or execs. */
+struct unit_visitor {
+    pthread_mutex_t life;
+    uint32_t count;
+    uint32_t stretches[VISITOR_MOST_STRETCHES]; /* the first few that it is inside */
 };
 
 struct unit {
@@ -31,7 +44,8 @@ struct unit {
 /* One thread's use of a unit. Set the first two fields. */
 struct unit_reader {
     struct unit *unit;
-    uint64_t *words; /* room for two readings; the first is the latest */
+    uint64_t *words;              /* room for two readings; the first is the latest */
+    struct unit_visitor *visitor; /* or NULL */
     uint64_t fresh_until;
     int lost; /* the errno value for which counts are missing for good, or 0 */
 };
@@ -69,6 +83,18 @@ static inline const struct plan_bundle *unit_bundle(const struct unit *unit, siz
 
 /* The bytes of a table. */
 size_t unit_table_size(const struct plan_unit *planned, uint32_t capacity);
+
+/* They end the table. */
+static inline size_t unit_visitor_capacity(uint32_t capacity)
+{
+    return capacity < UNIT_MOST_VISITORS ? capacity : UNIT_MOST_VISITORS;
+}
+
+static inline struct unit_visitor *unit_visitors(const struct unit *unit)
+{
+    return (struct unit_visitor *)((char *)unit->table + unit->table_size) -
+           unit_visitor_capacity(unit->table->capacity);
+}
 
 /* The words of a stretch besides its two readings. */
 enum { UNIT_STRETCH_HEADING = 5 };

@@ -102,20 +102,36 @@ static void take_time_from_span(struct value *time, bool is_known)
         *time = is_known ? value_measured(time->span) : value_absent(0);
 }
 
+/* Where a function's threads overlap, its exclusive time is the slowest's, as between columns. */
+static void share_function_time(struct total *sum, long double longest_exclusive)
+{
+    static const long double LEAST_APART = 0.99L;
+    struct value *inclusive = &sum->inclusive[ROW_TIME];
+    if (inclusive->state != VALUE_MEASURED || inclusive->span >= LEAST_APART * inclusive->number)
+        return;
+    sum->exclusive[ROW_TIME].number = longest_exclusive;
+    inclusive->number = fmaxl(inclusive->span, longest_exclusive);
+}
+
 /* Adds up the threads that share a CPU, and so its column. Returns whether its runtime is known. */
-static bool merge_threads(struct cell *cells, size_t count, size_t value_count, bool is_marker)
+static bool merge_threads(struct cell *cells, size_t count, size_t value_count,
+                          enum region_kind kind)
 {
     struct total *sum = &cells->total;
     size_t timed = 0;
     bool has_inclusive = true, has_exclusive = true;
+    long double longest_exclusive = 0;
     for (size_t i = 0; i < count; i++) {
         timed += cells[i].total.inclusive[ROW_TIME].state == VALUE_MEASURED;
         has_inclusive &= has_span(cells[i].total.inclusive[ROW_TIME]);
         has_exclusive &= has_span(cells[i].total.exclusive[ROW_TIME]);
+        longest_exclusive = fmaxl(longest_exclusive, cells[i].total.exclusive[ROW_TIME].number);
         if (i > 0)
             total_add(sum, &cells[i].total, value_count);
     }
-    if (!is_marker || timed < 2)
+    if (kind == REGION_FUNCTION && timed > 1 && has_inclusive)
+        share_function_time(sum, longest_exclusive);
+    if (kind != REGION_MARKER || timed < 2)
         return true;
     take_time_from_span(&sum->inclusive[ROW_TIME], has_inclusive);
     take_time_from_span(&sum->exclusive[ROW_TIME], has_exclusive);
@@ -130,8 +146,7 @@ static void merge_cells(struct section *section, size_t value_count)
     for (size_t first = 0, end = 0; first < section->cell_count; first = end) {
         while (end < section->cell_count && compare_cells(&cells[first], &cells[end]) == 0)
             end++;
-        if (!merge_threads(cells + first, end - first, value_count,
-                           section->region->kind == REGION_MARKER))
+        if (!merge_threads(cells + first, end - first, value_count, section->region->kind))
             section->flags |= SECTION_CROWDED;
         cells[kept++] = cells[first];
     }

@@ -19,6 +19,7 @@ struct stint {
     size_t place;
     double begin, end, length;
     double on_cpu; /* of the length; 0 if unknown */
+    bool is_marker;
 };
 
 /* A thread's own counters are enabled while it has the CPU. */
@@ -32,6 +33,21 @@ static double ticks_on_cpu(const struct reading_totals *reading, double seconds_
                    seconds_per_tick;
     }
     return 0;
+}
+
+/* A thread's functions lie within its outermost one, which lasts until its last reading. */
+static void take_life_of_thread(struct stint *stint, const struct live_entries *entries,
+                                const struct live_nodes *nodes, size_t node)
+{
+    while (entries->nodes[node]->parent != LIVE_NONE)
+        node = (size_t)entries->nodes[node]->parent;
+    const struct live_node *root = entries->nodes[node];
+    double length = (double)count_of_word(nodes->totals[node].reading.words[READING_TICKS]);
+    stint->begin =
+        live_is_open(root)
+            ? (double)live_start(root)[READING_TICKS]
+            : (double)live_last_stop(entries->layouts[root->layout])[READING_TICKS] - length;
+    stint->end = stint->begin + length;
 }
 
 int crowds_add(struct crowds *crowds, const struct live_entries *entries,
@@ -51,12 +67,15 @@ int crowds_add(struct crowds *crowds, const struct live_entries *entries,
     *stint = (struct stint){{layout->cpu, result->paths[row->path].region, row->group},
                             place,
                             .begin = has_first ? (double)*first : 0,
-                            .length = (double)count_of_word(entry->words[READING_TICKS])};
+                            .length = (double)count_of_word(totals->reading.words[READING_TICKS]),
+                            .is_marker = live_is_marker(entries, entry)};
     stint->on_cpu =
         fmin(stint->length, ticks_on_cpu(&totals->reading, entries->header->seconds_per_tick));
     stint->end = stint->begin + stint->length;
-    if (!has_first || entry->calls != 1 || live_is_open(entry) ||
-        entry->flags & (LIVE_SPLIT | LIVE_WAS_RESET))
+    if (!stint->is_marker)
+        take_life_of_thread(stint, entries, nodes, node);
+    else if (!has_first || entry->calls != 1 || live_is_open(entry) ||
+             entry->flags & (LIVE_SPLIT | LIVE_WAS_RESET))
         stint->end = fmax(stint->end, (double)live_last_stop(layout)[READING_TICKS]);
     return 0;
 }
@@ -113,6 +132,8 @@ static double overlap_factor(struct stint *stints, size_t count)
         most += fmin(together.length, elapsed);
         sum += together.length;
     }
+    if (sum > 0 && !stints->is_marker)
+        return fmin(least, most) / sum;
     return sum > 0 && most <= CLOSE_BOUNDS * least ? (least + most) / 2 / sum : 0;
 }
 

@@ -1,6 +1,7 @@
 #include "result/live/declared.h"
 
 #include "base/array.h"
+#include "result/live/nodes.h"
 
 #include <stdlib.h>
 
@@ -31,19 +32,50 @@ static void add_amounts(struct live_amounts *sum, struct live_amounts part, doub
     sum->bytes += sign * part.bytes;
 }
 
+static bool has_run(const struct live_entries *entries, size_t node)
+{
+    return entries->nodes[node]->calls > 0 || live_is_open(entries->nodes[node]);
+}
+
 static int add_work(struct declared *declared, const struct live_entries *entries,
-                    const struct live_work *work)
+                    const struct live_work *work, struct live_amounts *strays)
 {
     struct region_key key = key_of(entries, (size_t)work->node);
     long number = keyset_add(&declared->regions, &key, sizeof key);
     if (number < 0)
         return -1;
+    struct live_amounts *sum =
+        has_run(entries, (size_t)work->node) ? &declared->by_node[work->node] : &strays[number];
     add_amounts(&declared->by_region[number], work->total, 1);
-    add_amounts(&declared->by_node[work->node], work->total, 1);
+    add_amounts(sum, work->total, 1);
     /* A pass that never ended has no time either. */
     if (entries->nodes[work->node]->calls < work->latest_call)
-        add_amounts(&declared->by_node[work->node], work->latest, -1);
+        add_amounts(sum, work->latest, -1);
     return 0;
+}
+
+static long region_number(const struct declared *declared, const struct live_entries *entries,
+                          size_t node)
+{
+    struct region_key key = key_of(entries, node);
+    return keyset_find(&declared->regions, &key, sizeof key);
+}
+
+/* Work that was declared where the region never ran goes to the thread's first path to it. */
+static void place_strays(struct declared *declared, const struct live_entries *entries,
+                         struct live_amounts *strays, struct result *result)
+{
+    for (size_t node = 0; node < entries->node_count; node++) {
+        long number = entries->nodes[node]->calls ? region_number(declared, entries, node) : -1;
+        if (number < 0)
+            continue;
+        add_amounts(&declared->by_node[node], strays[number], 1);
+        strays[number] = (struct live_amounts){0};
+    }
+    for (size_t i = 0; i < declared->regions.count; i++)
+        if (strays[i].flops + strays[i].bytes > 0)
+            strlist_add_once(&result->notes, "some declared work is left out: its thread did not "
+                                             "run the region. Each thread declares its own part");
 }
 
 int declared_read(struct declared *declared, const struct live_entries *entries,
@@ -57,19 +89,14 @@ int declared_read(struct declared *declared, const struct live_entries *entries,
         return -1;
     declared->by_node = calloc(entries->node_count, sizeof *declared->by_node);
     declared->by_region = calloc(entries->work_count, sizeof *declared->by_region);
-    if (!declared->by_node || !declared->by_region)
-        return error_no_memory(err);
-    for (size_t i = 0; i < entries->work_count; i++)
-        if (add_work(declared, entries, entries->works[i]) < 0)
-            return error_no_memory(err);
-    return 0;
-}
-
-static long region_number(const struct declared *declared, const struct live_entries *entries,
-                          size_t node)
-{
-    struct region_key key = key_of(entries, node);
-    return keyset_find(&declared->regions, &key, sizeof key);
+    struct live_amounts *strays = calloc(entries->work_count, sizeof *strays);
+    bool ready = declared->by_node && declared->by_region && strays;
+    for (size_t i = 0; i < entries->work_count && ready; i++)
+        ready = add_work(declared, entries, entries->works[i], strays) == 0;
+    if (ready)
+        place_strays(declared, entries, strays, result);
+    free(strays);
+    return ready ? 0 : error_no_memory(err);
 }
 
 bool declared_covers(const struct declared *declared, const struct live_entries *entries,

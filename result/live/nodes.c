@@ -97,7 +97,7 @@ static struct node_totals totals_of(struct survey *survey, const struct live_nod
     struct node_totals totals = {
         .has_row = node->calls || node->untimed_calls || node->words[READING_TICKS] ||
                    (open && !(marker && node->flags & LIVE_INHERITED)),
-        .is_nested = marker && passes->node_count > 1 && has_ancestor_in_region(entries, node),
+        .is_nested = passes->node_count > 1 && has_ancestor_in_region(entries, node),
         .flags = flags_of(entries, node, passes),
         .reading = {live_sources(layout), layout->source_count, layout->error, words, node->width,
                     seconds, passes->calls > 0 ? passes->ticks * tick / passes->calls : seconds}};

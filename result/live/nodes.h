@@ -8,7 +8,7 @@
 struct node_totals {
     bool has_row;   /* not if it was only registered, was reset, or is the parent process's */
     bool is_timed;  /* else its values are unknown */
-    bool is_nested; /* inside a marker of the same tag, whose totals include its own */
+    bool is_nested; /* inside a pass of the same region, whose totals include its own */
     uint32_t flags; /* of enum row_flag */
     uint64_t calls, untimed_calls;
     struct reading_totals reading;

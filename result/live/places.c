@@ -147,12 +147,10 @@ static int add_row(struct conversion *conversion, size_t node, long described, u
         else
             fill_counts(conversion, node, (size_t)described, first_event, row);
     }
-    int status = 0;
-    if (live_is_marker(entries, entries->nodes[node]))
-        status =
-            crowds_add(conversion->crowds, entries, &conversion->nodes, node, conversion->result,
-                       (size_t)(place - conversion->rank->places), row, conversion->err);
-    else if (row->flags & ROW_OPEN)
+    int status =
+        crowds_add(conversion->crowds, entries, &conversion->nodes, node, conversion->result,
+                   (size_t)(place - conversion->rank->places), row, conversion->err);
+    if (row->flags & ROW_OPEN && !live_is_marker(entries, entries->nodes[node]))
         note_cut_short(conversion);
     if ((size_t)position + 1 < place->row_count)
         merge_last_row(conversion->result, place, (size_t)position);

@@ -176,9 +176,12 @@ static int finish(struct reader *reader, int status, struct error *err)
 {
     struct result *result = reader->result;
     struct error later;
+    size_t first_rank = result->rank_count; /* those before it are of earlier repeats */
     for (size_t i = 0; i < reader->touched_count; i++) {
         struct touched *touched = &reader->touched[i];
         struct result_rank *rank = find_rank(result, touched->rank, touched->host);
+        if ((size_t)(rank - result->ranks) < first_rank)
+            first_rank = (size_t)(rank - result->ranks);
         if (crowds_share_out(&touched->crowds, result, rank, status < 0 ? &later : err) < 0)
             status = -1;
         if (rank->place_count > 1)
@@ -187,7 +190,7 @@ static int finish(struct reader *reader, int status, struct error *err)
         crowds_clear(&touched->crowds);
         keyset_clear(&touched->cpus);
     }
-    if (!result->expected_ranks && units_add_up(result, status < 0 ? &later : err) < 0)
+    if (!result->expected_ranks && units_add_up(result, first_rank, status < 0 ? &later : err) < 0)
         status = -1;
     for (size_t i = 0; i < reader->resolver.notes.count; i++)
         strlist_add_once(&result->notes, "%s", reader->resolver.notes.items[i]);

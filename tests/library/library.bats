@@ -66,6 +66,16 @@ binding() { python3 "$BATS_TEST_DIRNAME/binding.py" "$INSTALLED/lib/liblikwid.so
     contains "$output" "PP1,0,nan,nan,nan"
 }
 
+@test "power from a marker file is over the socket's time, not its first thread's" {
+    needs_fake_machine
+    build uneven
+    fake_power 0
+    printf '%s\n' EVENTSET 'PWR0 PWR_PKG_ENERGY' METRICS 'Power PWR0/time' >POWER.txt
+    run -0 --separate-stderr with_fake_machine env LIKWID_EVENTS=./POWER.txt LIKWID_THREADS=0 \
+        LIKWID_FILEPATH=result.txt ./uneven
+    near "$output" 100 2
+}
+
 # LIKWID's readings have 32 bits, which hold 262 kJ.
 @test "energy survives the wraps of its readings, and a read that fails" {
     build wraps

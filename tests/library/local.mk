@@ -4,4 +4,5 @@ tests_library_unit_LDADD = markerapi/library/libplugin.la $(BASE_LIBS) $(UNIT_LI
 
 COMMAND_TESTS += tests/library/library.bats
 EXTRA_DIST += tests/library/binding.py tests/library/expect.h tests/library/counters.c \
-	tests/library/energy.c tests/library/regions.c tests/library/shares.c tests/library/wraps.c
+	tests/library/energy.c tests/library/regions.c tests/library/shares.c \
+	tests/library/uneven.c tests/library/wraps.c

@@ -28,6 +28,14 @@ amounts() { echo "$(total "$1" DECLARED_FLOPS 2) $(total "$1" DECLARED_BYTES 2)"
     [ "$(csv_value "Declared intensity [FLOP/Byte]" 2 <<<"$output")" = - ]
 }
 
+@test "it finds a region that runs at another depth, and a note tells if the thread never ran it" {
+    declared work=5,6,a +outer +a -a -outer
+    [ "$(amounts a)" = "5 6" ]
+    lacks "$stderr" "left out"
+    declared work=5,6,a threads=1 [ +a -a ]
+    contains "$stderr" "some declared work is left out"
+}
+
 @test "RESET drops it, and so does a pass that never ends" {
     declared +a work=100,100,a -a reset=a +a work=1,2,a -a +b work=3,4,b -b +b work=50,50,b
     [ "$(amounts a), $(amounts b)" = "1 2, 3 4" ]

@@ -113,6 +113,45 @@ joules_are() {
     between "$(cells a PWR_PKG_ENERGY | tail -1)" 45 100
 }
 
+@test "a process that is killed or execs in a region does not keep the socket counting" {
+    one_socket
+    passes=(sleep=200 +a sleep=100 -a sleep=300 +a sleep=100 -a)
+    energy -C 0 behind=forks [ +a sleep=50 signal=9 ] join "${passes[@]}"
+    joules_are a 0.2
+    energy -C 0 +a sleep=50 exec "${passes[@]}"
+    joules_are a 0.2
+}
+
+@test "GET and RESET take in what the socket has counted while another thread is inside" {
+    one_socket
+    energy -C 0,1 init behind=threads [ +a sleep=400 -a ] +a sleep=50 -a get=a sleep=200 reset=a join
+    between "$(csv_value get 9 <<<"$output")" 4.9 15
+    between "$(total a PWR_PKG_ENERGY)" 5 17
+}
+
+@test "each repeat has its own energy" {
+    one_socket
+    run -0 --separate-stderr with_fake_machine likwid-perfctr -C 0 -g ENERGY -m -O -r 3 "$DRIVE" \
+        +a sleep=200 -a
+    joules_are a 0.2
+}
+
+@test "if one process switches groups, another does not count the socket for them too" {
+    one_socket
+    run -0 --separate-stderr with_fake_machine likwid-perfctr -C 0,1 -g TIME -g ENERGY \
+        -g PWR_DRAM_ENERGY:PWR3 -m -O "$DRIVE" init behind=forks [ +a sleep=500 -a ] \
+        +a sleep=100 -a switch +a sleep=200 -a join
+    between "$(total a PWR_PKG_ENERGY 2)" 19.8 35
+}
+
+@test "the cost of reading the socket counts towards the note on short regions" {
+    fake_topology "pack:1 core:2 pu:1"
+    fake_memory 0 6
+    run -0 --separate-stderr with_fake_machine likwid-perfctr -C 0 -g MEM -m -O "$DRIVE" \
+        repeat=100 [ +a touch=1 -a ]
+    contains "$stderr" "'a': so short"
+}
+
 @test "energy that stands still is absent" {
     one_socket
     # The software PMU's event 9 never counts.

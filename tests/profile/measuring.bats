@@ -213,6 +213,27 @@ setup_file() {
 }
 
 # bats test_tags=nosan
+@test "--functions adds up threads on one CPU only if one follows the other" {
+    cat >crowd.c <<'END'
+#include <pthread.h>
+#include <unistd.h>
+static void *together(void *unused) { usleep(200000); return unused; }
+static void *apart(void *unused) { usleep(100000); return unused; }
+int main(void)
+{
+    pthread_t threads[3];
+    for (int i = 0; i < 3; i++) pthread_create(&threads[i], 0, together, 0);
+    for (int i = 0; i < 3; i++) pthread_join(threads[i], 0);
+    for (int i = 0; i < 3; i++) pthread_create(threads, 0, apart, 0), pthread_join(*threads, 0);
+}
+END
+    COMPILER=tau_cc.sh compile crowd crowd.c
+    run -0 likwid-perfctr -C 0 -g TIME --functions -O ./crowd
+    between "$(csv_value together 3 <<<"$output")" 0.2 0.39
+    between "$(csv_value apart 3 <<<"$output")" 0.3 0.59
+    between "$(csv_value ".TAU application" 3 <<<"$output")" 0.5 0.9
+}
+
 @test "likwid-perfctr --functions gives a group's events for each function" {
     # ASan's shadow memory would fault too.
     run -0 likwid-perfctr -C 0 -g page-faults --functions --save run.jsonl app faults

@@ -66,7 +66,7 @@ static int read_region(struct marker_file *file, char *line, struct error *err)
     return region && region->tag ? 0 : error_no_memory(err);
 }
 
-/* ID GROUP CPU CALLS SECONDS COUNT VALUE... */
+/* ID GROUP CPU CALLS SECONDS COUNT VALUE... [SPAN...] */
 static int read_thread(struct marker_file *file, char *line, struct error *err)
 {
     long id, group, cpu, calls, count;
@@ -92,6 +92,12 @@ static int read_thread(struct marker_file *file, char *line, struct error *err)
     for (long i = 0; i < count; i++)
         if (take_value(&line, &thread->values[ROW_EVENTS + i], err) < 0)
             return -1;
+    for (long i = 0; i < count && line[strspn(line, " \t")]; i++) {
+        struct value span = {0};
+        if (take_value(&line, &span, err) < 0)
+            return -1;
+        thread->values[ROW_EVENTS + i].span = (float)span.number;
+    }
     return 0;
 }
 
