@@ -104,6 +104,12 @@ ALWAYS_INLINE int read_start_again(struct worker *worker, struct node *node)
 APART static int begin_in_full(struct worker *worker, struct node *node)
 {
     passes_begin(worker, node);
+    return release(worker, 0);
+}
+
+APART static int begin_after_copying(struct worker *worker, struct node *node)
+{
+    passes_begin(worker, node);
     return read_start_again(worker, node);
 }
 
@@ -127,9 +133,11 @@ ALWAYS_INLINE int begin(struct worker *worker, struct node *node)
     if (node->way == MARKER_WITH_CARE || start[READING_TICKS])
         return begin_with_care(worker, node);
     worker->thread.top = node;
-    if (node->way == MARKER_BY_PAGES && bundle_read_quickly(worker->bundle, start, true))
+    if (node->way != MARKER_BY_PAGES)
+        return begin_in_full(worker, node);
+    if (bundle_read_quickly(worker->bundle, start, true))
         return release(worker, 0);
-    return begin_in_full(worker, node);
+    return begin_after_copying(worker, node);
 }
 
 APART static int start_by_text(const char *tag, struct worker *worker)

@@ -41,7 +41,7 @@ void shared_enter(struct worker *worker, struct node *node)
             stretch_enter(node->stretches[i], &meter->readers[i]);
 }
 
-static void note_loss(const struct track *track, uint32_t unit)
+ALWAYS_INLINE void note_loss(const struct track *track, uint32_t unit)
 {
     const struct unit_reader *reader = &track->meter.readers[unit];
     if (reader->lost)

@@ -17,8 +17,7 @@ void shared_take(struct worker *worker, struct node *node);
 /* For the units' first thread in the node's region: what all threads have counted there so far. */
 void shared_totals(struct worker *worker, const struct node *node, uint64_t *words);
 
-/* Before the node's totals are zeroed. What the units have counted and nobody has taken goes too.
- */
+/* Before the node's totals are zeroed. What nobody has taken yet is dropped too. */
 void shared_reset(struct worker *worker, const struct node *node);
 
 /* Puts the units' counts since they started into a reading. */

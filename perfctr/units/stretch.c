@@ -132,11 +132,9 @@ void stretch_end_visit(struct unit_reader *reader)
     reader->visitor = NULL;
 }
 
-/* Only another process can have died. One look for each step of the coarse clock is enough. */
-static void sweep(const struct unit *unit)
+/* One look for each step of the coarse clock is enough. */
+__attribute__((noinline)) static void look_for_dead(const struct unit *unit)
 {
-    if (atomic_load_explicit(&unit->table->processes, memory_order_relaxed) < 2)
-        return;
     uint64_t now = clock_nanoseconds(CLOCK_MONOTONIC_COARSE);
     if (peek(&unit->table->swept_at) == now)
         return;
@@ -146,7 +144,14 @@ static void sweep(const struct unit *unit)
             pthread_mutex_unlock(&unit_visitors(unit)[i].life);
 }
 
-static void note_entry(const struct unit_reader *reader, const struct stretch *stretch)
+/* Only another process can have died. */
+static inline void sweep(const struct unit *unit)
+{
+    if (atomic_load_explicit(&unit->table->processes, memory_order_relaxed) > 1)
+        look_for_dead(unit);
+}
+
+static inline void note_entry(const struct unit_reader *reader, const struct stretch *stretch)
 {
     struct unit_visitor *visitor = reader->visitor;
     if (visitor && visitor->count < VISITOR_MOST_STRETCHES)

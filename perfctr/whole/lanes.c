@@ -22,8 +22,7 @@ struct lane {
     uint64_t missed;  /* nanoseconds for which it had to wait for the PMU */
     uint64_t history; /* the slots that its top-down shares stand for */
     bool was_reset;   /* those, by this read */
-    /* Of a witness beside top-down. An ordinary user cannot count context switches, but this can.
-     */
+    /* Of a witness beside top-down. It counts context switches without any privilege. */
     const volatile struct perf_event_mmap_page *switch_log;
     uint64_t logged, new_switches; /* its bytes so far; the switches since the last collection */
 };
