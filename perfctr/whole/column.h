@@ -5,6 +5,8 @@
 #include "perfctr/plan/place.h"
 #include "perfctr/whole/site.h"
 
+enum counter_period { COUNTER_LAST, COUNTER_TOTAL };
+
 struct column {
     struct plan_place place;
     struct count_source *sources; /* by event */

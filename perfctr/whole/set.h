@@ -6,7 +6,7 @@
 #define PERFCTR_WHOLE_SET_H
 
 #include "perfctr/plan/gaps.h"
-#include "perfctr/whole/site.h"
+#include "perfctr/whole/column.h"
 #include "result/reading/count.h"
 
 #include <sys/resource.h>
@@ -47,8 +47,6 @@ void counter_set_poll(struct counter_set *set);
 
 /* After the last stop, once the process has ended: `usage` stands in for what was refused. */
 void counter_set_finish(struct counter_set *set, const struct rusage *usage);
-
-enum counter_period { COUNTER_LAST, COUNTER_TOTAL };
 
 /*
  * Fills a group's row for the column of site->cpus[column]: its time, and then its events. A unit's

@@ -2,10 +2,10 @@
 #ifndef PERFCTR_WHOLE_SET_STATE_H
 #define PERFCTR_WHOLE_SET_STATE_H
 
+#include "perfctr/events/event_set.h"
 #include "perfctr/units/keeper.h"
 #include "perfctr/units/stretch.h"
 #include "perfctr/whole/lanes.h"
-#include "perfctr/whole/set.h"
 
 struct held_unit {
     struct unit_reader reader; /* without a unit if it could not be opened */

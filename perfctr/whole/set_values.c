@@ -1,4 +1,5 @@
 /* The counts of a set as values, and the reasons for those that are absent. */
+#include "perfctr/whole/set.h"
 #include "perfctr/whole/set_state.h"
 #include "result/reading/values.h"
 

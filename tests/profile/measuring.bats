@@ -212,7 +212,6 @@ setup_file() {
     equal "$(echo *)" "all.xml tauprofile.xml"
 }
 
-# bats test_tags=nosan
 @test "--functions adds up threads on one CPU only if one follows the other" {
     cat >crowd.c <<'END'
 #include <pthread.h>
@@ -234,6 +233,7 @@ END
     between "$(csv_value ".TAU application" 3 <<<"$output")" 0.5 0.9
 }
 
+# bats test_tags=nosan
 @test "likwid-perfctr --functions gives a group's events for each function" {
     # ASan's shadow memory would fault too.
     run -0 likwid-perfctr -C 0 -g page-faults --functions --save run.jsonl app faults
