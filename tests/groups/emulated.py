@@ -6,6 +6,7 @@ prints what is wrong. A run's file is GROUP.WHO.WATCHDOG.MODE.out, beside GROUP.
 """
 
 import csv
+import re
 import sys
 from pathlib import Path
 from typing import Iterator, Optional
@@ -34,6 +35,8 @@ SIDE_FIGURES = {"Clock [MHz]", "CPI", "IPC", "Uncore Clock [MHz]"}
 # These have an event of their own for every counter, so the watchdog makes them take turns.
 FULL_GROUPS = {"skx": {"CYCLE_ACTIVITY", "CYCLE_STALLS", "TMA"}, "zen4": {"L2CACHE", "TLB", "TMA"},
                "spr": set()}[MODEL]
+# What the guest does not have, by event and counter. Anything else must be counted.
+LACKING = r"TEMP_CORE|PWR_PP0_ENERGY|RAPL_CORE_ENERGY|\w+ HBM"
 
 Terms = dict[str, int]
 
@@ -83,7 +86,8 @@ def is_near(text: str, expected: float, share: float) -> bool:
 def may_be_absent(row: dict[str, str], who: str, stderr: str) -> bool:
     is_shared = row["pmu"] not in ("cpu", "msr", "software")
     is_side = any(part in row["event"] for part in ("CLK_UNHALTED", "CLOCK", "INSTRUCTIONS"))
-    return (row["status"] != "ok" or (is_shared and who == "user") or
+    is_lacking = row["status"] != "ok" and re.match(LACKING, row["event"] + " " + row["counter"])
+    return (bool(is_lacking) or (is_shared and who == "user") or
             (is_side and "give way" in stderr))
 
 
@@ -100,7 +104,10 @@ def faults_of(path: Path) -> Iterator[str]:
     took_turns = any("coverage" in name for name in metrics)
     if took_turns != (watchdog == "1" and group in FULL_GROUPS):
         yield "its events took turns" if took_turns else "it does not show its coverage"
-    for row in csv.DictReader(path.with_name(f"{group}.{who}.explain.out").open()):
+    rows = list(csv.DictReader(path.with_name(f"{group}.{who}.explain.out").open()))
+    if not rows and group != "TIME":
+        yield "--explain lists no event"
+    for row in rows:
         count = counts.get((row["event"], row["counter"].split(":")[0]))
         if count is None or (count == "-" and not may_be_absent(row, who, stderr)):
             yield f"{row['event']} is absent: {stderr}"
