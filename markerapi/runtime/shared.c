@@ -87,16 +87,19 @@ static void catch_up(struct worker *worker, const struct node *node, uint32_t un
                          node->totals->words + meter->place.units[unit].word);
 }
 
-void shared_totals(struct worker *worker, const struct node *node, uint64_t *words)
+bool shared_totals(struct worker *worker, const struct node *node, uint64_t *words)
 {
     const struct meter *meter = &worker->track->meter;
+    bool has_room = true;
     for (uint32_t i = 0; i < meter->place.unit_count; i++) {
+        has_room &= node->stretches[i] || !meter->readers[i].unit;
         if (!node->stretches[i])
             continue;
         catch_up(worker, node, i);
         stretch_totals(node->stretches[i], meter->readers[i].unit, worker->standing,
                        words + meter->place.units[i].word);
     }
+    return has_room;
 }
 
 void shared_reset(struct worker *worker, const struct node *node)

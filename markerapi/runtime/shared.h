@@ -14,8 +14,11 @@ void shared_enter(struct worker *worker, struct node *node);
 void shared_leave(struct worker *worker, struct node *node, bool counts);
 void shared_take(struct worker *worker, struct node *node);
 
-/* For the units' first thread in the node's region: what all threads have counted there so far. */
-void shared_totals(struct worker *worker, const struct node *node, uint64_t *words);
+/*
+ * For the units' first thread in the node's region: what all threads have counted there so far.
+ * False if a unit had no room for the region.
+ */
+bool shared_totals(struct worker *worker, const struct node *node, uint64_t *words);
 
 /* Before the node's totals are zeroed. What nobody has taken yet is dropped too. */
 void shared_reset(struct worker *worker, const struct node *node);

@@ -53,8 +53,8 @@ size_t corescope_totals(struct thread *thread, const struct region *region,
         sum.width = node->totals->width;
         for (size_t i = 0; i < worker->track->meter.own_width && !node->recursive; i++)
             words[i] += node->totals->words[i];
-        if (node->stretches && capacity)
-            shared_totals(worker, node, words);
+        if (node->stretches && capacity && !shared_totals(worker, node, words))
+            sum.width = worker->track->meter.own_width;
     }
     sum.seconds = totals->seconds =
         (double)count_of_word(words[READING_TICKS]) * corescope_seconds_per_tick();

@@ -49,6 +49,8 @@ static void add_event(struct listing *listing, const char *name, const struct de
     const char *layout = definition_get(event, "layout");
     struct terms terms = {0};
     struct error ignored;
+    if (!text || !*text)
+        text = definition_get(event, "cpu_atom"); /* only E-cores have it */
     if (!event->class || terms_parse(&terms, text ? text : "", &ignored) < 0)
         return;
     if (layout && !definition_get(event, "type"))

@@ -173,6 +173,19 @@ static int32_t bundle_beside(const struct planner *planner, const struct needed_
     return PLAN_NONE;
 }
 
+/* Where counters take turns anyway, the time on another kind of core cannot be told from that. */
+static bool is_by_kind(const struct planner *planner, const struct needed_counter *counter)
+{
+    const struct result_machine *machine = planner->request->machine;
+    if (planner->request->subject != PLAN_THREADS || counter->scope != EVENT_THREAD ||
+        planner->packing.is_crowded)
+        return false;
+    for (size_t i = 0; i < machine->cpu_count; i++)
+        if (!encoding_has_cpu(&counter->encoding, machine->cpus[i].id))
+            return true;
+    return false;
+}
+
 static void add_term(struct planner *planner, const struct needed_term *term)
 {
     struct count_source source = {.event = term->event, .flags = term->flags, .scale = term->scale};
@@ -185,6 +198,7 @@ static void add_term(struct planner *planner, const struct needed_term *term)
     }
     const struct needed_counter *counter = &planner->needs.counters[term->counter];
     if (counter->bundle != PLAN_NONE) {
+        source.flags |= is_by_kind(planner, counter) ? SOURCE_BY_KIND : 0;
         add_counted_sources(planner, source, counter);
     } else {
         source.flags |= SOURCE_GAVE_WAY;

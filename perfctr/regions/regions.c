@@ -207,9 +207,10 @@ static void note_unused_groups(struct result *result, size_t group_count,
     for (size_t group = 0; group < group_count; group++)
         if (!has_rows_of(rank, (int32_t)group))
             strlist_add_once(&result->notes,
-                             "group %zu (%s) measured nothing: a program that has "
+                             "group %zu (%s) measured nothing%s: a program that has "
                              "LIKWID_MARKER_SWITCH changes the group itself",
-                             group + 1, result->groups[group].name);
+                             group + 1, result->groups[group].name,
+                             result->expected_ranks ? " in some ranks" : "");
 }
 
 int regions_gather(struct regions *regions, struct error *err)

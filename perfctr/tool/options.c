@@ -60,7 +60,7 @@ void perfctr_options_parse(struct perfctr_options *o, int argc, char **argv)
          "rank and %j the batch job"},
         {"--save", OPTION_TEXT, "FILE", &o->destination.save, "also keep a run file"},
         {"--stats", OPTION_FLAG, NULL, &o->destination.view.statistics,
-         "statistics for one CPU too"},
+         "statistics for one CPU too, and the true totals of ratios"},
         {"--tree", OPTION_FLAG, NULL, &o->destination.view.tree, "show regions as they nested"},
         {"--outprefix", OPTION_TEXT, "TEXT", &o->line_prefix,
          "start a timeline's samples with this"},

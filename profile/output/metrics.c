@@ -147,19 +147,12 @@ static int add_metric(struct metrics *metrics, const char *name, size_t value, s
     return 0;
 }
 
-/* A profile has no place for it but its metadata. The top rows cover the whole time. */
+/* A profile has no place for it but its metadata. */
 static void mark_estimate(struct result *result, struct result_rank *rank,
                           const struct metrics *metrics)
 {
     const struct tau_metric *metric = &metrics->items[metrics->count - 1];
-    float lowest = 1;
-    for (const struct result_place *place = rank->places; place < rank->places + rank->place_count;
-         place++)
-        for (const struct result_row *row = place->rows; row < place->rows + place->row_count;
-             row++)
-            if (row->group == metrics->group && result->paths[row->path].parent == RESULT_NONE &&
-                row->values[metric->value].state == VALUE_MEASURED)
-                lowest = fminf(lowest, row->values[metric->value].coverage);
+    float lowest = tau_coverage(result, rank, metrics->group, metric);
     if (lowest == 1)
         return;
     strlist_addf(&rank->metadata, TAU_ESTIMATE_KEY "%s", metric->name);

@@ -23,7 +23,7 @@ static char **read_command_line(struct settings *settings, int argc, char **argv
          "look here for source that has moved; implies --source"},
         {"-O", OPTION_FLAG, NULL, &request->destination.csv, "print the tables as CSV"},
         {"--stats", OPTION_FLAG, NULL, &request->destination.view.statistics,
-         "print statistics even for one thread"},
+         "print statistics even for one thread, and the true totals of ratios"},
         {"--tree", OPTION_FLAG, NULL, &request->destination.view.tree,
          "print the regions as they nested"},
         {"--compare", OPTION_FLAG, NULL, &settings->compare,

@@ -173,10 +173,14 @@ int pprof_source_read(struct pprof_source *source, const struct pprof_metric *me
         }
         tau_file_clear(&file);
     }
-    const struct result *result = source->result;
-    for (size_t i = 0; metric->group != RESULT_NONE && i < result->rank_count && status == 0; i++)
-        if (is_wanted(nodes, result->ranks[i].rank))
-            status = read_rank(result, &result->ranks[i], metric, visit, context, err);
+    struct result *result = source->result;
+    for (size_t i = 0; metric->group != RESULT_NONE && i < result->rank_count && status == 0; i++) {
+        if (!is_wanted(nodes, result->ranks[i].rank))
+            continue;
+        if (tau_coverage(result, &result->ranks[i], metric->group, &metric->value) < 1)
+            strlist_add_once(&result->notes, "%s" TAU_ESTIMATE_NOTE, metric->value.name);
+        status = read_rank(result, &result->ranks[i], metric, visit, context, err);
+    }
     return status;
 }
 

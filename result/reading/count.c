@@ -10,6 +10,9 @@ static const double SHORTEST_FOR_ENERGY = 0.01;
 /* By how much the four kinds of slots may miss their total. */
 static const double TOPDOWN_TOLERANCE = 0.03;
 
+/* A change from one kind of core to another leaves a small gap in the counting. */
+static const double LEAST_COVERAGE_BY_KIND = 0.97;
+
 /* The count of one or more sources, before it is scaled up. */
 struct portion {
     long double count;
@@ -120,7 +123,7 @@ struct count count_of_event(const struct reading_totals *totals, uint32_t event)
         if ((sum.verdict = judge_source(totals, source)) != COUNT_MEASURED)
             return sum;
         struct portion portion = portion_of(totals, source);
-        if (source->flags & SOURCE_TAKES_TURNS) {
+        if (source->flags & (SOURCE_TAKES_TURNS | SOURCE_BY_KIND)) {
             in_turns.count += portion.count;
             in_turns.running +=
                 last && last->times_word == source->times_word ? 0 : portion.running;
@@ -135,6 +138,10 @@ struct count count_of_event(const struct reading_totals *totals, uint32_t event)
         last = source;
     }
     add_scaled(&sum, in_turns);
+    /* Work on one kind of core is no sample of that on the other, so it is not scaled up. */
+    if (sum.flags & SOURCE_BY_KIND &&
+        (sum.verdict == COUNT_NEVER_RAN || sum.coverage < LEAST_COVERAGE_BY_KIND))
+        sum.verdict = COUNT_OTHER_KIND;
     if (!last || sum.verdict != COUNT_MEASURED)
         return sum;
     /* Events are whole numbers, and parsers expect that. */

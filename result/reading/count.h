@@ -27,6 +27,7 @@ enum count_verdict {
     COUNT_TOO_BRIEF,
     COUNT_STANDS_STILL,
     COUNT_TOO_COARSE,
+    COUNT_OTHER_KIND,
 };
 
 struct count {

@@ -55,6 +55,7 @@ enum source_flag {
     SOURCE_SHARED = 64,      /* the total is this place's part of a unit's: see result/units.h */
     SOURCE_TOPDOWN = 128,
     SOURCE_GAVE_WAY = 256, /* a side figure, for which no counter was left */
+    SOURCE_BY_KIND = 512,  /* it misses time only while the thread is on another kind of core */
 };
 
 /* One counter behind an event, whose value is the sum of its sources. */

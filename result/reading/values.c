@@ -18,6 +18,8 @@ static const char *const REASONS[] = {
                         "10 ms on average",
     [COUNT_STANDS_STILL] =
         "the energy counter stands still: this processor or hypervisor does not feed it",
+    [COUNT_OTHER_KIND] = "a thread moved to a kind of core on which the event was not counted, or "
+                         "another program took the counters; keep each thread on one kind",
     [COUNT_TOO_COARSE] =
         "the processor's top-down shares were too coarse; a region's pass must last 1 us and have "
         "under 50 context switches, and a whole program must leave the tool a second CPU",

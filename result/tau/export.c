@@ -337,6 +337,21 @@ static void add_events(struct exporter *exporter)
     }
 }
 
+/* The top rows cover the whole time. */
+float tau_coverage(const struct result *result, const struct result_rank *rank, int32_t group,
+                   const struct tau_metric *metric)
+{
+    float lowest = 1;
+    for (const struct result_place *place = rank->places; place < rank->places + rank->place_count;
+         place++)
+        for (const struct result_row *row = place->rows; row < place->rows + place->row_count;
+             row++)
+            if (row->group == group && result->paths[row->path].parent == RESULT_NONE &&
+                row->values[metric->value].state == VALUE_MEASURED)
+                lowest = fminf(lowest, row->values[metric->value].coverage);
+    return lowest;
+}
+
 int tau_export(struct tau_file *file, const struct result *result, const struct result_place *place,
                int32_t group, const struct tau_metric *metric, size_t callpath_depth,
                struct error *err)

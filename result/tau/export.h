@@ -20,6 +20,10 @@ struct tau_metric {
     double scale;     /* to TAU's unit: 1e6 for TIME, which is in microseconds */
 };
 
+/* The lowest share of the time for which any of the rank's places counted the metric. */
+float tau_coverage(const struct result *result, const struct result_rank *rank, int32_t group,
+                   const struct tau_metric *metric);
+
 /*
  * Fills `file` from the place's rows of one group. Call paths keep their innermost
  * `callpath_depth` frames; with 0 there are none. `file` borrows from `result` and `metric`.

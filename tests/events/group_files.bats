@@ -73,6 +73,11 @@ END
     lacks "$output" FIXC0
 }
 
+@test "an event that only E-cores have is listed with their code" {
+    run -0 likwid-perfctr --arch MTL -E FP_FLOPS_RETIRED_FP64
+    contains "$output" "FP_FLOPS_RETIRED_FP64, 0xC8, 0x1, PMC"
+}
+
 @test "REQUIRE_NOHT refuses a group while SMT is on" {
     printf '%s\n' REQUIRE_NOHT EVENTSET 'SW0 TASK_CLOCK' >ALONE.txt
     mkdir -p root/sys/devices/system/cpu/smt

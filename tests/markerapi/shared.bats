@@ -129,6 +129,16 @@ joules_are() {
     between "$(total a PWR_PKG_ENERGY)" 5 17
 }
 
+@test "past the limit on regions, GET and the tables have no energy, and not 0" {
+    one_socket
+    run -0 --separate-stderr with_fake_machine likwid-perfctr -C 0 -g energy-pkg -m -O -o out.csv \
+        "$DRIVE" +first sleep=20 -first tags=65536 +late sleep=20 -late get=first get=late
+    [[ $output =~ get,1,[0-9.]+,[1-9][0-9]*$'\n'get,1,[0-9.]+,nan ]]
+    output=$(grep -A8 'Region late' out.csv)
+    [ "$(cells late energy-pkg)" = - ]
+    contains "$stderr" "the limit is 65536"
+}
+
 @test "each repeat has its own energy" {
     one_socket
     run -0 --separate-stderr with_fake_machine likwid-perfctr -C 0 -g ENERGY -m -O -r 3 "$DRIVE" \

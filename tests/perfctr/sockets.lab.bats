@@ -4,6 +4,7 @@ load x86
 
 setup_file() {
     build_phases
+    compile drive "$SOURCE_DIR/tests/markerapi/programs/drive.c" -llikwid
     LAB_SMP=16,sockets=2,cores=8 in_x86_guest spr <<'GUEST'
 keep main likwid-perfctr -C S0:0-7 -g MEM_DP -m -O --stats ./phases 2000 2
 keep user as_user likwid-perfctr -C S0:0-7 -g MEM_DP -m -O ./phases 2000 2
@@ -17,6 +18,8 @@ measure="as_user likwid-perfctr -O"
 for group in BRANCH FLOPS_DP TMA; do keep $group $measure -C 0,1 -g $group -m ./phases 4000 2; done
 keep TMA-whole $measure -C 0,1 -g TMA ./phases 20000 1
 keep sleeper $measure -C 0 -g TMA ./unmarked 300000 1 300
+keep moved $measure -g BRANCH -m ./drive pin=0 +before touch=2000 -before \
+    +across touch=2000 pin=1 touch=4000 -across
 keep unpinned env OMP_NUM_THREADS=4 likwid-perfctr -O -g BRANCH -m ./phases 3000 4 1 500
 keep moving $measure -g BRANCH sh -c 'taskset -c 0 ./unmarked 5000 1; taskset -c 1 ./unmarked 10000 1'
 GUEST
@@ -95,6 +98,13 @@ BANDWIDTH=$((36 * (0x05cf + 0x05f0) * 64 / 1000))
 @test "with a second CPU, the tool keeps the shares of a program that often sleeps true" {
     result sleeper
     near "$(field 'Back End [%]' 2)" 50 5
+}
+
+@test "hybrid: a pass in which a pinned thread leaves its kind of core is absent, not scaled" {
+    result moved
+    between "$(cells before BR_INST_RETIRED_ALL_BRANCHES)" 2000 3000
+    [ "$(cells across BR_INST_RETIRED_ALL_BRANCHES)" = - ]
+    contains "$stderr" "kind of core"
 }
 
 @test "hybrid: work that moves between the kinds is counted once, and is not scaled" {

@@ -5,7 +5,7 @@ load x86
 
 setup_file() {
     build_phases
-    tau_cc.sh -O1 -I"$INSTALLED/include" "$BATS_TEST_DIRNAME/programs/phases.c" -o profiled
+    compile profiled "$BATS_TEST_DIRNAME/programs/phases.c" -finstrument-functions
     compile pairs "$SOURCE_DIR/tests/markerapi/programs/pairs.c" -llikwid
     compile shares "$SOURCE_DIR/tests/library/shares.c" -llikwid -lm
     printf '%s\n' EVENTSET 'TMA0 RETIRING' 'TMA3 BACKEND_BOUND' METRICS 'Retiring 100*TMA0' \
@@ -25,8 +25,10 @@ keep phases $marked ./phases 4000 10
 keep crowded $marked -g L2 -g BRANCH ./phases 3000 30
 keep turns as_user likwid-perfctr -C 0 -O -g FLOPS_DP -g L2 -g BRANCH ./unmarked 100 900
 keep any as_user likwid-perfctr -g UOPS_ISSUED_ANY:PMC0:ANYTHREAD -O true
-keep estimates as_user env TAU_METRICS=TIME:PAPI_TOT_INS:PAPI_DP_OPS:PAPI_LD_INS TAU_CALLPATH=1 \
-    ./profiled 1500 40
+export TAU_METRICS=TIME:PAPI_TOT_INS:PAPI_DP_OPS:PAPI_LD_INS TAU_CALLPATH=1
+keep estimates as_user tau_exec ./profiled 1500 40
+mkdir killed && PROFILEDIR=killed timeout -s KILL 0.5 tau_exec ./profiled 1500 4000
+keep killed pprof -f killed
 for metric in DP_OPS LD_INS TOT_INS; do keep $metric cat MULTI__PAPI_$metric/profile.0.0.0; done
 keep pprof pprof
 keep skx-validate as_user likwid-bench --validate BRANCH DATA FLOPS_DP FLOPS_SP -s 3ms -O
@@ -110,7 +112,7 @@ timer() {
     contains "$output" "Estimate Coverage of PAPI_DP_OPS"
     result LD_INS
     near "$(timer plain 3)" 12e6 2
-    for run in estimates pprof; do
+    for run in estimates pprof killed; do
         result $run
         contains "$stderr" "PAPI_LD_INS is an estimate"
         lacks "$stderr" "PAPI_TOT_INS is an estimate"
