@@ -116,7 +116,7 @@ joules_are() {
 @test "a process that is killed or execs in a region does not keep the socket counting" {
     one_socket
     passes=(sleep=200 +a sleep=100 -a sleep=300 +a sleep=100 -a)
-    energy -C 0 behind=forks [ +a sleep=50 signal=9 ] join "${passes[@]}"
+    energy -C 0 register=a behind=forks [ +a sleep=50 signal=9 ] join "${passes[@]}"
     joules_are a 0.2
     energy -C 0 +a sleep=50 exec "${passes[@]}"
     joules_are a 0.2
