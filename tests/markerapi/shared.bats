@@ -133,7 +133,8 @@ joules_are() {
     one_socket
     run -0 --separate-stderr with_fake_machine likwid-perfctr -C 0 -g energy-pkg -m -O -o out.csv \
         "$DRIVE" +first sleep=20 -first tags=65536 +late sleep=20 -late get=first get=late
-    [[ $output =~ get,1,[0-9.]+,[1-9][0-9]*$'\n'get,1,[0-9.]+,nan ]]
+    between "$(csv_value get 4 <<<"$output")" 2 10
+    [ "$(grep ^get, <<<"$output" | tail -1 | cut -d, -f2,4)" = 1,nan ]
     output=$(grep -A8 'Region late' out.csv)
     [ "$(cells late energy-pkg)" = - ]
     contains "$stderr" "the limit is 65536"
