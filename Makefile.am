@@ -32,15 +32,21 @@ include base/local.mk
 include formula/local.mk
 include symbols/local.mk
 include topology/local.mk
+include launch/local.mk
 include pin/local.mk
 include result/local.mk
 include report/local.mk
 include groups/local.mk
 include perfctr/local.mk
+include runtime/local.mk
 include markerapi/local.mk
+include sampling/local.mk
+include trace/local.mk
 include mpirun/local.mk
 include bench/local.mk
 include profile/local.mk
+# After profile/, since make install relinks these libraries against libTAU.
+include intercept/local.mk
 include packaging/local.mk
 include tests/local.mk
 

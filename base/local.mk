@@ -6,15 +6,19 @@ base_libbase_la_SOURCES = \
 	base/error.c base/error.h \
 	base/escape.c base/escape.h \
 	base/filter.c base/filter.h \
+	base/host.c base/host.h \
 	base/install.c base/install.h \
+	base/keyed.h \
 	base/keyset.c base/keyset.h \
+	base/map.c base/map.h \
 	base/number.c base/number.h \
 	base/options.c base/options.h \
 	base/output.c base/output.h \
 	base/strlist.c base/strlist.h \
 	base/sysfs.c base/sysfs.h \
 	base/table.c base/table.h \
-	base/textfile.c base/textfile.h
+	base/textfile.c base/textfile.h \
+	base/wildcard.c base/wildcard.h
 
 # FOLDER_LIBS is what a user of that folder links: its library, then what that one needs.
 BASE_LIBS = base/libbase.la

@@ -1,5 +1,6 @@
 #include "base/output.h"
 
+#include "base/host.h"
 #include "base/number.h"
 
 #include <errno.h>
@@ -176,10 +177,10 @@ static bool write_placeholder(FILE *out, char letter)
     static const char *const rank[] = {"PMI_RANK", "OMPI_COMM_WORLD_RANK", "SLURM_PROCID", NULL};
     static const char *const job[] = {"PBS_JOBID",     "SLURM_JOB_ID", "SLURM_JOBID",
                                       "LOADL_STEP_ID", "LSB_JOBID",    NULL};
-    char host[HOST_NAME_MAX + 1] = "";
+    char host[HOST_NAME_SIZE];
     switch (letter) {
     case 'h':
-        gethostname(host, sizeof host);
+        host_name(host);
         fwrite(host, 1, strcspn(host, "."), out);
         return true;
     case 'p':

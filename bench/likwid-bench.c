@@ -1,4 +1,5 @@
 #include "base/command.h"
+#include "base/host.h"
 #include "base/number.h"
 #include "base/output.h"
 #include "bench/record.h"
@@ -126,8 +127,8 @@ static int open_session(struct session *session, struct error *err)
     if (!session->topology)
         return -1;
     struct result *result = session->result;
-    char host[HOST_NAME_MAX + 1] = "";
-    gethostname(host, HOST_NAME_MAX);
+    char host[HOST_NAME_SIZE];
+    host_name(host);
     result->start_time = time(NULL);
     int32_t machine = result_add_machine(result, session->topology, err);
     if (machine < 0 || !result_add_rank(result, 0, host, machine, err))

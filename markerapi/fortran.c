@@ -1,6 +1,6 @@
 /* The markers as Fortran calls them: arguments by address, and the lengths of strings last. */
 #include "markerapi/likwid-marker.h"
-#include "markerapi/runtime/process.h"
+#include "runtime/core/process.h"
 
 #include <string.h>
 

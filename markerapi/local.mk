@@ -6,29 +6,7 @@ lib_LTLIBRARIES += markerapi/liblikwid.la
 markerapi_liblikwid_la_SOURCES = \
 	markerapi/fortran.c \
 	markerapi/marker.c \
-	markerapi/plugin/load.c markerapi/plugin/load.h \
-	markerapi/runtime/arena.c markerapi/runtime/arena.h \
-	markerapi/runtime/bundle.c markerapi/runtime/bundle.h \
-	markerapi/runtime/hardware.h \
-	markerapi/runtime/hints.h \
-	markerapi/runtime/lock.c markerapi/runtime/lock.h \
-	markerapi/runtime/meter.c markerapi/runtime/meter.h \
-	markerapi/runtime/nodes.c markerapi/runtime/nodes.h \
-	markerapi/runtime/passes.c markerapi/runtime/passes.h \
-	markerapi/runtime/private.h \
-	markerapi/runtime/process.c markerapi/runtime/process.h \
-	markerapi/runtime/record.c markerapi/runtime/record.h \
-	markerapi/runtime/registry.c \
-	markerapi/runtime/shared.c markerapi/runtime/shared.h \
-	markerapi/runtime/tag.h \
-	markerapi/runtime/threads.c markerapi/runtime/threads.h \
-	markerapi/runtime/ticks.h \
-	markerapi/runtime/timebase.c markerapi/runtime/timebase.h \
-	markerapi/runtime/totals.c markerapi/runtime/totals.h \
-	markerapi/runtime/tree.h \
-	markerapi/runtime/units.c markerapi/runtime/units.h \
-	markerapi/runtime/warn.c markerapi/runtime/warn.h \
-	markerapi/runtime/worker.h \
+	$(RUNTIME_CORE_SOURCES) \
 	$(LIBRARY_EXPORT_SOURCES)
 # Calls within the library and into libc take no detour, and are bound before any region starts.
 markerapi_liblikwid_la_CFLAGS = $(AM_CFLAGS) -fno-plt -fno-semantic-interposition
@@ -38,13 +16,6 @@ markerapi_liblikwid_la_LDFLAGS = $(AM_LDFLAGS) -version-info 5:0:0 \
 	-Wl,--version-script=$(srcdir)/markerapi/liblikwid.map \
 	-Wl,-Bsymbolic-functions -Wl,-z,now -Wl,-z,nodelete
 EXTRA_markerapi_liblikwid_la_DEPENDENCIES = markerapi/liblikwid.map
-
-pkglib_LTLIBRARIES += markerapi/plugin/markers.la
-markerapi_plugin_markers_la_SOURCES = \
-	markerapi/plugin/plugin.c markerapi/plugin/plugin.h \
-	markerapi/plugin/result_file.c markerapi/plugin/result_file.h
-markerapi_plugin_markers_la_LIBADD = report/libreport.la $(REGIONS_LIBS) $(BASE_LIBS)
-markerapi_plugin_markers_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version
 
 # Programs that were linked against LIKWID ask for its minor version. The folder "marker" has the
 # same names and nothing else, for the LD_LIBRARY_PATH of a measured program.

@@ -3,14 +3,14 @@
 #include "markerapi/likwid-marker.h"
 #pragma GCC visibility pop
 
-#include "markerapi/runtime/nodes.h"
-#include "markerapi/runtime/passes.h"
-#include "markerapi/runtime/process.h"
-#include "markerapi/runtime/shared.h"
-#include "markerapi/runtime/tag.h"
-#include "markerapi/runtime/threads.h"
-#include "markerapi/runtime/totals.h"
-#include "markerapi/runtime/warn.h"
+#include "runtime/core/nodes.h"
+#include "runtime/core/passes.h"
+#include "runtime/core/process.h"
+#include "runtime/core/shared.h"
+#include "runtime/core/tag.h"
+#include "runtime/core/threads.h"
+#include "runtime/core/totals.h"
+#include "runtime/core/warn.h"
 
 #include <errno.h>
 #include <limits.h>

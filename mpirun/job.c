@@ -2,12 +2,12 @@
 
 #include "base/command.h"
 #include "base/escape.h"
+#include "launch/child.h"
+#include "launch/witness.h"
 #include "mpirun/gather/folder.h"
 #include "mpirun/gather/merge.h"
 #include "mpirun/gather/receiver.h"
 #include "mpirun/planner.h"
-#include "pin/child.h"
-#include "pin/witness.h"
 
 #include <stdlib.h>
 

@@ -1,15 +1,11 @@
 noinst_LTLIBRARIES += pin/libpin.la
 pin_libpin_la_SOURCES = \
-	pin/capture.c pin/capture.h \
-	pin/child.c pin/child.h \
-	pin/launch.c pin/launch.h \
 	pin/memory_limit.c pin/memory_limit.h \
 	pin/openmp.c pin/openmp.h \
 	pin/placement.c pin/placement.h \
-	pin/witness.c pin/witness.h \
 	pin/sweep.c pin/sweep.h
 
-PIN_LIBS = pin/libpin.la $(TOPOLOGY_LIBS)
+PIN_LIBS = pin/libpin.la $(LAUNCH_LIBS) $(TOPOLOGY_LIBS)
 
 bin_PROGRAMS += bin/likwid-pin bin/likwid-memsweeper
 bin_likwid_pin_SOURCES = pin/likwid-pin.c

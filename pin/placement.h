@@ -2,7 +2,7 @@
 #ifndef PIN_PLACEMENT_H
 #define PIN_PLACEMENT_H
 
-#include "pin/launch.h"
+#include "launch/launch.h"
 
 struct placement {
     const char *skip_mask; /* hexadecimal, as the user typed it; or NULL */

@@ -2,8 +2,7 @@ noinst_LTLIBRARIES += profile/libselect.la profile/libwrapper.la profile/libredu
 
 profile_libselect_la_SOURCES = \
 	profile/select/selection.c profile/select/selection.h \
-	profile/select/timer_name.h \
-	profile/select/wildcard.c profile/select/wildcard.h
+	profile/select/timer_name.h
 
 # The compiler wrappers are programs, in spite of their names: no shell sees their arguments.
 bin_PROGRAMS += bin/tau_cc.sh bin/tau_cxx.sh bin/tau_f90.sh bin/tau_f77.sh bin/tau_selectfile
@@ -64,29 +63,9 @@ profile_libTAU_la_SOURCES = \
 	profile/api/lookup.c profile/api/lookup.h \
 	profile/api/queries.c \
 	profile/api/timers.c \
-	profile/runtime/attention.h \
-	profile/runtime/detached.c profile/runtime/detached.h \
-	profile/runtime/events.c profile/runtime/events.h \
-	profile/runtime/filter.c profile/runtime/filter.h \
-	profile/runtime/flag.h \
-	profile/runtime/folder.c profile/runtime/folder.h \
-	profile/runtime/heap.c profile/runtime/heap.h \
-	profile/runtime/hooks.c \
-	profile/runtime/interpose.c \
-	profile/runtime/metadata.c profile/runtime/metadata.h \
-	profile/runtime/process.c profile/runtime/process.h \
-	profile/runtime/profiler.h \
-	profile/runtime/readings.c profile/runtime/readings.h \
-	profile/runtime/settings.c profile/runtime/settings.h \
-	profile/runtime/shield.c profile/runtime/shield.h \
-	profile/runtime/signals.c profile/runtime/signals.h \
-	profile/runtime/sparse.h \
-	profile/runtime/switches.c profile/runtime/switches.h \
-	profile/runtime/tracing.c profile/runtime/tracing.h \
-	profile/runtime/timers.c profile/runtime/timers.h \
-	profile/runtime/unwind.c profile/runtime/unwind.h
-profile_libTAU_la_LIBADD = markerapi/liblikwid.la profile/libselect.la $(PROFILE_OUTPUT_LIBS) \
-	$(BASE_LIBS)
+	$(RUNTIME_PROFILER_SOURCES) $(SAMPLER_SOURCES) $(TRACER_SOURCES)
+profile_libTAU_la_LIBADD = markerapi/liblikwid.la profile/libselect.la trace/libformat.la \
+	$(PROFILE_OUTPUT_LIBS) $(BASE_LIBS)
 # It stays loaded once a plug-in has brought it in, since it handles signals and writes at exit.
 profile_libTAU_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0 -Wl,-z,now -Wl,-z,nodelete \
 	-Wl,-Bsymbolic-functions -Wl,--version-script=$(srcdir)/profile/libTAU.map \
@@ -94,8 +73,6 @@ profile_libTAU_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0 -Wl,-z,now -Wl,-z,node
 EXTRA_profile_libTAU_la_DEPENDENCIES = profile/libTAU.map
 EXTRA_DIST += profile/libTAU.map profile/libTAU.symbols
 
-include profile/trace/local.mk
 include profile/exec/local.mk
-include profile/sampling/local.mk
-include profile/probes/local.mk
+include profile/pin/local.mk
 include profile/python/local.mk

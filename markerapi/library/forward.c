@@ -5,7 +5,7 @@
 
 #include "base/install.h"
 #include "markerapi/library/interface.h"
-#include "markerapi/runtime/process.h"
+#include "runtime/core/process.h"
 
 #include <dlfcn.h>
 #include <math.h>

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/escape.h"
+#include "base/host.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -39,7 +40,7 @@ static void write_host(FILE *out, const struct host *host, bool alone, enum host
         break;
     case LINE_FOR_EACH_RANK:
         if (host->local)
-            gethostname(own, HOST_NAME_MAX);
+            host_name(own);
         for (size_t i = 0; i < host->ranks; i++)
             fprintf(out, "%s\n", *own ? own : host->name);
     }

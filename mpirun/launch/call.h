@@ -2,8 +2,8 @@
 #ifndef MPIRUN_LAUNCH_CALL_H
 #define MPIRUN_LAUNCH_CALL_H
 
+#include "launch/launch.h"
 #include "mpirun/plan/hosts.h"
-#include "pin/launch.h"
 
 #include <stdio.h>
 

@@ -1,9 +1,9 @@
 #include "mpirun/launch/launcher.h"
 
 #include "base/array.h"
+#include "launch/capture.h"
 #include "mpirun/launch/family.h"
 #include "mpirun/plan/batch.h"
-#include "pin/capture.h"
 
 #include <regex.h>
 #include <stdlib.h>

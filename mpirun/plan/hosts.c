@@ -1,6 +1,7 @@
 #include "mpirun/plan/hosts.h"
 
 #include "base/array.h"
+#include "base/host.h"
 
 #include <ctype.h>
 #include <netdb.h>
@@ -15,7 +16,7 @@ const char *hosts_own_name(struct hosts *hosts)
 {
     char *name = hosts->own_name;
     if (!name[0]) {
-        gethostname(name, HOST_NAME_MAX);
+        host_name(name);
         name[strcspn(name, ".")] = '\0';
     }
     return name;

@@ -1,10 +1,10 @@
 #include "mpirun/rank/probe.h"
 
 #include "base/number.h"
+#include "launch/capture.h"
 #include "mpirun/rank/check.h"
 #include "mpirun/rank/role.h"
 #include "mpirun/words.h"
-#include "pin/capture.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,6 @@
 #include "mpirun/rank/role.h"
 
+#include "base/host.h"
 #include "base/install.h"
 #include "base/number.h"
 #include "mpirun/launch/launcher.h"
@@ -50,7 +51,7 @@ int role_enter(const struct request *request, struct position *position, struct 
     if (name)
         snprintf(position->host, sizeof position->host, "%s", name);
     else
-        gethostname(position->host, HOST_NAME_MAX);
+        host_name(position->host);
 
     for (size_t i = 0; i < request->variables.count; i++)
         if (putenv(request->variables.items[i]) != 0)

@@ -1,5 +1,6 @@
 #include "perfctr/measure/job.h"
 
+#include "base/host.h"
 #include "result/machine.h"
 
 #include <stdlib.h>
@@ -76,7 +77,7 @@ int job_prepare(struct job *job, const struct measure_request *request, struct r
     int repeated = cpulist_repeated(request->cpus);
     if (repeated >= 0)
         return error_set(err, "CPU %d is in the list twice, and would be counted twice", repeated);
-    gethostname(job->host, sizeof job->host - 1);
+    host_name(job->host);
     job->host[strcspn(job->host, ".")] = '\0';
     job->machine = result_add_machine(result, request->topology, err);
     if (job->machine < 0 || cpulist_append(&job->cpus, request->cpus, err) < 0 ||

@@ -2,11 +2,11 @@
 #ifndef PERFCTR_MEASURE_JOB_H
 #define PERFCTR_MEASURE_JOB_H
 
+#include "launch/child.h"
+#include "launch/witness.h"
 #include "perfctr/events/event_set.h"
 #include "perfctr/measure/request.h"
 #include "perfctr/whole/site.h"
-#include "pin/child.h"
-#include "pin/witness.h"
 
 #include <limits.h>
 

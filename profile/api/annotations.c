@@ -1,9 +1,9 @@
 /* TAU.h: user events, metadata and the node. */
-#include "markerapi/runtime/tree.h"
 #include "profile/api/TAU.h"
-#include "profile/runtime/filter.h"
-#include "profile/runtime/profiler.h"
 #include "result/tau/file.h"
+#include "runtime/core/tree.h"
+#include "runtime/profiler/filter.h"
+#include "runtime/profiler/profiler.h"
 
 #include <stdio.h>
 #include <stdlib.h>

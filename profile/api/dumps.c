@@ -1,11 +1,11 @@
 /* TAU.h: writing the totals while the program runs. */
 #include "base/number.h"
-#include "markerapi/runtime/tree.h"
 #include "profile/api/TAU.h"
 #include "profile/api/lookup.h"
-#include "profile/runtime/attention.h"
-#include "profile/runtime/process.h"
-#include "profile/runtime/profiler.h"
+#include "runtime/core/tree.h"
+#include "runtime/profiler/attention.h"
+#include "runtime/profiler/process.h"
+#include "runtime/profiler/profiler.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
  * other arguments, and its trailing blanks do not count. A handle is two default integers.
  */
 #include "profile/api/TAU.h"
-#include "profile/runtime/profiler.h"
+#include "runtime/profiler/profiler.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "profile/api/lookup.h"
 
 #include "base/array.h"
-#include "markerapi/runtime/tree.h"
 #include "result/tau/name.h"
+#include "runtime/core/tree.h"
 
 #include <stdlib.h>
 #include <string.h>

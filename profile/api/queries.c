@@ -1,8 +1,8 @@
 /* TAU.h: a program reads its own totals. They are those that its profile would show now. */
 #include "profile/api/TAU.h"
 #include "profile/api/lookup.h"
-#include "profile/runtime/process.h"
-#include "profile/runtime/profiler.h"
+#include "runtime/profiler/process.h"
+#include "runtime/profiler/profiler.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 /* TAU.h: timers. */
 #include "base/array.h"
-#include "markerapi/runtime/tag.h"
-#include "markerapi/runtime/tree.h"
 #include "profile/api/TAU.h"
-#include "profile/runtime/profiler.h"
+#include "runtime/core/tag.h"
+#include "runtime/core/tree.h"
+#include "runtime/profiler/profiler.h"
 
 #include <pthread.h>
 #include <stdio.h>

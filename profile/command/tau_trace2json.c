@@ -1,8 +1,8 @@
 #include "base/command.h"
 #include "base/output.h"
-#include "profile/trace/merge/chrome.h"
-#include "profile/trace/merge/load.h"
-#include "profile/trace/merge/operands.h"
+#include "trace/merge/chrome.h"
+#include "trace/merge/load.h"
+#include "trace/merge/operands.h"
 
 #include <limits.h>
 

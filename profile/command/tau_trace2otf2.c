@@ -1,7 +1,7 @@
 #include "base/command.h"
-#include "profile/trace/merge/load.h"
-#include "profile/trace/merge/operands.h"
-#include "profile/trace/merge/otf2.h"
+#include "trace/merge/load.h"
+#include "trace/merge/operands.h"
+#include "trace/merge/otf2.h"
 
 static const char *folder;
 

@@ -2,8 +2,8 @@
 
 #include "base/number.h"
 #include "base/output.h"
-#include "profile/trace/format.h"
 #include "profile/wrapper/tags.h"
+#include "trace/format.h"
 
 #include <errno.h>
 #include <limits.h>

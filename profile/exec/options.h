@@ -3,7 +3,7 @@
 #define PROFILE_EXEC_OPTIONS_H
 
 #include "base/options.h"
-#include "pin/launch.h"
+#include "launch/launch.h"
 
 /* Parsing these fills `exec_choices`. */
 extern const struct option_spec EXEC_OPTIONS[];

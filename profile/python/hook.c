@@ -4,7 +4,7 @@
  */
 #include "base/array.h"
 #include "profile/api/TAU.h"
-#include "profile/runtime/profiler.h"
+#include "runtime/profiler/profiler.h"
 
 #include <pthread.h>
 

@@ -1,6 +1,6 @@
 #include "base/command.h"
 #include "base/install.h"
-#include "pin/capture.h"
+#include "launch/capture.h"
 #include "profile/exec/run.h"
 
 #include <errno.h>

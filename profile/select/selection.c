@@ -2,8 +2,8 @@
 
 #include "base/array.h"
 #include "base/textfile.h"
+#include "base/wildcard.h"
 #include "profile/select/timer_name.h"
-#include "profile/select/wildcard.h"
 
 #include <stdlib.h>
 #include <string.h>

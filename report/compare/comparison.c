@@ -1,6 +1,6 @@
 #include "report/compare/comparison.h"
 
-#include "report/digest/keyed.h"
+#include "base/keyed.h"
 #include "report/digest/ledger.h"
 #include "result/tau/file.h"
 

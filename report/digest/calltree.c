@@ -1,7 +1,7 @@
 #include "report/digest/calltree.h"
 
+#include "base/keyed.h"
 #include "report/digest/fragments.h"
-#include "report/digest/keyed.h"
 
 #include <stdlib.h>
 

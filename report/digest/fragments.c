@@ -1,6 +1,6 @@
 #include "report/digest/fragments.h"
 
-#include "report/digest/keyed.h"
+#include "base/keyed.h"
 
 #include <stdlib.h>
 

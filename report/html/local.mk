@@ -15,7 +15,6 @@ report_html_libpage_la_SOURCES = \
 	report/digest/entry.c report/digest/entry.h \
 	report/digest/export.c report/digest/export.h \
 	report/digest/fragments.c report/digest/fragments.h \
-	report/digest/keyed.h \
 	report/digest/ledger.c report/digest/ledger.h \
 	report/digest/traffic.c report/digest/traffic.h \
 	report/html/description.c report/html/description.h \

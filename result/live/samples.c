@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/clock.h"
+#include "base/host.h"
 #include "result/live/mapped.h"
 
 #include <errno.h>
@@ -26,7 +27,7 @@ static void await_collector(int fd, const struct live_header *owner)
 {
     char host[sizeof owner->host] = "";
     struct samples_header header;
-    gethostname(host, sizeof host - 1);
+    host_name(host);
     if (strncmp(host, owner->host, sizeof host) != 0 || !read_start(fd, &header, sizeof header) ||
         header.collector <= 0)
         return;

@@ -1,4 +1,4 @@
-#include "profile/exec/map.h"
+#include "base/map.h"
 #include "tests/support/unit.h"
 
 enum { KEYS = 700 };

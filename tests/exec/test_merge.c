@@ -1,11 +1,11 @@
 /* Made-up raw traces, whose ranks have clocks that are set wrong and drift. */
-#include "profile/trace/merge/align.h"
-#include "profile/trace/merge/chrome.h"
-#include "profile/trace/merge/events.h"
-#include "profile/trace/merge/load.h"
-#include "profile/trace/merge/replay.h"
 #include "result/live/format.h"
 #include "tests/support/unit.h"
+#include "trace/merge/align.h"
+#include "trace/merge/chrome.h"
+#include "trace/merge/events.h"
+#include "trace/merge/load.h"
+#include "trace/merge/replay.h"
 
 #include <stdlib.h>
 #include <string.h>

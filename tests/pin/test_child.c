@@ -1,5 +1,5 @@
 #include "base/clock.h"
-#include "pin/child.h"
+#include "launch/child.h"
 #include "tests/support/unit.h"
 
 #include <fcntl.h>

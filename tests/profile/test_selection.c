@@ -1,5 +1,5 @@
+#include "base/wildcard.h"
 #include "profile/select/selection.h"
-#include "profile/select/wildcard.h"
 #include "tests/support/unit.h"
 
 #include <fnmatch.h>

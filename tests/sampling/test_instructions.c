@@ -1,6 +1,6 @@
 #include "base/array.h"
-#include "pin/capture.h"
-#include "profile/probes/instructions.h"
+#include "launch/capture.h"
+#include "sampling/probes/instructions.h"
 #include "symbols/loaded.h"
 #include "tests/support/unit.h"
 

@@ -1,4 +1,4 @@
-#include "profile/probes/rules.h"
+#include "sampling/probes/rules.h"
 #include "tests/support/unit.h"
 
 #include <fnmatch.h>

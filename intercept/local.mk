@@ -1,0 +1,77 @@
+# What tau_exec preloads. These use libTAU, which is always loaded beside them.
+PRELOAD_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version -Wl,-z,now -Wl,-rpath,'$$ORIGIN/..'
+
+pkglib_LTLIBRARIES += intercept/libTAU-exec.la
+intercept_libTAU_exec_la_SOURCES = \
+	pin/preload/sanitizer.c \
+	intercept/preload/main.c \
+	intercept/preload/threads.c
+intercept_libTAU_exec_la_LIBADD = profile/libTAU.la
+intercept_libTAU_exec_la_LDFLAGS = $(PRELOAD_LDFLAGS)
+
+noinst_LTLIBRARIES += intercept/libnext.la
+intercept_libnext_la_SOURCES = intercept/next.c intercept/next.h
+RUNTIME_LIBS = intercept/libnext.la profile/libTAU.la markerapi/liblikwid.la $(BASE_LIBS)
+
+pkglib_LTLIBRARIES += intercept/libTAU-io.la
+intercept_libTAU_io_la_SOURCES = \
+	intercept/io/descriptors.c \
+	intercept/io/files.c intercept/io/files.h \
+	intercept/io/measure.c intercept/io/measure.h \
+	intercept/io/streams.c
+intercept_libTAU_io_la_LIBADD = $(RUNTIME_LIBS)
+intercept_libTAU_io_la_LDFLAGS = $(PRELOAD_LDFLAGS)
+
+pkglib_LTLIBRARIES += intercept/libTAU-memory.la
+intercept_libTAU_memory_la_SOURCES = \
+	intercept/heap/allocator.c \
+	intercept/heap/blocks.c intercept/heap/blocks.h \
+	intercept/heap/sites.c intercept/heap/sites.h
+intercept_libTAU_memory_la_CFLAGS = $(AM_CFLAGS) -fexceptions
+intercept_libTAU_memory_la_LIBADD = $(RUNTIME_LIBS)
+intercept_libTAU_memory_la_LDFLAGS = $(PRELOAD_LDFLAGS)
+
+# ---- MPI ----
+
+MPI_GENERATED = intercept/mpi/entries.inc intercept/mpi/wrappers.inc
+MPI_GENERATOR = intercept/mpi/generate.awk intercept/mpi/calls.table
+$(MPI_GENERATED): $(MPI_GENERATOR)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(AWK) -v part=`basename $@ .inc` \
+		-f $(srcdir)/intercept/mpi/generate.awk $(srcdir)/intercept/mpi/calls.table \
+		>$@.new && mv $@.new $@
+BUILT_SOURCES += $(MPI_GENERATED)
+CLEANFILES += $(MPI_GENERATED)
+EXTRA_DIST += $(MPI_GENERATOR) intercept/mpi/entries.map
+
+# It needs no MPI, and programs that the compiler wrappers build are linked with it.
+lib_LTLIBRARIES += intercept/libTAU-mpi.la
+intercept_libTAU_mpi_la_SOURCES = intercept/mpi/entries.c intercept/mpi/word.h
+intercept_libTAU_mpi_la_LIBADD = $(RUNTIME_LIBS)
+intercept_libTAU_mpi_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0 -Wl,-z,nodelete \
+	-Wl,--version-script=$(srcdir)/intercept/mpi/entries.map -Wl,-rpath,'$$ORIGIN'
+EXTRA_intercept_libTAU_mpi_la_DEPENDENCIES = intercept/mpi/entries.map
+
+MPI_WRAPPER_FILES = \
+	intercept/mpi/actions.h \
+	intercept/mpi/communicator.c intercept/mpi/communicator.h \
+	intercept/mpi/messages.c \
+	intercept/mpi/requests.c \
+	intercept/mpi/sizes.c \
+	intercept/mpi/world.c \
+	intercept/mpi/wrappers.c
+
+if HAVE_OPENMPI
+pkglib_LTLIBRARIES += intercept/libTAU-openmpi.la
+endif
+intercept_libTAU_openmpi_la_SOURCES = $(MPI_WRAPPER_FILES)
+intercept_libTAU_openmpi_la_CFLAGS = $(AM_CFLAGS) -fexceptions $(OPENMPI_CFLAGS)
+intercept_libTAU_openmpi_la_LIBADD = $(RUNTIME_LIBS)
+intercept_libTAU_openmpi_la_LDFLAGS = $(PRELOAD_LDFLAGS)
+
+if HAVE_MPICH
+pkglib_LTLIBRARIES += intercept/libTAU-mpich.la
+endif
+intercept_libTAU_mpich_la_SOURCES = $(MPI_WRAPPER_FILES)
+intercept_libTAU_mpich_la_CFLAGS = $(AM_CFLAGS) -fexceptions $(MPICH_CFLAGS)
+intercept_libTAU_mpich_la_LIBADD = $(RUNTIME_LIBS)
+intercept_libTAU_mpich_la_LDFLAGS = $(PRELOAD_LDFLAGS)

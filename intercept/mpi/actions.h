@@ -1,0 +1,115 @@
+/* What the wrappers of calls.table do before and after a call, besides timing it. */
+#ifndef INTERCEPT_MPI_ACTIONS_H
+#define INTERCEPT_MPI_ACTIONS_H
+
+#include "intercept/mpi/communicator.h"
+#include "runtime/profiler/profiler.h"
+
+/* One MPI function. */
+struct site {
+    const char *name;
+    bool nonblocking;
+    struct region *_Atomic timer, *_Atomic size_event;
+};
+
+/* What is known of a request for a receive, or for a persistent send. */
+struct pending {
+    MPI_Request request;
+    uint64_t serial; /* tells it from a later one with the same handle; 0 if it is not tracked */
+    struct communicator communicator; /* of a receive */
+    struct profiler_message send;     /* its peer is NO_PEER for a receive */
+};
+
+enum { FEW_REQUESTS = 8 };
+
+/* One call of it. Actions set the fields that they use. */
+struct call {
+    struct site *site;
+    bool hushed;
+    struct profiler_message send;
+    struct communicator match;
+    uint64_t started; /* nanoseconds */
+
+    const MPI_Request *requests;
+    int request_count;
+    struct pending *watched; /* one for each request; NULL unless messages are tracked */
+    struct pending few[FEW_REQUESTS];
+    MPI_Status statuses[FEW_REQUESTS];
+};
+
+/* ---- The start and the end (world.c) ---- */
+
+extern bool tracking_messages, synchronising;
+extern bool calls_overlap; /* MPI_THREAD_MULTIPLE */
+
+/* MPI's own threads, files and memory are not the program's. */
+void hush(struct call *call);
+void join_world(struct call *call);
+void prepare_abort(void);
+
+/* ---- Point to point (messages.c) ---- */
+
+struct profiler_message describe_send(MPI_Count count, MPI_Datatype type, int dest, int tag,
+                                      MPI_Comm comm);
+
+/* A trace has a message from before it is sent. The profile counts it once that has succeeded. */
+void send_begins(struct call *call, MPI_Count count, MPI_Datatype type, int dest, int tag,
+                 MPI_Comm comm);
+void send_ends(const struct call *call);
+
+/* Puts a status in place of MPI_STATUS_IGNORE. */
+void keep_status(struct call *call, MPI_Status **status);
+
+void received(MPI_Comm comm, const MPI_Status *status);
+void received_in(struct communicator communicator, const MPI_Status *status, bool in_wait);
+
+/* ---- Requests and matched probes (requests.c) ---- */
+
+void expect(MPI_Comm comm, MPI_Request request);
+void plan_send(MPI_Count count, MPI_Datatype type, int dest, int tag, MPI_Comm comm,
+               MPI_Request request);
+void start_begins(struct call *call, int count, const MPI_Request *requests);
+void start_ends(const struct call *call);
+
+/* Looks the requests up before a call that may free them. end_watch() forgets those that it did. */
+void watch(struct call *call, int count, const MPI_Request *requests);
+void watch_many(struct call *call, int count, const MPI_Request *requests, MPI_Status **statuses);
+void end_watch(struct call *call);
+
+/* An index or a count may be MPI_UNDEFINED. Without `indices`, they are the first `count`. */
+void completed(const struct call *call, int index, const MPI_Status *status);
+void completed_many(const struct call *call, int count, const int *indices,
+                    const MPI_Status *statuses);
+
+void matched(MPI_Comm comm, MPI_Message message);
+void claim_match(struct call *call, const MPI_Message *message);
+void match_received(const struct call *call, const MPI_Status *status);
+void expect_match(const struct call *call, MPI_Request request);
+
+/* ---- Collectives, windows and files (sizes.c) ---- */
+
+uint64_t bytes_of(MPI_Count count, MPI_Datatype type);
+uint64_t bytes_in(const MPI_Status *status);
+
+/* The bytes of `n` counts, which are ints or MPI_Counts. With a `step` of 1, each has its type. */
+#define SUM(counts, types, step, n) sum_of(counts, sizeof *(counts), types, step, n)
+uint64_t sum_of(const void *counts, size_t count_size, const MPI_Datatype *types, int step, int n);
+
+bool is_root(int root, MPI_Comm comm);
+int members(MPI_Comm comm);
+int peers(MPI_Comm comm); /* the other side of an intercommunicator */
+
+/* Times the wait for the other ranks apart from a blocking collective, if that was asked for. */
+void synchronise(const struct call *call, MPI_Comm comm);
+
+/* These feed "Message size for OPERATION". */
+void sized(const struct call *call, const char *operation, uint64_t bytes);
+void accessed(const struct call *call, const char *operation, int target, MPI_Count count,
+              MPI_Datatype type);
+
+enum file_access { FILE_READ, FILE_WRITE };
+void file_begins(struct call *call, MPI_Status **status);
+void file_ends(const struct call *call, enum file_access access, const MPI_Status *status);
+void file_requested(enum file_access access, MPI_Count count, MPI_Datatype type);
+
+#endif

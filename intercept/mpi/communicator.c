@@ -1,0 +1,132 @@
+#include "intercept/mpi/communicator.h"
+
+#include "base/map.h"
+#include "runtime/core/tag.h"
+#include "runtime/profiler/profiler.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+/* All communicators with the same members share one, which lives for ever. */
+struct membership {
+    uint64_t hash;    /* the same on both sides of an intercommunicator */
+    uint64_t created; /* how many communicators have had it */
+    int peer_count, count;
+    int ranks[]; /* in the world: the peers, and then an intercommunicator's own side */
+};
+
+static struct communicator world;
+static MPI_Group world_group;
+static int attribute;
+static struct map memberships = MAP_OF(struct membership *);
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* Frees the group, and returns a hash of its members. */
+static uint64_t translate(MPI_Group group, int count, int *ranks)
+{
+    uint64_t hash = (uint64_t)count;
+    int *own = ranks + count;
+    for (int i = 0; i < count; i++)
+        own[i] = i;
+    PMPI_Group_translate_ranks(group, count, own, world_group, ranks);
+    PMPI_Group_free(&group);
+    for (int i = 0; i < count; i++) {
+        ranks[i] = ranks[i] == MPI_UNDEFINED ? FOREIGN_PEER : ranks[i];
+        hash = tag_mix(hash, (uint64_t)ranks[i]);
+    }
+    return hash;
+}
+
+static struct membership *read_membership(MPI_Comm comm)
+{
+    MPI_Group group;
+    int is_inter, local_count, remote_count = 0;
+    PMPI_Comm_test_inter(comm, &is_inter);
+    PMPI_Comm_size(comm, &local_count);
+    if (is_inter)
+        PMPI_Comm_remote_size(comm, &remote_count);
+    int count = local_count + remote_count;
+    /* The second half is room for translate(). */
+    struct membership *membership = malloc(sizeof *membership + 2 * (size_t)count * sizeof(int));
+    if (!membership)
+        return NULL;
+    *membership =
+        (struct membership){.peer_count = is_inter ? remote_count : count, .count = count};
+    if (is_inter) {
+        PMPI_Comm_remote_group(comm, &group);
+        membership->hash = translate(group, remote_count, membership->ranks);
+    }
+    PMPI_Comm_group(comm, &group);
+    membership->hash += translate(group, local_count, membership->ranks + remote_count);
+    return membership;
+}
+
+/* Needs the lock. Takes over the membership, and returns the one that is kept. */
+static struct membership *share(struct membership *membership)
+{
+    struct membership **kept = membership ? map_add(&memberships, membership->hash | 1) : NULL;
+    if (kept && !*kept)
+        return *kept = membership;
+    free(membership);
+    return kept ? *kept : NULL;
+}
+
+/* One that was not seen being made, as by MPI_Comm_idup(), has the number 0 in all its ranks. */
+static struct communicator describe(MPI_Comm comm, bool is_new)
+{
+    struct communicator communicator = {0};
+    int saved = profiler_shield();
+    struct membership *membership = read_membership(comm);
+    pthread_mutex_lock(&lock);
+    if ((membership = share(membership)))
+        communicator = (struct communicator){
+            membership, tag_mix(membership->hash, is_new ? ++membership->created : 0)};
+    pthread_mutex_unlock(&lock);
+    struct communicator *copy = membership ? malloc(sizeof *copy) : NULL;
+    if (copy) {
+        *copy = communicator;
+        PMPI_Comm_set_attr(comm, attribute, copy);
+    }
+    profiler_unshield(saved);
+    if (membership)
+        profiler_trace_communicator(communicator.identity, membership->ranks, membership->count);
+    return communicator;
+}
+
+static int forget(MPI_Comm comm, int key, void *communicator, void *unused)
+{
+    (void)comm, (void)key, (void)unused;
+    free(communicator);
+    return MPI_SUCCESS;
+}
+
+void communicators_start(void)
+{
+    PMPI_Comm_group(MPI_COMM_WORLD, &world_group);
+    PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget, &attribute, NULL);
+    world = describe(MPI_COMM_WORLD, false);
+}
+
+void communicator_add(MPI_Comm comm)
+{
+    if (world.membership && comm != MPI_COMM_NULL)
+        describe(comm, true);
+}
+
+struct communicator communicator_of(MPI_Comm comm)
+{
+    struct communicator *known;
+    int found;
+    if (comm == MPI_COMM_WORLD || !world.membership)
+        return world;
+    if (comm == MPI_COMM_NULL || PMPI_Comm_get_attr(comm, attribute, &known, &found) != MPI_SUCCESS)
+        return (struct communicator){0};
+    return found ? *known : describe(comm, false);
+}
+
+int communicator_peer(struct communicator communicator, int rank)
+{
+    const struct membership *membership = communicator.membership;
+    return membership && rank >= 0 && rank < membership->peer_count ? membership->ranks[rank]
+                                                                    : NO_PEER;
+}

@@ -1,0 +1,57 @@
+/* Point-to-point messages. */
+#include "intercept/mpi/actions.h"
+
+struct profiler_message describe_send(MPI_Count count, MPI_Datatype type, int dest, int tag,
+                                      MPI_Comm comm)
+{
+    struct communicator communicator = communicator_of(comm);
+    int peer = tag < 0 ? NO_PEER : communicator_peer(communicator, dest);
+    return (struct profiler_message){peer, tag, peer == NO_PEER ? 0 : bytes_of(count, type),
+                                     communicator.identity};
+}
+
+void send_begins(struct call *call, MPI_Count count, MPI_Datatype type, int dest, int tag,
+                 MPI_Comm comm)
+{
+    call->send.peer = NO_PEER;
+    if (!tracking_messages)
+        return;
+    call->send = describe_send(count, type, dest, tag, comm);
+    profiler_trace_message(&call->send, true);
+}
+
+void send_ends(const struct call *call)
+{
+    if (call->send.peer != NO_PEER)
+        profiler_message_sent(call->send.peer, (double)call->send.bytes);
+}
+
+void keep_status(struct call *call, MPI_Status **status)
+{
+    if (tracking_messages && *status == MPI_STATUS_IGNORE)
+        *status = call->statuses;
+}
+
+void received_in(struct communicator communicator, const MPI_Status *status, bool in_wait)
+{
+    static struct region *_Atomic wait_event;
+    int peer =
+        communicator.membership ? communicator_peer(communicator, status->MPI_SOURCE) : NO_PEER;
+    if (peer == NO_PEER)
+        return;
+    struct profiler_message message = {peer, status->MPI_TAG, bytes_in(status),
+                                       communicator.identity};
+    profiler_trace_message(&message, false);
+    profiler_message_received((double)message.bytes);
+    if (!in_wait)
+        return;
+    if (!wait_event)
+        wait_event = profiler_event("Message size received in wait");
+    profiler_trigger(wait_event, (double)message.bytes, true);
+}
+
+void received(MPI_Comm comm, const MPI_Status *status)
+{
+    if (tracking_messages)
+        received_in(communicator_of(comm), status, false);
+}

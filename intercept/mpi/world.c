@@ -1,0 +1,39 @@
+/* The start and the end of MPI in a process. */
+#include "intercept/mpi/actions.h"
+
+#include <errno.h>
+
+bool tracking_messages, synchronising, calls_overlap;
+
+void hush(struct call *call)
+{
+    profiler_shield();
+    call->hushed = true;
+}
+
+void join_world(struct call *call)
+{
+    char name[MPI_MAX_PROCESSOR_NAME];
+    int rank, size, length, level;
+    PMPI_Query_thread(&level);
+    calls_overlap = level == MPI_THREAD_MULTIPLE;
+    PMPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    PMPI_Comm_size(MPI_COMM_WORLD, &size);
+    PMPI_Get_processor_name(name, &length);
+    corescope_metadata("MPI Processor Name", name);
+    profiler_set_node(rank);
+    profiler_unshield(errno);
+    call->hushed = false;
+
+    profiler_trace_world(rank, size);
+    synchronising = profiler_flag("TAU_COLLECTIVE_SYNC", false);
+    tracking_messages = profiler_tracks_messages();
+    if (tracking_messages)
+        communicators_start();
+}
+
+/* The process will not get to write its profile, but its live record then counts up to here. */
+void prepare_abort(void)
+{
+    corescope_checkpoint(false);
+}

@@ -1,0 +1,23 @@
+/* Writes the profile of a session. */
+#ifndef PROFILE_PIN_OUTPUT_H
+#define PROFILE_PIN_OUTPUT_H
+
+#include "sampling/probes/session.h"
+
+#include <limits.h>
+
+struct pin_output {
+    char directory[PATH_MAX];
+    int node;
+    size_t callpath_depth; /* 0 for no call paths */
+};
+
+/* From PROFILEDIR, TAU_CALLPATH, TAU_CALLPATH_DEPTH and the launcher's rank. Makes the folder. */
+int pin_output_prepare(struct pin_output *output, const char *program, struct strlist *notes,
+                       struct error *err);
+
+/* The files profile.N.C.T, with a context C for each process. */
+int pin_output_write(const struct pin_output *output, struct session *session, char *const *command,
+                     struct error *err);
+
+#endif

@@ -1,3 +1,0 @@
-#include "profile/runtime/tracing.h"
-
-tracing_sink *tracing_values;

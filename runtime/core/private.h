@@ -1,0 +1,110 @@
+/*
+ * What liblikwid offers to profile/, under the symbol version CORESCOPE_PRIVATE. It may change with
+ * any release. This file is about the process; tree.h is about the calling thread.
+ *
+ * Unless stated, a call is thread-safe, leaves errno alone, and does not use malloc().
+ */
+#ifndef RUNTIME_CORE_PRIVATE_H
+#define RUNTIME_CORE_PRIVATE_H
+
+#include "base/error.h"
+#include "result/live/format.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+
+/* A marker's tag, a timer, a function or the name of a user event. It lives for ever, forks too. */
+struct region {
+    uintptr_t key; /* finds it in a tree: a function's address, or else a number of the runtime's */
+    int mode;      /* the profiler's own, as is `data`; they start as 0 */
+    void *data;
+    bool reads_shared; /* socket-wide counters: markers do. Set it before the first call */
+
+    enum live_kind kind;
+    const char *name, *file, *label; /* never NULL */
+    int line;
+    uint64_t address; /* in the program or library `file`; 0 for a region that has only a name */
+
+    /* The runtime's own. */
+    uint32_t number, record_generation;
+    unsigned warnings;
+};
+
+struct thread;
+struct node;
+
+/* Told of each start and stop, markers too, properly nested. The thread is held meanwhile. */
+typedef void corescope_observer(struct thread *thread, const struct node *node, bool entering,
+                                const uint64_t *reading);
+
+struct corescope_settings {
+    const char *record_folder; /* must exist */
+    const char *const *events; /* names, ending with NULL; NULL for time alone */
+    int rank;
+    struct region *root;          /* entered by each thread before anything else; may be NULL */
+    corescope_observer *observer; /* may be NULL */
+};
+
+enum corescope_launch {
+    CORESCOPE_ALONE,
+    CORESCOPE_FOR_MARKERS,   /* -m, or the LIKWID_* variables: no functions are wanted */
+    CORESCOPE_FOR_FUNCTIONS, /* --functions: the launcher gathers the record and removes it */
+};
+
+/* Who started the process. It starts nothing. */
+EXPORTED enum corescope_launch corescope_launch(void);
+
+/*
+ * Starts measuring. A launcher's folder, events and rank win over those of the settings. An unknown
+ * event is dropped with a warning. Call it before the first marker; with events, it uses malloc().
+ */
+EXPORTED int corescope_start(const struct corescope_settings *settings, struct error *err);
+
+/*
+ * The one region with this kind (LIVE_TIMER or LIVE_EVENT_NAME) and name; the first definition
+ * gives the rest. `file` and `label` may be NULL. These two take a lock, work before
+ * corescope_start(), and return NULL if memory is short or the call interrupted the runtime.
+ */
+EXPORTED struct region *corescope_region(enum live_kind kind, const char *name, const char *file,
+                                         int line, const char *label);
+
+/* The one region of the function at this address. Whoever reads the record names it. */
+EXPORTED struct region *corescope_function(const void *address);
+
+/*
+ * The one region with this kind and name for `code`, which came from corescope_function(). Whoever
+ * reads the record adds the routine to a timer's name, and the source line to an event's.
+ */
+EXPORTED struct region *corescope_region_at(enum live_kind kind, const char *name,
+                                            const struct region *code);
+
+/*
+ * The addresses of functions that are gone may now stand for others. Pass NULL after dlclose(), or
+ * an address in a library that is about to go.
+ */
+EXPORTED void corescope_forget_unloaded(const void *leaving);
+
+/* The last value of a key stands. */
+EXPORTED void corescope_metadata(const char *key, const char *value);
+EXPORTED void corescope_set_rank(int rank);
+
+/*
+ * Notes the present reading of every thread in the record, so that its open functions count up to
+ * now. `finished` says that they end here. Returns the record's path, for live_read() and at last
+ * unlink(); NULL if the process has none, as a forked child that never measured.
+ */
+EXPORTED const char *corescope_checkpoint(bool finished);
+
+/* When the finishing checkpoint ended the open functions, for its caller; 0 before that. */
+EXPORTED uint64_t corescope_final_ticks(void);
+
+/* The clock of all readings. */
+EXPORTED uint64_t corescope_ticks(void);
+
+/* Its rate as of the last checkpoint, and as measured anew: the later, the more exact. */
+EXPORTED double corescope_seconds_per_tick(void);
+EXPORTED double corescope_measure_tick(void);
+
+#endif

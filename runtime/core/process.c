@@ -1,0 +1,345 @@
+#include "runtime/core/process.h"
+
+#include "base/host.h"
+#include "runtime/core/lock.h"
+#include "runtime/core/record.h"
+#include "runtime/core/timebase.h"
+#include "runtime/core/units.h"
+#include "runtime/core/warn.h"
+#include "runtime/plugin/load.h"
+#include "runtime/plugin/plugin.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+atomic_int process_state;
+struct loaded_range process_constants;
+
+static struct process_setup setup;
+static atomic_int active_group;
+static _Atomic double seconds_per_tick;
+static bool locked_for_fork;
+static atomic_bool has_switched;
+
+/* With the LIKWID_* variables alone, this process stands in for the launcher. */
+static struct {
+    struct regions *regions;
+    pid_t pid;
+    char result_file[PATH_MAX];
+    bool written;
+} launcher;
+
+static const struct plugin *load_plugin(struct error *err)
+{
+    return plugin_load(PLUGIN_FILE, PLUGIN_SYMBOL, err);
+}
+
+static int map_brief(const char *folder, struct error *err)
+{
+    char path[PATH_MAX];
+    struct stat status;
+    snprintf(path, sizeof path, "%s/" BRIEF_FILE, folder);
+    int fd = open(path, O_RDWR | O_CLOEXEC);
+    if (fd < 0)
+        return error_system(err, errno, "cannot open %s", path);
+    size_t size = fstat(fd, &status) == 0 ? (size_t)status.st_size : 0;
+    struct brief *brief = size < sizeof *brief
+                              ? MAP_FAILED
+                              : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    close(fd);
+    if (brief == MAP_FAILED || memcmp(brief->magic, BRIEF_MAGIC, sizeof BRIEF_MAGIC) != 0 ||
+        brief->size != size)
+        return error_set(err, "%s was not written by this release's likwid-perfctr", path);
+    setup.brief = brief;
+    return 0;
+}
+
+static void before_fork(void)
+{
+    if (lock_take())
+        locked_for_fork = true;
+}
+
+static void after_fork(void)
+{
+    if (!locked_for_fork)
+        return;
+    locked_for_fork = false;
+    lock_release();
+}
+
+static void after_fork_in_child(void)
+{
+    record_abandon();
+    units_after_fork();
+    after_fork();
+}
+
+/*
+ * A program that changes groups itself must have the first to itself until it does. If all groups
+ * fit, that makes no difference. Else the program's imports tell whether it may.
+ */
+static bool may_count_all_groups(const struct brief *brief)
+{
+    return brief->group_count > 1 && (!brief_plan(brief, brief->group_count)->is_crowded ||
+                                      !(loaded_imports("likwid_markerNextGroup", &setup) ||
+                                        loaded_imports("likwid_markernextgroup_", &setup)));
+}
+
+/* A launcher hears of a record that could not be made; the program's own queries still work. */
+static int begin(const char *folder, int rank, bool needs_file, struct error *err)
+{
+    timebase_start();
+    if (record_create(folder, setup.brief, rank, err) < 0) {
+        if (needs_file)
+            return -1;
+        warn_user("%s", err->message);
+    }
+    seconds_per_tick = record_header()->seconds_per_tick;
+    setup.counts_all_groups = may_count_all_groups(setup.brief);
+    process_constants = loaded_constants();
+    units_start(setup.brief);
+    pthread_atfork(before_fork, after_fork, after_fork_in_child);
+    process_state = PROCESS_ON;
+    return 0;
+}
+
+static int begin_under_launcher(const char *folder, struct error *err)
+{
+    return map_brief(folder, err) < 0 ? -1 : begin(folder, setup.brief->rank, false, err);
+}
+
+static int begin_by_variables(const char *path, struct error *err)
+{
+    const struct plugin *plugin = load_plugin(err);
+    char folder[PATH_MAX] = "";
+    /* The program may change its folder before it closes. */
+    if (path[0] != '/' && !getcwd(folder, sizeof folder))
+        return error_system(err, errno, "cannot write %s", path);
+    if (snprintf(launcher.result_file, PATH_MAX, "%s%s%s", folder, *folder ? "/" : "", path) >=
+        PATH_MAX)
+        return error_system(err, ENAMETOOLONG, "cannot write %s", path);
+    if (!plugin || !(launcher.regions = plugin->prepare_markers(
+                         getenv("LIKWID_EVENTS"), getenv("LIKWID_THREADS"), path, warn_user, err)))
+        return -1;
+    launcher.pid = getpid();
+    return begin_under_launcher(plugin->folder(launcher.regions), err);
+}
+
+static int plan_events(const char *const *events, struct error *err)
+{
+    const struct plugin *plugin = load_plugin(err);
+    struct regions *regions = plugin ? plugin->prepare_events(events, warn_user, err) : NULL;
+    if (!regions)
+        return -1;
+    int status = map_brief(plugin->folder(regions), err);
+    plugin->release(regions);
+    return status;
+}
+
+static int begin_alone(const struct corescope_settings *settings, struct error *err)
+{
+    static struct brief time_alone;
+    host_name(time_alone.host);
+    setup.brief = &time_alone;
+    if (settings->events && *settings->events && plan_events(settings->events, err) < 0)
+        return -1;
+    return begin(settings->record_folder, settings->rank, true, err);
+}
+
+/* NULL unless all the variables are set. */
+static const char *result_file_by_variables(void)
+{
+    return getenv("LIKWID_EVENTS") && getenv("LIKWID_THREADS") ? getenv("LIKWID_FILEPATH") : NULL;
+}
+
+/* Returns 0 also if there is nothing to start. */
+static int start(const struct corescope_settings *settings, struct error *err)
+{
+    if (process_state == PROCESS_ON || !lock_take())
+        return 0;
+    int status = 0;
+    if (process_state != PROCESS_ON) {
+        const char *folder = secure_getenv(BRIEF_FOLDER_VARIABLE);
+        const char *result_file = result_file_by_variables();
+        if (folder)
+            status = begin_under_launcher(folder, err);
+        else if (result_file)
+            status = begin_by_variables(result_file, err);
+        else if (settings)
+            status = begin_alone(settings, err);
+        if (process_state != PROCESS_ON)
+            process_state = PROCESS_OFF;
+    }
+    lock_release();
+    return status;
+}
+
+int corescope_start(const struct corescope_settings *settings, struct error *err)
+{
+    setup.root = settings->root;
+    setup.observer = settings->observer;
+    return start(settings, err);
+}
+
+bool process_start(void)
+{
+    struct error err;
+    if (start(NULL, &err) < 0)
+        warn_user("%s; markers are off", err.message);
+    return process_state == PROCESS_ON;
+}
+
+enum corescope_launch corescope_launch(void)
+{
+    const char *folder = secure_getenv(BRIEF_FOLDER_VARIABLE);
+    const char *functions = getenv(BRIEF_FUNCTIONS_VARIABLE);
+    if (folder && functions && strcmp(functions, "1") == 0)
+        return CORESCOPE_FOR_FUNCTIONS;
+    return folder || result_file_by_variables() ? CORESCOPE_FOR_MARKERS : CORESCOPE_ALONE;
+}
+
+const struct process_setup *process_setup(void)
+{
+    return &setup;
+}
+
+int process_active_group(void)
+{
+    return process_state == PROCESS_ON ? active_group : -1;
+}
+
+const struct counter_plan *process_plan(uint32_t group)
+{
+    if (setup.brief->group_count == 0)
+        return NULL;
+    return brief_plan(setup.brief,
+                      group == 0 && setup.counts_all_groups ? setup.brief->group_count : group);
+}
+
+uint32_t process_recorded_group(uint32_t group)
+{
+    return group == 0 && setup.counts_all_groups && !has_switched ? LIVE_ALL_GROUPS : group;
+}
+
+static void note_switch(void)
+{
+    if (setup.counts_all_groups && !has_switched) {
+        record_text(LIVE_SWITCHED, "", "");
+        units_tell_of_switch(process_plan(0));
+    }
+    has_switched = true;
+}
+
+void process_keep_to_one_group(void)
+{
+    if (has_switched || !lock_take())
+        return;
+    note_switch();
+    lock_release();
+}
+
+void process_next_group(void)
+{
+    note_switch();
+    active_group = (uint32_t)active_group + 1 < setup.brief->group_count ? active_group + 1 : 0;
+    units_keep_running(process_plan((uint32_t)active_group));
+}
+
+void process_refine_clock(void)
+{
+    seconds_per_tick = timebase_seconds_per_tick();
+    if (record_path())
+        record_header()->seconds_per_tick = seconds_per_tick;
+}
+
+uint64_t corescope_ticks(void)
+{
+    return timebase_now();
+}
+
+double corescope_measure_tick(void)
+{
+    return timebase_seconds_per_tick();
+}
+
+double corescope_seconds_per_tick(void)
+{
+    return seconds_per_tick;
+}
+
+void corescope_metadata(const char *key, const char *value)
+{
+    if (process_state != PROCESS_ON || !lock_take())
+        return;
+    record_text(LIVE_METADATA, key, value);
+    lock_release();
+}
+
+void corescope_set_rank(int rank)
+{
+    if (process_state != PROCESS_ON || corescope_launch() != CORESCOPE_ALONE || !lock_take())
+        return;
+    record_set_rank(rank);
+    lock_release();
+}
+
+static bool is_launcher(void)
+{
+    return launcher.regions && launcher.pid == getpid();
+}
+
+static int write_file(const char *path, plugin_warner *warn)
+{
+    if (process_state != PROCESS_ON || !lock_take())
+        return -EFAULT;
+    struct error err;
+    process_refine_clock();
+    const struct plugin *plugin = load_plugin(&err);
+    const char *folder = plugin && is_launcher() ? plugin->folder(launcher.regions) : NULL;
+    bool failed = !plugin || plugin->write_file(path, folder, record_path(), warn, &err) < 0;
+    if (failed)
+        warn_user("%s", err.message);
+    lock_release();
+    return !failed ? 0 : err.code ? -err.code : -EFAULT;
+}
+
+int process_write_file(const char *path)
+{
+    return write_file(path, NULL);
+}
+
+void process_close(void)
+{
+    if (is_launcher()) {
+        write_file(launcher.result_file, warn_user);
+        launcher.written = true;
+    } else if (process_state == PROCESS_ON && lock_take()) {
+        process_refine_clock();
+        lock_release();
+    }
+}
+
+__attribute__((destructor)) static void end_process(void)
+{
+    struct error err;
+    if (!launcher.written)
+        process_close();
+    if (process_state == PROCESS_ON && lock_take()) {
+        units_keep_running(NULL);
+        lock_release();
+    }
+    const struct plugin *plugin = is_launcher() ? load_plugin(&err) : NULL;
+    if (plugin) {
+        plugin->release(launcher.regions);
+        launcher.regions = NULL;
+    }
+}

@@ -1,0 +1,54 @@
+/* Whether and how this process is measured. */
+#ifndef RUNTIME_CORE_PROCESS_H
+#define RUNTIME_CORE_PROCESS_H
+
+#include "perfctr/regions/brief.h"
+#include "runtime/core/private.h"
+#include "symbols/loaded.h"
+
+#include <stdatomic.h>
+
+enum process_state { PROCESS_UNDECIDED, PROCESS_OFF, PROCESS_ON };
+
+extern atomic_int process_state __attribute__((visibility("hidden")));
+
+/* It does not change once the process is measured. */
+struct process_setup {
+    struct brief *brief;
+    struct region *root;
+    corescope_observer *observer;
+    bool counts_all_groups; /* at once, in place of the first */
+};
+
+/* Where the program's own string literals are. */
+extern struct loaded_range process_constants __attribute__((visibility("hidden")));
+
+const struct process_setup *process_setup(void);
+
+/* Starts measuring if the environment asks for it, and returns whether the process is measured. */
+bool process_start(void);
+
+/* The number of the -g group that threads are to use, or -1 if the process is not measured. */
+int process_active_group(void);
+
+/* The plan that counts that group; NULL for time alone. */
+const struct counter_plan *process_plan(uint32_t group);
+
+/* These need the lock. The first gives the group's number for a layout of the record. */
+uint32_t process_recorded_group(uint32_t group);
+void process_next_group(void);
+void process_refine_clock(void);
+
+/*
+ * Makes the first group the only one that has been counted so far. That is for a process which
+ * shares a socket with one that switches: both would count it for the later groups.
+ */
+void process_keep_to_one_group(void);
+
+/* Writes a marker result file, and warns if it cannot. Returns 0 or a negative errno value. */
+int process_write_file(const char *path);
+
+/* Delivers the result, if no launcher does. */
+void process_close(void);
+
+#endif

@@ -1,0 +1,221 @@
+#include "runtime/core/record.h"
+
+#include "runtime/core/arena.h"
+#include "runtime/core/timebase.h"
+#include "runtime/core/warn.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* Processors fetch cache lines in pairs. */
+enum { WRITER_DISTANCE = 2 * CACHE_LINE, FIRST_CHUNK = 16384, LARGEST_STEP = 1 << 18 };
+
+/* What a forked child keeps. */
+static struct {
+    char folder[PATH_MAX];
+    struct brief *brief;
+    int rank;
+    uint32_t generation;
+    struct arena overflow;
+} origin;
+
+/* The file is mapped in chunks, which never move. */
+static struct {
+    char path[PATH_MAX];
+    struct live_header *header, unsaved_header;
+    char *next;
+    size_t room, size;
+    const void *last_writer;
+    uint32_t counts[LIVE_TYPE_COUNT];
+} file;
+
+/* Takes the blocks first: a write to a mapped hole on a full disk would raise SIGBUS. */
+static int map_chunk(int fd, size_t needed)
+{
+    size_t size = file.size < LARGEST_STEP ? file.size : LARGEST_STEP;
+    size = round_up(size > needed ? size : needed, (size_t)getpagesize());
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && file.size + size > limit.rlim_cur)
+        return EFBIG;
+    int failure;
+    do
+        failure = posix_fallocate(fd, (off_t)file.size, (off_t)size);
+    while (failure == EINTR);
+    if (failure)
+        return failure;
+    char *chunk =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, fd, (off_t)file.size);
+    if (chunk == MAP_FAILED)
+        return errno;
+    file.next = chunk;
+    file.room = size;
+    file.size += size;
+    return 0;
+}
+
+static void advance(size_t size)
+{
+    file.next += size;
+    file.room -= size;
+    __atomic_store_n(&file.header->used, file.size - file.room, __ATOMIC_RELEASE);
+}
+
+static void pad(size_t size)
+{
+    if (size == 0)
+        return;
+    *(struct live_entry *)file.next = (struct live_entry){LIVE_PADDING, (uint32_t)size};
+    advance(size);
+}
+
+/* No descriptor is kept, since programs close those that they do not know. */
+static void grow(size_t needed)
+{
+    pad(file.room);
+    int fd = open(file.path, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
+    file.header->lost = fd < 0 ? errno : map_chunk(fd, needed);
+    if (fd >= 0)
+        close(fd);
+    /* A record that has been read and removed is not missed. */
+    if (file.header->lost && file.header->lost != ENOENT)
+        warn_user("cannot extend %s: %s; new regions and threads are not recorded from here on",
+                  file.path, strerror(file.header->lost));
+}
+
+static int create_file(const char *host)
+{
+    if (snprintf(file.path, sizeof file.path, "%s/" LIVE_NAME_START "%d-XXXXXX" LIVE_SUFFIX,
+                 origin.folder, origin.rank, host, (int)getpid()) >= (int)sizeof file.path)
+        return ENAMETOOLONG;
+    int fd = mkostemps(file.path, strlen(LIVE_SUFFIX), O_CLOEXEC);
+    if (fd < 0)
+        return errno;
+    int failure = map_chunk(fd, FIRST_CHUNK);
+    close(fd);
+    if (failure) {
+        unlink(file.path);
+        return failure;
+    }
+    file.header = (struct live_header *)file.next;
+    file.header->format = LIVE_FORMAT;
+    file.header->rank = origin.rank;
+    file.header->pid = getpid();
+    file.header->started = clock_nanoseconds(CLOCK_REALTIME);
+    file.header->seconds_per_tick = timebase_seconds_per_tick();
+    memcpy(file.header->host, host, sizeof file.header->host);
+    advance(sizeof *file.header);
+    memcpy(file.header->magic, LIVE_MAGIC, sizeof LIVE_MAGIC);
+    return 0;
+}
+
+static int begin(struct error *err)
+{
+    origin.generation++;
+    int failure = create_file(origin.brief->host);
+    if (failure) {
+        file.unsaved_header = (struct live_header){
+            .rank = origin.rank, .seconds_per_tick = timebase_seconds_per_tick(), .lost = failure};
+        file.header = &file.unsaved_header;
+        origin.brief->lost = failure;
+        return error_system(err, failure, "cannot make a record in %s", origin.folder);
+    }
+    if (origin.brief->description)
+        record_text(LIVE_DESCRIPTION, brief_description(origin.brief), "");
+    return 0;
+}
+
+int record_create(const char *folder, struct brief *brief, int rank, struct error *err)
+{
+    if (!realpath(folder, origin.folder))
+        snprintf(origin.folder, sizeof origin.folder, "%s", folder);
+    origin.brief = brief;
+    origin.rank = rank;
+    return begin(err);
+}
+
+void record_abandon(void)
+{
+    memset(&file, 0, sizeof file);
+}
+
+const char *record_path(void)
+{
+    return file.size ? file.path : NULL;
+}
+
+struct live_header *record_header(void)
+{
+    struct error err;
+    if (!file.header && begin(&err) < 0)
+        warn_user("%s", err.message);
+    return file.header;
+}
+
+void record_set_rank(int rank)
+{
+    origin.rank = rank;
+    if (file.header)
+        file.header->rank = rank;
+}
+
+void *record_reserve(enum live_type type, size_t size, const void *writer)
+{
+    size = round_up(size, sizeof(uint64_t));
+    if (!record_header()->lost && writer && writer != file.last_writer) {
+        pad(file.room % WRITER_DISTANCE);
+        file.last_writer = writer;
+    }
+    if (!file.header->lost && size > file.room)
+        grow(size);
+    struct live_entry *entry =
+        file.header->lost ? arena_allocate(&origin.overflow, size) : (void *)file.next;
+    if (!entry)
+        return NULL;
+    /* The page faults of the first writes come now, not in a region. */
+    memset(entry, 0, size);
+    *entry = (struct live_entry){type, (uint32_t)size};
+    return entry;
+}
+
+uint32_t record_commit(void *entry)
+{
+    const struct live_entry *heading = entry;
+    if (!file.header->lost)
+        advance(heading->size);
+    return file.counts[heading->type]++;
+}
+
+int32_t record_region(struct region *region)
+{
+    record_header();
+    if (region->record_generation == origin.generation)
+        return (int32_t)region->number;
+    size_t size = strlen(region->name) + strlen(region->file) + strlen(region->label) + 3;
+    struct live_region *entry = record_reserve(LIVE_REGION, sizeof *entry + size, NULL);
+    if (!entry)
+        return LIVE_NONE;
+    entry->kind = region->kind;
+    entry->line = region->line;
+    entry->address = region->address;
+    stpcpy(stpcpy(stpcpy(entry->strings, region->name) + 1, region->file) + 1, region->label);
+    region->number = record_commit(entry);
+    region->record_generation = origin.generation;
+    return (int32_t)region->number;
+}
+
+void record_text(enum live_type type, const char *first, const char *second)
+{
+    struct live_text *entry =
+        record_reserve(type, sizeof *entry + strlen(first) + strlen(second) + 2, NULL);
+    if (!entry)
+        return;
+    stpcpy(stpcpy(entry->strings, first) + 1, second);
+    record_commit(entry);
+}

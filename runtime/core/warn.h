@@ -1,0 +1,14 @@
+/* Warnings from inside the program: one line on stderr each. They leave errno alone. */
+#ifndef RUNTIME_CORE_WARN_H
+#define RUNTIME_CORE_WARN_H
+
+#include "runtime/core/private.h"
+
+void warn_user(const char *format, ...) PRINTF_LIKE(1);
+
+enum misuse { MISUSE_STOP, MISUSE_RESET_UNKNOWN, MISUSE_RESET_RUNNING, MISUSE_WORK };
+
+/* Names the region, once for each kind of misuse. Takes NULL. */
+void warn_misuse(struct region *region, enum misuse misuse);
+
+#endif

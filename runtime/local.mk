@@ -1,0 +1,56 @@
+# The part that liblikwid holds.
+RUNTIME_CORE_SOURCES = \
+	runtime/core/arena.c runtime/core/arena.h \
+	runtime/core/bundle.c runtime/core/bundle.h \
+	runtime/core/hardware.h \
+	runtime/core/hints.h \
+	runtime/core/lock.c runtime/core/lock.h \
+	runtime/core/meter.c runtime/core/meter.h \
+	runtime/core/nodes.c runtime/core/nodes.h \
+	runtime/core/passes.c runtime/core/passes.h \
+	runtime/core/private.h \
+	runtime/core/process.c runtime/core/process.h \
+	runtime/core/record.c runtime/core/record.h \
+	runtime/core/registry.c \
+	runtime/core/shared.c runtime/core/shared.h \
+	runtime/core/tag.h \
+	runtime/core/threads.c runtime/core/threads.h \
+	runtime/core/ticks.h \
+	runtime/core/timebase.c runtime/core/timebase.h \
+	runtime/core/totals.c runtime/core/totals.h \
+	runtime/core/tree.h \
+	runtime/core/units.c runtime/core/units.h \
+	runtime/core/warn.c runtime/core/warn.h \
+	runtime/core/worker.h \
+	runtime/plugin/load.c runtime/plugin/load.h
+
+# The part that libTAU holds.
+RUNTIME_PROFILER_SOURCES = \
+	runtime/profiler/attention.h \
+	runtime/profiler/detached.c runtime/profiler/detached.h \
+	runtime/profiler/events.c runtime/profiler/events.h \
+	runtime/profiler/filter.c runtime/profiler/filter.h \
+	runtime/profiler/flag.h \
+	runtime/profiler/folder.c runtime/profiler/folder.h \
+	runtime/profiler/heap.c runtime/profiler/heap.h \
+	runtime/profiler/hooks.c \
+	runtime/profiler/interpose.c \
+	runtime/profiler/metadata.c runtime/profiler/metadata.h \
+	runtime/profiler/process.c runtime/profiler/process.h \
+	runtime/profiler/profiler.h \
+	runtime/profiler/readings.c runtime/profiler/readings.h \
+	runtime/profiler/settings.c runtime/profiler/settings.h \
+	runtime/profiler/shield.c runtime/profiler/shield.h \
+	runtime/profiler/signals.c runtime/profiler/signals.h \
+	runtime/profiler/sparse.h \
+	runtime/profiler/switches.c runtime/profiler/switches.h \
+	runtime/profiler/tracing.c runtime/profiler/tracing.h \
+	runtime/profiler/timers.c runtime/profiler/timers.h \
+	runtime/profiler/unwind.c runtime/profiler/unwind.h
+
+pkglib_LTLIBRARIES += runtime/plugin/markers.la
+runtime_plugin_markers_la_SOURCES = \
+	runtime/plugin/plugin.c runtime/plugin/plugin.h \
+	runtime/plugin/result_file.c runtime/plugin/result_file.h
+runtime_plugin_markers_la_LIBADD = report/libreport.la $(REGIONS_LIBS) $(BASE_LIBS)
+runtime_plugin_markers_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version

@@ -1,0 +1,14 @@
+/* One word tells the hooks whether a rarely used feature needs to see each start of a timer. */
+#ifndef RUNTIME_PROFILER_ATTENTION_H
+#define RUNTIME_PROFILER_ATTENTION_H
+
+#include <stdatomic.h>
+
+enum attention {
+    ATTENTION_SWITCHES = 1, /* something is, or once was, switched off */
+    ATTENTION_READINGS = 2, /* readings are taken periodically */
+};
+
+extern atomic_uint attention_wanted __attribute__((visibility("hidden")));
+
+#endif

@@ -1,0 +1,20 @@
+/* Starts our own programs so that the measured one, its SIGCHLD handler and wait() see nothing. */
+#ifndef RUNTIME_PROFILER_DETACHED_H
+#define RUNTIME_PROFILER_DETACHED_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Notes what finds their libraries, before the program can change its environment. */
+void detached_prepare(void);
+
+/* Runs the program `arguments[0]` to its end, and says whether it succeeded. Safe in a handler. */
+bool detached_run(char *const *arguments);
+
+/*
+ * Leaves a program running in a session of its own. It has only the given descriptors, as 3, 4...
+ * and /dev/null. Returns 0 or an errno value.
+ */
+int detached_start(const char *path, const int *descriptors, size_t count);
+
+#endif

@@ -1,0 +1,189 @@
+#include "runtime/profiler/filter.h"
+
+#include "base/array.h"
+#include "profile/select/selection.h"
+#include "runtime/profiler/profiler.h"
+#include "symbols/loaded.h"
+#include "symbols/resolver.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct filter {
+    char *object;          /* the program or library whose functions it judges; NULL for all */
+    const char *text;      /* where that holds the selection */
+    struct keyset sources; /* the base names of the files that it judges; "" stands for all */
+    struct selection selection;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct filter *filters;
+static size_t filter_count;
+static atomic_bool any_filter;
+static struct resolver resolver;
+
+static void acquire(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+static void release(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+/* Needs the lock, and takes over the selection. NULL if memory is short. */
+static struct filter *add_filter(const char *object, struct selection *selection)
+{
+    char *copy = object ? strdup(object) : NULL;
+    struct filter *filter = copy || !object ? ARRAY_APPEND(filters, filter_count) : NULL;
+    if (filter) {
+        *filter = (struct filter){copy, .selection = *selection};
+        any_filter = true;
+    } else {
+        free(copy);
+        selection_clear(selection);
+    }
+    return filter;
+}
+
+/* TAU's own filter is a plug-in, which job scripts load as "libTAU-filter-plugin.so(FILE)". */
+static const char *path_from_plugins(char path[static PATH_MAX])
+{
+    static const char start[] = "libTAU-filter-plugin.so(";
+    const char *plugins = profiler_setting("TAU_PLUGINS");
+    const char *found = plugins ? strstr(plugins, start) : NULL;
+    int length = found ? (int)strcspn(found + strlen(start), ")") : 0;
+    if (plugins && (!found || strlen(plugins) > sizeof start + length))
+        profiler_note("TAU_PLUGINS: no plug-in is supported but %sFILE)", start);
+    if (!found)
+        return NULL;
+    snprintf(path, PATH_MAX, "%.*s", length, found + strlen(start));
+    return path;
+}
+
+static void add_file(const char *variable, const char *path)
+{
+    struct selection selection = {0};
+    struct error err;
+    if (!path)
+        return;
+    if (selection_load(&selection, path, &err) < 0) {
+        profiler_note("%s is ignored: %s", variable, err.message);
+        selection_clear(&selection);
+        return;
+    }
+    acquire();
+    add_filter(NULL, &selection);
+    release();
+}
+
+void filter_start(void)
+{
+    char path[PATH_MAX];
+    pthread_atfork(acquire, release, release);
+    add_file("TAU_SELECT_FILE", profiler_setting("TAU_SELECT_FILE"));
+    add_file("TAU_PLUGINS", path_from_plugins(path));
+}
+
+/* Needs the lock. */
+static struct filter *built_in_filter(const char *object, const char *text)
+{
+    struct selection selection = {0};
+    struct error ignored;
+    for (size_t i = 0; i < filter_count; i++)
+        if (filters[i].text == text && strcmp(filters[i].object, object) == 0)
+            return &filters[i];
+    if (selection_parse(&selection, text, object, &ignored) < 0) {
+        selection_clear(&selection);
+        return NULL;
+    }
+    struct filter *filter = add_filter(object, &selection);
+    if (filter)
+        filter->text = text;
+    return filter;
+}
+
+void Tau_add_selection(const char *text, const char *source)
+{
+    char object[PATH_MAX];
+    uint64_t address;
+    int saved = profiler_shield();
+    if (loaded_locate(text, object, &address)) {
+        acquire();
+        struct filter *filter = built_in_filter(object, text);
+        if (filter)
+            keyset_add(&filter->sources, source, strlen(source));
+        release();
+    }
+    profiler_unshield(saved);
+}
+
+/* Needs the lock. */
+static struct routine describe(const struct region *region)
+{
+    if (region->kind != LIVE_CODE)
+        return (struct routine){.name = region->name};
+    struct object *object = resolver_build(&resolver, region->file, region->label);
+    const struct routine *routine = object ? object_routine_at(object, region->address) : NULL;
+    return routine ? *routine : (struct routine){.name = ""};
+}
+
+static bool lists_source(const struct filter *filter, const char *path)
+{
+    const char *name = path ? basename(path) : "";
+    return keyset_find(&filter->sources, name, strlen(name)) >= 0;
+}
+
+static bool applies(const struct filter *filter, const struct region *region)
+{
+    return !filter->object ||
+           (region->kind == LIVE_CODE && strcmp(filter->object, region->file) == 0 &&
+            (lists_source(filter, "") || lists_source(filter, describe(region).file)));
+}
+
+/* Clang gives an inline function of a system header the address of the library's copy. */
+static bool is_in_system_library(const struct region *region)
+{
+    static const char *const libraries[] = {"/libc.so.", "/libm.so.", "/libstdc++.so.",
+                                            "/libc++.so."};
+    for (size_t i = 0; region->kind == LIVE_CODE && i < ARRAY_LENGTH(libraries); i++)
+        if (strstr(region->file, libraries[i]))
+            return true;
+    return false;
+}
+
+enum verdict filter_judge(const struct region *region)
+{
+    enum verdict verdict = VERDICT_ADMITTED;
+    if (is_in_system_library(region))
+        return VERDICT_EXCLUDED;
+    if (!any_filter)
+        return verdict;
+    int saved = profiler_shield();
+    acquire();
+    for (size_t i = 0; i < filter_count && verdict != VERDICT_EXCLUDED; i++) {
+        if (!applies(&filters[i], region))
+            continue;
+        const struct selection *selection = &filters[i].selection;
+        struct routine routine = describe(region);
+        if (!selection_admits_file(selection, routine.file) ||
+            !selection_admits_routine(selection, routine.name, routine.symbol, routine.fortran))
+            verdict = VERDICT_EXCLUDED;
+        else if (selection->patterns[SELECT_INCLUDED_ROUTINES].count)
+            verdict = VERDICT_NAMED;
+    }
+    release();
+    profiler_unshield(saved);
+    return verdict;
+}
+
+char *filter_name_of(const struct region *region)
+{
+    acquire();
+    char *name = strdup(describe(region).name);
+    release();
+    return name;
+}

@@ -1,0 +1,192 @@
+#include "runtime/profiler/timers.h"
+
+#include "runtime/profiler/filter.h"
+#include "runtime/profiler/profiler.h"
+#include "runtime/profiler/readings.h"
+#include "runtime/profiler/switches.h"
+
+#include <stdlib.h>
+
+/* Functions that call each other in turn can have as many paths as calls. */
+enum { MOST_RECURSIVE_PATHS = 200000 };
+
+uint64_t timers_calls_past_limit;
+static double throttle_seconds; /* 0 for no throttling */
+
+void timers_configure(bool throttle, uint64_t calls, double seconds_per_call)
+{
+    timers_calls_past_limit = calls + 1;
+    throttle_seconds = throttle ? seconds_per_call : 0;
+}
+
+static void change_mode(struct region *region, int from, enum timer_mode to)
+{
+    __atomic_compare_exchange_n(&region->mode, &from, to, false, __ATOMIC_RELEASE,
+                                __ATOMIC_RELAXED);
+}
+
+struct node *timers_add_node(struct thread *thread, struct region *region)
+{
+    if (region && __atomic_load_n(&region->mode, __ATOMIC_ACQUIRE) == TIMER_NEW) {
+        /* Under a launcher that wants markers alone, the profiler does not start. */
+        enum verdict verdict = profiler_start() ? filter_judge(region) : VERDICT_EXCLUDED;
+        if (verdict == VERDICT_NAMED)
+            __atomic_store_n(&region->reads_shared, true, __ATOMIC_RELAXED);
+        change_mode(region, TIMER_NEW, verdict == VERDICT_EXCLUDED ? TIMER_EXCLUDED : TIMER_TIMED);
+    }
+    return corescope_child(thread, region);
+}
+
+struct node *timers_find_on_stack(const struct thread *thread, uintptr_t key)
+{
+    struct node *node = thread->top;
+    while (node && node->region->key != key)
+        node = node->parent;
+    return node;
+}
+
+struct node *timers_add_function(struct thread *thread, const void *function)
+{
+    static atomic_uint recursive_paths;
+    struct node *node = recursive_paths < MOST_RECURSIVE_PATHS
+                            ? NULL
+                            : timers_find_on_stack(thread, (uintptr_t)function);
+    /* Not in the outermost call, whose caller would seem to have made these. */
+    if (node && node->recursive) {
+        node->repeats++;
+        return NULL;
+    }
+    node = timers_add_node(thread, corescope_function(function));
+    if (node && node->recursive && ++recursive_paths == MOST_RECURSIVE_PATHS)
+        profiler_note("recursion has made %d call paths: recursive calls on further paths are "
+                      "counted, but their exclusive time goes to their callers",
+                      MOST_RECURSIVE_PATHS);
+    return node;
+}
+
+bool timers_may_start(struct thread *thread, const struct region *region)
+{
+    if (attention_wanted & ATTENTION_READINGS)
+        readings_take_due(thread);
+    return switches_admit(region->kind == LIVE_CODE
+                              ? TAU_DEFAULT
+                              : (TauGroup_t)__atomic_load_n(&region->data, __ATOMIC_RELAXED));
+}
+
+void timers_review(struct thread *thread, const struct node *node)
+{
+    struct region_totals totals;
+    if (!throttle_seconds || node->recursive || node == thread->top)
+        return;
+    /* However quick an MPI call has been, the next one may wait for minutes. */
+    if ((TauGroup_t)__atomic_load_n(&node->region->data, __ATOMIC_RELAXED) == TAU_MESSAGE)
+        return;
+    corescope_totals(thread, node->region, &totals, NULL, 0);
+    if (totals.calls >= timers_calls_past_limit &&
+        totals.seconds < throttle_seconds * (double)totals.calls)
+        change_mode(node->region, TIMER_TIMED, TIMER_THROTTLED);
+}
+
+static struct region *in_group(struct region *timer, unsigned long group)
+{
+    void *unset = NULL;
+    if (timer)
+        __atomic_compare_exchange_n(&timer->data, &unset, (void *)group, false, __ATOMIC_RELAXED,
+                                    __ATOMIC_RELAXED);
+    return timer;
+}
+
+struct region *profiler_timer(const char *name, unsigned long group, const char *label)
+{
+    return in_group(corescope_region(LIVE_TIMER, name, NULL, 0, label), group);
+}
+
+struct region *profiler_timer_at(const char *prefix, const void *routine)
+{
+    return in_group(corescope_region_at(LIVE_TIMER, prefix, corescope_function(routine)),
+                    TAU_DEFAULT);
+}
+
+static inline void enter(struct region *timer, uintptr_t stack_address)
+{
+    struct thread *thread = timer ? thread_hold(true) : NULL;
+    if (!thread)
+        return;
+    struct node *node = tree_find(thread, timer->key);
+    if (node || (node = timers_add_node(thread, timer)))
+        timers_start(thread, node, stack_address);
+    thread_release(thread);
+}
+
+void profiler_enter(struct region *timer)
+{
+    enter(timer, 0);
+}
+
+void profiler_enter_call(struct region *timer)
+{
+    enter(timer, (uintptr_t)__builtin_dwarf_cfa());
+}
+
+enum { MOST_NOTES = 10 };
+typedef const struct region *_Atomic noted_regions[MOST_NOTES];
+
+/* Each kind of mistake is named once for a region, and only for the first few regions. */
+static bool deserves_note(noted_regions noted, const struct region *region)
+{
+    for (size_t i = 0; i < MOST_NOTES; i++) {
+        const struct region *earlier = NULL;
+        if (atomic_compare_exchange_strong(&noted[i], &earlier, region))
+            return true;
+        if (earlier == region)
+            break;
+    }
+    return false;
+}
+
+static void note_stray_stop(const struct region *timer)
+{
+    static noted_regions noted;
+    /* Its start may have been skipped. */
+    if (timer_mode(timer) <= TIMER_TIMED && !(attention_wanted & ATTENTION_SWITCHES) &&
+        deserves_note(noted, timer))
+        profiler_note("the timer '%s' was stopped while it was not running", timer->name);
+}
+
+static void note_overlap(const struct region *outer, const struct region *inner)
+{
+    static noted_regions noted;
+    if (!deserves_note(noted, inner))
+        return;
+    int saved = profiler_shield();
+    char *ended = filter_name_of(outer), *running = filter_name_of(inner);
+    if (ended && running)
+        profiler_note("overlapping timers: '%s' ended while '%s', which began inside it, was "
+                      "running; each keeps its whole time",
+                      ended, running);
+    free(ended);
+    free(running);
+    profiler_unshield(saved);
+}
+
+bool timers_stop_outer(struct thread *thread, uintptr_t key)
+{
+    const struct region *inner = thread->top->region;
+    const struct node *node = corescope_leave(thread, key);
+    /* Markers need not nest. */
+    if (node && inner->kind != LIVE_MARKER)
+        note_overlap(node->region, inner);
+    return node;
+}
+
+void profiler_leave(struct region *timer)
+{
+    struct thread *thread = timer ? thread_hold(false) : NULL;
+    if (!thread)
+        return;
+    if (LIKELY(timers_is_innermost(thread, timer->key)))
+        timers_stop_innermost(thread);
+    else if (!timers_may_be_outer(thread, timer->key) || !timers_stop_outer(thread, timer->key))
+        note_stray_stop(timer);
+    thread_release(thread);
+}

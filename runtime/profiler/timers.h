@@ -1,0 +1,85 @@
+/*
+ * Starting and stopping a function or timer: the hot path. All of it needs the thread held.
+ *
+ * An untimed call opens nothing, and yet each stop must find its own start. So a call of a region
+ * that is open already is always timed, and a stop ends the region whenever it is open.
+ */
+#ifndef RUNTIME_PROFILER_TIMERS_H
+#define RUNTIME_PROFILER_TIMERS_H
+
+#include "runtime/core/tree.h"
+#include "runtime/profiler/attention.h"
+
+/* A region's `mode`. It never goes back. A timer's `data` is its group. */
+enum timer_mode { TIMER_NEW, TIMER_TIMED, TIMER_THROTTLED, TIMER_EXCLUDED };
+
+/* A region is reviewed when a path's calls first pass the throttle's limit, and at this period. */
+enum { TIMERS_REVIEW_PERIOD = 1024 };
+extern uint64_t timers_calls_past_limit __attribute__((visibility("hidden")));
+
+void timers_configure(bool throttle, uint64_t calls, double seconds_per_call);
+
+/* The node of `region` under the open one, made if need be. Judges a region that is new. */
+struct node *timers_add_node(struct thread *thread, struct region *region);
+
+/* The same for a function. NULL also for a recursive call that gets no node, but is counted. */
+struct node *timers_add_function(struct thread *thread, const void *function);
+
+bool timers_may_start(struct thread *thread, const struct region *region);
+void timers_review(struct thread *thread, const struct node *node);
+
+static inline enum timer_mode timer_mode(const struct region *region)
+{
+    return __atomic_load_n(&region->mode, __ATOMIC_RELAXED);
+}
+
+/* Deals with the usual call of a region that is no longer timed; false for any other call. */
+static inline bool timers_skip(struct node *node)
+{
+    enum timer_mode mode = timer_mode(node->region);
+    if (mode == TIMER_TIMED || node->recursive ||
+        atomic_load_explicit(&attention_wanted, memory_order_relaxed))
+        return false;
+    if (mode == TIMER_THROTTLED)
+        tree_count_untimed(node);
+    return true;
+}
+
+static inline void timers_start(struct thread *thread, struct node *node, uintptr_t stack_address)
+{
+    enum timer_mode mode = timer_mode(node->region);
+    bool allowed = LIKELY(!atomic_load_explicit(&attention_wanted, memory_order_relaxed)) ||
+                   timers_may_start(thread, node->region);
+    if ((mode == TIMER_TIMED && allowed) || node->recursive)
+        tree_enter(thread, node, stack_address);
+    else if (mode == TIMER_THROTTLED && allowed)
+        tree_count_untimed(node);
+}
+
+static inline bool timers_is_innermost(const struct thread *thread, uintptr_t key)
+{
+    return thread->top->region->key == key;
+}
+
+static inline void timers_stop_innermost(struct thread *thread)
+{
+    const struct node *node = tree_leave(thread, thread->top->region->key);
+    uint64_t calls = node->totals->calls;
+    if (!LIKELY(calls % TIMERS_REVIEW_PERIOD && calls != timers_calls_past_limit))
+        timers_review(thread, node);
+}
+
+/* Whether a region that is not the innermost is open, as far as can be told at once. */
+static inline bool timers_may_be_outer(const struct thread *thread, uintptr_t key)
+{
+    const struct node *node = tree_find(thread, key);
+    return !node || node->recursive;
+}
+
+/* The innermost node on the stack that has this key, or NULL. */
+struct node *timers_find_on_stack(const struct thread *thread, uintptr_t key);
+
+/* Ends such a region, with a note about the overlap. False if it was not open. */
+bool timers_stop_outer(struct thread *thread, uintptr_t key);
+
+#endif

@@ -1,0 +1,3 @@
+#include "runtime/profiler/tracing.h"
+
+tracing_sink *tracing_values;

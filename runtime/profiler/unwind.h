@@ -1,0 +1,16 @@
+/* Ends the functions that were left without their exit hooks. Timers and markers stay open. */
+#ifndef RUNTIME_PROFILER_UNWIND_H
+#define RUNTIME_PROFILER_UNWIND_H
+
+#include "runtime/core/tree.h"
+
+/* Ends a function, if it is open, and those that are open inside it. The thread is held. */
+void unwind_return(struct thread *thread, uintptr_t key);
+
+/* Before a jump: if it leaves a signal handler that interrupted a hook, that will never finish. */
+void unwind_abandon_hook(void);
+
+/* The program goes on in the function that has this stack pointer: after a jump, or in a catch. */
+EXPORTED void Tau_unwound_to(void *stack_pointer);
+
+#endif

@@ -1,0 +1,76 @@
+/*
+ * The memory that a sampled process shares with its collector.
+ *
+ * The collector is a process of its own, so the program gets no signal, thread or descriptor that
+ * it does not expect, and its samples outlast it. To let the collector tell which timer a sample
+ * fell in, each thread logs when its innermost timer changes.
+ */
+#ifndef SAMPLING_CHANNEL_H
+#define SAMPLING_CHANNEL_H
+
+#include "base/error.h"
+#include "result/live/sample_format.h"
+
+#include <limits.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+#define COLLECTOR_FILE "tau_collector"
+
+/* The collector's descriptors. It closes the second once it is sampling, or has given up. */
+enum { CHANNEL_FD = 3, CHANNEL_READY_FD };
+
+enum { CHANNEL_LOG_LENGTH = 1 << 15, CHANNEL_DEFAULT_MICROSECONDS = 30000 };
+
+struct timer_change {
+    _Atomic uint64_t time;
+    _Atomic int32_t node;
+};
+
+/* A thread takes one whose `tid` is 0, and the collector gives it back after the thread's death. */
+struct timer_log {
+    _Alignas(64) _Atomic pid_t tid;
+    _Atomic int32_t first_node;
+    _Atomic uint64_t count;
+};
+
+struct sampling_request {
+    char event[256]; /* empty for the clock */
+    uint64_t period; /* counts or microseconds; 0 for the default */
+    uint32_t depth;  /* 1 without unwinding */
+    enum sample_resolution resolution;
+};
+
+struct channel {
+    struct sampling_request request;
+    pid_t pid;
+    char record[PATH_MAX];
+    uint32_t log_count;
+    atomic_bool logs_exhausted;
+
+    /* The collector's answer. */
+    pid_t collector; /* 0 unless it is sampling */
+    bool with_kernel;
+    char event[256];
+    uint64_t period;
+    struct error note;
+
+    /* The changes of each follow the last log, so that unused ones cost no memory. */
+    struct timer_log logs[];
+};
+
+static inline size_t channel_size(size_t log_count)
+{
+    return sizeof(struct channel) + log_count * (sizeof(struct timer_log) +
+                                                 CHANNEL_LOG_LENGTH * sizeof(struct timer_change));
+}
+
+static inline struct timer_change *channel_change(struct channel *channel,
+                                                  const struct timer_log *log, uint64_t number)
+{
+    struct timer_change *all = (struct timer_change *)(channel->logs + channel->log_count);
+    return &all[(log - channel->logs) * CHANNEL_LOG_LENGTH + number % CHANNEL_LOG_LENGTH];
+}
+
+#endif

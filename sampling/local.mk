@@ -1,0 +1,25 @@
+# What libTAU holds.
+SAMPLER_SOURCES = \
+	sampling/channel.h \
+	sampling/request.c sampling/request.h \
+	sampling/sampler.c
+
+# What watches a process from outside.
+noinst_LTLIBRARIES += sampling/libfeed.la
+sampling_libfeed_la_SOURCES = \
+	sampling/feed.c sampling/feed.h \
+	sampling/rings.c sampling/rings.h \
+	sampling/source.c sampling/source.h \
+	sampling/spaces.c sampling/spaces.h \
+	sampling/stacks.c sampling/stacks.h
+FEED_LIBS = sampling/libfeed.la $(REGIONS_LIBS)
+
+collectordir = $(pkglibdir)
+collector_PROGRAMS = sampling/tau_collector
+sampling_tau_collector_SOURCES = \
+	sampling/store.c sampling/store.h \
+	sampling/tally.c sampling/tally.h \
+	sampling/tau_collector.c
+sampling_tau_collector_LDADD = $(FEED_LIBS) $(BASE_LIBS)
+
+include sampling/probes/local.mk

@@ -1,0 +1,40 @@
+/* The routines of a program and its libraries that the rules choose. */
+#ifndef SAMPLING_PROBES_CHOICE_H
+#define SAMPLING_PROBES_CHOICE_H
+
+#include "base/keyset.h"
+#include "base/strlist.h"
+#include "symbols/object.h"
+
+enum { CHOICE_MOST_ROUTINES = 20000 };
+
+struct module {
+    char *path; /* without links, as the kernel reports it */
+    struct object *object;
+};
+
+/* A chosen routine, or a piece that the compiler split off one. */
+struct target {
+    size_t module;
+    const struct routine *routine;
+};
+
+/* Starts zeroed. The first module is the program; the others hold targets. */
+struct choice {
+    struct module *modules;
+    size_t module_count;
+    struct target *targets;
+    size_t target_count;
+    struct keyset addresses; /* numbers the targets, by module and address */
+};
+
+/* Without rules it takes all of the program's routines. A rule that matches nothing is an error. */
+int choice_make(struct choice *choice, const char *program, const struct strlist *rules,
+                struct error *err);
+
+/* The number of the target that starts at this address, or -1. */
+long choice_find(const struct choice *choice, size_t module, uint64_t address);
+
+void choice_clear(struct choice *choice);
+
+#endif

@@ -1,0 +1,168 @@
+#include "sampling/probes/counting.h"
+
+#include "base/array.h"
+#include "sampling/probes/instructions.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { CALL_MICROSECONDS = 13, TOLERABLE_PERCENT = 5, MOST_NAMES = 8, LINK_REGISTER = 30 };
+
+struct target_tally {
+    bool entered, returned;
+    bool cut; /* a call of it ended at a jump, whose return was not seen */
+};
+
+static bool is_return_seen(const struct counting *counting, const struct sample *sample)
+{
+    uint64_t address = 0;
+    struct site site;
+#ifdef __aarch64__
+    address = sample->state.registers[LINK_REGISTER];
+#else
+    if (sample->state.stack_size >= sizeof address)
+        memcpy(&address, sample->state.stack, sizeof address);
+#endif
+    return spaces_find(&counting->feed->spaces, sample->task.pid, address, &site) &&
+           probe_plan_sees_return(counting->plan, site);
+}
+
+/* The innermost call, if the stack is as it was at that call's entry. */
+static struct open_call *call_at(const struct member *member, uint64_t stack_pointer)
+{
+    return member->depth && member->calls[member->depth - 1].stack_pointer == stack_pointer
+               ? &member->calls[member->depth - 1]
+               : NULL;
+}
+
+/* Routines that jump to one another in a circle would otherwise nest without end. */
+static bool is_in_chain(const struct member *member, uint64_t stack_pointer, size_t target)
+{
+    for (size_t i = member->depth; i-- > 0 && member->calls[i].stack_pointer == stack_pointer;)
+        if (member->calls[i].target == target)
+            return true;
+    return false;
+}
+
+static void enter(struct counting *counting, struct member *member, const struct probe *probe,
+                  const struct sample *sample)
+{
+    struct family *family = counting->family;
+    uint64_t stack_pointer = sample->state.registers[UNWIND_STACK_POINTER];
+    const struct open_call *peer = call_at(member, stack_pointer);
+    if (peer && peer->target == probe->target && probe->roles & PROBE_LOOP_HEAD)
+        return;
+    if (peer && !peer->handed_over)
+        family_unwind(family, member, stack_pointer, sample->time);
+    while (is_in_chain(member, stack_pointer, probe->target))
+        family_leave(family, member, sample->time);
+    int32_t caller = member->depth ? member->calls[member->depth - 1].path : family->root;
+    struct open_call *call = ARRAY_APPEND(member->calls, member->depth);
+    family->failed |= !call;
+    if (!call)
+        return;
+    *call = (struct open_call){family_path(family, caller, probe->target), probe->target,
+                               stack_pointer, sample->time, is_return_seen(counting, sample)};
+    family_count(family, member, call->path, 1, 0, 0);
+    counting->tallies[probe->target].entered = true;
+}
+
+static void on_probe(void *context, const struct sample *sample)
+{
+    struct counting *counting = context;
+    struct family *family = counting->family;
+    struct member *member = family_member(family, sample->task.tid);
+    const struct probe *probe = NULL;
+    struct site site;
+    if (member && spaces_find(&counting->feed->spaces, sample->task.pid, sample->state.pc, &site))
+        probe = probe_plan_find(counting->plan, site);
+    if (!probe)
+        return;
+    uint64_t stack_pointer = sample->state.registers[UNWIND_STACK_POINTER];
+    family_unwind(family, member,
+                  stack_pointer - (probe->roles & PROBE_RESUME ? INSTRUCTION_CALL_PUSHES : 1),
+                  sample->time);
+    if (probe->roles & PROBE_ENTRY)
+        enter(counting, member, probe, sample);
+    struct open_call *call = call_at(member, stack_pointer);
+    if (probe->roles & PROBE_RETURN) {
+        counting->tallies[probe->target].returned = true;
+        family_unwind(family, member, stack_pointer, sample->time);
+    } else if (call && probe->roles & PROBE_JUMP_AWAY && !call->return_seen) {
+        counting->tallies[call->target].cut = true;
+        family_unwind(family, member, stack_pointer, sample->time);
+    } else if (call && probe->roles & (PROBE_HAND_OVER | PROBE_JUMP_AWAY)) {
+        call->handed_over = true;
+    }
+}
+
+const struct feed_listener COUNTING_LISTENER = {on_probe, family_on_birth, family_on_death,
+                                                family_on_exec};
+
+int counting_start(struct counting *counting, struct error *err)
+{
+    counting->tallies = calloc(counting->family->choice->target_count, sizeof *counting->tallies);
+    return counting->tallies ? 0 : error_no_memory(err);
+}
+
+/* ---- Notes ---- */
+
+static void note_names(struct strlist *notes, struct strlist *names, const char *text)
+{
+    struct strlist shown = {names->items, names->count < MOST_NAMES ? names->count : MOST_NAMES};
+    char *joined = names->count ? strlist_join(&shown, ", ") : NULL;
+    if (joined && shown.count < names->count)
+        strlist_addf(notes, "%s: %s and %zu more", text, joined, names->count - shown.count);
+    else if (joined)
+        strlist_addf(notes, "%s: %s", text, joined);
+    free(joined);
+    strlist_clear(names);
+}
+
+static void name_disturbed(const struct family *family, struct strlist *names)
+{
+    const struct result *result = family->result;
+    /* For each region: its microseconds, less those that would make the probes tolerable. */
+    double *margins = calloc(result->region_count, sizeof *margins);
+    if (!margins)
+        return;
+    for (const struct result_rank *rank = result->ranks; rank < result->ranks + result->rank_count;
+         rank++)
+        for (size_t i = 0; i < rank->place_count; i++)
+            for (size_t j = 0; j < rank->places[i].row_count; j++) {
+                const struct result_row *row = &rank->places[i].rows[j];
+                if (row->path != family->root)
+                    margins[result->paths[row->path].region] +=
+                        (double)row->values[ROW_TIME].number * 1e6 -
+                        (double)row->calls * CALL_MICROSECONDS * 100 / TOLERABLE_PERCENT;
+            }
+    for (size_t i = 0; i < result->region_count; i++)
+        if (margins[i] < 0)
+            strlist_add(names, result->regions[i].name);
+    free(margins);
+}
+
+void counting_review(const struct counting *counting, struct strlist *notes)
+{
+    const struct choice *choice = counting->family->choice;
+    struct strlist disturbed = {0}, cut = {0}, unseen = {0};
+    name_disturbed(counting->family, &disturbed);
+    for (size_t i = 0; i < choice->target_count; i++) {
+        const struct target_tally *tally = &counting->tallies[i];
+        const struct routine *routine = choice->targets[i].routine;
+        if (tally->cut)
+            strlist_add_once(&cut, "%s", routine->name);
+        if (tally->returned && !tally->entered && !routine->fragment)
+            strlist_add_once(&unseen, "%s", routine->name);
+    }
+    note_names(notes, &disturbed,
+               "a probed call costs about 13 us, which is over 5% of the time of these routines "
+               "(leave them out with -r, or use --sample)");
+    note_names(notes, &cut, "these routines end in a tail call whose time went to their callers");
+    note_names(notes, &unseen, "these routines ran, but their entries were not seen");
+}
+
+void counting_clear(struct counting *counting)
+{
+    free(counting->tallies);
+}

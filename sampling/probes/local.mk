@@ -1,0 +1,15 @@
+noinst_LTLIBRARIES += sampling/probes/libprobes.la
+sampling_probes_libprobes_la_SOURCES = \
+	sampling/probes/choice.c sampling/probes/choice.h \
+	sampling/probes/counting.c sampling/probes/counting.h \
+	sampling/probes/estimating.c sampling/probes/estimating.h \
+	sampling/probes/family.c sampling/probes/family.h \
+	sampling/probes/instructions.c sampling/probes/instructions.h \
+	sampling/probes/libraries.c sampling/probes/libraries.h \
+	sampling/probes/plan.c sampling/probes/plan.h \
+	sampling/probes/rules.c sampling/probes/rules.h \
+	sampling/probes/session.c sampling/probes/session.h \
+	sampling/probes/tracefs.c sampling/probes/tracefs.h \
+	sampling/probes/uprobes.c sampling/probes/uprobes.h \
+	runtime/profiler/folder.c
+PROBES_LIBS = sampling/probes/libprobes.la $(LAUNCH_LIBS) $(FEED_LIBS)

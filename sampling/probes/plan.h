@@ -1,0 +1,49 @@
+/*
+ * Where the probes go. The kernel's return probes replace return addresses, which aborts a C++
+ * program at its first exception. So the instructions that leave a routine are probed instead.
+ */
+#ifndef SAMPLING_PROBES_PLAN_H
+#define SAMPLING_PROBES_PLAN_H
+
+#include "sampling/probes/choice.h"
+#include "sampling/spaces.h"
+
+/* One instruction can have several. They take effect in this order. */
+enum probe_role {
+    /* Whatever was called from here has ended: by a jump and its return, an exception, longjmp().
+     */
+    PROBE_RESUME = 1,
+    PROBE_ENTRY = 2,
+    PROBE_LOOP_HEAD = 4, /* an entry that the routine's own loop passes again */
+    PROBE_RETURN = 8,
+    PROBE_HAND_OVER = 16, /* a jump that may end the routine, to one whose return is probed */
+    PROBE_JUMP_AWAY = 32, /* a jump that ends it, to any other */
+};
+
+struct probe {
+    struct site site; /* `file` is the module's number */
+    unsigned roles;
+    size_t target; /* of an entry, a return or a jump */
+};
+
+/* Starts zeroed. */
+struct probe_plan {
+    struct probe *probes;
+    size_t count;
+    struct keyset sites; /* numbers the probes */
+    struct keyset return_sites;
+};
+
+/* A routine whose code cannot be probed safely is left out, with a note. */
+int probe_plan_make(struct probe_plan *plan, const struct choice *choice, struct strlist *notes,
+                    struct error *err);
+
+/* NULL if there is none. */
+const struct probe *probe_plan_find(const struct probe_plan *plan, struct site site);
+
+/* Whether a return to that site meets a PROBE_RESUME. */
+bool probe_plan_sees_return(const struct probe_plan *plan, struct site site);
+
+void probe_plan_clear(struct probe_plan *plan);
+
+#endif

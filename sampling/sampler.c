@@ -1,0 +1,180 @@
+/* Sampling, inside the measured process: it starts the collector and logs its timers for it. */
+#include "base/install.h"
+#include "runtime/core/tree.h"
+#include "runtime/profiler/detached.h"
+#include "runtime/profiler/profiler.h"
+#include "sampling/request.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { FEWEST_LOGS = 64, LOGS_PER_CPU = 2, WAKE_PERIOD = CHANNEL_LOG_LENGTH / 4 };
+
+static struct sampling_request request;
+static char collector_path[PATH_MAX];
+static size_t log_count;
+static struct channel *_Atomic shared; /* NULL unless a collector is sampling */
+
+static __thread struct {
+    struct timer_log *log;
+    bool asked;
+} self __attribute__((tls_model("initial-exec")));
+
+/* ---- The logs ---- */
+
+static struct timer_log *take_log(struct channel *channel, int32_t node)
+{
+    pid_t tid = gettid();
+    self.asked = true;
+    for (struct timer_log *log = channel->logs; log < channel->logs + channel->log_count; log++) {
+        pid_t none = 0;
+        if (atomic_compare_exchange_strong(&log->tid, &none, tid)) {
+            log->first_node = node;
+            return self.log = log;
+        }
+    }
+    channel->logs_exhausted = true;
+    return NULL;
+}
+
+static void log_innermost(const struct node *node)
+{
+    struct channel *channel = shared;
+    struct timer_log *log = self.log;
+    if (!channel || (!log && (self.asked || !(log = take_log(channel, node->number)))))
+        return;
+    uint64_t count = atomic_load_explicit(&log->count, memory_order_relaxed);
+    struct timer_change *change = channel_change(channel, log, count);
+    atomic_store_explicit(&change->time, clock_nanoseconds(CLOCK_MONOTONIC), memory_order_relaxed);
+    atomic_store_explicit(&change->node, node->number, memory_order_relaxed);
+    atomic_store_explicit(&log->count, count + 1, memory_order_release);
+    if ((count + 1) % WAKE_PERIOD == 0) {
+        int saved = errno;
+        kill(channel->collector, SAMPLES_WAKE_SIGNAL);
+        errno = saved;
+    }
+}
+
+static void observe(struct thread *thread, const struct node *node, bool entering,
+                    const uint64_t *reading)
+{
+    (void)thread;
+    (void)reading;
+    log_innermost(entering ? node : node->parent);
+}
+
+/* ---- The collector ---- */
+
+static int run_collector(int memory, struct error *err)
+{
+    int ready[2];
+    if (pipe2(ready, O_CLOEXEC) < 0)
+        return error_system(err, errno, "cannot start %s", collector_path);
+    int failure = detached_start(collector_path, (int[]){memory, ready[1]}, 2);
+    close(ready[1]);
+    while (!failure && read(ready[0], (char[1]){0}, 1) < 0 && errno == EINTR)
+        continue;
+    close(ready[0]);
+    return failure ? error_system(err, failure, "cannot start %s", collector_path) : 0;
+}
+
+static int consult_collector(struct channel *channel, int memory, struct error *err)
+{
+    const char *record = corescope_checkpoint(false);
+    if (!record)
+        return error_set(err, "the process has no record");
+    channel->request = request;
+    channel->pid = getpid();
+    channel->log_count = (uint32_t)log_count;
+    snprintf(channel->record, sizeof channel->record, "%s", record);
+    if (run_collector(memory, err) < 0)
+        return -1;
+    if (!channel->collector)
+        return error_set(err, "%s",
+                         *channel->note.message ? channel->note.message
+                                                : "the collector ended unexpectedly");
+    if (*channel->note.message)
+        profiler_note("%s", channel->note.message);
+    sampling_describe(channel);
+    shared = channel;
+    return 0;
+}
+
+static int open_channel(struct error *err)
+{
+    size_t size = channel_size(log_count);
+    struct channel *channel = MAP_FAILED;
+    int memory = memfd_create("tau-sampling", MFD_CLOEXEC);
+    if (memory >= 0 && ftruncate(memory, (off_t)size) == 0)
+        channel = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, memory, 0);
+    int status = channel == MAP_FAILED
+                     ? error_system(err, errno, "cannot share memory with the collector")
+                     : consult_collector(channel, memory, err);
+    if (status < 0 && channel != MAP_FAILED)
+        munmap(channel, size);
+    if (memory >= 0)
+        close(memory);
+    return status;
+}
+
+static void sample_this_process(void)
+{
+    struct error err;
+    int saved = errno;
+    /* A forked child has no record until it is held. */
+    struct thread *thread = thread_hold(true);
+    if (!thread)
+        return;
+    profiler_shield();
+    if (open_channel(&err) < 0)
+        profiler_note("%s; the program runs without sampling", err.message);
+    log_innermost(thread->top);
+    profiler_unshield(saved);
+    thread_release(thread);
+}
+
+static void after_fork_in_child(void)
+{
+    struct channel *parents = atomic_exchange(&shared, NULL);
+    if (!parents)
+        return;
+    /* The note says that the parent fell back on the clock. */
+    if (*parents->note.message) {
+        *request.event = '\0';
+        request.period = parents->period;
+    }
+    munmap(parents, channel_size(log_count));
+    self.log = NULL;
+    self.asked = false;
+    sample_this_process();
+}
+
+PROFILER_EARLY static void watch_timers(void)
+{
+    static struct profiler_extension extension = {.observer = observe};
+    if (sampling_is_wanted())
+        profiler_extend(&extension);
+}
+
+/* After the profiler's own start. */
+__attribute__((constructor(300))) static void start_sampling(void)
+{
+    struct error err;
+    if (!sampling_is_wanted() || !profiler_start())
+        return;
+    int saved = profiler_shield();
+    sampling_request_read(&request);
+    log_count = FEWEST_LOGS + LOGS_PER_CPU * (size_t)sysconf(_SC_NPROCESSORS_CONF);
+    bool found = install_path(collector_path, INSTALL_PRIVATE_LIB, COLLECTOR_FILE, &err) == 0;
+    if (found)
+        pthread_atfork(NULL, NULL, after_fork_in_child);
+    else
+        profiler_note("%s; the program runs without sampling", err.message);
+    profiler_unshield(saved);
+    if (found)
+        sample_this_process();
+}

@@ -1,0 +1,149 @@
+/* Samples the process that started it, until that finishes or dies. See channel.h. */
+#include "base/clock.h"
+#include "result/live/mapped.h"
+#include "sampling/source.h"
+#include "sampling/tally.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/signalfd.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum {
+    ROUND_MILLISECONDS = 200,
+    STACK_BYTES = 16 << 10,
+    PLAIN_BUFFER_BYTES = 256 << 10,
+    STACKS_BUFFER_BYTES = 4 << 20,
+};
+
+/* The process waits for us, but threads that its libraries have started may come and go. */
+static int open_threads(struct tally *tally, struct source *source, struct error *err)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/task", (int)tally->channel->pid);
+    struct dirent **names;
+    int count = scandir(path, &names, NULL, NULL), status = 0;
+    if (count < 0)
+        return error_system(err, errno, "cannot read %s", path);
+    for (int i = 0; i < count; i++) {
+        pid_t tid = (pid_t)strtol(names[i]->d_name, NULL, 10);
+        if (status == 0 && tid > 0 &&
+            source_open(source, &tally->feed, tid, FEED_THREADS_ONLY, err) < 0 &&
+            err->code != ESRCH)
+            status = -1;
+        free(names[i]);
+    }
+    free(names);
+    return status;
+}
+
+/* An event that cannot be had gives way to the clock, with a note. */
+static int open_source(struct tally *tally, struct source *source, bool *clock, struct error *err)
+{
+    const struct sampling_request *request = &tally->channel->request;
+    uint64_t period = request->period;
+    *clock = false;
+    if (*request->event) {
+        if (source_event(source, request->event, period, err) == 0 &&
+            open_threads(tally, source, err) == 0)
+            return 0;
+        error_format(&tally->channel->note, 0, "cannot sample %s: %s; sampling CPU time instead",
+                     request->event, err->message);
+        rings_clear(&tally->feed.rings);
+        period = 0;
+    }
+    *clock = true;
+    source_clock(source, period ? period : CHANNEL_DEFAULT_MICROSECONDS);
+    return open_threads(tally, source, err) < 0 ? error_context(err, "cannot sample") : 0;
+}
+
+static int start(struct tally *tally, struct error *err)
+{
+    struct channel *channel = tally->channel;
+    struct source source;
+    bool clock, unwinds = channel->request.depth > 1;
+    tally->feed = (struct feed){.whole_state = unwinds, .stack_bytes = unwinds ? STACK_BYTES : 0};
+    if (open_source(tally, &source, &clock, err) < 0 ||
+        rings_map(&tally->feed.rings, unwinds ? STACKS_BUFFER_BYTES : PLAIN_BUFFER_BYTES, err) <
+            0 ||
+        store_create(&tally->store, channel->record, err) < 0)
+        return -1;
+    struct samples_header *header = tally->store.header;
+    header->resolution = channel->request.resolution;
+    header->seconds_per_sample = clock ? (double)source.period / NANOSECONDS_PER_SECOND : 0;
+    header->count_per_sample = (double)source.period * source.encodings->scale;
+    snprintf(header->event, sizeof header->event, "%s", source.name);
+
+    tally->started = clock_nanoseconds(CLOCK_MONOTONIC);
+    rings_control(&tally->feed.rings, PERF_EVENT_IOC_ENABLE, NULL);
+    spaces_read(&tally->feed.spaces, channel->pid);
+    snprintf(channel->event, sizeof channel->event, "%s", source.name);
+    channel->period = clock ? source.period / 1000 : source.period;
+    channel->with_kernel = source.with_kernel;
+    channel->collector = getpid();
+    return 0;
+}
+
+static bool is_finished(int record)
+{
+    struct live_header header;
+    return mapped_copy_start(record, &header, mapped_size_up_to(record, sizeof header)) !=
+               sizeof header ||
+           header.finished;
+}
+
+static void collect(struct tally *tally, int wake)
+{
+    pid_t pid = tally->channel->pid;
+    int record = open(tally->channel->record, O_RDONLY | O_CLOEXEC);
+    struct pollfd others[] = {{wake}, {(int)syscall(SYS_pidfd_open, pid, 0)}};
+    close(CHANNEL_READY_FD);
+    for (bool over = false; !over && !tally->replaced;) {
+        struct signalfd_siginfo received = {0};
+        rings_wait(&tally->feed.rings, others, 2, ROUND_MILLISECONDS);
+        if (others[0].revents && read(wake, &received, sizeof received) < 0)
+            break;
+        over = others[1].revents || (kill(pid, 0) < 0 && errno == ESRCH) || is_finished(record);
+        if (over)
+            feed_stop(&tally->feed);
+        tally_update(tally);
+    }
+}
+
+/* A batch system signals all of a job's processes, and the program may well go on for a while. */
+static int take_signals(void)
+{
+    sigset_t signals;
+    sigfillset(&signals);
+    sigprocmask(SIG_SETMASK, &signals, NULL);
+    sigemptyset(&signals);
+    sigaddset(&signals, SAMPLES_WAKE_SIGNAL);
+    return signalfd(-1, &signals, SFD_CLOEXEC);
+}
+
+int main(void)
+{
+    struct stat status;
+    struct tally tally = {MAP_FAILED};
+    if (fstat(CHANNEL_FD, &status) == 0 && (size_t)status.st_size > sizeof(struct channel))
+        tally.channel =
+            mmap(NULL, status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, CHANNEL_FD, 0);
+    if (tally.channel == MAP_FAILED) {
+        fputs(COLLECTOR_FILE ": TAU_SAMPLING=1 starts this program; it is not a command\n", stderr);
+        return EXIT_FAILURE;
+    }
+    struct error err;
+    int wake = take_signals();
+    if (start(&tally, &err) == 0)
+        collect(&tally, wake);
+    else
+        tally.channel->note = err;
+    tally_clear(&tally);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,201 @@
+#include "trace/merge/load.h"
+
+#include "base/array.h"
+#include "base/output.h"
+#include "trace/merge/definitions.h"
+#include "trace/merge/reader.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_RANKS = 1 << 20, MOST_THREADS = 1 << 22 };
+
+struct found {
+    struct raw_process raw;
+    char *start; /* of its files' paths */
+    bool done;
+};
+
+struct search {
+    struct found *found;
+    size_t count;
+    struct keyset names; /* so that a folder may be named twice */
+};
+
+static bool is_sane(const struct raw_process *raw)
+{
+    return memcmp(raw->magic, RAW_MAGIC, sizeof raw->magic) == 0 && raw->node >= 0 &&
+           raw->world_size >= 0 && raw->world_size <= MOST_RANKS &&
+           (!raw->world_size || raw->node < raw->world_size) && raw->thread_count <= MOST_THREADS &&
+           raw->first_nanoseconds < (uint64_t)1 << 62 && raw->seconds_per_tick > 0 &&
+           memchr(raw->host, '\0', sizeof raw->host);
+}
+
+static int add_process(struct search *search, const char *folder, const char *name,
+                       struct error *err)
+{
+    const char *suffix = strrchr(name, '.');
+    char path[PATH_MAX];
+    struct raw_process raw = {0};
+    if (!suffix || (strcmp(suffix, RAW_DONE) != 0 && strcmp(suffix, RAW_RUNNING) != 0) ||
+        keyset_find(&search->names, name, (size_t)(suffix - name)) >= 0)
+        return 0;
+    int length = snprintf(path, sizeof path, "%s/%s", folder, name) - (int)strlen(suffix);
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return error_system(err, errno, "cannot read %s", path);
+    bool whole = fread(&raw, sizeof raw, 1, file) == 1;
+    fclose(file);
+    /* It was killed as it began, or the disk was full. */
+    if (!raw.magic[0])
+        return 0;
+    if (!whole || !is_sane(&raw))
+        return error_set(err, "%s is damaged, or is from another release", path);
+    struct found *found = ARRAY_APPEND(search->found, search->count);
+    if (!found || keyset_add(&search->names, name, (size_t)(suffix - name)) < 0)
+        return error_no_memory(err);
+    *found = (struct found){raw, strndup(path, (size_t)length), strcmp(suffix, RAW_DONE) == 0};
+    return found->start ? 0 : error_no_memory(err);
+}
+
+static int search_directory(struct search *search, const char *directory, struct error *err)
+{
+    static const char *const folders[] = {RAW_OPEN_FOLDER, RAW_WHOLE_FOLDER, "."};
+    const char *suffix = output_suffix(directory);
+    if (strcmp(suffix, "trc") == 0 || strcmp(suffix, "edf") == 0)
+        return error_set(err, "%s: TAU's .trc traces are not supported; name a TRACEDIR",
+                         directory);
+    size_t before = search->count, seen = 0;
+    int status = access(directory, F_OK) < 0 ? error_system(err, errno, "%s", directory) : 0;
+    for (size_t i = 0; status == 0 && i < ARRAY_LENGTH(folders); i++) {
+        char folder[PATH_MAX];
+        snprintf(folder, sizeof folder, "%s/%s", directory, folders[i]);
+        DIR *listing = opendir(folder);
+        if (!listing && errno != ENOENT)
+            return error_system(err, errno, "cannot read %s", folder);
+        for (const struct dirent *entry; status == 0 && listing && (entry = readdir(listing));) {
+            if (!strchr(entry->d_name, '+'))
+                continue;
+            seen++;
+            status = add_process(search, folder, entry->d_name, err);
+        }
+        if (listing)
+            closedir(listing);
+    }
+    if (status == 0 && search->count == before && !(seen && before))
+        return error_set(err, "%s holds no raw trace: run the program with TAU_TRACE=1", directory);
+    return status;
+}
+
+static int compare_processes(const void *first, const void *second)
+{
+    const struct raw_process *a = first, *b = second;
+    if (a->node != b->node)
+        return a->node < b->node ? -1 : 1;
+    if (!a->world_size != !b->world_size)
+        return a->world_size ? -1 : 1;
+    return (a->first_nanoseconds > b->first_nanoseconds) -
+           (a->first_nanoseconds < b->first_nanoseconds);
+}
+
+static int add_stream(struct trace *trace, const char *start, int thread, struct error *err)
+{
+    char path[PATH_MAX];
+    uint64_t word_count;
+    snprintf(path, sizeof path, "%s.%d", start, thread);
+    if (reader_measure(path, &word_count, err) < 0)
+        return -1;
+    if (!word_count)
+        return strlist_add_once(&trace->result->notes, "some threads have no events");
+    struct trace_stream *stream = ARRAY_APPEND(trace->streams, trace->stream_count);
+    if (!stream)
+        return error_no_memory(err);
+    *stream =
+        (struct trace_stream){strdup(path), (uint32_t)trace->process_count, thread, word_count};
+    return stream->path ? 0 : error_no_memory(err);
+}
+
+static int take_process(struct trace *trace, const struct found *found, struct error *err)
+{
+    struct strlist *notes = &trace->result->notes;
+    size_t first_stream = trace->stream_count;
+    for (int thread = 0; thread < found->raw.thread_count; thread++)
+        if (add_stream(trace, found->start, thread, err) < 0)
+            return -1;
+    if (!found->done)
+        strlist_add_once(notes, "some processes had not finished: their open regions end with "
+                                "the last event of the thread");
+    if (found->raw.lost)
+        strlist_add_once(notes, "the trace of node %d is incomplete: %s", found->raw.node,
+                         strerror(found->raw.lost));
+    if (trace->stream_count == first_stream)
+        return 0;
+    struct trace_process *process = ARRAY_APPEND(trace->processes, trace->process_count);
+    if (!process)
+        return error_no_memory(err);
+    *process = (struct trace_process){found->raw, .first_stream = first_stream};
+    if (found->raw.world_size > trace->world_size)
+        trace->world_size = found->raw.world_size;
+    return 0;
+}
+
+static void note_missing_ranks(struct trace *trace)
+{
+    int ranks = 0;
+    for (size_t i = 0; i < trace->process_count; i++)
+        ranks += trace_is_main(trace, i) && trace->processes[i].raw.world_size;
+    if (ranks < trace->world_size)
+        strlist_addf(&trace->result->notes, "the trace has only %d of %d ranks", ranks,
+                     trace->world_size);
+}
+
+int trace_load(struct trace *trace, char *const *directories, struct error *err)
+{
+    struct search search = {0};
+    *trace = (struct trace){
+        .result = result_new(), .by_number = MAP_OF(uint32_t), .by_identity = MAP_OF(uint32_t)};
+    int status = trace->result ? 0 : error_no_memory(err);
+    for (; status == 0 && *directories; directories++)
+        status = search_directory(&search, *directories, err);
+    if (search.count)
+        qsort(search.found, search.count, sizeof *search.found, compare_processes);
+    for (size_t i = 0; i < search.count; i++) {
+        if (status == 0)
+            status = take_process(trace, &search.found[i], err);
+        free(search.found[i].start);
+    }
+    free(search.found);
+    keyset_clear(&search.names);
+    if (status < 0)
+        return -1;
+    if (!trace->stream_count)
+        return error_set(err, "the raw trace has no events");
+    note_missing_ranks(trace);
+    return definitions_read(trace, err);
+}
+
+void trace_clear(struct trace *trace)
+{
+    for (size_t i = 0; i < trace->stream_count; i++) {
+        free(trace->streams[i].path);
+        free(trace->streams[i].corrections);
+    }
+    for (size_t i = 0; i < trace->counter_count; i++)
+        free(trace->counters[i].name);
+    for (size_t i = 0; i < trace->communicator_count; i++)
+        free(trace->communicators[i].members);
+    free(trace->processes);
+    free(trace->streams);
+    free(trace->counters);
+    free(trace->communicators);
+    result_free(trace->result);
+    map_clear(&trace->by_number);
+    map_clear(&trace->by_identity);
+    keyset_clear(&trace->by_counter_name);
+    *trace = (struct trace){0};
+}

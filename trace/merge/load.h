@@ -1,0 +1,15 @@
+/* Finds the processes and streams of a raw trace. */
+#ifndef TRACE_MERGE_LOAD_H
+#define TRACE_MERGE_LOAD_H
+
+#include "trace/merge/trace.h"
+
+/*
+ * `directories`, which end with NULL, are the TRACEDIRs of one job, or the raw folders in them.
+ * Clear the trace after a failure too.
+ */
+int trace_load(struct trace *trace, char *const *directories, struct error *err);
+
+void trace_clear(struct trace *trace);
+
+#endif
