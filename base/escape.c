@@ -93,9 +93,13 @@ void escape_json(FILE *out, const char *text)
 {
     static const char *const replacement[] = {"\\\"", "\\\\", "\\n", "\\t", "\\u003c"};
     static const struct dialect json = {"\"\\\n\t<", replacement, "\\\\x", "\\u00"};
-    putc('"', out);
-    write_in(out, text, &json);
-    putc('"', out);
+    putc_unlocked('"', out);
+    /* Most strings are short keys of letters alone, which need no look at the dialect. */
+    for (; (*text >= 'a' && *text <= 'z') || (*text >= 'A' && *text <= 'Z'); text++)
+        putc_unlocked(*text, out);
+    if (*text)
+        write_in(out, text, &json);
+    putc_unlocked('"', out);
 }
 
 void escape_xml(FILE *out, const char *text)

@@ -1,4 +1,4 @@
-/* An array whose elements are found by key. */
+/* An array whose elements are found by key. An element's position is its key's number. */
 #ifndef BASE_KEYED_H
 #define BASE_KEYED_H
 
@@ -8,22 +8,17 @@
 #include <string.h>
 
 /*
- * Yields the element of `items` for the variable `key`, and appends a zeroed one if the key is new.
- * After NULL, for a shortage of memory, the set and the array may only be released.
+ * Yields the element of `items` for the `size` bytes at `key`, and appends a zeroed one if the key
+ * is new; `set->added` then says so. Yields NULL, and changes nothing, if memory is short.
  */
-#define KEYED_ELEMENT(set, key, items, count)                                                      \
-    ((__typeof__(items))keyed_element(keyset_add(set, &(key), sizeof(key)), &(items), &(count),    \
-                                      sizeof *(items)))
+#define KEYED_BYTES(set, key, size, items, count)                                                  \
+    ((__typeof__(items))keyed_element(set, key, size, &(items), &(count), sizeof *(items)))
 
-static inline void *keyed_element(long number, void *items_address, size_t *count, size_t size)
-{
-    if (number < 0)
-        return NULL;
-    if ((size_t)number >= *count)
-        return array_append(items_address, count, size);
-    char *items;
-    memcpy(&items, items_address, sizeof items);
-    return items + number * size;
-}
+/* The same, for a key that is a variable, or a string. */
+#define KEYED_ELEMENT(set, key, items, count) KEYED_BYTES(set, &(key), sizeof(key), items, count)
+#define KEYED_TEXT(set, text, items, count) KEYED_BYTES(set, text, strlen(text), items, count)
+
+void *keyed_element(struct keyset *set, const void *key, size_t key_size, void *items_address,
+                    size_t *count, size_t item_size);
 
 #endif

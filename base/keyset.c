@@ -1,6 +1,6 @@
 #include "base/keyset.h"
 
-#include "base/array.h"
+#include "base/keyed.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -51,6 +51,7 @@ static int grow(struct keyset *set)
 
 long keyset_add(struct keyset *set, const void *key, size_t size)
 {
+    set->added = false;
     if (2 * set->count >= set->slot_count && grow(set) < 0)
         return -1;
     uint64_t hash = keyset_hash(key, size);
@@ -65,7 +66,29 @@ long keyset_add(struct keyset *set, const void *key, size_t size)
     }
     *entry = (struct keyset_entry){memcpy(copy, key, size), size, hash};
     *slot = set->count;
+    set->added = true;
     return *slot - 1L;
+}
+
+void *keyed_element(struct keyset *set, const void *key, size_t key_size, void *items_address,
+                    size_t *count, size_t item_size)
+{
+    long number = keyset_add(set, key, key_size);
+    if (number < 0)
+        return NULL;
+    if (!set->added) {
+        char *items;
+        memcpy(&items, items_address, sizeof items);
+        return items + number * item_size;
+    }
+    void *item = array_append(items_address, count, item_size);
+    if (!item) {
+        /* No search passes through the newest key's slot, so that slot can just be emptied. */
+        *slot_of(set, key, key_size, set->entries[number].hash) = 0;
+        free(set->entries[--set->count].key);
+        set->added = false;
+    }
+    return item;
 }
 
 long keyset_find(const struct keyset *set, const void *key, size_t size)

@@ -2,6 +2,7 @@
 #ifndef BASE_KEYSET_H
 #define BASE_KEYSET_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -11,6 +12,7 @@ struct keyset {
     struct keyset_entry *entries;
     uint32_t *slots;
     size_t slot_count;
+    bool added; /* whether the last key to be added was new */
 };
 
 /* The key's number, which is the former `count` if the key is new; -1 if memory is short. */

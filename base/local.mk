@@ -8,6 +8,7 @@ base_libbase_la_SOURCES = \
 	base/filter.c base/filter.h \
 	base/host.c base/host.h \
 	base/install.c base/install.h \
+	base/json.c base/json.h \
 	base/keyed.h \
 	base/keyset.c base/keyset.h \
 	base/map.c base/map.h \

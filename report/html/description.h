@@ -2,8 +2,8 @@
 #ifndef REPORT_HTML_DESCRIPTION_H
 #define REPORT_HTML_DESCRIPTION_H
 
+#include "base/json.h"
 #include "report/digest/digest.h"
-#include "report/html/json.h"
 
 /* The command, machines, ranks, places, groups, regions, paths, user events and ceilings. */
 void page_description_write(const struct digest *digest, struct json *json);

@@ -18,7 +18,6 @@ report_html_libpage_la_SOURCES = \
 	report/digest/ledger.c report/digest/ledger.h \
 	report/digest/traffic.c report/digest/traffic.h \
 	report/html/description.c report/html/description.h \
-	report/html/json.c report/html/json.h \
 	report/html/measurements.c report/html/measurements.h \
 	report/html/page.c report/html/page.h \
 	report/html/program.c report/html/program.h \

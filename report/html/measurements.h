@@ -2,8 +2,8 @@
 #ifndef REPORT_HTML_MEASUREMENTS_H
 #define REPORT_HTML_MEASUREMENTS_H
 
+#include "base/json.h"
 #include "report/digest/digest.h"
-#include "report/html/json.h"
 
 /*
  * Totals, means and extremes are always there. The values of single places are rounded more in a

@@ -102,7 +102,7 @@ static void write_comparison(const struct comparison *comparison, const char *me
 
 static int write_data(const struct page *page, FILE *out, struct strlist *notes, struct error *err)
 {
-    struct json json = {out};
+    struct json json = {out, .digits = 7};
     json_open(&json, NULL, '{');
     json_text(&json, "title", page->title);
     json_text(&json, "version", PACKAGE_STRING);

@@ -9,7 +9,7 @@
 #ifndef REPORT_HTML_SERIES_H
 #define REPORT_HTML_SERIES_H
 
-#include "report/html/json.h"
+#include "base/json.h"
 #include "result/result.h"
 
 enum { SERIES_ABSENT, SERIES_ELSEWHERE, SERIES_ZERO, SERIES_FIRST_NUMBER };

@@ -2,8 +2,8 @@
 #ifndef REPORT_HTML_SOURCES_H
 #define REPORT_HTML_SOURCES_H
 
+#include "base/json.h"
 #include "base/keyset.h"
-#include "report/html/json.h"
 
 /* Starts zeroed but for the first three fields. */
 struct sources {

@@ -1,5 +1,7 @@
 #include "base/array.h"
 #include "base/escape.h"
+#include "base/json.h"
+#include "base/keyed.h"
 #include "base/table.h"
 #include "base/textfile.h"
 #include "tests/support/unit.h"
@@ -86,6 +88,47 @@ START_TEST(json_strings_come_back_from_another_parser)
 }
 END_TEST
 
+START_TEST(json_is_compact_or_indented_and_keeps_whole_numbers)
+{
+    static const char *const expected[] = {
+        "{\"a\":[-9223372036854775808,18446744073709551615,0.333,null],\"\\u003cb\":{}}\n",
+        "{\n    \"a\": [-9223372036854775808, 18446744073709551615, 0.333, null],\n"
+        "    \"\\u003cb\": {}\n}\n"};
+    for (int levels = 0; levels <= 1; levels++) {
+        char text[256] = "";
+        struct json json = {fmemopen(text, sizeof text, "w"), levels, .digits = 3};
+        json_open(&json, NULL, '{');
+        json_open(&json, "a", '[');
+        json_integer(&json, NULL, INT64_MIN);
+        json_number(&json, NULL, UINT64_MAX);
+        json_number(&json, NULL, 1.0 / 3);
+        json_number(&json, NULL, NAN);
+        json_close(&json, ']');
+        json_open(&json, "<b", '{');
+        json_close(&json, '}');
+        json_finish(&json);
+        fclose(json.out);
+        ck_assert_str_eq(text, expected[levels]);
+    }
+}
+END_TEST
+
+START_TEST(a_key_finds_its_element_again)
+{
+    struct keyset words = {0};
+    int *uses = NULL;
+    size_t count = 0;
+    ++*KEYED_TEXT(&words, "one", uses, count);
+    ++*KEYED_TEXT(&words, "two", uses, count);
+    ck_assert(words.added);
+    ++*KEYED_BYTES(&words, "one more", 3, uses, count);
+    ck_assert(!words.added);
+    ck_assert(count == 2 && uses[0] == 2 && uses[1] == 1);
+    keyset_clear(&words);
+    free(uses);
+}
+END_TEST
+
 START_TEST(numbers_follow_likwids_rules)
 {
     static const struct {
@@ -111,4 +154,6 @@ END_TEST
 
 UNIT_SUITE("text", reads_lines_however_they_end, refuses_files_that_are_missing_long_or_not_text,
            csv_quotes_only_when_needed_and_disarms_formulas, markup_and_stray_bytes_stay_text,
-           json_strings_come_back_from_another_parser, numbers_follow_likwids_rules)
+           json_strings_come_back_from_another_parser,
+           json_is_compact_or_indented_and_keeps_whole_numbers, a_key_finds_its_element_again,
+           numbers_follow_likwids_rules)

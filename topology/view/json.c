@@ -1,65 +1,50 @@
-#include "base/escape.h"
+#include "base/json.h"
 #include "topology/view/facts.h"
 
 #include <string.h>
 
-static void write_value(const char *value, FILE *out)
+static void write_value(struct json *json, const char *key, const char *value)
 {
     size_t digits = strspn(value, "0123456789");
     if (strcmp(value, SHEET_UNKNOWN) == 0)
-        fputs("null", out);
+        json_raw(json, key, "null");
     else if (digits && !value[digits] && (digits == 1 || *value != '0'))
-        fputs(value, out);
+        json_raw(json, key, value);
     else
-        escape_json(out, value);
+        json_text(json, key, value);
 }
 
-static void write_row(const struct row *row, FILE *out)
+/* With a heading, which holds the keys, the row is an object. */
+static void write_row(struct json *json, const struct row *row, const struct row *heading)
 {
-    fprintf(out, "\"%s\": %s", row->label, row->kind == ROW_VALUE ? "" : "[");
-    for (size_t i = 0; i < row->values.count; i++) {
-        fputs(i ? ", " : "", out);
-        write_value(row->values.items[i], out);
+    if (!heading && row->kind == ROW_VALUE) {
+        write_value(json, row->label, row->values.items[0]);
+        return;
     }
-    fputs(row->kind == ROW_VALUE ? "" : "]", out);
-}
-
-static void write_table_row(const struct row *row, const struct row *heading, FILE *out)
-{
-    for (size_t i = 0; i < row->values.count; i++) {
-        fprintf(out, "%s\"%s\": ", i ? ", " : "{", heading->values.items[i]);
-        write_value(row->values.items[i], out);
-    }
-    putc('}', out);
-}
-
-static void write_block(const struct block *block, FILE *out)
-{
-    bool is_table = block->kind == BLOCK_TABLE;
-    fprintf(out, "    \"%s\": %c\n", block->name, is_table ? '[' : '{');
-    for (size_t i = is_table; i < block->row_count; i++) {
-        fputs("        ", out);
-        if (is_table)
-            write_table_row(&block->rows[i], block->rows, out);
-        else
-            write_row(&block->rows[i], out);
-        fputs(i + 1 < block->row_count ? ",\n" : "\n", out);
-    }
-    fprintf(out, "    %c", is_table ? ']' : '}');
+    json_open(json, heading ? NULL : row->label, heading ? '{' : '[');
+    for (size_t i = 0; i < row->values.count; i++)
+        write_value(json, heading ? heading->values.items[i] : NULL, row->values.items[i]);
+    json_close(json, heading ? '}' : ']');
 }
 
 int machine_write_json(const struct machine_view *view, FILE *out, struct error *err)
 {
     struct sheet sheet = {0};
+    struct json json = {out, .indented_levels = 2};
     if (facts_gather(view, &sheet, err) < 0)
         return -1;
-    for (size_t i = 0; i < sheet.block_count; i++) {
-        if (sheet.blocks[i].kind == BLOCK_LOOSE)
+    json_open(&json, NULL, '{');
+    for (const struct block *block = sheet.blocks; block < sheet.blocks + sheet.block_count;
+         block++) {
+        bool is_table = block->kind == BLOCK_TABLE;
+        if (block->kind == BLOCK_LOOSE)
             continue;
-        fputs(i ? ",\n" : "{\n", out);
-        write_block(&sheet.blocks[i], out);
+        json_open(&json, block->name, is_table ? '[' : '{');
+        for (size_t i = is_table; i < block->row_count; i++)
+            write_row(&json, &block->rows[i], is_table ? block->rows : NULL);
+        json_close(&json, is_table ? ']' : '}');
     }
-    fputs("\n}\n", out);
+    json_finish(&json);
     sheet_clear(&sheet);
     return 0;
 }
