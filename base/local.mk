@@ -3,13 +3,14 @@ base_libbase_la_SOURCES = \
 	base/array.c base/array.h \
 	base/clock.h \
 	base/command.c base/command.h \
+	base/descriptors.h \
 	base/error.c base/error.h \
 	base/escape.c base/escape.h \
 	base/filter.c base/filter.h \
 	base/host.c base/host.h \
 	base/install.c base/install.h \
 	base/json.c base/json.h \
-	base/keyed.h \
+	base/job.c base/job.h \
 	base/keyset.c base/keyset.h \
 	base/map.c base/map.h \
 	base/number.c base/number.h \

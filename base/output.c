@@ -1,11 +1,10 @@
 #include "base/output.h"
 
 #include "base/host.h"
-#include "base/number.h"
+#include "base/job.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -162,21 +161,8 @@ int output_make_folder(const char *path, struct error *err)
     return 0;
 }
 
-static const char *first_set(const char *const *variables)
-{
-    for (; *variables; variables++) {
-        const char *value = getenv(*variables);
-        if (value)
-            return value;
-    }
-    return "X";
-}
-
 static bool write_placeholder(FILE *out, char letter)
 {
-    static const char *const rank[] = {"PMI_RANK", "OMPI_COMM_WORLD_RANK", "SLURM_PROCID", NULL};
-    static const char *const job[] = {"PBS_JOBID",     "SLURM_JOB_ID", "SLURM_JOBID",
-                                      "LOADL_STEP_ID", "LSB_JOBID",    NULL};
     char host[HOST_NAME_SIZE];
     switch (letter) {
     case 'h':
@@ -188,7 +174,7 @@ static bool write_placeholder(FILE *out, char letter)
         return true;
     case 'r':
     case 'j':
-        fputs(first_set(letter == 'r' ? rank : job), out);
+        fputs(job_variable(letter == 'r' ? JOB_RANK : JOB_BATCH_ID, "X"), out);
         return true;
     case '%':
         putc('%', out);
@@ -212,17 +198,6 @@ char *output_expand(const char *pattern)
             putc(*pattern, out);
     fclose(out);
     return path;
-}
-
-int output_rank(void)
-{
-    long rank = 0;
-    struct error ignored;
-    char *text = output_expand("%r");
-    if (!text || number_parse_integer(text, 0, INT_MAX, &rank, &ignored) < 0)
-        rank = 0;
-    free(text);
-    return (int)rank;
 }
 
 const char *output_suffix(const char *path)

@@ -33,9 +33,6 @@ int output_make_folder(const char *path, struct error *err);
  */
 char *output_expand(const char *pattern);
 
-/* The rank that an MPI launcher or Slurm gave this process, or 0. */
-int output_rank(void);
-
 /* What follows the last dot of the file's name, or "". */
 const char *output_suffix(const char *path);
 

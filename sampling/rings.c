@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/clock.h"
+#include "base/descriptors.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -9,7 +10,6 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -39,16 +39,12 @@ int rings_cpu_limit(void)
 
 static int open_event(struct perf_event_attr *attr, pid_t pid, int cpu)
 {
-    struct rlimit files;
-    for (;;) {
-        int fd = (int)syscall(SYS_perf_event_open, attr, pid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
-        if (fd >= 0 || errno != EMFILE || getrlimit(RLIMIT_NOFILE, &files) < 0 ||
-            files.rlim_cur == files.rlim_max)
-            return fd;
-        files.rlim_cur = files.rlim_max;
-        if (setrlimit(RLIMIT_NOFILE, &files) < 0)
-            return -1;
+    long fd = syscall(SYS_perf_event_open, attr, pid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+    if (fd < 0 && errno == EMFILE) {
+        descriptors_raise_limit(0);
+        fd = syscall(SYS_perf_event_open, attr, pid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
     }
+    return (int)fd;
 }
 
 int rings_open(struct rings *rings, struct perf_event_attr attr, pid_t pid, int cpu)

@@ -1,10 +1,10 @@
 #include "perfctr/counters/group.h"
 
+#include "base/descriptors.h"
 #include "perfctr/counters/direct_call.h"
 
 #include <fcntl.h>
 #include <sys/ioctl.h>
-#include <sys/resource.h>
 #include <sys/select.h>
 
 enum { ARM_USER_READS = 2, MOST_READ_ATTEMPTS = 10000 };
@@ -76,18 +76,15 @@ int counter_group_open(struct counter_group *group, const struct event_encoding 
 
 static int step_aside(int *fd)
 {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) < 0 ||
-        (*fd < FD_SETSIZE / 4 && (rlim_t)*fd < limit.rlim_cur / 4))
+    if (*fd < FD_SETSIZE / 4 && (rlim_t)*fd < descriptors_limit() / 4)
         return 0;
-    limit.rlim_cur = limit.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &limit);
+    rlim_t limit = descriptors_raise_limit(0);
     int high = *fd < FD_SETSIZE ? fcntl(*fd, F_DUPFD_CLOEXEC, FD_SETSIZE) : -1;
     if (high >= 0) {
         close(*fd);
         *fd = high;
     }
-    return (rlim_t)*fd < limit.rlim_cur - limit.rlim_cur / 4 ? 0 : EMFILE;
+    return (rlim_t)*fd < limit - limit / 4 ? 0 : EMFILE;
 }
 
 int counter_group_step_aside(struct counter_group *group)

@@ -1,6 +1,7 @@
 #include "perfctr/regions/regions.h"
 
 #include "base/array.h"
+#include "base/descriptors.h"
 #include "base/install.h"
 #include "base/output.h"
 #include "perfctr/regions/briefing.h"
@@ -15,7 +16,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
@@ -138,11 +138,9 @@ struct regions *regions_prepare(const struct regions_request *request, struct er
 int regions_open_units(struct regions *regions, struct error *err)
 {
     const struct brief *brief = regions->brief;
-    struct rlimit limit;
     if (!(regions->keeper = unit_keeper_new(brief->job)))
         return error_no_memory(err);
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
-        setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+    descriptors_raise_limit(0);
     for (size_t i = 0; i < brief_plan_count(brief); i++) {
         for (uint32_t n = 0; n < plan_count(brief_plan(brief, i), PLAN_UNITS); n++) {
             struct unit *unit;

@@ -1,6 +1,7 @@
 #include "perfctr/whole/set.h"
 
 #include "base/clock.h"
+#include "base/descriptors.h"
 #include "perfctr/plan/planner.h"
 #include "perfctr/whole/set_state.h"
 #include "perfctr/whole/usage.h"
@@ -90,24 +91,23 @@ static int make_columns(struct counter_set *set, struct error *err)
 /* Descriptors are handed out from the lowest, so the next one tells how many are in use. */
 static int make_room(const struct counter_set *set, struct error *err)
 {
-    struct rlimit limit;
-    getrlimit(RLIMIT_NOFILE, &limit);
+    rlim_t limit = descriptors_limit();
     int next = eventfd(0, EFD_CLOEXEC);
     if (next >= 0)
         close(next);
-    rlim_t needed = (next < 0 ? limit.rlim_cur : (rlim_t)next) + SPARE_DESCRIPTORS +
+    rlim_t needed = (next < 0 ? limit : (rlim_t)next) + SPARE_DESCRIPTORS +
                     lanes_descriptor_count(&set->lanes) + DESCRIPTORS_TO_SHARE * unit_count(set);
     for (size_t i = set->plan->own_bundles; i < plan_count(set->plan, PLAN_BUNDLES); i++)
         needed += plan_bundle(set->plan, i)->counters.count;
-    if (needed < limit.rlim_cur || plan_count(set->plan, PLAN_BUNDLES) == 0)
+    if (needed < limit || plan_count(set->plan, PLAN_BUNDLES) == 0)
         return 0;
-    rlim_t allowed = needed < limit.rlim_max ? limit.rlim_max : 2 * needed; /* root may do that */
-    if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){allowed, allowed}) == 0)
+    limit = descriptors_raise_limit(needed);
+    if (needed < limit)
         return 0;
     error_format(err, 0,
                  "the events on %zu CPUs need more than the %llu open files that are allowed; "
                  "measure fewer, or have the hard limit (ulimit -Hn) raised",
-                 set->site.cpu_count, (unsigned long long)limit.rlim_max);
+                 set->site.cpu_count, (unsigned long long)limit);
     err->code = EMFILE;
     return -1;
 }

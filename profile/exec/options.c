@@ -1,7 +1,7 @@
 #include "profile/exec/options.h"
 
 #include "base/number.h"
-#include "base/output.h"
+#include "launch/rank.h"
 #include "profile/wrapper/tags.h"
 #include "trace/format.h"
 
@@ -130,7 +130,7 @@ int exec_prepare(struct launch *launch, struct error *err)
     if (launch_is_static(launch))
         return error_set(err, "%s is statically linked, so nothing can be preloaded; try tau_pin",
                          launch->argv[0]);
-    if (output_rank() == 0)
+    if (rank_read().number == 0)
         tags_note_missing("-T", exec_choices.tags, ",");
     if (check_trace_format(launch, err) < 0 || choose_sampling(launch, err) < 0 ||
         preload_own(launch, err) < 0)

@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 #include "base/number.h"
-#include "base/output.h"
+#include "launch/rank.h"
 #include "result/tau/profile.h"
 #include "runtime/profiler/flag.h"
 #include "runtime/profiler/folder.h"
@@ -70,7 +70,7 @@ int pin_output_prepare(struct pin_output *output, const char *program, struct st
     if (number_parse_integer(variable("TAU_CALLPATH_DEPTH", "2"), 0, INT_MAX, &depth, err) < 0)
         return error_context(err, "TAU_CALLPATH_DEPTH");
     output->callpath_depth = !is_on("TAU_CALLPATH") ? 0 : depth < 2 ? 2 : depth;
-    output->node = output_rank();
+    output->node = rank_read().number;
     note_ignored(program, notes);
     return folder_prepare(output->directory, "PROFILEDIR", variable("PROFILEDIR", "."), err);
 }

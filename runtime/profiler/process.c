@@ -1,7 +1,7 @@
 /* The start and the end of a measured process. */
 #include "runtime/profiler/process.h"
 
-#include "base/output.h"
+#include "launch/rank.h"
 #include "profile/api/TAU.h"
 #include "profile/output/xml.h"
 #include "result/live/record.h"
@@ -130,7 +130,7 @@ static int start(struct error *err)
 {
     const char *directory = profiler_setting("PROFILEDIR");
     process.launched = corescope_launch() == CORESCOPE_FOR_FUNCTIONS;
-    process.node = process.first_node = output_rank();
+    process.node = process.first_node = rank_read().number;
     settings_read(&process.settings, process.launched);
     if (process.launched && !directory)
         process.settings.format = FORMAT_NONE;

@@ -1,8 +1,8 @@
 #include "trace/record/job.h"
 
-#include "base/array.h"
 #include "base/host.h"
 #include "base/keyset.h"
+#include "launch/rank.h"
 #include "trace/raw.h"
 
 #include <dirent.h>
@@ -14,19 +14,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-/* How many ranks the launcher has started. */
-static long job_size(void)
-{
-    static const char *const variables[] = {"PMI_SIZE", "OMPI_COMM_WORLD_SIZE",
-                                            "SLURM_STEP_NUM_TASKS"};
-    for (size_t i = 0; i < ARRAY_LENGTH(variables); i++) {
-        const char *value = getenv(variables[i]);
-        if (value)
-            return strtol(value, NULL, 10);
-    }
-    return 1;
-}
 
 static const char *path_of(char path[static PATH_MAX], const char *directory, const char *folder)
 {
@@ -86,7 +73,8 @@ static void clear(const char *path, long rank, long beyond)
 void job_join(const char *directory, int rank)
 {
     char path[PATH_MAX];
-    clear(path_of(path, directory, RAW_OPEN_FOLDER), rank, rank == 0 ? job_size() : LONG_MAX);
+    clear(path_of(path, directory, RAW_OPEN_FOLDER), rank,
+          rank == 0 ? rank_read().job_size : LONG_MAX);
     if (rank != 0)
         return;
     clear(path_of(path, directory, RAW_WHOLE_FOLDER), 0, 0);
@@ -116,7 +104,7 @@ enum job_state job_leave(const char *directory)
         else
             running |= file.running;
     }
-    bool complete = (long)ranks.count >= job_size();
+    bool complete = (long)ranks.count >= rank_read().job_size;
     keyset_clear(&ranks);
     if (listing)
         closedir(listing);
