@@ -9,8 +9,9 @@ base_libbase_la_SOURCES = \
 	base/filter.c base/filter.h \
 	base/host.c base/host.h \
 	base/install.c base/install.h \
-	base/json.c base/json.h \
 	base/job.c base/job.h \
+	base/json.c base/json.h \
+	base/keyed.h \
 	base/keyset.c base/keyset.h \
 	base/map.c base/map.h \
 	base/number.c base/number.h \
