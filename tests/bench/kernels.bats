@@ -29,8 +29,7 @@ setup() { cd "$BATS_TEST_TMPDIR" || return; }
     [ "$(uname -m)" = x86_64 ] || skip "the list is that of x86-64"
     needs_reference likwid/captures/likwid-bench-kernels.txt
     likwid-bench -a | cut -d' ' -f1 >names
-    run grep -vxF -f names -e User -e '' "$REFERENCE"
-    [ "$output" = "" ]
+    run -1 grep -vxF -f names -e User -e '' "$REFERENCE"
 }
 
 @test "-a gives a name and a text on each line, and -l a kernel's properties" {

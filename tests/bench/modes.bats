@@ -65,7 +65,9 @@ END
 }
 
 @test "--validate passes on instructions where this machine has a PMU" {
-    run likwid-bench --validate CLOCK -O
-    [[ $output != *"not available"* ]] || skip "no PMU here; the Arm guest has one"
-    [ "$status" -eq 0 ]
+    [[ $(ls /sys/bus/event_source/devices) =~ (^|$'\n')(cpu|armv) ]] ||
+        skip "no PMU here; the Arm guest has one"
+    [ "$(id -u)" -eq 0 ] || [ "$(</proc/sys/kernel/perf_event_paranoid)" -le 2 ] ||
+        skip "perf_event is closed to this user"
+    run -0 likwid-bench --validate CLOCK -O
 }

@@ -97,4 +97,5 @@ END
     run -0 likwid-bench -p
     contains "$output" $'Number of Domains 9\nDomain 0:\n\tTag N: 0 1 2 3\nDomain 1:\n\tTag S0: 0 1\n'
     run -1 likwid-bench -t copy -w S1:1MB
+    contains "$output" "only described"
 }

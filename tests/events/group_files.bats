@@ -35,6 +35,7 @@ setup() {
     for change in 's/$/\r/' '1s/^/\xef\xbb\xbf/' '/^[FPM].*C[0-9]/s/ /\t/' '/^$/d' G 's/^/  /' \
         's/^\(EVENTSET\|METRICS\|LONG\)$/\L&/' '1i My group, from the wiki'; do
         sed "$change" "$SAMPLE" >STALLS.txt
+        run -1 cmp -s "$SAMPLE" STALLS.txt
         likwid-perfctr --arch CLX --explain -g STALLS.txt | diff expected -
     done
 }

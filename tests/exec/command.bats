@@ -62,9 +62,10 @@ at() {
         contains "$output" "$part"
     done
     equal "$(ls)" extra.so
-    lacks "$(tau_exec -s -T serial true)" mpi
+    omits mpi tau_exec -s -T serial true
     eval "$(tau_exec -s touch 'a $b')"
-    [ -e 'a $b' ] && [ -e profile.0.0.0 ]
+    [ -e 'a $b' ]
+    [ -e profile.0.0.0 ]
 
     printf '#!/bin/sh\n[ -z "$LD_PRELOAD" ] && [ "$1" = --args ] && shift && exec "$@"\n' >gdb
     chmod +x gdb

@@ -105,6 +105,7 @@ check_ring() {
         assert not hasattr(ctypes.CDLL(None), "MPI_Init")
         sys.exit(ctypes.CDLL(sys.argv[1]).main())' "$BATS_FILE_TMPDIR/ping.so"
     equal "$(calls 'MPI_Recv()  ' profile.1.0.0)" 20
+    [ -s profile.0.0.0 ]
     equal "$(events)" ""
 }
 

@@ -31,7 +31,7 @@ check_life() {
     tau_trace2otf2
     check_life traces.otf2
     tau_trace2json . traces.raw -chrome -ignoreatomic -o plain.json
-    lacks "$(summary plain.json)" "counter|"
+    omits "counter|" summary plain.json
 }
 
 # bats test_tags=nosan
@@ -54,8 +54,8 @@ check_life() {
 # bats test_tags=nosan
 @test "memory stays bounded, in the program and in the conversion" {
     # 2 million calls take 32 MB on disk.
-    (ulimit -v 40000 -s 256 && MALLOC_ARENA_MAX=1 TAU_THROTTLE=0 exec life exits 2000000) ||
-        equal $? 7
+    MALLOC_ARENA_MAX=1 TAU_THROTTLE=0 run -7 bash -c \
+        'ulimit -v 40000 -s 256 && exec life exits 2000000'
     between "$(otf2-print -G traces.otf2 | sed -n 's/^LOCATION  *0 .*# Events: \([0-9]*\).*/\1/p')" \
         4000000 4000100
 }

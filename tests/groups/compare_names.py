@@ -45,7 +45,7 @@ with open(sys.argv[1]) as file:
     table = list(csv.DictReader(file, delimiter="\t"))
 for architecture, rows in itertools.groupby(table, lambda row: row["architecture"]):
     rows = list(rows)
-    for theirs, ours in zip(rows, explain(architecture, rows)):
+    for theirs, ours in zip(rows, explain(architecture, rows), strict=True):
         assert ours["event"] == theirs["event"], (theirs, ours)
         if ours["status"] != "ok":
             print(ours["event"], ours["status"])

@@ -126,8 +126,9 @@ END
     run -0 likwid-perfctr --arch zen3 -H -g MEM_DP
     [ "${lines[0]}" = "Group MEM_DP:" ]
     contains "$output" "DP [MFLOP/s] = 1.0E-06*RETIRED_SSE_AVX_FLOPS_ALL/time"
-    contains "${output#*Limits:}" "operations of all precisions together"
-    contains "${output#*Limits:}" "likwid-bench --validate"
+    limits=$(sed -n '/Limits:/,$p' <<<"$output")
+    contains "$limits" "operations of all precisions together"
+    contains "$limits" "likwid-bench --validate"
     run -0 likwid-perfctr --arch SPR -H -g L2
     contains "$output" "L2_TRANS_L1D_WB is not in the tables"
 }
@@ -203,6 +204,7 @@ END
 @test "the check of fit knows each kind of counter" {
     local verdict architecture formula events
     touch list
+    [ -s "$BATS_TEST_DIRNAME/trials.txt" ]
     while read -r verdict architecture formula events; do
         rm -rf copy
         mkdir -p "copy/$architecture"
@@ -253,5 +255,6 @@ END
 }
 
 @test "no group or part is repeated between architectures" {
-    [ -z "$(md5sum "$SOURCE_DIR"/groups/*/*.{group,part} | sort | uniq -Dw32)" ]
+    run -0 md5sum "$SOURCE_DIR"/groups/*/*.{group,part}
+    [ -z "$(sort <<<"$output" | uniq -Dw32)" ]
 }

@@ -263,6 +263,7 @@ function tourOfViews() {
       /.{0,80}(NaN|undefined|Infinity|\[object|>null<|<img).{0,40}/.exec(markup) ?? [];
     if (fault) faults.push(`${where}: ${fault}`);
   };
+  if (!document.querySelector("[role=tab]")) faults.push("there is no view");
   for (const tab of document.querySelectorAll("[role=tab]")) {
     tab.click();
     if (document.documentElement.scrollWidth > innerWidth)

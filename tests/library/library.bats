@@ -138,8 +138,7 @@ binding() { python3 "$BATS_TEST_DIRNAME/binding.py" "$INSTALLED/lib/liblikwid.so
         sed -n '/likwid_getMajorVersion/,$p' | grep -oE '\w+\(' | tr -d '(' >declared
     [ "$(wc -l <declared)" -gt 90 ]
     nm -D --defined-only "$INSTALLED/lib/liblikwid.so" | sed 's/.* //; s/@.*//' >exported
-    run grep -vxFf exported declared
-    [ "$output" = "" ]
+    run -1 grep -vxFf exported declared
     cc -std=c99 -pedantic -Wall -Werror -fsyntax-only "$INSTALLED/include/likwid.h"
     c++ -std=c++11 -pedantic -Wall -Werror -fsyntax-only -x c++ "$INSTALLED/include/likwid.h"
 }

@@ -179,7 +179,7 @@ library.likwid_markerStopRegion(b"a")'
     [ "$(nproc)" -gt 1 ] || skip "on one CPU every thread is pinned"
     run -0 likwid-perfctr -g "$FAULT_EVENT" -m -O "$DRIVE" threads=5 [ +a touch=500 -a ]
     [ "$(cells a "call count" | xargs)" = "1 1 1 1 1" ]
-    for faults in $(cells a PAGE_FAULTS); do about "$faults" 500; done
+    for thread in {1..5}; do about "$(cells a PAGE_FAULTS | sed -n "${thread}p")" 500; done
     contains "$output" "Region Info,Thread 1,Thread 2,"
 }
 

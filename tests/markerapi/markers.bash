@@ -9,7 +9,8 @@ build_drive() {
 }
 
 needs_perf_event() {
-    likwid-perfctr --strict -g $FAULT_EVENT true &>/dev/null || skip "perf_event is closed to this user"
+    [ "$(id -u)" -eq 0 ] || [ "$(</proc/sys/kernel/perf_event_paranoid)" -le 2 ] ||
+        skip "perf_event is closed to this user"
 }
 
 needs_cpus_0_and_1() {
@@ -18,9 +19,9 @@ needs_cpus_0_and_1() {
 
 # marked [-STATUS] WORD...: runs drive on one CPU, counting page faults, for CSV in $output.
 marked() {
-    local expected=-0
-    [[ ! $1 =~ ^-[0-9]+$ ]] || { expected=$1 && shift; }
-    run "$expected" --separate-stderr likwid-perfctr -C N:0 -g $FAULT_EVENT -m -O "$DRIVE" "$@"
+    local expected=0
+    [[ ! $1 =~ ^-[0-9]+$ ]] || { expected=${1#-} && shift; }
+    run "-$expected" --separate-stderr likwid-perfctr -C N:0 -g $FAULT_EVENT -m -O "$DRIVE" "$@"
 }
 
 # cells TAG LABEL [GROUP]: a row of that region's raw table in $output, a cell a line.
@@ -40,8 +41,8 @@ about() { between "$1" "$2" $(($2 + 90 + $2 / 100)); }
 
 # has_region TAG CALLS PAGES [GROUP]
 has_region() {
-    between "$(total "$1" "call count" "${4:-1}")" "$2" "$2" &&
-        about "$(total "$1" PAGE_FAULTS "${4:-1}")" "$3"
+    between "$(total "$1" "call count" "${4:-1}")" "$2" "$2"
+    about "$(total "$1" PAGE_FAULTS "${4:-1}")" "$3"
 }
 
 # warnings PART: how many lines of $stderr have it, but for those about short regions.

@@ -21,7 +21,7 @@ killed_run() {
 on_small_disk() {
     unshare --mount true 2>/dev/null || skip "a small disk needs root, for a mount namespace"
     mkdir -p disk
-    run --separate-stderr unshare --mount sh -c 'mount -t tmpfs -o "size=$0k" none disk && "$@"' \
+    run -1 --separate-stderr unshare --mount sh -c 'mount -t tmpfs -o "size=$0k" none disk && "$@"' \
         "$1" likwid-perfctr -C N:0 -g "$FAULT_EVENT" -m -O --record-dir disk "$DRIVE" "${@:2}"
 }
 
@@ -118,7 +118,6 @@ on_small_disk() {
 
 @test "a disk that fills gives an error and the regions so far, and the program runs on" {
     on_small_disk 128 +a touch=1000 -a tags=5000 +a touch=1000 -a get=t4999
-    [ "$status" = 1 ]
     contains "$stderr" "No space left on device"
     has_region a 2 2000
     contains "$output" get,1,
@@ -126,7 +125,6 @@ on_small_disk() {
 
 @test "a disk with no room for a record gives an error, and the program runs on" {
     on_small_disk 12 +a -a get=a
-    [ "$status" = 1 ]
     contains "$stderr" "No space left on device"
     contains "$output" get,1,
 }

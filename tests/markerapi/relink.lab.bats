@@ -8,7 +8,7 @@ setup() {
     needs_perf_event
     cc -D_GNU_SOURCE -pthread "$BATS_TEST_DIRNAME/programs/old.c" -DLIKWID_PERFMON -llikwid -o old
     contains "$(objdump -p old)" liblikwid.so.5.2
-    lacks "$(ldd old)" "$INSTALLED"
+    omits "$INSTALLED" ldd old
 }
 
 @test "under likwid-perfctr -m, with nothing set by the user" {

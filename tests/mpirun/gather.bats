@@ -20,7 +20,8 @@ two_ranks() { likwid-mpirun -mpi mpich -np 2 "$@"; }
     run -0 --separate-stderr likwid-mpirun -mpi openmpi -np 1 -g CLOCK -O true : -np 1 sleep 0.5
     same "$(table 'Group 1 Metric' | head -1 | sed 's/:[0-9]*,/ /g' | tr -d ,)" "Metric$(hostname -s):0 $(hostname -s):1 "
     between "$(csv_value 'Runtime (RDTSC) [s]' 3 <<<"$output")" 0.5 100
-    between "$(csv_value 'Imbalance (max/mean runtime)' 2 <<<"$output")" 1 2
+    near "$(csv_value 'Imbalance (max/mean runtime)' 2 <<<"$output")" \
+        "$(awk -F, '$1 == "Runtime (RDTSC) [s]" { print 2 * $3 / ($2 + $3); exit }' <<<"$output")" 0.1
     same "$(csv_value 'Slowest rank' 2 <<<"$output")" 1
     same "$(ls -A)" regions
 }
@@ -93,7 +94,7 @@ two_ranks() { likwid-mpirun -mpi mpich -np 2 "$@"; }
     likwid-mpirun -mpi mpich -np 2 -g CLOCK -m -O ./regions '*:run:work' 0:tell:0 1:tell:1 '*:hang' >out 3>&- &
     await test -e 0 -a -e 1
     kill $!
-    wait $! || same $? 143
+    exits_with 143 wait $!
     grep 'Region calls,CTR,1,1' out
 }
 

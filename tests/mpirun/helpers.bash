@@ -43,7 +43,7 @@ await() {
 
 # is_gone PID: a process that nobody has reaped yet counts as gone.
 is_gone() {
-    ! grep -qs '^State:.[^Z]' "/proc/$1/status"
+    [[ $(ps -o stat= -p "$1") != [^Z]* ]]
 }
 
 # same TEXT EXPECTED

@@ -89,7 +89,7 @@ setup() {
         job=$!
         await awk 'END { exit NR < 2 }' pids 2>/dev/null
         kill "-$signal" $job
-        wait $job || same $? "$status"
+        exits_with "$status" wait $job
         while read -r rank; do await is_gone "$rank"; done <pids
     done
 }

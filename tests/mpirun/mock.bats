@@ -51,7 +51,7 @@ setup() {
     MOCK_UNSET=LIKWID_MPIRUN_CONTACT run -0 --separate-stderr likwid-mpirun -np 2 -hostfile hosts -g CLOCK -O true
     contains "$output" ':1:'
     contains "$stderr" 'cannot be reached, so its result goes to'
-    lacks "$(ls)" likwid-mpirun-
+    omits likwid-mpirun- ls
 }
 
 @test "a wrong -mpi is named" {

@@ -24,7 +24,7 @@ load perfctr
     wait_until test -s out
     kill -INT $!
     wait $!
-    between "$(csv_value 'Runtime (RDTSC) [s]' 2 <out)" 0 80
+    between "$(csv_value 'Runtime (RDTSC) [s]' 2 <out)" 1e-6 80
 }
 
 @test "a timeline has LIKWID's header on stdout, and samples on stderr" {
@@ -52,11 +52,11 @@ load perfctr
         sh -c 'echo x >&2; exec sleep 600' 2>errors 3>&- &
     wait_until has_lines t.csv 42
     kill $!
-    wait $! || [ $? -eq 143 ]
+    exits_with 143 wait $!
     [ "$(<errors)" = x ]
     # With relative sleeps, two samples would never be less than an interval apart.
-    awk -F, '!/^#/ && NR < 42 { if ($4 < 0.01 * ++n) exit 1; near += $4 - last < 0.01; last = $4 }
-        END { exit !near }' t.csv
+    awk -F, '!/^#/ && NR < 42 { early += $4 < 0.01 * ++n; near += $4 - last < 0.01; last = $4 }
+        END { exit early || !near }' t.csv
 }
 
 @test "without a command, a timeline runs until a signal, and the groups take turns" {

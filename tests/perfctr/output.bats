@@ -124,7 +124,7 @@ assert root.find("group1/metrics/metric/name").text == name'
 @test "--save keeps a run file beside the tables" {
     run -0 likwid-perfctr -C N:0 -g PAGE_FAULTS -O --save out.run true
     jq -e . out.run >/dev/null
-    grep -qw "$(field PAGE_FAULTS 3)" out.run
+    [ "$(jq '.places[]?.rows[0][5][1]' out.run)" -eq "$(field PAGE_FAULTS 3)" ]
 }
 
 @test "-i has LIKWID's rows" {

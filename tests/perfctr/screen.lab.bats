@@ -19,7 +19,7 @@ teardown() {
     terminal new-session -d -x 100 -y 30 bash --norc
     terminal send-keys "likwid-perfscope -C N:0 -g OS -t 1s sh -c 'seq 1001 1010; cat'" Enter
     wait_until screen_has "Time [s]"
-    wait_until screen_has 1010
+    wait_until screen_has 1009
     terminal send-keys one Enter two Enter three Enter
     wait_until screen_has three
     terminal capture-pane -p -S - | grep -x 1001

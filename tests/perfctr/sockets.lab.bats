@@ -41,7 +41,7 @@ BANDWIDTH=$((36 * (0x05cf + 0x05f0) * 64 / 1000))
 @test "the socket's time covers that of every thread, and the totals use all of it" {
     result main
     seconds=$(field 'Time covered [s]' 2)
-    for own in $(cells both "RDTSC Runtime [s]"); do between "$own" 0 "${seconds}99"; done
+    between "$(cells both "RDTSC Runtime [s]" | sort -g | tail -n 1)" 1e-6 "${seconds}99"
     near "$(field 'CPI TOTAL' 2)" 2.5 0.01
     near "$(field 'Operational intensity [FLOP/Byte] TOTAL' 2)" \
         "$(awk "BEGIN { print 8 * 3.2 / $BANDWIDTH / $seconds }")" 1

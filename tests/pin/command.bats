@@ -56,7 +56,7 @@ refused() {
         grep -qxF "$variable" <<<"$output"
     done
     lacks "$output" HWLOC_
-    lacks "$(likwid-pin -q -c N:0 env)" liblikwidpin
+    omits liblikwidpin likwid-pin -q -c N:0 env
 }
 
 @test "-p prints only the list on stdout, or every domain" {
@@ -81,6 +81,7 @@ refused() {
 @test "expressions give what LIKWID gave, but for its bugs inside a cpuset" {
     needs_reference likwid/captures
     for capture in unrestricted cpuset; do
+        [ -s "$REFERENCE/$capture/pin.tsv" ]
         while IFS=$'\t' read -r expression expected_status cpus; do
             [[ $capture:$expression != cpuset:@(M*|S:scatter) ]] || continue
             HWLOC_XMLFILE=$REFERENCE/$capture/lstopo.xml run "-$expected_status" --separate-stderr \

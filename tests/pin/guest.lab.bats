@@ -52,7 +52,7 @@ setup() { cd "$BATS_FILE_TMPDIR" && cat stderr; }
 
 @test "S0:0-7 puts OpenMP threads 0-7 on the eight cores of socket 0" {
     equals "$(cat gomp llvm)" "openmp: 0 2 4 6 8 10 12 14" "openmp: 0 2 4 6 8 10 12 14"
-    lacks "$(cat stderr)" "OMP: "
+    lacks "$(<stderr)" "OMP: "
 }
 
 @test "pthreads scatter over the sockets" {
@@ -63,7 +63,7 @@ setup() { cd "$BATS_FILE_TMPDIR" && cat stderr; }
     equals "$(cut -d ' ' -f 2 interleaved | sort -u)" interleave:0-1
     equals "$(cut -d ' ' -f 2 bound | sort -u)" bind:1
     contains "$(grep -w heap bound)" N1=
-    lacks "$(grep -w heap bound)" N0=
+    omits N0= grep -w heap bound
 }
 
 @test "-S pushes the file cache out of the list's node" {

@@ -64,7 +64,7 @@ COMMANDS
     for tool in likwid-perfctr "likwid-mpirun -np 1"; do
         # shellcheck disable=SC2086
         run -1 on_full_disk $tool -g TIME -m -o full/out.csv "$PASSES" 777
-        contains "$output" 777
+        contains "$output" ,777
     done
 }
 

@@ -22,12 +22,14 @@ completions() {
         run -0 --separate-stderr "$name" --help
         [ -z "$stderr" ]
         contains "${lines[0]}" "Usage: $name"
-        contains "${output#*$'\nExamples:\n'}" "$name"
+        contains "$(sed -n '/^Examples:$/,$p' <<<"$output")" "$name"
         run -0 --separate-stderr groff -man -ww -Tascii -P-cbou -rLL=200n \
             "$INSTALLED/share/man/man1/$name.1"
         [ -z "$stderr" ]
         contains "$output" "$name - "
-        for option in $(listed_options "$name"); do contains "$output" "       $option"; done
+        options=$(listed_options "$name")
+        contains "$options" -
+        for option in $options; do contains "$output" "       $option"; done
     done
 }
 

@@ -1,3 +1,4 @@
+COMMAND_TESTS += tests/product/assertions.bats
 COMMAND_TESTS += tests/product/commands.bats tests/product/floors.bats tests/product/limits.bats \
 	tests/product/module.bats
 LAB_TESTS += tests/product/chaos.lab.bats tests/product/manual.lab.bats

@@ -83,7 +83,7 @@ exceptions() {
     equal "$output" ""
     equal "$(calls 'scope int (int) => geo::Grid<int>::operator()(int) const')" 10
     equal "$(calls 'main => look(int)') $(calls 'main => after()')" "10 1"
-    lacks "$(rows)" std::
+    omits std:: rows
     line=$(grep -nF '[] {' "$PROGRAMS/exceptions.cpp" | cut -d: -f1)
     grep -q "^\"main::.*operator()() const .{$PROGRAMS/exceptions.cpp} {$line,0}" profile.0.0.0
     adds_up

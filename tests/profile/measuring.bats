@@ -23,7 +23,7 @@ setup_file() {
     TAU_METRICS=TIME,LOGICAL_CLOCK TAU_CALLPATH=1 TAU_CALLPATH_DEPTH=100 app threads
     for file in MULTI__*/profile.0.0.[0-3]; do
         sed -n 3p "$file" | grep -E '^"\.TAU application"( [0-9]+){5} GROUP='
-        equal "$(rows "$file" | grep '=>' | grep -vc '^\.TAU application => ')" 0
+        equal "$(rows "$file" | sed -n 's/ => .*//p' | sort -u)" ".TAU application"
         equal "$(cut -d'"' -f2 -s "$file")" "$(cut -d'"' -f2 -s "MULTI__TIME/${file#*/}")"
     done
 }
@@ -68,7 +68,7 @@ setup_file() {
     pprof -d | tau_reduce -f - -r rules -o select.tau
     equal "$(grep -v '^#' select.tau | xargs)" "BEGIN_EXCLUDE_LIST tiny END_EXCLUDE_LIST"
     TAU_SELECT_FILE=select.tau app hot
-    lacks "$(rows)" tiny
+    omits tiny rows
     equal "$(calls nap)" 1
 }
 
@@ -88,7 +88,7 @@ setup_file() {
 @test "measuring goes on after a signal handler has jumped out of a hook" {
     TAU_THROTTLE=0 app alarms
     equal "$(calls factorial) $(calls alarms)" "100 1"
-    between "$(inclusive tiny)" 0 "$(inclusive alarms)"
+    between "$(inclusive tiny)" 0.001 "$(inclusive alarms)"
 }
 
 # bats test_tags=tsan
@@ -207,7 +207,7 @@ setup_file() {
     TAU_PROFILE_FORMAT=merged app threads
     { echo '<all>' && cat tauprofile.xml && echo '</all>'; } >all.xml
     equal "$(xmllint --xpath 'count(/all/profile_xml/profile/interval_data)' all.xml)" 4
-    lacks "$(cat all.xml)" stale
+    omits stale cat all.xml
     TAU_PROFILE_FORMAT=none app basic
     equal "$(echo *)" "all.xml tauprofile.xml"
 }

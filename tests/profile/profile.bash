@@ -42,7 +42,7 @@ equal() {
 # is rounded.
 adds_up() {
     between "$(rows "${1:-}" | awk -F'|' '$1 !~ /=>/ { sum += $4 }
-        $1 == ".TAU application" { sum -= $5 } END { printf "%.3f", sum }')" -2 1
+        $1 == ".TAU application" { sum -= $5; root = 1 } END { if (root) printf "%.3f", sum }')" -2 1
 }
 
 no_records() { equal "$(find . -name '*.live')" ""; }

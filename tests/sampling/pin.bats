@@ -104,7 +104,7 @@ counts_of_children() {
     equal "$(tau_pin --list -r "$BATS_FILE_TMPDIR/libfoo.so.1!*helper" split)" \
         "libfoo.so.1!library_helper"
     equal "$(tau_pin --list -r geo::middle throwing)" "throwing!geo::middle(int)"
-    lacks "$(tau_pin --list routines)" libfoo
+    omits libfoo tau_pin --list routines
     [ ! -e profile.0.0.0 ]
 }
 

@@ -48,6 +48,7 @@ sample() {
     equal "$(samples "$stack")" "$(own heavy)"
     equal "$(samples '.UNWIND. timed_main')" 0
     TAU_EBS_UNWIND_DEPTH=1 sample -ebs_unwind split plain 50
+    between "$(own heavy)" 20 50
     equal "$(samples '.*CONTEXT\] taupreload_main => \[UNWIND\] inner => \[SAMPLE\] heavy')" \
         "$(own heavy)"
 }
@@ -80,6 +81,7 @@ sample() {
     TAU_SAMPLING=on TAU_EBS_PERIOD=1000 timed timers 100
     between "$(own heavy)" 50 90
     equal "$(samples 'first => \[CONTEXT\] first => \[SAMPLE\] heavy')" "$(own heavy)"
+    between "$(own light)" 20 40
     equal "$(samples 'second => \[CONTEXT\] second => \[SAMPLE\] light')" "$(own light)"
     equal "$(exclusive first)" "$(inclusive first)"
 }

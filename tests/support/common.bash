@@ -53,26 +53,51 @@ csv_value() {
     awk -F, -v label="$1" -v field="$2" '$1 == label && !found++ { print $field }'
 }
 
+# are_numbers VALUE...: awk would take anything else for 0, or compare it as text.
+are_numbers() {
+    local value
+    for value; do
+        [[ $value =~ ^-?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?$ ]] ||
+            { echo "'$value' is not a number" >&2 && return 1; }
+    done
+}
+
 # between VALUE LOW HIGH: fails unless VALUE is a number in that range.
 between() {
-    awk -v value="$1" -v low="$2" -v high="$3" 'BEGIN {
-        exit !(value ~ /^-?[0-9.]+([eE][-+]?[0-9]+)?$/ && value + 0 >= low && value + 0 <= high) }' ||
+    are_numbers "$1" "$2" "$3" || return
+    awk -v value="$1" -v low="$2" -v high="$3" 'BEGIN { exit !(value >= low && value <= high) }' ||
         { echo "'$1' is not between $2 and $3" >&2 && return 1; }
 }
 
 # near VALUE EXPECTED PERCENT
 near() {
     local low high
+    are_numbers "$2" "$3" || return
     read -r low high < <(awk -v expected="$2" -v percent="$3" 'BEGIN {
         printf "%.17g %.17g\n", expected * (1 - percent / 100), expected * (1 + percent / 100) }')
     between "$1" "$low" "$high"
 }
 
-# contains TEXT PART, lacks TEXT PART
+# contains TEXT PART, lacks TEXT PART. An empty PART fails both.
 contains() {
-    [[ $1 == *"$2"* ]] || { printf 'expected "%s" in:\n%s\n' "$2" "$1" >&2 && return 1; }
+    [[ -n $2 && $1 == *"$2"* ]] || { printf 'expected "%s" in:\n%s\n' "$2" "$1" >&2 && return 1; }
 }
 
 lacks() {
     [[ $1 != *"$2"* ]] || { printf 'did not expect "%s" in:\n%s\n' "$2" "$1" >&2 && return 1; }
+}
+
+# omits PART COMMAND...: the command succeeds and prints something, but not that.
+omits() {
+    local text
+    text=$("${@:2}") || return
+    [ -n "$text" ] || { echo "'${*:2}' printed nothing" >&2 && return 1; }
+    lacks "$text" "$1"
+}
+
+# exits_with STATUS COMMAND...: runs it in this shell, as "wait" needs and "run" does not.
+exits_with() {
+    local actual=0
+    "${@:2}" || actual=$?
+    [ "$actual" = "$1" ] || { echo "'${*:2}' ended with $actual, not $1" >&2 && return 1; }
 }

@@ -59,7 +59,7 @@ values() { sed -n "s/^$1\t*//p" | paste -sd '|'; }
     equals "$(values Name: <<<"$output")" "Small|Big|Acme Accelerator|Acme Fabric"
     equals "$(values CPUs: <<<"$output")" "( 4 5 6 7 10 12 )|( 0 1 2 3 )"
     equals "$(values "Affinity domain:" <<<"$output")" "M1|G0"
-    lacks "$(HWLOC_XMLFILE=$IRREGULAR likwid-topology)" Acme
+    HWLOC_XMLFILE=$IRREGULAR omits Acme likwid-topology
 }
 
 @test "memory-only nodes are no M domains, and a GPU has a G domain" {
@@ -138,7 +138,8 @@ print(rows[1][1], len({len(row) for row in rows}))')" "'$name 1"
             equals "$(likwid-pin -c "$expression" -p | sorted)" "$allowed"
         done
         equals "$(likwid-pin -c S0 -p)" "$(hwloc-calc -i "$file" --po -I pu pack:0)"
-        equals "$(likwid-pin -c M:balanced -p | tr , '\n' | sort | uniq -d)" ""
+        balanced=$(likwid-pin -c M:balanced -p)
+        equals "$(tr , '\n' <<<"$balanced" | sort | uniq -d)" ""
         likwid-topology -c -C -g -G >/dev/null
         likwid-topology -o t.svg
         xmllint --noout t.svg
