@@ -50,7 +50,8 @@ RUNTIME_PROFILER_SOURCES = \
 
 pkglib_LTLIBRARIES += runtime/plugin/markers.la
 runtime_plugin_markers_la_SOURCES = \
-	runtime/plugin/plugin.c runtime/plugin/plugin.h \
-	runtime/plugin/result_file.c runtime/plugin/result_file.h
+	runtime/plugin/marker_file.c runtime/plugin/marker_file.h \
+	runtime/plugin/marker_totals.c runtime/plugin/marker_totals.h \
+	runtime/plugin/plugin.c runtime/plugin/plugin.h
 runtime_plugin_markers_la_LIBADD = report/libreport.la $(REGIONS_LIBS) $(BASE_LIBS)
 runtime_plugin_markers_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version

@@ -3,11 +3,10 @@
 #include "markerapi/likwid.h"
 #pragma GCC visibility pop
 
-#include "base/install.h"
 #include "markerapi/library/interface.h"
 #include "runtime/core/process.h"
+#include "runtime/plugin/load.h"
 
-#include <dlfcn.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -27,20 +26,14 @@ static void release(void)
 
 static void load(void)
 {
-    static const struct library_markers markers = {process_active_group, likwid_markerWriteFile};
+    static const struct library_markers markers = {process_active_group, process_marker_totals};
     struct error err;
-    char path[PATH_MAX];
     pthread_atfork(acquire, release, release);
-    if (install_path(path, INSTALL_PRIVATE_LIB, "library.so", &err) < 0) {
-        fprintf(stderr, "liblikwid: %s\n", err.message);
-        return;
-    }
-    void *plugin = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    __typeof__(corescope_library) *attach = plugin ? dlsym(plugin, "corescope_library") : NULL;
+    __typeof__(corescope_library) *attach = plugin_load("library.so", "corescope_library", &err);
     if (attach)
         calls = attach(&markers);
     else
-        fprintf(stderr, "liblikwid: %s\n", dlerror());
+        fprintf(stderr, "liblikwid: %s\n", err.message);
 }
 
 /* Returns the caller's errno, for leave(). */

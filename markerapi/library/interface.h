@@ -4,10 +4,12 @@
 
 #include "markerapi/likwid.h"
 
+struct marker_file;
+
 /* What the plug-in needs from the markers. */
 struct library_markers {
-    int (*active_group)(void); /* -1 if they are off */
-    int (*write_file)(const char *path);
+    int (*active_group)(void);                 /* -1 if they are off */
+    int (*totals)(struct marker_file *totals); /* as process_marker_totals() */
 };
 
 /* None of them is thread-safe. */

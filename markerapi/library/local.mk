@@ -14,12 +14,12 @@ markerapi_library_libplugin_la_SOURCES = \
 	markerapi/library/plugin/domains.c \
 	markerapi/library/plugin/groups.c markerapi/library/plugin/groups.h \
 	markerapi/library/plugin/host.c markerapi/library/plugin/host.h \
-	markerapi/library/plugin/marker_file.c markerapi/library/plugin/marker_file.h \
 	markerapi/library/plugin/names.c \
 	markerapi/library/plugin/power.c \
 	markerapi/library/plugin/processor.c \
 	markerapi/library/plugin/regions.c \
-	markerapi/library/plugin/session.c markerapi/library/plugin/session.h
+	markerapi/library/plugin/monitor.c markerapi/library/plugin/monitor.h \
+	runtime/plugin/marker_file.c
 
 pkglib_LTLIBRARIES += markerapi/library/library.la
 markerapi_library_library_la_SOURCES =

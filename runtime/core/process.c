@@ -31,7 +31,7 @@ static atomic_bool has_switched;
 
 /* With the LIKWID_* variables alone, this process stands in for the launcher. */
 static struct {
-    struct regions *regions;
+    struct stand_in *stand_in;
     pid_t pid;
     char result_file[PATH_MAX];
     bool written;
@@ -127,21 +127,21 @@ static int begin_by_variables(const char *path, struct error *err)
     if (snprintf(launcher.result_file, PATH_MAX, "%s%s%s", folder, *folder ? "/" : "", path) >=
         PATH_MAX)
         return error_system(err, ENAMETOOLONG, "cannot write %s", path);
-    if (!plugin || !(launcher.regions = plugin->prepare_markers(
+    if (!plugin || !(launcher.stand_in = plugin->prepare_markers(
                          getenv("LIKWID_EVENTS"), getenv("LIKWID_THREADS"), path, warn_user, err)))
         return -1;
     launcher.pid = getpid();
-    return begin_under_launcher(plugin->folder(launcher.regions), err);
+    return begin_under_launcher(plugin->folder(launcher.stand_in), err);
 }
 
 static int plan_events(const char *const *events, struct error *err)
 {
     const struct plugin *plugin = load_plugin(err);
-    struct regions *regions = plugin ? plugin->prepare_events(events, warn_user, err) : NULL;
-    if (!regions)
+    struct stand_in *stand_in = plugin ? plugin->prepare_events(events, warn_user, err) : NULL;
+    if (!stand_in)
         return -1;
-    int status = map_brief(plugin->folder(regions), err);
-    plugin->release(regions);
+    int status = map_brief(plugin->folder(stand_in), err);
+    plugin->release(stand_in);
     return status;
 }
 
@@ -294,18 +294,20 @@ void corescope_set_rank(int rank)
 
 static bool is_launcher(void)
 {
-    return launcher.regions && launcher.pid == getpid();
+    return launcher.stand_in && launcher.pid == getpid();
 }
 
-static int write_file(const char *path, plugin_warner *warn)
+static int export_markers(struct marker_export request)
 {
     if (process_state != PROCESS_ON || !lock_take())
         return -EFAULT;
     struct error err;
     process_refine_clock();
     const struct plugin *plugin = load_plugin(&err);
-    const char *folder = plugin && is_launcher() ? plugin->folder(launcher.regions) : NULL;
-    bool failed = !plugin || plugin->write_file(path, folder, record_path(), warn, &err) < 0;
+    request.cpus = getenv("LIKWID_THREADS");
+    request.stand_in = is_launcher() ? launcher.stand_in : NULL;
+    request.record = record_path();
+    bool failed = !plugin || plugin->export_markers(&request, &err) < 0;
     if (failed)
         warn_user("%s", err.message);
     lock_release();
@@ -314,13 +316,18 @@ static int write_file(const char *path, plugin_warner *warn)
 
 int process_write_file(const char *path)
 {
-    return write_file(path, NULL);
+    return export_markers((struct marker_export){path});
+}
+
+int process_marker_totals(struct marker_file *totals)
+{
+    return export_markers((struct marker_export){.totals = totals});
 }
 
 void process_close(void)
 {
     if (is_launcher()) {
-        write_file(launcher.result_file, warn_user);
+        export_markers((struct marker_export){launcher.result_file, .tells_notes = true});
         launcher.written = true;
     } else if (process_state == PROCESS_ON && lock_take()) {
         process_refine_clock();
@@ -339,7 +346,7 @@ __attribute__((destructor)) static void end_process(void)
     }
     const struct plugin *plugin = is_launcher() ? load_plugin(&err) : NULL;
     if (plugin) {
-        plugin->release(launcher.regions);
-        launcher.regions = NULL;
+        plugin->release(launcher.stand_in);
+        launcher.stand_in = NULL;
     }
 }

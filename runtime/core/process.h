@@ -48,6 +48,10 @@ void process_keep_to_one_group(void);
 /* Writes a marker result file, and warns if it cannot. Returns 0 or a negative errno value. */
 int process_write_file(const char *path);
 
+/* Likewise, but fills an empty struct with what that file would hold. */
+struct marker_file;
+int process_marker_totals(struct marker_file *totals);
+
 /* Delivers the result, if no launcher does. */
 void process_close(void);
 

@@ -5,13 +5,13 @@
 #include <dlfcn.h>
 #include <stddef.h>
 
-const void *plugin_load(const char *file, const char *symbol, struct error *err)
+void *plugin_load(const char *file, const char *symbol, struct error *err)
 {
     char path[PATH_MAX];
     if (install_path(path, INSTALL_PRIVATE_LIB, file, err) < 0)
         return NULL;
     void *library = dlopen(path, RTLD_NOW);
-    const void *address = library ? dlsym(library, symbol) : NULL;
+    void *address = library ? dlsym(library, symbol) : NULL;
     if (!address)
         error_format(err, 0, "%s", dlerror());
     return address;

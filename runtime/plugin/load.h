@@ -5,6 +5,6 @@
 #include "base/error.h"
 
 /* The address of a symbol of that plug-in, which stays loaded. */
-const void *plugin_load(const char *file, const char *symbol, struct error *err);
+void *plugin_load(const char *file, const char *symbol, struct error *err);
 
 #endif

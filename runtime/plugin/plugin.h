@@ -1,35 +1,43 @@
-/* The launcher's work, for a program that runs without one. */
+/* The launcher's work, for a program that runs without one. It reads no variables itself. */
 #ifndef RUNTIME_PLUGIN_PLUGIN_H
 #define RUNTIME_PLUGIN_PLUGIN_H
 
 #include "base/error.h"
 
+#include <stdbool.h>
+
 #define PLUGIN_FILE "markers.so"
 #define PLUGIN_SYMBOL "corescope_markers_plugin"
 
-struct regions;
+struct marker_file;
+struct stand_in; /* for the launcher: it holds the folder with the brief and the records */
 
 typedef void plugin_warner(const char *format, ...) PRINTF_LIKE(1);
 
+struct marker_export {
+    const char *path;           /* a marker result file to write, or NULL */
+    struct marker_file *totals; /* without a path: an empty one to fill */
+    bool tells_notes;           /* the stand-in warns of what a launcher would print */
+    const char *cpus;           /* LIKWID_THREADS, or NULL */
+    struct stand_in *stand_in;  /* whose records are all read; or NULL */
+    const char *record;         /* without a stand-in: the one to read, or NULL */
+};
+
 struct plugin {
     /* From LIKWID_EVENTS and LIKWID_THREADS. It also checks that the result file can be written. */
-    struct regions *(*prepare_markers)(const char *groups, const char *cpus,
-                                       const char *result_file, plugin_warner *warn,
-                                       struct error *err);
+    struct stand_in *(*prepare_markers)(const char *groups, const char *cpus,
+                                        const char *result_file, plugin_warner *warn,
+                                        struct error *err);
 
     /* One group of those of the events that are known. The list ends with NULL. */
-    struct regions *(*prepare_events)(const char *const *events, plugin_warner *warn,
-                                      struct error *err);
+    struct stand_in *(*prepare_events)(const char *const *events, plugin_warner *warn,
+                                       struct error *err);
 
-    const char *(*folder)(const struct regions *regions);
-    void (*release)(struct regions *regions);
+    const char *(*folder)(const struct stand_in *stand_in);
+    void (*release)(struct stand_in *stand_in);
 
-    /*
-     * A marker result file: of all records in `folder`, or else of `record`, which may be NULL.
-     * `warn`, unless it is NULL, gets the notes that a launcher would print with the result.
-     */
-    int (*write_file)(const char *path, const char *folder, const char *record, plugin_warner *warn,
-                      struct error *err);
+    /* It fails if a record is damaged, but delivers what could be read. */
+    int (*export_markers)(const struct marker_export *request, struct error *err);
 };
 
 #endif

@@ -40,6 +40,11 @@ int main(void)
     EXPECT(perfmon_getTimeOfRegion(0, 0) > 0 && isnan(perfmon_getTimeOfRegion(0, 1)));
     double faults = perfmon_getResultOfRegionThread(0, 0, 0);
     EXPECT(about(faults, 300) && perfmon_getMetricOfRegionThread(0, 0, 0) == 2 * faults);
+
+    FILE *stored = fopen("stored", "w");
+    EXPECT(stored && fputs("1 1 1\n0:often-1\n0 1 0 5000000000 0.25 0\n", stored) >= 0);
+    EXPECT(fclose(stored) == 0 && perfmon_readMarkerFile("stored") == 1);
+    EXPECT(perfmon_getCountOfRegion(0, 0) == 2147483647 && perfmon_getTimeOfRegion(0, 0) == 0.25);
     perfmon_destroyMarkerResults();
     EXPECT(perfmon_getNumberOfRegions() == 0);
     return 0;

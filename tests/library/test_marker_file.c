@@ -1,4 +1,4 @@
-#include "markerapi/library/plugin/marker_file.h"
+#include "runtime/plugin/marker_file.h"
 #include "tests/support/unit.h"
 
 #include <string.h>
@@ -24,12 +24,12 @@ START_TEST(regions_and_threads_are_read)
     ck_assert_str_eq(first->tag, "a-b: c");
     ck_assert_uint_eq(first->thread_count, 2);
     ck_assert_int_eq(first->threads[0].cpu, 4);
-    ck_assert_int_eq(first->threads[0].calls, 3);
+    ck_assert_uint_eq(first->threads[0].calls, 3);
     ck_assert(first->threads[0].values[ROW_TIME].number == 1.5);
     ck_assert(first->threads[0].values[ROW_EVENTS].number == 1000);
     ck_assert_int_eq(first->threads[0].values[ROW_EVENTS + 1].state, VALUE_ABSENT);
     ck_assert_int_eq(second->group, 1);
-    ck_assert_int_eq(second->threads[0].calls, 2147483647);
+    ck_assert_uint_eq(second->threads[0].calls, 5000000000);
 }
 END_TEST
 

@@ -83,6 +83,16 @@ on_small_disk() {
     has_region a 2 1500
 }
 
+# It has the CPUs in reverse, a group that is named twice, an absent event and declared work.
+@test "--recover reads a record of format 2 as its writer did" {
+    mkdir kept
+    cp "$BATS_TEST_DIRNAME"/format-2/*.live kept
+    run -0 --separate-stderr likwid-perfctr --recover kept -O
+    diff "$BATS_TEST_DIRNAME/format-2/tables.csv" - <<<"$output"
+    has_region a 2 1500
+    contains "$stderr" "INSTR_RETIRED_ANY not measured: this machine has no hardware counters"
+}
+
 @test "--recover takes the latest run, and names the others" {
     killed_run kept +a touch=1000 -a
     killed_run kept +a touch=300 -a

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 const struct library_markers *library_markers;
 
@@ -15,6 +16,12 @@ corescope_library(const struct library_markers *markers)
     };
     library_markers = markers;
     return &calls;
+}
+
+struct library_settings library_settings(void)
+{
+    return (struct library_settings){getenv("LIKWID_EVENTS"), getenv("LIKWID_THREADS"),
+                                     getenv("LIKWID_FILEPATH"), getenv("LIKWID_PERF_PID")};
 }
 
 void library_say(const char *format, ...)

@@ -8,6 +8,14 @@
 
 extern const struct library_markers *library_markers;
 
+/* The variables that the library heeds. Each is NULL if it is not set. */
+struct library_settings {
+    const char *groups, *cpus, *marker_file, *process;
+};
+
+/* Their values now. Programs set them between calls, so they cannot be kept from the first. */
+struct library_settings library_settings(void);
+
 /* The callers get only numbers back, so causes go to stderr. */
 void library_say(const char *format, ...) PRINTF_LIKE(1);
 

@@ -28,7 +28,7 @@ static int describe_node(NumaNode *out, const struct topology *topology,
 
 int numa_init(void)
 {
-    const struct host *host = host_acquire(HOST_NUMA);
+    const struct library_host *host = host_acquire(HOST_NUMA);
     if (!host || numa.nodes)
         return host ? 0 : -ENODEV;
     const struct topology *topology = host->topology;
@@ -63,7 +63,7 @@ int likwid_getNumberOfNodes(void)
 
 int affinity_init(void)
 {
-    const struct host *host = host_acquire(HOST_AFFINITY);
+    const struct library_host *host = host_acquire(HOST_AFFINITY);
     if (!host || affinity.domains)
         return host ? 0 : -ENODEV;
     const struct topology *topology = host->topology;
@@ -100,7 +100,7 @@ int cpustr_to_cpulist(const char *cpustring, int *cpulist, int length)
 {
     if (!cpustring || !cpulist || length < 0)
         return -EINVAL;
-    const struct host *host = host_acquire(HOST_TOPOLOGY);
+    const struct library_host *host = host_acquire(HOST_TOPOLOGY);
     if (!host)
         return -ENODEV;
     struct error err;

@@ -14,7 +14,7 @@ static Likwid_Configuration configuration = {"", "", "", shipped_folder, ACCESSM
 int init_configuration(void)
 {
     struct error err;
-    const struct host *host = host_acquire(HOST_CONFIGURATION);
+    const struct library_host *host = host_acquire(HOST_CONFIGURATION);
     if (!host)
         return -ENODEV;
     configuration.maxNumThreads = (int)host->topology->id_limit;
@@ -44,7 +44,8 @@ int config_setGroupPath(const char *path)
     return 0;
 }
 
-struct event_set *groups_resolve(const struct host *host, const char *argument, struct error *err)
+struct event_set *groups_resolve(const struct library_host *host, const char *argument,
+                                 struct error *err)
 {
     char path[PATH_MAX];
     bool chosen = configuration.groupPath == chosen_folder &&
@@ -86,7 +87,7 @@ void print_supportedCPUs(void)
 
 enum { NAMES, SUMMARIES, HELPS, LIST_COUNT };
 
-static int describe_groups(const struct host *host, struct strlist lists[LIST_COUNT],
+static int describe_groups(const struct library_host *host, struct strlist lists[LIST_COUNT],
                            struct error *err)
 {
     struct strlist names = {0};
@@ -111,7 +112,7 @@ int perfmon_getGroups(char ***groups, char ***shortinfos, char ***longinfos)
 {
     if (!groups || !shortinfos || !longinfos)
         return -EINVAL;
-    const struct host *host = host_acquire(HOST_ONE_CALL);
+    const struct library_host *host = host_acquire(HOST_ONE_CALL);
     if (!host)
         return -ENODEV;
     struct error err;

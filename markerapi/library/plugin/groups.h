@@ -5,6 +5,7 @@
 #include "markerapi/library/plugin/host.h"
 
 /* As event_set_resolve(). */
-struct event_set *groups_resolve(const struct host *host, const char *argument, struct error *err);
+struct event_set *groups_resolve(const struct library_host *host, const char *argument,
+                                 struct error *err);
 
 #endif

@@ -4,7 +4,7 @@
 #include "result/machine.h"
 #include "topology/load.h"
 
-static struct host host;
+static struct library_host host;
 static unsigned users;
 
 static int load(struct error *err)
@@ -23,7 +23,7 @@ static int load(struct error *err)
     return 0;
 }
 
-const struct host *host_acquire(enum host_user user)
+const struct library_host *host_acquire(enum host_user user)
 {
     struct error err;
     if (!users && load(&err) < 0) {
@@ -42,5 +42,5 @@ void host_release(enum host_user user)
         return;
     result_free(host.result);
     topology_free(host.topology);
-    host = (struct host){0};
+    host = (struct library_host){0};
 }

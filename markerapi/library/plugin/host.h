@@ -15,7 +15,7 @@ enum host_user {
     HOST_ONE_CALL = 1 << 6,
 };
 
-struct host {
+struct library_host {
     struct topology *topology;
     struct result *result; /* holds the machine, one rank, and the groups that were added */
     const struct result_machine *machine;
@@ -23,7 +23,7 @@ struct host {
 };
 
 /* It lasts until each of its users has released it. NULL after a failure, which has been said. */
-const struct host *host_acquire(enum host_user user);
+const struct library_host *host_acquire(enum host_user user);
 void host_release(enum host_user user);
 
 #endif

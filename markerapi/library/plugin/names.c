@@ -1,32 +1,32 @@
-/* What the session's groups consist of. */
+/* What the monitor's groups consist of. */
 #include "markerapi/library/plugin/attach.h"
-#include "markerapi/library/plugin/session.h"
+#include "markerapi/library/plugin/monitor.h"
 
 static const struct event_set *events_of(int index)
 {
-    const struct session_group *group = session_group(index);
+    const struct monitor_group *group = monitor_group(index);
     return group ? group->events : NULL;
 }
 
 int perfmon_getNumberOfGroups(void)
 {
-    const struct session *session = session_get();
-    return session ? (int)session->group_count : -EINVAL;
+    const struct monitor *monitor = monitor_get();
+    return monitor ? (int)monitor->group_count : -EINVAL;
 }
 
 int perfmon_getNumberOfThreads(void)
 {
-    const struct session *session = session_get();
-    return session ? (int)session->cpus.count : -EINVAL;
+    const struct monitor *monitor = monitor_get();
+    return monitor ? (int)monitor->cpus.count : -EINVAL;
 }
 
 int perfmon_getIdOfActiveGroup(void)
 {
-    const struct session *session = session_get();
-    if (!session)
+    const struct monitor *monitor = monitor_get();
+    if (!monitor)
         return -EINVAL;
-    return session->of_markers && session->active < 0 ? library_markers->active_group()
-                                                      : session->active;
+    return monitor->of_markers && monitor->active < 0 ? library_markers->active_group()
+                                                      : monitor->active;
 }
 
 int perfmon_getNumberOfEvents(int groupId)

@@ -1,5 +1,5 @@
 /* RAPL energy, as the 32-bit readings that LIKWID's interface deals in. */
-#include "base/array.h"
+#include "base/keyed.h"
 #include "base/sysfs.h"
 #include "markerapi/library/plugin/attach.h"
 #include "markerapi/library/plugin/host.h"
@@ -20,31 +20,32 @@ struct handed_out {
     uint64_t ticks;
 };
 
-static struct meter {
-    const struct host *host;
+/* It outlasts power_finalize(), for power_printEnergy(). */
+static struct {
+    struct keyset fields; /* the address that got each item */
+    struct handed_out *items;
+    size_t count;
+} handed;
+
+static struct rapl {
+    const struct library_host *host;
     struct cpulist cpus; /* the first of each socket */
     struct event_set *events;
     struct counter_set *counters;
     long double (*joules)[NUM_POWER_DOMAINS]; /* for each socket */
-    struct keyset fields; /* numbers `handed_out`, by the address that got each */
-    struct handed_out *handed_out;
-    size_t handed_out_count;
     struct powercap_zone *zones;
     size_t zone_count;
     PowerInfo info;
-} meter;
+} rapl;
 
-/* What was handed out stays, for power_printEnergy(). */
 void power_finalize(void)
 {
-    counter_set_close(meter.counters);
-    event_set_free(meter.events);
-    cpulist_clear(&meter.cpus);
-    free(meter.joules);
-    free(meter.zones);
-    meter = (struct meter){.fields = meter.fields,
-                           .handed_out = meter.handed_out,
-                           .handed_out_count = meter.handed_out_count};
+    counter_set_close(rapl.counters);
+    event_set_free(rapl.events);
+    cpulist_clear(&rapl.cpus);
+    free(rapl.joules);
+    free(rapl.zones);
+    rapl = (struct rapl){0};
     host_release(HOST_POWER);
 }
 
@@ -53,8 +54,8 @@ static double zone_figure(int socket, PowerType type, const char *file)
 {
     static const char *const domains[] = {"package", "core", "uncore", "dram", "psys"};
     long long figure;
-    for (size_t i = 0; i < meter.zone_count; i++) {
-        const struct powercap_zone *zone = &meter.zones[i];
+    for (size_t i = 0; i < rapl.zone_count; i++) {
+        const struct powercap_zone *zone = &rapl.zones[i];
         if (zone->socket == socket && strcmp(zone->domain, domains[type]) == 0 &&
             sysfs_read_integer(&figure, POWERCAP_FOLDER "/%s/%s", zone->name, file) == 0)
             return (double)figure;
@@ -64,10 +65,10 @@ static double zone_figure(int socket, PowerType type, const char *file)
 
 static void describe(PowerInfo *info)
 {
-    double mhz = meter.host->machine->clock_hz / 1e6;
+    double mhz = rapl.host->machine->clock_hz / 1e6;
     *info = (PowerInfo){mhz ? mhz : NAN, NAN, .powerUnit = NAN, NAN, NAN, NAN};
     for (PowerType type = PKG; type <= PLATFORM; type++) {
-        bool counted = !counter_set_gap(meter.counters, type, false);
+        bool counted = !counter_set_gap(rapl.counters, type, false);
         bool limited = !isnan(zone_figure(0, type, "constraint_0_power_limit_uw"));
         double tdp = zone_figure(0, type, "constraint_0_max_power_uw");
         uint32_t flags = counted * POWER_DOMAIN_SUPPORT_STATUS |
@@ -78,30 +79,30 @@ static void describe(PowerInfo *info)
     }
 }
 
-static int open_meter(struct error *err)
+static int open_rapl(struct error *err)
 {
-    const struct host *host = meter.host;
+    const struct library_host *host = rapl.host;
     for (size_t i = 0; i < host->machine->cpu_count; i++) {
         const struct result_cpu *cpu = &host->machine->cpus[i];
-        if ((size_t)cpu->socket == meter.cpus.count && cpulist_add(&meter.cpus, cpu->id, err) < 0)
+        if ((size_t)cpu->socket == rapl.cpus.count && cpulist_add(&rapl.cpus, cpu->id, err) < 0)
             return -1;
     }
-    meter.joules = calloc(host->machine->sockets, sizeof *meter.joules);
-    if (!meter.joules)
+    rapl.joules = calloc(host->machine->sockets, sizeof *rapl.joules);
+    if (!rapl.joules)
         return error_no_memory(err);
-    meter.events = event_set_resolve(&host->target, ENERGY_EVENTS, err);
-    if (!meter.events || powercap_list(&meter.zones, &meter.zone_count, err) < 0)
+    rapl.events = event_set_resolve(&host->target, ENERGY_EVENTS, err);
+    if (!rapl.events || powercap_list(&rapl.zones, &rapl.zone_count, err) < 0)
         return -1;
-    struct counter_site site = {host->machine, meter.cpus.ids, meter.cpus.count,
+    struct counter_site site = {host->machine, rapl.cpus.ids, rapl.cpus.count,
                                 .pid = COUNTER_EVERYTHING};
-    meter.counters = counter_set_open_one(meter.events, &site, host->result, err);
-    if (!meter.counters)
+    rapl.counters = counter_set_open_one(rapl.events, &site, host->result, err);
+    if (!rapl.counters)
         return -1;
-    counter_set_start(meter.counters);
-    describe(&meter.info);
-    if (!meter.info.hasRAPL)
+    counter_set_start(rapl.counters);
+    describe(&rapl.info);
+    if (!rapl.info.hasRAPL)
         library_say("no energy can be read: %s",
-                    result_string(host->result, counter_set_gap(meter.counters, PKG, false)));
+                    result_string(host->result, counter_set_gap(rapl.counters, PKG, false)));
     return 0;
 }
 
@@ -109,17 +110,17 @@ int power_init(int cpuId)
 {
     struct error err;
     (void)cpuId;
-    if (!meter.host && (meter.host = host_acquire(HOST_POWER)) && open_meter(&err) < 0) {
+    if (!rapl.host && (rapl.host = host_acquire(HOST_POWER)) && open_rapl(&err) < 0) {
         library_fail(&err);
         power_finalize();
     }
-    return meter.info.hasRAPL;
+    return rapl.info.hasRAPL;
 }
 
 PowerInfo_t get_powerInfo(void)
 {
     power_init(0);
-    return &meter.info;
+    return &rapl.info;
 }
 
 double power_getEnergyUnit(int domain)
@@ -131,7 +132,7 @@ double power_getEnergyUnit(int domain)
 static int find_socket(int cpu_id, PowerType type)
 {
     power_init(cpu_id);
-    const struct cpu *cpu = meter.host ? topology_cpu(meter.host->topology, cpu_id) : NULL;
+    const struct cpu *cpu = rapl.host ? topology_cpu(rapl.host->topology, cpu_id) : NULL;
     return cpu && (unsigned)type < NUM_POWER_DOMAINS ? cpu->socket : -EINVAL;
 }
 
@@ -141,17 +142,17 @@ static int read_energy(int cpu, PowerType type, uint64_t *ticks)
     int socket = find_socket(cpu, type);
     if (socket < 0)
         return socket;
-    counter_set_read(meter.counters);
-    for (size_t column = 0; column < meter.cpus.count; column++)
+    counter_set_read(rapl.counters);
+    for (size_t column = 0; column < rapl.cpus.count; column++)
         for (size_t i = 0; i < NUM_POWER_DOMAINS; i++)
-            meter.joules[column][i] +=
-                counter_set_count(meter.counters, COUNTER_LAST, i, column).number;
+            rapl.joules[column][i] +=
+                counter_set_count(rapl.counters, COUNTER_LAST, i, column).number;
     enum count_verdict verdict =
-        counter_set_count(meter.counters, COUNTER_LAST, type, socket).verdict;
+        counter_set_count(rapl.counters, COUNTER_LAST, type, socket).verdict;
     if (verdict == COUNT_NO_SOURCE || verdict == COUNT_FAILED ||
-        (verdict == COUNT_STANDS_STILL && meter.joules[socket][type] == 0))
+        (verdict == COUNT_STANDS_STILL && rapl.joules[socket][type] == 0))
         return -ENODEV;
-    *ticks = (uint64_t)(meter.joules[socket][type] / ENERGY_UNIT);
+    *ticks = (uint64_t)(rapl.joules[socket][type] / ENERGY_UNIT);
     return 0;
 }
 
@@ -161,13 +162,10 @@ static int hand_out(int cpu, PowerType type, uint32_t *field)
     int status = read_energy(cpu, type, &ticks);
     if (status < 0)
         return status;
-    long number = keyset_add(&meter.fields, &field, sizeof field);
-    while (number >= (long)meter.handed_out_count)
-        if (!ARRAY_APPEND(meter.handed_out, meter.handed_out_count))
-            return -ENOMEM;
-    if (number < 0)
+    struct handed_out *entry = KEYED_ELEMENT(&handed.fields, field, handed.items, handed.count);
+    if (!entry)
         return -ENOMEM;
-    meter.handed_out[number] = (struct handed_out){(int)type, ticks};
+    *entry = (struct handed_out){(int)type, ticks};
     *field = (uint32_t)ticks;
     return 0;
 }
@@ -177,16 +175,15 @@ static bool stands_for(const struct handed_out *entry, int domain, uint32_t read
     return entry->domain == domain && (uint32_t)entry->ticks == reading;
 }
 
-/* The field may be a copy of the one that got the reading. NULL if that has been overwritten. */
+/* A program may have copied the field; then its value finds the item. NULL if there is none. */
 static const struct handed_out *find_handed_out(int domain, const uint32_t *field)
 {
-    long number = keyset_find(&meter.fields, &field, sizeof field);
-    if (number >= 0 && (size_t)number < meter.handed_out_count &&
-        stands_for(&meter.handed_out[number], domain, *field))
-        return &meter.handed_out[number];
-    for (size_t i = meter.handed_out_count; i-- > 0;)
-        if (stands_for(&meter.handed_out[i], domain, *field))
-            return &meter.handed_out[i];
+    long number = keyset_find(&handed.fields, &field, sizeof field);
+    if (number >= 0 && stands_for(&handed.items[number], domain, *field))
+        return &handed.items[number];
+    for (size_t i = handed.count; i-- > 0;)
+        if (stands_for(&handed.items[i], domain, *field))
+            return &handed.items[i];
     return NULL;
 }
 

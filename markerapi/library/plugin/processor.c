@@ -26,7 +26,7 @@ static void list_features(char *text, size_t size)
 #endif
 }
 
-static void describe_processor(const struct host *host)
+static void describe_processor(const struct library_host *host)
 {
     static char features[64];
     const struct cpu_identity *cpu = &host->topology->identity;
@@ -72,7 +72,7 @@ static void describe_caches(const struct topology *topology)
 
 int topology_init(void)
 {
-    const struct host *host = host_acquire(HOST_TOPOLOGY);
+    const struct library_host *host = host_acquire(HOST_TOPOLOGY);
     if (!host || layout.threadPool)
         return host ? 0 : -ENODEV;
     const struct topology *topology = host->topology;
@@ -119,7 +119,7 @@ uint64_t timer_getCpuClock(void)
     static uint64_t clock_hz;
     static bool looked_up;
     if (!looked_up) {
-        const struct host *host = host_acquire(HOST_ONE_CALL);
+        const struct library_host *host = host_acquire(HOST_ONE_CALL);
         clock_hz = host ? (uint64_t)host->machine->clock_hz : 0;
         looked_up = true;
         host_release(HOST_ONE_CALL);

@@ -1,8 +1,9 @@
 /* The regions of the marker file that was read last. */
 #include "markerapi/library/plugin/attach.h"
-#include "markerapi/library/plugin/marker_file.h"
-#include "markerapi/library/plugin/session.h"
+#include "markerapi/library/plugin/monitor.h"
+#include "runtime/plugin/marker_file.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -17,12 +18,15 @@ int perfmon_readMarkerFile(const char *filename)
 {
     if (!filename)
         return -EINVAL;
-    /* A launcher reads the live record instead, so closing the markers writes no file there. */
-    const char *own = getenv("LIKWID_FILEPATH");
-    if (own && strcmp(own, filename) == 0 && access(filename, F_OK) < 0)
-        library_markers->write_file(filename);
     struct error err;
     marker_file_clear(&file);
+    /* Under a launcher, closing the markers writes no file. The totals come from the record. */
+    const char *own = library_settings().marker_file;
+    if (own && strcmp(own, filename) == 0 && library_markers->active_group() >= 0 &&
+        access(filename, F_OK) < 0) {
+        int status = library_markers->totals(&file);
+        return file.region_count ? (int)file.region_count : status;
+    }
     return marker_file_read(&file, filename, &err) < 0 ? library_fail(&err)
                                                        : (int)file.region_count;
 }
@@ -86,7 +90,8 @@ double perfmon_getTimeOfRegion(int region, int thread)
 
 int perfmon_getCountOfRegion(int region, int thread)
 {
-    return thread_at(region, thread) ? thread_at(region, thread)->calls : -EINVAL;
+    const struct filed_thread *filed = thread_at(region, thread);
+    return !filed ? -EINVAL : filed->calls < INT_MAX ? (int)filed->calls : INT_MAX;
 }
 
 double perfmon_getResultOfRegionThread(int region, int event, int thread)
@@ -100,18 +105,18 @@ double perfmon_getResultOfRegionThread(int region, int event, int thread)
 double perfmon_getMetricOfRegionThread(int region, int metricId, int threadId)
 {
     const struct filed_thread *filed = thread_at(region, threadId);
-    const struct session_group *group = session_group(perfmon_getGroupOfRegion(region));
+    const struct monitor_group *group = monitor_group(perfmon_getGroupOfRegion(region));
     if (!filed || !group || group->events->event_count != region_at(region)->event_count ||
         !is_index(metricId, group->events->metric_count))
         return NAN;
-    /* The file has shares, where formulas start from counts. */
-    struct value counts[session_row_length(group)];
-    for (size_t i = 0; i < session_row_length(group); i++) {
+    /* The file has top-down events as shares of the slots, but formulas expect counts. */
+    struct value counts[monitor_row_length(group)];
+    for (size_t i = 0; i < monitor_row_length(group); i++) {
         size_t whole = i < ROW_EVENTS ? 0 : group->events->events[i - ROW_EVENTS].share_of;
         counts[i] = filed->values[i];
         counts[i].number *= whole ? filed->values[whole].number : 1;
     }
-    struct value *metrics = session_evaluate(group, counts, 1);
+    struct value *metrics = monitor_evaluate(group, counts, 1);
     double metric = metrics ? (double)value_number(metrics[metricId]) : NAN;
     free(metrics);
     return metric;

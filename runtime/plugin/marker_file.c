@@ -1,16 +1,31 @@
-#include "markerapi/library/plugin/marker_file.h"
+#include "runtime/plugin/marker_file.h"
 
 #include "base/array.h"
+#include "base/escape.h"
 #include "base/number.h"
+#include "base/output.h"
 #include "base/textfile.h"
 #include "perfctr/events/event_set.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { LARGEST_FILE = 1 << 30 };
+
+struct value *marker_file_add_thread(struct filed_region *region, int cpu, uint64_t calls)
+{
+    struct filed_thread *thread = ARRAY_APPEND(region->threads, region->thread_count);
+    if (!thread)
+        return NULL;
+    *thread = (struct filed_thread){
+        cpu, calls, calloc(ROW_EVENTS + region->event_count, sizeof *thread->values)};
+    return thread->values;
+}
+
+/* ---- Reading ---- */
 
 static char *next_word(char **line)
 {
@@ -82,21 +97,18 @@ static int read_thread(struct marker_file *file, char *line, struct error *err)
     if (region->thread_count && (size_t)count != region->event_count)
         return error_set(err, "the region has %zu events on an earlier line", region->event_count);
     region->event_count = count;
-    struct filed_thread *thread = ARRAY_APPEND(region->threads, region->thread_count);
-    if (thread)
-        *thread = (struct filed_thread){(int)cpu, calls < INT_MAX ? (int)calls : INT_MAX,
-                                        calloc(ROW_EVENTS + count, sizeof *thread->values)};
-    if (!thread || !thread->values)
+    struct value *values = marker_file_add_thread(region, (int)cpu, calls);
+    if (!values)
         return error_no_memory(err);
-    thread->values[ROW_TIME] = seconds;
+    values[ROW_TIME] = seconds;
     for (long i = 0; i < count; i++)
-        if (take_value(&line, &thread->values[ROW_EVENTS + i], err) < 0)
+        if (take_value(&line, &values[ROW_EVENTS + i], err) < 0)
             return -1;
     for (long i = 0; i < count && line[strspn(line, " \t")]; i++) {
         struct value span = {0};
         if (take_value(&line, &span, err) < 0)
             return -1;
-        thread->values[ROW_EVENTS + i].span = (float)span.number;
+        values[ROW_EVENTS + i].span = (float)span.number;
     }
     return 0;
 }
@@ -127,6 +139,44 @@ int marker_file_read(struct marker_file *file, const char *path, struct error *e
     }
     textfile_close(&text);
     return status;
+}
+
+/* ---- Writing ---- */
+
+static void write_thread(size_t id, const struct filed_region *region,
+                         const struct filed_thread *thread, FILE *out)
+{
+    const struct value *events = thread->values + ROW_EVENTS;
+    bool has_spans = false;
+    fprintf(out, "%zu %d %d %" PRIu64 " %.9Le %zu", id, region->group, thread->cpu, thread->calls,
+            value_number(thread->values[ROW_TIME]), region->event_count);
+    for (size_t i = 0; i < region->event_count; i++) {
+        fprintf(out, " %.16Le", value_number(events[i]));
+        has_spans |= events[i].span > 0;
+    }
+    for (size_t i = 0; has_spans && i < region->event_count; i++)
+        fprintf(out, " %.6e", events[i].span);
+    putc('\n', out);
+}
+
+int marker_file_write(const struct marker_file *file, const char *path, struct error *err)
+{
+    struct output output;
+    if (output_open(&output, path, err) < 0)
+        return -1;
+    FILE *out = output.stream;
+    locale_t former = uselocale(number_locale());
+    fprintf(out, "%zu %zu %zu\n", file->thread_count, file->region_count, file->group_count);
+    for (size_t id = 0; id < file->region_count; id++) {
+        fprintf(out, "%zu:", id);
+        escape_terminal(out, file->regions[id].tag);
+        fprintf(out, "-%d\n", file->regions[id].group);
+    }
+    for (size_t id = 0; id < file->region_count; id++)
+        for (size_t i = 0; i < file->regions[id].thread_count; i++)
+            write_thread(id, &file->regions[id], &file->regions[id].threads[i], out);
+    uselocale(former);
+    return output_commit(&output, err);
 }
 
 void marker_file_clear(struct marker_file *file)

@@ -1,4 +1,4 @@
-#include "markerapi/library/plugin/session.h"
+#include "markerapi/library/plugin/monitor.h"
 
 #include "base/array.h"
 #include "markerapi/library/plugin/attach.h"
@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-static struct session session;
+static struct monitor monitor;
 static int verbosity;
 
 void perfmon_setVerbosity(int verbose)
@@ -15,7 +15,7 @@ void perfmon_setVerbosity(int verbose)
     verbosity = verbose;
 }
 
-static void clear_group(struct session_group *group)
+static void clear_group(struct monitor_group *group)
 {
     counter_set_close(group->counters);
     event_set_free(group->events);
@@ -27,11 +27,11 @@ static void clear_group(struct session_group *group)
 
 void perfmon_finalize(void)
 {
-    for (size_t i = 0; i < session.group_count; i++)
-        clear_group(&session.groups[i]);
-    free(session.groups);
-    cpulist_clear(&session.cpus);
-    session = (struct session){0};
+    for (size_t i = 0; i < monitor.group_count; i++)
+        clear_group(&monitor.groups[i]);
+    free(monitor.groups);
+    cpulist_clear(&monitor.cpus);
+    monitor = (struct monitor){0};
     host_release(HOST_PERFMON);
 }
 
@@ -40,19 +40,19 @@ static int choose_cpus(const int *cpus, int count, struct error *err)
     if (count < 1 || !cpus)
         return error_set(err, "no CPUs are given");
     for (int i = 0; i < count; i++) {
-        if (!topology_cpu(session.host->topology, cpus[i]))
+        if (!topology_cpu(monitor.host->topology, cpus[i]))
             return error_set(err, "CPU %d does not exist or is offline", cpus[i]);
-        if (cpulist_add(&session.cpus, cpus[i], err) < 0)
+        if (cpulist_add(&monitor.cpus, cpus[i], err) < 0)
             return -1;
     }
-    int repeated = cpulist_repeated(&session.cpus);
+    int repeated = cpulist_repeated(&monitor.cpus);
     return repeated < 0 ? 0 : error_set(err, "CPU %d is given twice", repeated);
 }
 
-static int begin_session(const int *cpus, int count)
+static int begin_monitor(const int *cpus, int count)
 {
-    session = (struct session){host_acquire(HOST_PERFMON), .active = -1};
-    if (!session.host)
+    monitor = (struct monitor){host_acquire(HOST_PERFMON), .active = -1};
+    if (!monitor.host)
         return -ENODEV;
     struct error err;
     if (choose_cpus(cpus, count, &err) == 0)
@@ -62,31 +62,31 @@ static int begin_session(const int *cpus, int count)
     return library_fail(&err);
 }
 
-/* Once the markers are on, their groups are the session, as in LIKWID. */
+/* Once the markers are on, their groups and CPUs are used, as in LIKWID. */
 int perfmon_init(int nrThreads, const int *threadsToCpu)
 {
     if (library_markers->active_group() >= 0)
-        session_get();
-    else if (session.of_markers)
+        monitor_get();
+    else if (monitor.of_markers)
         perfmon_finalize();
-    return session.host ? 0 : begin_session(threadsToCpu, nrThreads);
+    return monitor.host ? 0 : begin_monitor(threadsToCpu, nrThreads);
 }
 
-static int fill_group(struct session_group *group, const char *argument, struct error *err)
+static int fill_group(struct monitor_group *group, const char *argument, struct error *err)
 {
-    group->events = groups_resolve(session.host, argument, err);
+    group->events = groups_resolve(monitor.host, argument, err);
     if (!group->events)
         return -1;
     library_say_notes(&group->events->notes);
-    group->number = event_set_define(group->events, session.host->result, err);
+    group->number = event_set_define(group->events, monitor.host->result, err);
     for (int period = 0; group->number >= 0 && period < PERIOD_COUNT; period++) {
         group->values[period] =
-            calloc(session.cpus.count * session_row_length(group), sizeof(struct value));
+            calloc(monitor.cpus.count * monitor_row_length(group), sizeof(struct value));
         if (!group->values[period])
             return error_no_memory(err);
     }
     for (size_t i = 0; verbosity >= DEBUGLEV_INFO && i < group->events->event_count; i++)
-        library_say("group %zu has %s as %s", session.group_count - 1,
+        library_say("group %zu has %s as %s", monitor.group_count - 1,
                     group->events->events[i].name, group->events->events[i].counter);
     return group->number < 0 ? -1 : 0;
 }
@@ -94,61 +94,63 @@ static int fill_group(struct session_group *group, const char *argument, struct 
 static int add_group(const char *argument)
 {
     struct error err;
-    struct session_group *group = ARRAY_APPEND(session.groups, session.group_count);
+    struct monitor_group *group = ARRAY_APPEND(monitor.groups, monitor.group_count);
     if (!group)
         return -ENOMEM;
     if (fill_group(group, argument, &err) == 0)
-        return (int)session.group_count - 1;
+        return (int)monitor.group_count - 1;
     clear_group(group);
-    session.group_count--;
+    monitor.group_count--;
     return library_fail(&err);
 }
 
-static void adopt_markers(const char *events, const char *threads)
+static void adopt_markers(struct library_settings settings)
 {
+    if (!settings.groups || !settings.cpus)
+        return;
     struct error err;
     struct cpulist cpus = {0};
     struct strlist arguments = {0};
-    int status = cpulist_parse(&cpus, threads, &err) < 0 ? library_fail(&err)
-                                                         : begin_session(cpus.ids, (int)cpus.count);
-    strlist_split(&arguments, events, "|");
+    int status = cpulist_parse(&cpus, settings.cpus, &err) < 0
+                     ? library_fail(&err)
+                     : begin_monitor(cpus.ids, (int)cpus.count);
+    strlist_split(&arguments, settings.groups, "|");
     for (size_t i = 0; status >= 0 && i < arguments.count; i++)
         status = add_group(arguments.items[i]);
-    session.of_markers = true;
+    monitor.of_markers = true;
     strlist_clear(&arguments);
     cpulist_clear(&cpus);
 }
 
-struct session *session_get(void)
+struct monitor *monitor_get(void)
 {
-    const char *events = getenv("LIKWID_EVENTS"), *threads = getenv("LIKWID_THREADS");
-    if (!session.host && !session.of_markers && events && threads)
-        adopt_markers(events, threads);
-    return session.host ? &session : NULL;
+    if (!monitor.host && !monitor.of_markers)
+        adopt_markers(library_settings());
+    return monitor.host ? &monitor : NULL;
 }
 
-struct session_group *session_group(int index)
+struct monitor_group *monitor_group(int index)
 {
-    return session_get() && is_index(index, session.group_count) ? &session.groups[index] : NULL;
+    return monitor_get() && is_index(index, monitor.group_count) ? &monitor.groups[index] : NULL;
 }
 
 int perfmon_addEventSet(const char *eventCString)
 {
-    if (session_get() && eventCString)
+    if (monitor_get() && eventCString)
         return add_group(eventCString);
     library_say("perfmon_addEventSet needs perfmon_init first, and a group or events");
     return -EINVAL;
 }
 
-struct value *session_evaluate(const struct session_group *group, const struct value *rows,
+struct value *monitor_evaluate(const struct monitor_group *group, const struct value *rows,
                                size_t count)
 {
-    const struct result *result = session.host->result;
+    const struct result *result = monitor.host->result;
     struct error err = {ENOMEM, "out of memory"};
     struct metric_input *columns = calloc(count, sizeof *columns);
     struct value *metrics = calloc(count * group->events->metric_count + 1, sizeof *metrics);
     for (size_t i = 0; columns && i < count; i++)
-        columns[i] = (struct metric_input){result->ranks, rows + i * session_row_length(group)};
+        columns[i] = (struct metric_input){result->ranks, rows + i * monitor_row_length(group)};
     if (!columns || !metrics ||
         metrics_evaluate(result, group->number, columns, count, metrics, &err) < 0) {
         library_fail(&err);

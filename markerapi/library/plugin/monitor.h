@@ -1,6 +1,6 @@
-/* What perfmon_init() and perfmon_addEventSet() have set up. */
-#ifndef MARKERAPI_LIBRARY_PLUGIN_SESSION_H
-#define MARKERAPI_LIBRARY_PLUGIN_SESSION_H
+/* The monitor: the CPUs and groups that perfmon_init() and perfmon_addEventSet() have set up. */
+#ifndef MARKERAPI_LIBRARY_PLUGIN_MONITOR_H
+#define MARKERAPI_LIBRARY_PLUGIN_MONITOR_H
 
 #include "markerapi/library/plugin/host.h"
 #include "perfctr/whole/set.h"
@@ -13,7 +13,7 @@ enum period {
     PERIOD_COUNT,
 };
 
-struct session_group {
+struct monitor_group {
     struct event_set *events;
     int32_t number;               /* in the host's result */
     struct counter_set *counters; /* NULL until it is set up */
@@ -22,30 +22,30 @@ struct session_group {
     double last_seconds;
 };
 
-struct session {
-    const struct host *host;
+struct monitor {
+    const struct library_host *host;
     struct cpulist cpus;
-    struct session_group *groups;
+    struct monitor_group *groups;
     size_t group_count;
     int active; /* -1 until a group is set up */
     bool running;
     bool of_markers; /* it was taken from the LIKWID_* variables */
 };
 
-/* Without perfmon_init(), the session that the markers' variables describe; else NULL. */
-struct session *session_get(void);
+/* Without perfmon_init(), the monitor that the markers' variables describe; else NULL. */
+struct monitor *monitor_get(void);
 
 /* NULL for a wrong index. */
-struct session_group *session_group(int index);
+struct monitor_group *monitor_group(int index);
 
 /* How many values a group has for each thread. */
-static inline size_t session_row_length(const struct session_group *group)
+static inline size_t monitor_row_length(const struct monitor_group *group)
 {
     return ROW_EVENTS + group->events->event_count;
 }
 
 /* Evaluates the metrics of `count` rows. To be freed; NULL after a failure, which has been said. */
-struct value *session_evaluate(const struct session_group *group, const struct value *rows,
+struct value *monitor_evaluate(const struct monitor_group *group, const struct value *rows,
                                size_t count);
 
 static inline bool is_index(int index, size_t count)
