@@ -62,10 +62,17 @@ profile_libTAU_la_SOURCES = \
 	profile/api/fortran.c \
 	profile/api/lookup.c profile/api/lookup.h \
 	profile/api/queries.c \
+	profile/api/switches.c \
 	profile/api/timers.c \
+	profile/library/claim.c profile/library/claim.h \
+	profile/library/filter.c profile/library/filter.h \
+	profile/library/hooks.c \
+	profile/library/life.c profile/library/life.h \
+	profile/library/metadata.c profile/library/metadata.h \
+	profile/library/writing.c profile/library/writing.h \
 	$(RUNTIME_PROFILER_SOURCES) $(SAMPLER_SOURCES) $(TRACER_SOURCES)
-profile_libTAU_la_LIBADD = markerapi/liblikwid.la profile/libselect.la trace/libformat.la \
-	$(PROFILE_OUTPUT_LIBS) $(BASE_LIBS)
+profile_libTAU_la_LIBADD = markerapi/liblikwid.la profile/libselect.la \
+	$(TAU_SETTINGS_LIBS) $(BASE_LIBS)
 # It stays loaded once a plug-in has brought it in, since it handles signals and writes at exit.
 profile_libTAU_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0 -Wl,-z,now -Wl,-z,nodelete \
 	-Wl,-Bsymbolic-functions -Wl,--version-script=$(srcdir)/profile/libTAU.map \
@@ -73,6 +80,7 @@ profile_libTAU_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0 -Wl,-z,now -Wl,-z,node
 EXTRA_profile_libTAU_la_DEPENDENCIES = profile/libTAU.map
 EXTRA_DIST += profile/libTAU.map profile/libTAU.symbols
 
+include profile/settings/local.mk
 include profile/exec/local.mk
 include profile/pin/local.mk
 include profile/python/local.mk

@@ -29,22 +29,17 @@ RUNTIME_PROFILER_SOURCES = \
 	runtime/profiler/attention.h \
 	runtime/profiler/detached.c runtime/profiler/detached.h \
 	runtime/profiler/events.c runtime/profiler/events.h \
-	runtime/profiler/filter.c runtime/profiler/filter.h \
-	runtime/profiler/flag.h \
-	runtime/profiler/folder.c runtime/profiler/folder.h \
+	runtime/profiler/gauges.c runtime/profiler/gauges.h \
 	runtime/profiler/heap.c runtime/profiler/heap.h \
-	runtime/profiler/hooks.c \
 	runtime/profiler/interpose.c \
-	runtime/profiler/metadata.c runtime/profiler/metadata.h \
+	runtime/profiler/message.h \
 	runtime/profiler/process.c runtime/profiler/process.h \
 	runtime/profiler/profiler.h \
-	runtime/profiler/readings.c runtime/profiler/readings.h \
 	runtime/profiler/settings.c runtime/profiler/settings.h \
 	runtime/profiler/shield.c runtime/profiler/shield.h \
 	runtime/profiler/signals.c runtime/profiler/signals.h \
 	runtime/profiler/sparse.h \
 	runtime/profiler/switches.c runtime/profiler/switches.h \
-	runtime/profiler/tracing.c runtime/profiler/tracing.h \
 	runtime/profiler/timers.c runtime/profiler/timers.h \
 	runtime/profiler/unwind.c runtime/profiler/unwind.h
 

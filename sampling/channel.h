@@ -35,6 +35,11 @@ struct timer_log {
     _Atomic uint64_t count;
 };
 
+static const char *const SAMPLING_RESOLUTIONS[] = {[SAMPLES_BY_LINE] = "line",
+                                                   [SAMPLES_BY_FUNCTION] = "function",
+                                                   [SAMPLES_BY_FILE] = "file",
+                                                   NULL};
+
 struct sampling_request {
     char event[256]; /* empty for the clock */
     uint64_t period; /* counts or microseconds; 0 for the default */

@@ -1,8 +1,7 @@
 # What libTAU holds.
 SAMPLER_SOURCES = \
 	sampling/channel.h \
-	sampling/request.c sampling/request.h \
-	sampling/sampler.c
+	sampling/sampler.c sampling/sampler.h
 
 # What watches a process from outside.
 noinst_LTLIBRARIES += sampling/libfeed.la

@@ -1,13 +1,15 @@
-/* Sampling, inside the measured process: it starts the collector and logs its timers for it. */
+#include "sampling/sampler.h"
+
+#include "base/clock.h"
 #include "base/install.h"
 #include "runtime/core/tree.h"
 #include "runtime/profiler/detached.h"
 #include "runtime/profiler/profiler.h"
-#include "sampling/request.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -59,8 +61,8 @@ static void log_innermost(const struct node *node)
     }
 }
 
-static void observe(struct thread *thread, const struct node *node, bool entering,
-                    const uint64_t *reading)
+void sampler_observe(struct thread *thread, const struct node *node, bool entering,
+                     const uint64_t *reading)
 {
     (void)thread;
     (void)reading;
@@ -82,6 +84,17 @@ static int run_collector(int memory, struct error *err)
     return failure ? error_system(err, failure, "cannot start %s", collector_path) : 0;
 }
 
+static void describe(const struct channel *channel)
+{
+    corescope_metadata("TAU_SAMPLING", "on");
+    corescope_metadata("TAU_EBS_SOURCE", channel->event);
+    corescope_metadata_number("TAU_EBS_PERIOD", (long long)channel->period);
+    corescope_metadata("TAU_EBS_RESOLUTION", SAMPLING_RESOLUTIONS[channel->request.resolution]);
+    corescope_metadata("TAU_EBS_UNWIND", channel->request.depth > 1 ? "on" : "off");
+    corescope_metadata_number("TAU_EBS_UNWIND_DEPTH", channel->request.depth - 1);
+    corescope_metadata("Sampled Modes", channel->with_kernel ? "user and kernel" : "user");
+}
+
 static int consult_collector(struct channel *channel, int memory, struct error *err)
 {
     const char *record = corescope_checkpoint(false);
@@ -99,7 +112,7 @@ static int consult_collector(struct channel *channel, int memory, struct error *
                                                 : "the collector ended unexpectedly");
     if (*channel->note.message)
         profiler_note("%s", channel->note.message);
-    sampling_describe(channel);
+    describe(channel);
     shared = channel;
     return 0;
 }
@@ -153,21 +166,11 @@ static void after_fork_in_child(void)
     sample_this_process();
 }
 
-PROFILER_EARLY static void watch_timers(void)
-{
-    static struct profiler_extension extension = {.observer = observe};
-    if (sampling_is_wanted())
-        profiler_extend(&extension);
-}
-
-/* After the profiler's own start. */
-__attribute__((constructor(300))) static void start_sampling(void)
+void sampler_start(const struct sampling_request *wanted)
 {
     struct error err;
-    if (!sampling_is_wanted() || !profiler_start())
-        return;
     int saved = profiler_shield();
-    sampling_request_read(&request);
+    request = *wanted;
     log_count = FEWEST_LOGS + LOGS_PER_CPU * (size_t)sysconf(_SC_NPROCESSORS_CONF);
     bool found = install_path(collector_path, INSTALL_PRIVATE_LIB, COLLECTOR_FILE, &err) == 0;
     if (found)

@@ -1,6 +1,6 @@
 #include "sampling/spaces.h"
 
-#include "base/array.h"
+#include "base/keyed.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,17 +19,13 @@ struct space {
 
 static struct space *space_of(struct spaces *spaces, pid_t pid)
 {
-    long number = keyset_add(&spaces->pids, &pid, sizeof pid);
-    while (number >= (long)spaces->count)
-        if (!ARRAY_APPEND(spaces->items, spaces->count))
-            return NULL;
-    return number < 0 ? NULL : &spaces->items[number];
+    return KEYED_ELEMENT(&spaces->pids, pid, spaces->items, spaces->count);
 }
 
 static const struct space *known_space(const struct spaces *spaces, pid_t pid)
 {
     long number = keyset_find(&spaces->pids, &pid, sizeof pid);
-    return number >= 0 && (size_t)number < spaces->count ? &spaces->items[number] : NULL;
+    return number >= 0 ? &spaces->items[number] : NULL;
 }
 
 long spaces_file(struct spaces *spaces, const char *path)

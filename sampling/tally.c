@@ -1,7 +1,7 @@
 #include "sampling/tally.h"
 
-#include "base/array.h"
 #include "base/clock.h"
+#include "base/keyed.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,11 +20,7 @@ static struct tallied_thread *thread_of(struct tally *tally, struct task task)
 {
     if (task.pid != tally->channel->pid || tally->replaced)
         return NULL;
-    long number = keyset_add(&tally->tids, &task.tid, sizeof task.tid);
-    while (number >= (long)tally->thread_count)
-        if (!ARRAY_APPEND(tally->threads, tally->thread_count))
-            return NULL;
-    return number < 0 ? NULL : &tally->threads[number];
+    return KEYED_ELEMENT(&tally->tids, task.tid, tally->threads, tally->thread_count);
 }
 
 static void find_log(struct channel *channel, struct tallied_thread *thread, pid_t tid)

@@ -3,11 +3,10 @@ trace_libformat_la_SOURCES = trace/format.c trace/format.h
 
 # What libTAU holds.
 TRACER_SOURCES = \
-	trace/message.h \
 	trace/raw.h \
 	trace/record/job.c trace/record/job.h \
 	trace/record/stream.c trace/record/stream.h \
-	trace/record/tracer.c
+	trace/record/tracer.c trace/record/tracer.h
 
 trace_libmerge_la_SOURCES = \
 	trace/merge/align.c trace/merge/align.h \

@@ -1,7 +1,6 @@
 #include "intercept/io/measure.h"
 
 #include "intercept/io/files.h"
-#include "profile/api/TAU.h"
 #include "runtime/profiler/profiler.h"
 
 #include <stdio.h>
@@ -13,7 +12,7 @@ uint64_t io_begin(struct io_site *site)
     if (!profiler_wants_call())
         return 0;
     if (!site->timer)
-        site->timer = profiler_timer(site->name, TAU_IO, labels[site->kind]);
+        site->timer = profiler_timer(site->name, GROUP_IO, labels[site->kind]);
     profiler_enter_call(site->timer);
     return corescope_ticks();
 }

@@ -40,6 +40,13 @@ struct call {
 /* ---- The start and the end (world.c) ---- */
 
 extern bool tracking_messages, synchronising;
+extern const struct message_listener *tracer; /* NULL unless the process is traced */
+
+static inline void trace_message(const struct profiler_message *message, bool sent)
+{
+    if (tracer)
+        tracer->message(message, sent);
+}
 extern bool calls_overlap; /* MPI_THREAD_MULTIPLE */
 
 /* MPI's own threads, files and memory are not the program's. */

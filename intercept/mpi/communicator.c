@@ -88,8 +88,9 @@ static struct communicator describe(MPI_Comm comm, bool is_new)
         PMPI_Comm_set_attr(comm, attribute, copy);
     }
     profiler_unshield(saved);
-    if (membership)
-        profiler_trace_communicator(communicator.identity, membership->ranks, membership->count);
+    if (membership && profiler_message_listener())
+        profiler_message_listener()->communicator(communicator.identity, membership->ranks,
+                                                  membership->count);
     return communicator;
 }
 

@@ -17,7 +17,7 @@ void send_begins(struct call *call, MPI_Count count, MPI_Datatype type, int dest
     if (!tracking_messages)
         return;
     call->send = describe_send(count, type, dest, tag, comm);
-    profiler_trace_message(&call->send, true);
+    trace_message(&call->send, true);
 }
 
 void send_ends(const struct call *call)
@@ -41,7 +41,7 @@ void received_in(struct communicator communicator, const MPI_Status *status, boo
         return;
     struct profiler_message message = {peer, status->MPI_TAG, bytes_in(status),
                                        communicator.identity};
-    profiler_trace_message(&message, false);
+    trace_message(&message, false);
     profiler_message_received((double)message.bytes);
     if (!in_wait)
         return;

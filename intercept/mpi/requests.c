@@ -105,7 +105,7 @@ void start_begins(struct call *call, int count, const MPI_Request *requests)
 {
     watch(call, count, requests);
     for (int i = 0; call->watched && i < count; i++)
-        profiler_trace_message(&call->watched[i].send, true);
+        trace_message(&call->watched[i].send, true);
 }
 
 void start_ends(const struct call *call)

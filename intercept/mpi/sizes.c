@@ -1,7 +1,6 @@
 /* The bytes of collectives, one-sided calls and MPI-IO. */
 #include "base/clock.h"
 #include "intercept/mpi/actions.h"
-#include "profile/api/TAU.h"
 
 #include <stdio.h>
 
@@ -72,7 +71,7 @@ void synchronise(const struct call *call, MPI_Comm comm)
     if (!synchronising || call->site->nonblocking || comm == MPI_COMM_NULL)
         return;
     if (!timer)
-        timer = profiler_timer("MPI Collective Sync  ", TAU_MESSAGE, "MPI");
+        timer = profiler_timer("MPI Collective Sync  ", GROUP_MESSAGE, "MPI");
     profiler_enter(timer);
     PMPI_Barrier(comm);
     profiler_leave(timer);

@@ -4,6 +4,7 @@
 #include <errno.h>
 
 bool tracking_messages, synchronising, calls_overlap;
+const struct message_listener *tracer;
 
 void hush(struct call *call)
 {
@@ -25,8 +26,10 @@ void join_world(struct call *call)
     profiler_unshield(errno);
     call->hushed = false;
 
-    profiler_trace_world(rank, size);
-    synchronising = profiler_flag("TAU_COLLECTIVE_SYNC", false);
+    tracer = profiler_message_listener();
+    if (tracer)
+        tracer->world(rank, size);
+    synchronising = profiler_synchronises();
     tracking_messages = profiler_tracks_messages();
     if (tracking_messages)
         communicators_start();

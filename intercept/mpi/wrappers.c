@@ -1,7 +1,6 @@
 /* The wrappers of calls.table. This folder is compiled once for each family of MPI libraries. */
 #include "intercept/mpi/actions.h"
 #include "intercept/mpi/word.h"
-#include "profile/api/TAU.h"
 
 #include <errno.h>
 
@@ -12,7 +11,7 @@ static inline void begin(struct call *call, struct site *site)
 {
     inside = true;
     if (!site->timer)
-        site->timer = profiler_timer(site->name, TAU_MESSAGE, "MPI");
+        site->timer = profiler_timer(site->name, GROUP_MESSAGE, "MPI");
     call->site = site;
     call->hushed = false;
     call->watched = NULL;

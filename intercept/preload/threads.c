@@ -1,7 +1,6 @@
 /* The timers of a thread's life, and of creating and awaiting it. */
 #include "pin/preload/interpose.h"
 #include "pin/preload/start_routine.h"
-#include "profile/api/TAU.h"
 #include "runtime/profiler/profiler.h"
 
 #include <pthread.h>
@@ -44,7 +43,7 @@ static struct start *prepare(void *(*routine)(void *), void *argument)
 static struct region *enter(const char *name)
 {
     struct region *timer =
-        profiler_wants_call() ? profiler_timer(name, TAU_DEFAULT, "TAU_DEFAULT") : NULL;
+        profiler_wants_call() ? profiler_timer(name, GROUP_DEFAULT, "TAU_DEFAULT") : NULL;
     profiler_enter(timer);
     return timer;
 }

@@ -1,8 +1,9 @@
 /* TAU.h: user events, metadata and the node. */
 #include "profile/api/TAU.h"
+#include "profile/library/filter.h"
+#include "profile/library/life.h"
 #include "result/tau/file.h"
 #include "runtime/core/tree.h"
-#include "runtime/profiler/filter.h"
 #include "runtime/profiler/profiler.h"
 
 #include <stdio.h>
@@ -25,7 +26,7 @@ void Tau_event(void *event, double value)
 
 void Tau_metadata(const char *key, const char *value)
 {
-    if (key && profiler_start())
+    if (key && life_start())
         corescope_metadata(key, value ? value : "");
 }
 
@@ -50,7 +51,7 @@ void Tau_context_metadata(const char *key, const char *value)
 
 void Tau_init(void)
 {
-    struct thread *thread = profiler_start() ? thread_hold(true) : NULL;
+    struct thread *thread = life_start() ? thread_hold(true) : NULL;
     if (thread)
         thread_release(thread);
 }

@@ -2,9 +2,9 @@
 #include "base/number.h"
 #include "profile/api/TAU.h"
 #include "profile/api/lookup.h"
+#include "profile/library/writing.h"
 #include "runtime/core/tree.h"
 #include "runtime/profiler/attention.h"
-#include "runtime/profiler/process.h"
 #include "runtime/profiler/profiler.h"
 
 #include <stdlib.h>
@@ -17,12 +17,12 @@ struct chosen_timers {
 
 static int write_files(struct profile *profile, const void *prefix, struct error *err)
 {
-    return profile_write(profile, process_directory(), prefix, err);
+    return profile_write(profile, profiler_settings.directory, prefix, err);
 }
 
 void Tau_dump(const char *prefix)
 {
-    process_with_profile(write_files, prefix ? prefix : "dump");
+    writing_with_profile(write_files, prefix ? prefix : "dump");
 }
 
 static int write_dated_files(struct profile *profile, const void *unused, struct error *err)
@@ -39,7 +39,7 @@ static int write_dated_files(struct profile *profile, const void *unused, struct
 
 void Tau_dump_incremental(void)
 {
-    process_with_profile(write_dated_files, NULL);
+    writing_with_profile(write_dated_files, NULL);
 }
 
 /* The root stays open, for what the program does afterwards. Markers are not ours to stop. */
@@ -110,19 +110,19 @@ static int write_chosen(struct profile *profile, const void *argument, struct er
 
 void Tau_dump_timers(const char *const *names, int count)
 {
-    process_with_profile(write_chosen, &(struct chosen_timers){names, names ? count : 0});
+    writing_with_profile(write_chosen, &(struct chosen_timers){names, names ? count : 0});
 }
 
 static int write_snapshot(struct profile *profile, const void *label, struct error *err)
 {
     const struct result_place *place =
         corescope_thread ? profile_thread(profile, corescope_thread->number) : NULL;
-    return place ? process_add_snapshot(profile, place, label, err) : 0;
+    return place ? writing_add_snapshot(profile, place, label, err) : 0;
 }
 
 void Tau_snapshot(const char *label)
 {
-    process_with_profile(write_snapshot, label ? label : "");
+    writing_with_profile(write_snapshot, label ? label : "");
 }
 
 void Tau_purge(void)

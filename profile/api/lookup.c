@@ -1,6 +1,6 @@
 #include "profile/api/lookup.h"
 
-#include "base/array.h"
+#include "base/keyed.h"
 #include "result/tau/name.h"
 #include "runtime/core/tree.h"
 
@@ -14,13 +14,13 @@ static int add_name(struct lookup *lookup, const struct result_region *region, s
     FILE *text = open_memstream(&name, &length);
     if (text)
         tau_write_name(text, region);
-    long number = text && fclose(text) == 0 ? keyset_add(&lookup->names, name, length) : -1;
+    size_t *kept = text && fclose(text) == 0
+                       ? KEYED_BYTES(&lookup->names, name, length, lookup->rows, lookup->count)
+                       : NULL;
     free(name);
-    if (number < 0 ||
-        ((size_t)number == lookup->count && !ARRAY_APPEND(lookup->rows, lookup->count)))
-        return -1;
-    lookup->rows[number] = row;
-    return 0;
+    if (kept)
+        *kept = row;
+    return kept ? 0 : -1;
 }
 
 int lookup_open(struct lookup *lookup, const struct profile *profile, struct error *err)

@@ -1,7 +1,7 @@
 /* TAU.h: a program reads its own totals. They are those that its profile would show now. */
 #include "profile/api/TAU.h"
 #include "profile/api/lookup.h"
-#include "runtime/profiler/process.h"
+#include "profile/library/writing.h"
 #include "runtime/profiler/profiler.h"
 
 #include <limits.h>
@@ -67,13 +67,13 @@ void Tau_get_calls(void *timer, long *calls, long *child_calls)
         *calls = 0;
     if (child_calls)
         *child_calls = 0;
-    process_with_profile(answer_one, &(struct question){name_of(timer), calls, child_calls});
+    writing_with_profile(answer_one, &(struct question){name_of(timer), calls, child_calls});
 }
 
 void Tau_get_values(void *timer, double *inclusive, double *exclusive)
 {
     struct question question = {name_of(timer), .inclusive = inclusive, .exclusive = exclusive};
-    if (process_with_profile(answer_one, &question))
+    if (writing_with_profile(answer_one, &question))
         return;
     if (inclusive)
         *inclusive = NAN;
@@ -123,7 +123,7 @@ static void list_names(profile_action *action, const char ***names, int *count)
 {
     *names = NULL;
     *count = 0;
-    process_with_profile(action, &(struct name_list){names, count});
+    writing_with_profile(action, &(struct name_list){names, count});
 }
 
 void Tau_get_counter_names(const char ***names, int *count)
@@ -170,5 +170,5 @@ void Tau_get_timer_values(const char *const *names, int count, double ***exclusi
     *calls = table.calls = calloc(room, sizeof *table.calls);
     *child_calls = table.child_calls = calloc(room, sizeof *table.child_calls);
     if (*inclusive && *exclusive && *calls && *child_calls)
-        process_with_profile(answer_table, &table);
+        writing_with_profile(answer_table, &table);
 }

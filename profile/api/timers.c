@@ -1,6 +1,7 @@
 /* TAU.h: timers. */
-#include "base/array.h"
+#include "base/keyed.h"
 #include "profile/api/TAU.h"
+#include "profile/library/life.h"
 #include "runtime/core/tag.h"
 #include "runtime/core/tree.h"
 #include "runtime/profiler/profiler.h"
@@ -25,6 +26,7 @@ static pthread_key_t executions_key;
 
 void *Tau_get_timer(const char *name, const char *type, TauGroup_t group, const char *label)
 {
+    life_start();
     if (!name || !type || !*type)
         return name ? profiler_timer(name, group, label) : NULL;
     char *whole;
@@ -66,6 +68,7 @@ static struct region *named_timer(const char *name)
     struct region **slot = &recent[tag_key(name, strlen(name)) % RECENT_TIMERS], *timer = *slot;
     if (timer && strcmp(timer->name, name) == 0)
         return timer;
+    life_start();
     if (!group)
         group = Tau_get_group(USER_LABEL);
     return *slot = profiler_timer(name, group, USER_LABEL);
@@ -125,11 +128,7 @@ static size_t *executions_of(const char *name)
     struct executions *own = pthread_getspecific(executions_key);
     if (!own && (own = calloc(1, sizeof *own)))
         pthread_setspecific(executions_key, own);
-    long number = own ? keyset_add(&own->names, name, strlen(name)) : -1;
-    while (number >= 0 && own->count <= (size_t)number)
-        if (!ARRAY_APPEND(own->counts, own->count))
-            return NULL;
-    return number < 0 ? NULL : &own->counts[number];
+    return own ? KEYED_TEXT(&own->names, name, own->counts, own->count) : NULL;
 }
 
 void Tau_dynamic_start(const char *name)

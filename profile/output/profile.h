@@ -6,14 +6,7 @@
 #define PROFILE_OUTPUT_PROFILE_H
 
 #include "profile/output/metrics.h"
-
-#define KEY_METRICS "TAU_METRICS"
-#define KEY_CALLPATH "TAU_CALLPATH" /* "on" or "off" */
-#define KEY_CALLPATH_DEPTH "TAU_CALLPATH_DEPTH"
-#define KEY_FORMAT "TAU_PROFILE_FORMAT"
-#define KEY_CONTEXT "TAU Context" /* the C of profile.N.C.T */
-#define KEY_STARTED "Starting Timestamp"
-#define KEY_BACKTRACE "BACKTRACE(1) " /* and a number; in a record the value is "ADDRESS FILE" */
+#include "result/live/keys.h"
 
 struct profile {
     struct result *result;

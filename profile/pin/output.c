@@ -1,11 +1,9 @@
 #include "profile/pin/output.h"
 
 #include "base/array.h"
-#include "base/number.h"
 #include "launch/rank.h"
+#include "profile/settings/settings.h"
 #include "result/tau/profile.h"
-#include "runtime/profiler/flag.h"
-#include "runtime/profiler/folder.h"
 
 #include "config.h"
 
@@ -14,27 +12,8 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char *variable(const char *name, const char *otherwise)
+static void note_ignored(struct tau_settings *settings, struct strlist *notes)
 {
-    const char *value = getenv(name);
-    return value && *value ? value : otherwise;
-}
-
-static bool is_on(const char *name)
-{
-    return flag_is_on(variable(name, ""));
-}
-
-static bool has_settings_file(const char *program)
-{
-    char beside[PATH_MAX];
-    snprintf(beside, sizeof beside, "%.*stau.conf", (int)(basename(program) - program), program);
-    return variable("TAU_CONF", NULL) || access("tau.conf", F_OK) == 0 || access(beside, F_OK) == 0;
-}
-
-static void note_ignored(const char *program, struct strlist *notes)
-{
-    static const char *const missing[] = {"TAU_COMPENSATE", "TAU_CALLSITE", "TAU_TRACK_POWER"};
     static const char *const flags[] = {"TAU_TRACE",
                                         "TAU_SAMPLING",
                                         "TAU_COMM_MATRIX",
@@ -45,34 +24,37 @@ static void note_ignored(const char *program, struct strlist *notes)
                                         "TAU_TRACK_MEMORY_FOOTPRINT",
                                         "TAU_TRACK_MEMORY_LEAKS",
                                         "TAU_TRACK_SIGNALS"};
-    for (size_t i = 0; i < ARRAY_LENGTH(missing); i++)
-        if (is_on(missing[i]))
-            strlist_addf(notes, "%s is not supported, and has no effect", missing[i]);
+    const struct strlist *metrics = &settings->metrics;
+    strlist_extend(notes, &settings->notes);
     for (size_t i = 0; i < ARRAY_LENGTH(flags); i++)
-        if (is_on(flags[i]))
+        if (variables_flag(&settings->variables, flags[i], false))
             strlist_addf(notes, "%s has no effect on this profile; see tau_exec", flags[i]);
-    if (strcasecmp(variable("TAU_METRICS", "TIME"), "TIME") != 0)
+    if (metrics->count > 1 || (metrics->count && strcasecmp(*metrics->items, "TIME") != 0))
         strlist_add(notes, "TAU_METRICS has no effect on this profile, which has TIME alone");
-    if (strcasecmp(variable("TAU_PROFILE_FORMAT", "profile"), "profile") != 0)
-        strlist_add(notes, "TAU_PROFILE_FORMAT has no effect on this profile");
-    if (variable("TAU_SELECT_FILE", NULL))
+    if (settings->select_file)
         strlist_add(notes, "TAU_SELECT_FILE has no effect on this profile; use -r");
-    if (!flag_is_on(variable("TAU_PROFILE", "1")))
+    if (!variables_flag(&settings->variables, "TAU_PROFILE", true))
         strlist_add(notes, "TAU_PROFILE has no effect: the profile is written");
-    if (has_settings_file(program))
-        strlist_add(notes, "tau.conf has no effect on this profile; use the environment");
+    else if (variables_choice(&settings->variables, "TAU_PROFILE_FORMAT", PROFILE_FORMATS))
+        strlist_add(notes, "TAU_PROFILE_FORMAT has no effect on this profile");
 }
 
 int pin_output_prepare(struct pin_output *output, const char *program, struct strlist *notes,
                        struct error *err)
 {
-    long depth;
-    if (number_parse_integer(variable("TAU_CALLPATH_DEPTH", "2"), 0, INT_MAX, &depth, err) < 0)
-        return error_context(err, "TAU_CALLPATH_DEPTH");
-    output->callpath_depth = !is_on("TAU_CALLPATH") ? 0 : depth < 2 ? 2 : depth;
+    struct tau_settings settings;
+    settings_read(&settings, program, false);
+    size_t depth = settings.callpath_depth < 2 ? 2 : settings.callpath_depth;
+    output->callpath_depth = settings.callpath ? depth : 0;
     output->node = rank_read().number;
-    note_ignored(program, notes);
-    return folder_prepare(output->directory, "PROFILEDIR", variable("PROFILEDIR", "."), err);
+    int status = settings_check(&settings, err);
+    if (status == 0)
+        status = settings_make_folder(output->directory, "PROFILEDIR",
+                                      settings.profile_folder ? settings.profile_folder : ".", err);
+    if (status == 0)
+        note_ignored(&settings, notes);
+    settings_clear(&settings);
+    return status;
 }
 
 static void describe(struct result_rank *rank, const struct session *session, const char *command)

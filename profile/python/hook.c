@@ -3,6 +3,7 @@
  * that it needs, which are alike in all CPythons from 3.9, so one build serves them all.
  */
 #include "base/array.h"
+#include "base/keyset.h"
 #include "profile/api/TAU.h"
 #include "runtime/profiler/profiler.h"
 

@@ -7,6 +7,7 @@ result_live_liblive_la_SOURCES = \
 	result/live/estimates.c result/live/estimates.h \
 	result/live/files.c \
 	result/live/format.h \
+	result/live/keys.h \
 	result/live/mapped.h \
 	result/live/names.c result/live/names.h \
 	result/live/nodes.c result/live/nodes.h \

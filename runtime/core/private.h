@@ -1,5 +1,5 @@
 /*
- * What liblikwid offers to profile/, under the symbol version CORESCOPE_PRIVATE. It may change with
+ * What liblikwid offers to libTAU, under the symbol version CORESCOPE_PRIVATE. It may change with
  * any release. This file is about the process; tree.h is about the calling thread.
  *
  * Unless stated, a call is thread-safe, leaves errno alone, and does not use malloc().
@@ -88,6 +88,7 @@ EXPORTED void corescope_forget_unloaded(const void *leaving);
 
 /* The last value of a key stands. */
 EXPORTED void corescope_metadata(const char *key, const char *value);
+EXPORTED void corescope_metadata_number(const char *key, long long number);
 EXPORTED void corescope_set_rank(int rank);
 
 /*

@@ -37,6 +37,25 @@ static struct {
     bool written;
 } launcher;
 
+/* All that liblikwid takes from the environment. Each text may be NULL. */
+struct environment {
+    const char *records; /* a launcher's folder */
+    bool wants_functions;
+    const char *events, *threads, *result_file; /* all three, or no file */
+};
+
+/* It is read at each attempt to start, since programs set LIKWID's variables themselves. */
+static struct environment read_environment(void)
+{
+    const char *functions = getenv(BRIEF_FUNCTIONS_VARIABLE);
+    struct environment found = {.records = secure_getenv(BRIEF_FOLDER_VARIABLE),
+                                .events = getenv("LIKWID_EVENTS"),
+                                .threads = getenv("LIKWID_THREADS")};
+    found.wants_functions = found.records && functions && strcmp(functions, "1") == 0;
+    found.result_file = found.events && found.threads ? getenv("LIKWID_FILEPATH") : NULL;
+    return found;
+}
+
 static const struct plugin *load_plugin(struct error *err)
 {
     return plugin_load(PLUGIN_FILE, PLUGIN_SYMBOL, err);
@@ -117,8 +136,9 @@ static int begin_under_launcher(const char *folder, struct error *err)
     return map_brief(folder, err) < 0 ? -1 : begin(folder, setup.brief->rank, false, err);
 }
 
-static int begin_by_variables(const char *path, struct error *err)
+static int begin_by_variables(const struct environment *variables, struct error *err)
 {
+    const char *path = variables->result_file;
     const struct plugin *plugin = load_plugin(err);
     char folder[PATH_MAX] = "";
     /* The program may change its folder before it closes. */
@@ -128,7 +148,7 @@ static int begin_by_variables(const char *path, struct error *err)
         PATH_MAX)
         return error_system(err, ENAMETOOLONG, "cannot write %s", path);
     if (!plugin || !(launcher.stand_in = plugin->prepare_markers(
-                         getenv("LIKWID_EVENTS"), getenv("LIKWID_THREADS"), path, warn_user, err)))
+                         variables->events, variables->threads, path, warn_user, err)))
         return -1;
     launcher.pid = getpid();
     return begin_under_launcher(plugin->folder(launcher.stand_in), err);
@@ -155,12 +175,6 @@ static int begin_alone(const struct corescope_settings *settings, struct error *
     return begin(settings->record_folder, settings->rank, true, err);
 }
 
-/* NULL unless all the variables are set. */
-static const char *result_file_by_variables(void)
-{
-    return getenv("LIKWID_EVENTS") && getenv("LIKWID_THREADS") ? getenv("LIKWID_FILEPATH") : NULL;
-}
-
 /* Returns 0 also if there is nothing to start. */
 static int start(const struct corescope_settings *settings, struct error *err)
 {
@@ -168,12 +182,11 @@ static int start(const struct corescope_settings *settings, struct error *err)
         return 0;
     int status = 0;
     if (process_state != PROCESS_ON) {
-        const char *folder = secure_getenv(BRIEF_FOLDER_VARIABLE);
-        const char *result_file = result_file_by_variables();
-        if (folder)
-            status = begin_under_launcher(folder, err);
-        else if (result_file)
-            status = begin_by_variables(result_file, err);
+        struct environment variables = read_environment();
+        if (variables.records)
+            status = begin_under_launcher(variables.records, err);
+        else if (variables.result_file)
+            status = begin_by_variables(&variables, err);
         else if (settings)
             status = begin_alone(settings, err);
         if (process_state != PROCESS_ON)
@@ -200,11 +213,10 @@ bool process_start(void)
 
 enum corescope_launch corescope_launch(void)
 {
-    const char *folder = secure_getenv(BRIEF_FOLDER_VARIABLE);
-    const char *functions = getenv(BRIEF_FUNCTIONS_VARIABLE);
-    if (folder && functions && strcmp(functions, "1") == 0)
+    struct environment variables = read_environment();
+    if (variables.wants_functions)
         return CORESCOPE_FOR_FUNCTIONS;
-    return folder || result_file_by_variables() ? CORESCOPE_FOR_MARKERS : CORESCOPE_ALONE;
+    return variables.records || variables.result_file ? CORESCOPE_FOR_MARKERS : CORESCOPE_ALONE;
 }
 
 const struct process_setup *process_setup(void)
@@ -282,6 +294,13 @@ void corescope_metadata(const char *key, const char *value)
         return;
     record_text(LIVE_METADATA, key, value);
     lock_release();
+}
+
+void corescope_metadata_number(const char *key, long long number)
+{
+    char text[32];
+    snprintf(text, sizeof text, "%lld", number);
+    corescope_metadata(key, text);
 }
 
 void corescope_set_rank(int rank)

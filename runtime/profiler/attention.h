@@ -6,7 +6,7 @@
 
 enum attention {
     ATTENTION_SWITCHES = 1, /* something is, or once was, switched off */
-    ATTENTION_READINGS = 2, /* readings are taken periodically */
+    ATTENTION_GAUGES = 2,   /* gauges are read periodically */
 };
 
 extern atomic_uint attention_wanted __attribute__((visibility("hidden")));

@@ -1,22 +1,15 @@
 /* User events. */
 #include "runtime/profiler/events.h"
 
+#include "result/result.h"
 #include "runtime/profiler/profiler.h"
+#include "runtime/profiler/settings.h"
 #include "runtime/profiler/sparse.h"
-#include "runtime/profiler/tracing.h"
 
-#include <pthread.h>
 #include <stdio.h>
 
-static bool keeps_contexts;
 static struct region *sent_to_all, *received_from_all;
-static bool by_peer;
 static struct sparse sent_to_peers;
-
-void events_configure(bool contexts)
-{
-    keeps_contexts = contexts;
-}
 
 struct region *profiler_event(const char *name)
 {
@@ -31,10 +24,10 @@ struct region *profiler_event_at(const char *name, const void *code)
 void events_add(struct thread *thread, struct region *event, double value, bool with_context)
 {
     corescope_user_event(thread, event, value, false);
-    if (with_context && keeps_contexts)
+    if (with_context && profiler_settings.keeps_contexts)
         corescope_user_event(thread, event, value, true);
-    if (tracing_is_on() && event)
-        tracing_values(thread, event, value);
+    if (profiler_settings.on_value && event)
+        profiler_settings.on_value(thread, event, value);
 }
 
 void profiler_trigger(struct region *event, double value, bool with_context)
@@ -46,10 +39,9 @@ void profiler_trigger(struct region *event, double value, bool with_context)
     thread_release(thread);
 }
 
-static void define_messages(void)
+void events_start(void)
 {
-    by_peer = profiler_flag("TAU_COMM_MATRIX", false);
-    if (!by_peer && !tracing_is_on() && !profiler_flag("TAU_TRACK_MESSAGE", false))
+    if (!profiler_settings.tracks_messages)
         return;
     sent_to_all = profiler_event("Message size sent to all nodes");
     received_from_all = profiler_event("Message size received from all nodes");
@@ -57,9 +49,17 @@ static void define_messages(void)
 
 bool profiler_tracks_messages(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, define_messages);
     return sent_to_all;
+}
+
+const struct message_listener *profiler_message_listener(void)
+{
+    return profiler_settings.message_listener;
+}
+
+bool profiler_synchronises(void)
+{
+    return profiler_settings.synchronises_collectives;
 }
 
 static struct region *sent_to(int world_rank)
@@ -69,7 +69,7 @@ static struct region *sent_to(int world_rank)
         return *known;
     char name[64];
     snprintf(name, sizeof name, RESULT_TRAFFIC_EVENT "%d", world_rank);
-    struct region *event = profiler_event(name);
+    struct region *event = corescope_region(LIVE_EVENT_NAME, name, NULL, world_rank + 1, NULL);
     if (known)
         *known = event;
     return event;
@@ -81,13 +81,12 @@ void profiler_message_sent(int world_rank, double bytes)
     if (!thread)
         return;
     events_add(thread, sent_to_all, bytes, false);
-    if (by_peer && world_rank >= 0)
+    if (profiler_settings.by_peer && world_rank >= 0)
         events_add(thread, sent_to(world_rank), bytes, true);
     thread_release(thread);
 }
 
 void profiler_message_received(double bytes)
 {
-    if (profiler_tracks_messages())
-        profiler_trigger(received_from_all, bytes, false);
+    profiler_trigger(received_from_all, bytes, false);
 }

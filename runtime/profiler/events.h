@@ -3,8 +3,8 @@
 
 #include "runtime/core/tree.h"
 
-/* Whether events that have a context are also counted for each call path. */
-void events_configure(bool contexts);
+/* Defines the events for messages, if those are tracked. */
+void events_start(void);
 
 /* As profiler_trigger(), for a thread that is held. */
 void events_add(struct thread *thread, struct region *event, double value, bool with_context);

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <malloc.h>
+#include <math.h>
 #include <sys/mman.h>
 
 #pragma weak profiler_heap_bytes
@@ -65,18 +66,16 @@ static void observe(struct thread *thread, const struct node *node, bool enterin
     (entering ? note_entry : note_exit)(thread, node, heap_kilobytes());
 }
 
-PROFILER_EARLY static void start(void)
+bool heap_is_counted(void)
 {
-    static struct profiler_extension extension = {.observer = observe};
-    bool counted = profiler_heap_bytes;
-    if (!counted && profiler_flag("TAU_TRACK_MEMORY_LEAKS", false))
-        profiler_note(
-            "TAU_TRACK_MEMORY_LEAKS has no effect: run the program under tau_exec -memory");
-    if (!profiler_flag("TAU_TRACK_HEAP", counted))
-        return;
+    return profiler_heap_bytes;
+}
+
+corescope_observer *heap_observer(void)
+{
     at_entry = profiler_event("Heap Memory Used (KB) at Entry");
     at_exit = profiler_event("Heap Memory Used (KB) at Exit");
     increase = profiler_event("Increase in Heap Memory (KB)");
     decrease = profiler_event("Decrease in Heap Memory (KB)");
-    profiler_extend(&extension);
+    return observe;
 }

@@ -1,25 +1,22 @@
-/* What the rest of libTAU needs to know of the measured process. */
+/* The start and the end of the profiler in a process. profiler.h has what wrappers may ask. */
 #ifndef RUNTIME_PROFILER_PROCESS_H
 #define RUNTIME_PROFILER_PROCESS_H
 
-#include "profile/output/profile.h"
 #include "runtime/profiler/settings.h"
 
-/* PROFILEDIR, as an absolute path. */
-const char *process_directory(void);
-
-const struct settings *process_settings(void);
-
-typedef int profile_action(struct profile *profile, const void *argument, struct error *err);
-
 /*
- * Runs the action, shielded and in one thread at a time, on the totals so far, and prints any
- * error. False after an error, and in a process that is not measured.
+ * Makes the record, and takes the signals. `context` tells this process's files from those of
+ * others of the rank. Call it once, shielded. What the settings point to must live on.
  */
-bool process_with_profile(profile_action *action, const void *argument);
+int profiler_begin(const struct profiler_settings *settings, int context, struct error *err);
 
-/* Adds the thread's totals to its file of snapshots. Only for an action. */
-int process_add_snapshot(const struct profile *profile, const struct result_place *place,
-                         const char *label, struct error *err);
+/* Makes the caller thread 0, and reads the gauges a first time. Call it unshielded. */
+void profiler_enter_root(void);
+
+/* 0 for the first process of a rank. */
+int profiler_context(void);
+
+/* Ends all timers. Returns the record's path, or NULL if the process has none. */
+const char *profiler_end(void);
 
 #endif

@@ -1,5 +1,5 @@
 /*
- * What libTAU offers to the wrapper libraries, samplers and tracers of profile/exec. It is exported
+ * What libTAU offers to the wrapper libraries, samplers and tracers above it. It is exported
  * under the symbol version CORESCOPE_PRIVATE, and may change with any release.
  *
  * libTAU starts measuring when it is loaded, whether linked or preloaded, and writes the profile
@@ -9,43 +9,19 @@
 #ifndef RUNTIME_PROFILER_PROFILER_H
 #define RUNTIME_PROFILER_PROFILER_H
 
-#include "result/result.h"
 #include "runtime/core/private.h"
-#include "trace/message.h"
+#include "runtime/profiler/message.h"
 
 /* ---- The process (process.c) ---- */
 
-/* Starts measuring unless that has been tried, and says whether the process is measured. */
-EXPORTED bool profiler_start(void);
-
-/* The same answer without a start: other libraries' constructors may come before ours. */
+/* Other libraries' constructors may come before ours, and then it is false. */
 EXPORTED bool profiler_is_measuring(void);
 
 /* The node is the launcher's rank, or 0, until it is set. */
 EXPORTED void profiler_set_node(int node);
 EXPORTED int profiler_node(void);
 
-struct profiler_extension {
-    /* Sees every timed start and stop, if it is given before the start. */
-    corescope_observer *observer;
-    /* Called at exit, shielded, as soon as the timers have ended. It may be NULL. */
-    void (*ended)(void);
-    /* Called at exit, shielded, to add to the result before it is written. It may be NULL. */
-    int (*finish)(struct result *result, struct result_rank *rank, struct error *err);
-    struct profiler_extension *next; /* the profiler's own */
-};
-
-/* Code inside libTAU precedes the start by calling this from a PROFILER_EARLY function. */
-EXPORTED void profiler_extend(struct profiler_extension *extension);
-#define PROFILER_EARLY __attribute__((constructor(101)))
-
-/* ---- Settings and notes (settings.c, shield.c) ---- */
-
-/* A variable's value from tau.conf, or else from the environment; NULL if it is unset or empty. */
-EXPORTED const char *profiler_setting(const char *name);
-EXPORTED bool profiler_flag(const char *name, bool otherwise);
-/* A value that is no number from 0 up gets a note. */
-EXPORTED double profiler_number(const char *name, double otherwise);
+/* ---- Notes, and the guard against re-entry (shield.c) ---- */
 
 /* Writes "TAU: text" on stderr, in one piece and without stdio's lock. */
 EXPORTED void profiler_note(const char *format, ...) PRINTF_LIKE(1);
@@ -68,6 +44,11 @@ static inline bool profiler_wants_call(void)
 }
 
 /* ---- Timers (timers.c) and user events (events.c). None of these uses malloc(). ---- */
+
+/* Masks that TAU.h has too. */
+#define GROUP_DEFAULT 0xffffffffUL
+#define GROUP_MESSAGE 0x00000001UL
+#define GROUP_IO 0x00000010UL
 
 /* The one timer of this name. `group` is a mask of TAU.h, and `label` the group's name in files. */
 EXPORTED struct region *profiler_timer(const char *name, unsigned long group, const char *label);
@@ -93,22 +74,17 @@ EXPORTED void profiler_trigger(struct region *event, double value, bool with_con
 /* Whether TAU_TRACK_MESSAGE, TAU_COMM_MATRIX or a trace wants point-to-point messages. */
 EXPORTED bool profiler_tracks_messages(void);
 
+/* NULL unless the process is traced. */
+EXPORTED const struct message_listener *profiler_message_listener(void);
+
+/* Whether TAU_COLLECTIVE_SYNC wants a timed barrier before each collective call. */
+EXPORTED bool profiler_synchronises(void);
+
 /* TAU's events for such a message, if it does. A negative rank is outside the world. */
 EXPORTED void profiler_message_sent(int world_rank, double bytes);
 EXPORTED void profiler_message_received(double bytes);
 
-/* Only the library of tau_exec -memory defines this: what the program has allocated and not freed.
- */
+/* What the program has allocated and not freed. Only the library of tau_exec -memory has this. */
 EXPORTED size_t profiler_heap_bytes(void);
-
-/* ---- MPI in a trace (trace/record/tracer.c). Without one, these do nothing. ---- */
-
-EXPORTED void profiler_trace_world(int rank, int size);
-
-/* `members` are world ranks. */
-EXPORTED void profiler_trace_communicator(uint64_t identity, const int32_t *members, int count);
-
-/* Ignores a message whose peer is negative. */
-EXPORTED void profiler_trace_message(const struct profiler_message *message, bool sent);
 
 #endif

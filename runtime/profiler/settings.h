@@ -1,27 +1,48 @@
-/* TAU's variables, from tau.conf and the environment. profiler.h has the functions that read any.
- */
+/* What the profiler is to do. libTAU fills it in from TAU's variables. */
 #ifndef RUNTIME_PROFILER_SETTINGS_H
 #define RUNTIME_PROFILER_SETTINGS_H
 
-#include "base/strlist.h"
+#include "runtime/core/private.h"
+#include "runtime/profiler/message.h"
 
-#include <stdint.h>
-
-enum profile_format { FORMAT_PROFILE, FORMAT_MERGED, FORMAT_SNAPSHOT, FORMAT_NONE };
-
-struct settings {
-    enum profile_format format;
-    bool callpath, throttle;
-    uint64_t callpath_depth, throttle_calls;
-    double throttle_microseconds;
-    struct strlist metrics;
-    struct strlist events; /* those that the metrics need */
+enum verdict {
+    VERDICT_EXCLUDED,
+    VERDICT_ADMITTED,
+    VERDICT_NAMED, /* by an include list */
 };
 
-/* What is wrong or has no effect gets a note. A launcher chooses the events itself. */
-void settings_read(struct settings *settings, bool launched);
+enum gauge { GAUGE_HEAP, GAUGE_FOOTPRINT, GAUGE_HEADROOM, GAUGE_LOAD, GAUGE_COUNT };
 
-/* Adds them to the metadata. */
-void settings_record(const struct settings *settings);
+enum { PROFILER_MOST_OBSERVERS = 3 };
+
+struct profiler_settings {
+    const char *directory;     /* for the record and the profile; absolute */
+    const char *const *events; /* names, ending with NULL */
+    int rank;
+    bool launched; /* under --functions: the launcher reads and removes the record */
+
+    /* A region is no longer timed from this call on, if its calls are briefer than that. */
+    uint64_t throttled_call;
+    double throttle_seconds; /* 0 for no throttling */
+
+    bool keeps_contexts; /* user events that have a context are also counted for each call path */
+    bool tracks_messages, by_peer, synchronises_collectives;
+    bool tracks_crashes;
+    unsigned periodic_gauges; /* a bit for each */
+    double gauge_seconds;
+
+    /* Whether a new region is timed. */
+    enum verdict (*judge)(const struct region *region);
+    /* What a timer or function is called, to be freed; NULL if memory is short. */
+    char *(*name_of)(const struct region *region);
+    /* They see every timed start and stop. The list ends with NULL. */
+    corescope_observer *observers[PROFILER_MOST_OBSERVERS + 1];
+    /* Gets each user event's value while the thread is held. It may be NULL. */
+    void (*on_value)(struct thread *thread, struct region *event, double value);
+    const struct message_listener *message_listener; /* may be NULL */
+};
+
+/* Hooks have no other way to them. They are zero until profiler_begin(), and then stay. */
+extern struct profiler_settings profiler_settings __attribute__((visibility("hidden")));
 
 #endif

@@ -2,10 +2,11 @@
 
 #include "base/array.h"
 #include "base/install.h"
-#include "profile/output/profile.h"
+#include "result/live/keys.h"
 #include "result/live/record.h"
 #include "runtime/profiler/detached.h"
 #include "runtime/profiler/profiler.h"
+#include "runtime/profiler/settings.h"
 #include "runtime/profiler/switches.h"
 #include "symbols/loaded.h"
 
@@ -26,12 +27,11 @@ enum { MOST_FRAMES = 64, HANDLER_FRAMES = 2 };
 int __sigaction(int number, const struct sigaction *action, struct sigaction *former);
 
 static char writer[PATH_MAX];
-static const char *profile_directory;
 
 /* A handler cannot allocate, and a thread of ours would outlive the program's. */
 static bool write_profile(const char *record)
 {
-    char *arguments[] = {writer, "-o", (char *)profile_directory, (char *)record, NULL};
+    char *arguments[] = {writer, "-o", (char *)profiler_settings.directory, (char *)record, NULL};
     return record && detached_run(arguments);
 }
 
@@ -50,7 +50,7 @@ static void on_user_signal(int number)
     else if (number == SIGUSR2)
         profiler_note("SIGUSR2: measuring is %s", switches_toggle() ? "on" : "off");
     else if (write_profile(corescope_checkpoint(false)))
-        profiler_note("SIGUSR1: wrote the profile so far to %s", profile_directory);
+        profiler_note("SIGUSR1: wrote the profile so far to %s", profiler_settings.directory);
     else
         profiler_note("SIGUSR1: %s could not write the profile", writer);
     profiler_unshield(saved);
@@ -99,8 +99,9 @@ static void on_crash(int number)
     record_stack(frames + HANDLER_FRAMES, backtrace(frames, MOST_FRAMES) - HANDLER_FRAMES);
     const char *record = corescope_checkpoint(true);
     if (write_profile(record)) {
-        profiler_note("%s: wrote the profile to %s", strsignal(number), profile_directory);
-        if (corescope_launch() == CORESCOPE_ALONE)
+        profiler_note("%s: wrote the profile to %s", strsignal(number),
+                      profiler_settings.directory);
+        if (!profiler_settings.launched)
             live_remove(record);
     }
     pass_on(number);
@@ -163,22 +164,17 @@ RUNS_EARLY EXPORTED sighandler_t __sysv_signal(int number, sighandler_t handler)
 
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 
-void signals_install(const char *directory)
+void signals_install(void)
 {
     static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
     struct error ignored;
-    profile_directory = directory;
     if (install_path(writer, INSTALL_BIN, "tau_recover", &ignored) < 0)
         snprintf(writer, sizeof writer, "tau_recover");
     take(SIGUSR1, on_user_signal);
     take(SIGUSR2, on_user_signal);
     take(SIGTERM, on_time_limit);
     take(SIGXCPU, on_time_limit);
-
-    const char *action = profiler_setting("TAU_SIGUSR1_ACTION");
-    if (action && strcasecmp(action, "profiles") != 0)
-        profiler_note("TAU_SIGUSR1_ACTION=%s is not supported: SIGUSR1 writes profiles", action);
-    if (!profiler_flag("TAU_TRACK_SIGNALS", false))
+    if (!profiler_settings.tracks_crashes)
         return;
     /* Its first call loads a library, which must not happen in a handler. */
     backtrace((void *[1]){0}, 1);

@@ -6,7 +6,6 @@
 #ifndef RUNTIME_PROFILER_SIGNALS_H
 #define RUNTIME_PROFILER_SIGNALS_H
 
-/* `directory` must live on. */
-void signals_install(const char *directory);
+void signals_install(void);
 
 #endif

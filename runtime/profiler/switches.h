@@ -2,12 +2,13 @@
 #ifndef RUNTIME_PROFILER_SWITCHES_H
 #define RUNTIME_PROFILER_SWITCHES_H
 
-#include "profile/api/TAU.h"
-
 #include <stdbool.h>
 
 /* Whether a timer of this group may start now. */
-bool switches_admit(TauGroup_t group);
+bool switches_admit(unsigned long group);
+
+void switches_set_all(bool on);
+void switches_set_groups(unsigned long mask, bool on);
 
 /* Turns all measuring off or on, and says whether it is on. Safe in a signal handler. */
 bool switches_toggle(void);

@@ -1,23 +1,13 @@
 #include "runtime/profiler/timers.h"
 
-#include "runtime/profiler/filter.h"
+#include "runtime/profiler/gauges.h"
 #include "runtime/profiler/profiler.h"
-#include "runtime/profiler/readings.h"
 #include "runtime/profiler/switches.h"
 
 #include <stdlib.h>
 
 /* Functions that call each other in turn can have as many paths as calls. */
 enum { MOST_RECURSIVE_PATHS = 200000 };
-
-uint64_t timers_calls_past_limit;
-static double throttle_seconds; /* 0 for no throttling */
-
-void timers_configure(bool throttle, uint64_t calls, double seconds_per_call)
-{
-    timers_calls_past_limit = calls + 1;
-    throttle_seconds = throttle ? seconds_per_call : 0;
-}
 
 static void change_mode(struct region *region, int from, enum timer_mode to)
 {
@@ -29,7 +19,8 @@ struct node *timers_add_node(struct thread *thread, struct region *region)
 {
     if (region && __atomic_load_n(&region->mode, __ATOMIC_ACQUIRE) == TIMER_NEW) {
         /* Under a launcher that wants markers alone, the profiler does not start. */
-        enum verdict verdict = profiler_start() ? filter_judge(region) : VERDICT_EXCLUDED;
+        enum verdict verdict =
+            profiler_settings.judge ? profiler_settings.judge(region) : VERDICT_EXCLUDED;
         if (verdict == VERDICT_NAMED)
             __atomic_store_n(&region->reads_shared, true, __ATOMIC_RELAXED);
         change_mode(region, TIMER_NEW, verdict == VERDICT_EXCLUDED ? TIMER_EXCLUDED : TIMER_TIMED);
@@ -66,24 +57,24 @@ struct node *timers_add_function(struct thread *thread, const void *function)
 
 bool timers_may_start(struct thread *thread, const struct region *region)
 {
-    if (attention_wanted & ATTENTION_READINGS)
-        readings_take_due(thread);
+    if (attention_wanted & ATTENTION_GAUGES)
+        gauges_read_due(thread);
     return switches_admit(region->kind == LIVE_CODE
-                              ? TAU_DEFAULT
-                              : (TauGroup_t)__atomic_load_n(&region->data, __ATOMIC_RELAXED));
+                              ? GROUP_DEFAULT
+                              : (uintptr_t)__atomic_load_n(&region->data, __ATOMIC_RELAXED));
 }
 
 void timers_review(struct thread *thread, const struct node *node)
 {
     struct region_totals totals;
-    if (!throttle_seconds || node->recursive || node == thread->top)
+    if (!profiler_settings.throttle_seconds || node->recursive || node == thread->top)
         return;
     /* However quick an MPI call has been, the next one may wait for minutes. */
-    if ((TauGroup_t)__atomic_load_n(&node->region->data, __ATOMIC_RELAXED) == TAU_MESSAGE)
+    if ((uintptr_t)__atomic_load_n(&node->region->data, __ATOMIC_RELAXED) == GROUP_MESSAGE)
         return;
     corescope_totals(thread, node->region, &totals, NULL, 0);
-    if (totals.calls >= timers_calls_past_limit &&
-        totals.seconds < throttle_seconds * (double)totals.calls)
+    if (totals.calls >= profiler_settings.throttled_call &&
+        totals.seconds < profiler_settings.throttle_seconds * (double)totals.calls)
         change_mode(node->region, TIMER_TIMED, TIMER_THROTTLED);
 }
 
@@ -104,7 +95,7 @@ struct region *profiler_timer(const char *name, unsigned long group, const char 
 struct region *profiler_timer_at(const char *prefix, const void *routine)
 {
     return in_group(corescope_region_at(LIVE_TIMER, prefix, corescope_function(routine)),
-                    TAU_DEFAULT);
+                    GROUP_DEFAULT);
 }
 
 static inline void enter(struct region *timer, uintptr_t stack_address)
@@ -156,10 +147,10 @@ static void note_stray_stop(const struct region *timer)
 static void note_overlap(const struct region *outer, const struct region *inner)
 {
     static noted_regions noted;
-    if (!deserves_note(noted, inner))
+    if (!profiler_settings.name_of || !deserves_note(noted, inner))
         return;
     int saved = profiler_shield();
-    char *ended = filter_name_of(outer), *running = filter_name_of(inner);
+    char *ended = profiler_settings.name_of(outer), *running = profiler_settings.name_of(inner);
     if (ended && running)
         profiler_note("overlapping timers: '%s' ended while '%s', which began inside it, was "
                       "running; each keeps its whole time",

@@ -9,15 +9,13 @@
 
 #include "runtime/core/tree.h"
 #include "runtime/profiler/attention.h"
+#include "runtime/profiler/settings.h"
 
 /* A region's `mode`. It never goes back. A timer's `data` is its group. */
 enum timer_mode { TIMER_NEW, TIMER_TIMED, TIMER_THROTTLED, TIMER_EXCLUDED };
 
 /* A region is reviewed when a path's calls first pass the throttle's limit, and at this period. */
 enum { TIMERS_REVIEW_PERIOD = 1024 };
-extern uint64_t timers_calls_past_limit __attribute__((visibility("hidden")));
-
-void timers_configure(bool throttle, uint64_t calls, double seconds_per_call);
 
 /* The node of `region` under the open one, made if need be. Judges a region that is new. */
 struct node *timers_add_node(struct thread *thread, struct region *region);
@@ -65,7 +63,7 @@ static inline void timers_stop_innermost(struct thread *thread)
 {
     const struct node *node = tree_leave(thread, thread->top->region->key);
     uint64_t calls = node->totals->calls;
-    if (!LIKELY(calls % TIMERS_REVIEW_PERIOD && calls != timers_calls_past_limit))
+    if (!LIKELY(calls % TIMERS_REVIEW_PERIOD && calls != profiler_settings.throttled_call))
         timers_review(thread, node);
 }
 

@@ -10,6 +10,5 @@ sampling_probes_libprobes_la_SOURCES = \
 	sampling/probes/rules.c sampling/probes/rules.h \
 	sampling/probes/session.c sampling/probes/session.h \
 	sampling/probes/tracefs.c sampling/probes/tracefs.h \
-	sampling/probes/uprobes.c sampling/probes/uprobes.h \
-	runtime/profiler/folder.c
+	sampling/probes/uprobes.c sampling/probes/uprobes.h
 PROBES_LIBS = sampling/probes/libprobes.la $(LAUNCH_LIBS) $(FEED_LIBS)

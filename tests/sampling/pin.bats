@@ -133,14 +133,15 @@ counts_of_children() {
     equal "${lines[*]:0:2}|${lines[*]:3:3}|${lines[6]}" "-n 3|-r=solve* -- routines|a b;"
 }
 
-@test "settings that have no effect get a note" {
+@test "tau.conf takes effect, and settings that have none get a note" {
     settings=(TAU_{COMPENSATE,CALLSITE,COMM_MATRIX}"=1" TAU_PROFILE=0
         TAU_TRACK_{POWER,HEAP,MEMORY_FOOTPRINT,SIGNALS}"=1")
     run -0 tau_pin --sample routines plain 1
     lacks "$output" "no effect"
     echo TAU_CALLPATH=1 >tau.conf
     run -0 --separate-stderr env "${settings[@]}" tau_pin --sample routines plain 1
-    for name in "${settings[@]%=*}" tau.conf; do
+    for name in "${settings[@]%=*}"; do
         grep -q "^tau_pin: $name .*no effect" <<<"$stderr"
     done
+    grep -q ' => ' profile.0.0.0
 }

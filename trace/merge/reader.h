@@ -2,8 +2,8 @@
 #ifndef TRACE_MERGE_READER_H
 #define TRACE_MERGE_READER_H
 
+#include "runtime/profiler/message.h"
 #include "trace/merge/trace.h"
-#include "trace/message.h"
 
 enum { READER_WORDS = 4096 };
 

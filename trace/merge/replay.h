@@ -3,8 +3,8 @@
 #ifndef TRACE_MERGE_REPLAY_H
 #define TRACE_MERGE_REPLAY_H
 
+#include "runtime/profiler/message.h"
 #include "trace/merge/trace.h"
-#include "trace/message.h"
 
 struct transfer {
     struct profiler_message message;

@@ -1,15 +1,13 @@
-/* TAU_TRACE=1: records all that the profiler sees. profiler.h has the calls for MPI. */
+#include "trace/record/tracer.h"
+
 #include "base/install.h"
 #include "runtime/profiler/detached.h"
-#include "runtime/profiler/folder.h"
-#include "runtime/profiler/process.h"
 #include "runtime/profiler/profiler.h"
-#include "runtime/profiler/tracing.h"
-#include "trace/format.h"
 #include "trace/record/job.h"
 #include "trace/record/stream.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 static char directory[PATH_MAX];
@@ -103,14 +101,14 @@ static void add_value(struct thread *thread, struct region *event, double value)
 /* The calling thread, held and with its stream open; or NULL. */
 static struct thread *hold_stream(void)
 {
-    struct thread *thread = tracing_is_on() ? thread_hold(true) : NULL;
+    struct thread *thread = thread_hold(true);
     if (!thread || stream_ready(thread))
         return thread;
     thread_release(thread);
     return NULL;
 }
 
-void profiler_trace_world(int rank, int size)
+static void add_world(int rank, int size)
 {
     struct raw_process *process = streams_process();
     if (!process)
@@ -119,7 +117,7 @@ void profiler_trace_world(int rank, int size)
     process->world_size = size;
 }
 
-void profiler_trace_communicator(uint64_t identity, const int32_t *members, int count)
+static void add_communicator(uint64_t identity, const int32_t *members, int count)
 {
     struct thread *thread = hold_stream();
     if (!thread)
@@ -131,7 +129,7 @@ void profiler_trace_communicator(uint64_t identity, const int32_t *members, int 
     thread_release(thread);
 }
 
-void profiler_trace_message(const struct profiler_message *message, bool sent)
+static void add_message(const struct profiler_message *message, bool sent)
 {
     struct thread *thread = message->peer >= 0 ? hold_stream() : NULL;
     if (!thread)
@@ -141,11 +139,15 @@ void profiler_trace_message(const struct profiler_message *message, bool sent)
     thread_release(thread);
 }
 
-static int name_counters(struct profile *profile, const void *unused, struct error *err)
+bool tracer_has_counters(void)
 {
-    (void)unused, (void)err;
-    for (uint32_t group = 0; group < profile->result->group_count; group++) {
-        const struct result_group *events = &profile->result->groups[group];
+    return has_counters;
+}
+
+void tracer_name_counters(const struct result *result)
+{
+    for (uint32_t group = 0; group < result->group_count; group++) {
+        const struct result_group *events = &result->groups[group];
         for (uint32_t i = 0; i < events->event_count && i < RAW_COUNTERS_PER_GROUP; i++) {
             const char *name = events->events[i].name;
             stream_put(raw_heading(RAW_COUNTER_NAME, RAW_COUNTERS_PER_GROUP * group + i,
@@ -153,13 +155,6 @@ static int name_counters(struct profile *profile, const void *unused, struct err
             stream_put_bytes(name, strlen(name) + 1);
         }
     }
-    return 0;
-}
-
-__attribute__((constructor(201))) static void follow_start(void)
-{
-    if (has_counters)
-        process_with_profile(name_counters, NULL);
 }
 
 /* A process of its own does it, so that the program never loads the OTF2 library. */
@@ -173,7 +168,7 @@ static void convert(void)
                       directory);
 }
 
-static void finish(void)
+void tracer_finish(void)
 {
     struct raw_process *process = streams_process();
     if (process)
@@ -188,24 +183,14 @@ static void finish(void)
                       format->file, directory, format->converter);
 }
 
-PROFILER_EARLY static void start(void)
+corescope_observer *tracer_start(const char *folder, const struct trace_format *wanted,
+                                 struct profiler_settings *profiler)
 {
-    static struct profiler_extension extension = {.observer = observe, .ended = finish};
-    if (!profiler_flag("TAU_TRACE", false) || corescope_launch() == CORESCOPE_FOR_MARKERS)
-        return;
-    struct error err;
-    int saved = profiler_shield();
-    const char *wanted = profiler_setting("TRACEDIR");
-    if (!(format = trace_format(profiler_setting("TAU_TRACE_FORMAT"), &err))) {
-        format = trace_format(NULL, &err);
-        profiler_note("%s; writing %s", err.message, format->file);
-    }
-    if (folder_prepare(directory, "TRACEDIR", wanted ? wanted : ".", &err) == 0) {
-        tracing_values = add_value;
-        streams_start(directory);
-        profiler_extend(&extension);
-    } else {
-        profiler_note("%s; the program runs without a trace", err.message);
-    }
-    profiler_unshield(saved);
+    static const struct message_listener listener = {add_world, add_communicator, add_message};
+    snprintf(directory, sizeof directory, "%s", folder);
+    format = wanted;
+    profiler->on_value = add_value;
+    profiler->message_listener = &listener;
+    streams_start(directory);
+    return observe;
 }

@@ -1,4 +1,4 @@
-#include "runtime/profiler/filter.h"
+#include "profile/library/filter.h"
 
 #include "base/array.h"
 #include "profile/select/selection.h"
@@ -49,22 +49,7 @@ static struct filter *add_filter(const char *object, struct selection *selection
     return filter;
 }
 
-/* TAU's own filter is a plug-in, which job scripts load as "libTAU-filter-plugin.so(FILE)". */
-static const char *path_from_plugins(char path[static PATH_MAX])
-{
-    static const char start[] = "libTAU-filter-plugin.so(";
-    const char *plugins = profiler_setting("TAU_PLUGINS");
-    const char *found = plugins ? strstr(plugins, start) : NULL;
-    int length = found ? (int)strcspn(found + strlen(start), ")") : 0;
-    if (plugins && (!found || strlen(plugins) > sizeof start + length))
-        profiler_note("TAU_PLUGINS: no plug-in is supported but %sFILE)", start);
-    if (!found)
-        return NULL;
-    snprintf(path, PATH_MAX, "%.*s", length, found + strlen(start));
-    return path;
-}
-
-static void add_file(const char *variable, const char *path)
+void filter_add_file(const char *variable, const char *path)
 {
     struct selection selection = {0};
     struct error err;
@@ -82,10 +67,7 @@ static void add_file(const char *variable, const char *path)
 
 void filter_start(void)
 {
-    char path[PATH_MAX];
     pthread_atfork(acquire, release, release);
-    add_file("TAU_SELECT_FILE", profiler_setting("TAU_SELECT_FILE"));
-    add_file("TAU_PLUGINS", path_from_plugins(path));
 }
 
 /* Needs the lock. */

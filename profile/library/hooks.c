@@ -2,6 +2,7 @@
  * The functions that -finstrument-functions calls. Untimed calls are the most frequent by far, so
  * their way has only tail calls, and saves no registers.
  */
+#include "profile/library/life.h"
 #include "runtime/profiler/timers.h"
 #include "runtime/profiler/unwind.h"
 
@@ -33,6 +34,7 @@ APART static void enter_rarely(void *function, uintptr_t stack)
     struct thread *thread = thread_hold(true);
     if (!thread)
         return;
+    life_start();
     /* After dlclose(), the address may be another function's. */
     last_untimed = NULL;
     struct node *node = tree_find(thread, (uintptr_t)function);

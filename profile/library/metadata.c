@@ -1,9 +1,9 @@
-#include "runtime/profiler/metadata.h"
+#include "profile/library/metadata.h"
 
 #include "base/array.h"
 #include "base/clock.h"
 #include "base/sysfs.h"
-#include "runtime/core/private.h"
+#include "result/live/keys.h"
 
 #include "config.h"
 
@@ -36,17 +36,10 @@ static const struct field STATUS_FIELDS[] = {
 
 static time_t started;
 
-void metadata_add_number(const char *key, long long number)
-{
-    char text[32];
-    snprintf(text, sizeof text, "%lld", number);
-    corescope_metadata(key, text);
-}
-
 /* In microseconds since 1970. */
 static void add_timestamp(const char *key)
 {
-    metadata_add_number(key, (long long)(clock_nanoseconds(CLOCK_REALTIME) / 1000));
+    corescope_metadata_number(key, (long long)(clock_nanoseconds(CLOCK_REALTIME) / 1000));
 }
 
 static void add_fields(const char *path, const struct field *fields)
@@ -116,7 +109,7 @@ void metadata_add_ending(void)
     add_timestamp("Ending Timestamp");
 }
 
-void metadata_add_standard(void)
+void metadata_add_standard(const char *makefile)
 {
     add_fields("/proc/cpuinfo", CPU_FIELDS);
     add_fields("/proc/meminfo", MEMORY_FIELDS);
@@ -126,9 +119,32 @@ void metadata_add_standard(void)
     started = time(NULL);
     add_timestamp("Starting Timestamp");
     add_timestamp("Timestamp");
-    metadata_add_number("pid", getpid());
-    const char *makefile = getenv("TAU_MAKEFILE");
+    corescope_metadata_number("pid", getpid());
     corescope_metadata("TAU Makefile", makefile ? makefile : "");
     corescope_metadata("TAU Config", ""); /* there is only one */
     corescope_metadata("TAU Version", PACKAGE "-" VERSION);
+}
+
+static void add_switch(const char *key, bool on)
+{
+    corescope_metadata(key, on ? "on" : "off");
+}
+
+void metadata_add_settings(const struct tau_settings *settings)
+{
+    /* The final comma keeps a colon in a single name from parting it. */
+    char *metrics = strlist_join(&settings->metrics, ","), text[PATH_MAX];
+    snprintf(text, sizeof text, "%s%s", metrics && *metrics ? metrics : "TIME",
+             metrics && strchr(metrics, ':') ? "," : "");
+    free(metrics);
+    corescope_metadata(KEY_METRICS, text);
+    corescope_metadata(KEY_FORMAT, PROFILE_FORMATS[settings->format]);
+    add_switch("TAU_PROFILE", settings->format != FORMAT_NONE);
+    add_switch("TAU_TRACE", settings->trace);
+    add_switch(KEY_CALLPATH, settings->callpath);
+    corescope_metadata_number(KEY_CALLPATH_DEPTH, (long long)settings->callpath_depth);
+    add_switch("TAU_THROTTLE", settings->throttle);
+    corescope_metadata_number("TAU_THROTTLE_NUMCALLS", (long long)settings->throttle_calls);
+    snprintf(text, sizeof text, "%g", settings->throttle_microseconds);
+    corescope_metadata("TAU_THROTTLE_PERCALL", text);
 }

@@ -1,23 +1,22 @@
-#include "runtime/profiler/readings.h"
+#include "runtime/profiler/gauges.h"
 
 #include "base/array.h"
+#include "base/clock.h"
 #include "base/sysfs.h"
-#include "profile/api/TAU.h"
 #include "runtime/profiler/attention.h"
 #include "runtime/profiler/events.h"
 #include "runtime/profiler/heap.h"
 #include "runtime/profiler/profiler.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 
-/* They follow those of enum Tau_reading. */
-enum { READING_LOAD = TAU_READING_HEADROOM + 1, READING_COUNT };
-enum { KILO = 1024, DEFAULT_INTERVAL = 10 };
+enum { KILO = 1024 };
 
-static atomic_uint periodic; /* a bit for each reading */
-static _Atomic double interval = DEFAULT_INTERVAL, last_taken;
+static atomic_uint periodic; /* a bit for each gauge */
+static _Atomic double interval, last_taken;
 
 static void report(struct thread *thread, const char *name, double value)
 {
@@ -59,40 +58,43 @@ static double headroom_megabytes(void)
     return left / KILO;
 }
 
-static void take(struct thread *thread, unsigned readings)
+static void take(struct thread *thread, unsigned gauges)
 {
     int saved = profiler_shield();
     double load;
-    if (readings & 1U << TAU_READING_HEAP)
+    if (gauges & 1U << GAUGE_HEAP)
         report(thread, "Heap Memory Used (KB)", heap_kilobytes());
-    if (readings & 1U << TAU_READING_FOOTPRINT)
+    if (gauges & 1U << GAUGE_FOOTPRINT)
         read_footprint(thread);
-    if (readings & 1U << TAU_READING_HEADROOM)
+    if (gauges & 1U << GAUGE_HEADROOM)
         report(thread, "Memory Headroom Left (MB)", headroom_megabytes());
-    if (readings & 1U << READING_LOAD && getloadavg(&load, 1) == 1)
+    if (gauges & 1U << GAUGE_LOAD && getloadavg(&load, 1) == 1)
         report(thread, "System load", load);
     profiler_unshield(saved);
 }
 
-static void take_now(unsigned readings)
+static void take_now(unsigned gauges)
 {
-    struct thread *thread = readings ? thread_hold(true) : NULL;
+    struct thread *thread = gauges ? thread_hold(true) : NULL;
     if (!thread)
         return;
-    take(thread, readings);
+    take(thread, gauges);
     thread_release(thread);
 }
 
-/* Timers that start take them, since a signal would cut the program's sleeps short. */
-static void take_periodically(unsigned reading)
+/* Timers that start do the periodic reading, since a signal would cut the program's sleeps short.
+ */
+void gauges_read(enum gauge gauge, bool periodically)
 {
-    last_taken = clock_seconds();
-    periodic |= 1U << reading;
-    attention_wanted |= ATTENTION_READINGS;
-    take_now(1U << reading);
+    if (periodically) {
+        last_taken = clock_seconds();
+        periodic |= 1U << gauge;
+        attention_wanted |= ATTENTION_GAUGES;
+    }
+    take_now(1U << gauge);
 }
 
-void readings_take_due(struct thread *thread)
+void gauges_read_due(struct thread *thread)
 {
     double now = (double)clock_nanoseconds(CLOCK_MONOTONIC_COARSE) / NANOSECONDS_PER_SECOND;
     double last = last_taken;
@@ -100,33 +102,20 @@ void readings_take_due(struct thread *thread)
         take(thread, periodic);
 }
 
-void readings_start(void)
+void gauges_start(void)
 {
-    static const char *const variables[READING_COUNT] = {
-        [TAU_READING_FOOTPRINT] = "TAU_TRACK_MEMORY_FOOTPRINT",
-        [TAU_READING_HEADROOM] = "TAU_TRACK_HEADROOM",
-        [READING_LOAD] = "TAU_TRACK_LOAD",
-    };
-    interval = profiler_number("TAU_INTERRUPT_INTERVAL", DEFAULT_INTERVAL);
-    for (unsigned i = 0; i < READING_COUNT; i++)
-        if (variables[i] && profiler_flag(variables[i], false))
-            take_periodically(i);
+    interval = profiler_settings.gauge_seconds;
+    for (enum gauge gauge = 0; gauge < GAUGE_COUNT; gauge++)
+        if (profiler_settings.periodic_gauges & 1U << gauge)
+            gauges_read(gauge, true);
 }
 
-void readings_finish(void)
+void gauges_finish(void)
 {
     take_now(periodic);
 }
 
-void Tau_read_memory(enum Tau_reading reading, int periodically)
-{
-    if (periodically)
-        take_periodically(reading);
-    else
-        take_now(1U << reading);
-}
-
-void Tau_set_interrupt_interval(double seconds)
+void gauges_set_interval(double seconds)
 {
     interval = seconds;
 }

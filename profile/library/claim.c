@@ -1,4 +1,4 @@
-#include "runtime/profiler/folder.h"
+#include "profile/library/claim.h"
 
 #include "base/host.h"
 #include "result/live/format.h"
@@ -11,27 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-int folder_prepare(char absolute[static PATH_MAX], const char *variable, const char *path,
-                   struct error *err)
-{
-    char part[PATH_MAX];
-    int failure = 0;
-    for (size_t end = 0; path[end];) {
-        end += 1 + strcspn(path + end + 1, "/");
-        snprintf(part, sizeof part, "%.*s", (int)end, path);
-        if (mkdir(part, 0777) < 0 && errno != EEXIST && !failure)
-            failure = errno;
-    }
-    if (!realpath(path, absolute))
-        return error_system(err, failure ? failure : errno, "cannot create %s %s", variable, path);
-    snprintf(part, sizeof part, "%s/.", path);
-    if (access(part, W_OK | X_OK) < 0)
-        return error_system(err, errno, "cannot write to %s %s", variable, absolute);
-    return 0;
-}
 
 struct company {
     bool others_alive;
@@ -80,7 +60,7 @@ static void remove_further_contexts(const char *folder, int rank)
     tau_folders_clear(&folders);
 }
 
-bool folder_claim_rank(const char *folder, int rank, bool writes_files)
+bool claim_rank(const char *folder, int rank, bool writes_files)
 {
     struct strlist dead = {0};
     struct company company = scan(&dead, folder, rank);
@@ -93,7 +73,7 @@ bool folder_claim_rank(const char *folder, int rank, bool writes_files)
     return alone;
 }
 
-void folder_list_dead(struct strlist *paths, const char *folder, int rank)
+void claim_list_dead(struct strlist *paths, const char *folder, int rank)
 {
     scan(paths, folder, rank);
 }

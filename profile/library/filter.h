@@ -1,15 +1,13 @@
 /* Applies TAU_SELECT_FILE, and the selections that programs and libraries were built with. */
-#ifndef RUNTIME_PROFILER_FILTER_H
-#define RUNTIME_PROFILER_FILTER_H
+#ifndef PROFILE_LIBRARY_FILTER_H
+#define PROFILE_LIBRARY_FILTER_H
 
-#include "runtime/core/private.h"
+#include "runtime/profiler/settings.h"
 
-enum verdict {
-    VERDICT_EXCLUDED,
-    VERDICT_ADMITTED,
-    VERDICT_NAMED, /* by an include list */
-};
+/* Applies the file that this variable names. One that cannot be read gets a note. */
+void filter_add_file(const char *variable, const char *path);
 
+/* Call it once, before any other thread can be here. */
 void filter_start(void);
 
 /* Without a selection this costs nothing. With one it looks up the function's name. */

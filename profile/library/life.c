@@ -1,0 +1,144 @@
+#include "profile/library/life.h"
+
+#include "launch/rank.h"
+#include "profile/library/claim.h"
+#include "profile/library/filter.h"
+#include "profile/library/metadata.h"
+#include "profile/library/writing.h"
+#include "runtime/profiler/heap.h"
+#include "runtime/profiler/process.h"
+#include "runtime/profiler/profiler.h"
+#include "runtime/profiler/shield.h"
+#include "sampling/sampler.h"
+#include "trace/record/tracer.h"
+
+#include <unistd.h>
+
+static atomic_bool tried;
+static struct tau_settings settings;
+static char directory[PATH_MAX];
+
+static void read_settings(bool launched)
+{
+    settings_read(&settings, "/proc/self/exe", heap_is_counted());
+    if (settings.tracks_leaks && !heap_is_counted())
+        profiler_note(
+            "TAU_TRACK_MEMORY_LEAKS has no effect: run the program under tau_exec -memory");
+    for (size_t i = 0; i < settings.notes.count; i++)
+        profiler_note("%s", settings.notes.items[i]);
+    /* A launcher chooses the events itself, and writes the result. */
+    if (launched)
+        strlist_clear(&settings.metrics);
+    if (launched && !settings.profile_folder)
+        settings.format = FORMAT_NONE;
+}
+
+static void add_observers(struct profiler_settings *profiler)
+{
+    char folder[PATH_MAX];
+    struct error err;
+    corescope_observer **next = profiler->observers;
+    const char *wanted = settings.trace_folder ? settings.trace_folder : ".";
+    if (settings.sampled)
+        *next++ = sampler_observe;
+    if (settings.trace && settings_make_folder(folder, "TRACEDIR", wanted, &err) < 0) {
+        profiler_note("%s; the program runs without a trace", err.message);
+        settings.trace = NULL;
+        if (!variables_text(&settings.variables, "TAU_PROFILE") && !profiler->launched)
+            settings.format = FORMAT_PROFILE;
+    }
+    if (settings.trace)
+        *next++ = tracer_start(folder, settings.trace, profiler);
+    if (settings.tracks_heap)
+        *next = heap_observer();
+}
+
+static int make_folder(struct error *err)
+{
+    const char *wanted = settings.profile_folder;
+    /* A run that is only traced still needs a place for its record. */
+    if (settings.format == FORMAT_NONE && settings.trace &&
+        (!wanted || settings_make_folder(directory, "PROFILEDIR", wanted, err) < 0))
+        wanted = settings.trace_folder;
+    return settings_make_folder(directory, "PROFILEDIR", wanted ? wanted : ".", err);
+}
+
+static int start(struct error *err)
+{
+    bool launched = corescope_launch() == CORESCOPE_FOR_FUNCTIONS;
+    struct profiler_settings *profiler = &settings.profiler;
+    read_settings(launched);
+    profiler->launched = launched;
+    profiler->rank = rank_read().number;
+    profiler->directory = directory;
+    profiler->judge = filter_judge;
+    profiler->name_of = filter_name_of;
+    add_observers(profiler);
+    /* A launcher has a folder of its own for the record. */
+    if (make_folder(err) < 0 && !launched)
+        return -1;
+    bool first =
+        launched || claim_rank(directory, profiler->rank, settings.format == FORMAT_PROFILE);
+    filter_start();
+    filter_add_file("TAU_SELECT_FILE", settings.select_file);
+    filter_add_file("TAU_PLUGINS",
+                    *settings.plugin_select_file ? settings.plugin_select_file : NULL);
+    writing_start();
+    if (profiler_begin(profiler, first ? 0 : getpid(), err) < 0)
+        return -1;
+    metadata_add_standard(settings.makefile);
+    metadata_add_settings(&settings);
+    if (settings.verbose)
+        profiler_note("process %d is node %d, context %d; PROFILEDIR is %s", (int)getpid(),
+                      profiler_node(), profiler_context(), directory);
+    return 0;
+}
+
+bool life_start(void)
+{
+    if (tried || atomic_exchange(&tried, true) || corescope_launch() == CORESCOPE_FOR_MARKERS)
+        return profiler_is_measuring();
+    struct error err;
+    int saved = profiler_shield();
+    bool muted = shield_mute_size_limit(), measured = start(&err) == 0;
+    shield_unmute_size_limit(muted);
+    if (!measured)
+        profiler_note("%s; the program runs without a profile", err.message);
+    profiler_unshield(saved);
+    if (measured)
+        profiler_enter_root();
+    return measured;
+}
+
+static int name_counters(struct profile *profile, const void *unused, struct error *err)
+{
+    (void)unused, (void)err;
+    tracer_name_counters(profile->result);
+    return 0;
+}
+
+__attribute__((constructor(200))) static void start_when_loaded(void)
+{
+    if (!life_start())
+        return;
+    if (tracer_has_counters())
+        writing_with_profile(name_counters, NULL);
+    if (settings.sampled)
+        sampler_start(&settings.sampling);
+}
+
+__attribute__((destructor)) static void finish_when_unloaded(void)
+{
+    if (!profiler_is_measuring())
+        return;
+    int saved = profiler_shield();
+    metadata_add_ending();
+    profiler_unshield(saved);
+    const char *record = profiler_end();
+    profiler_shield();
+    if (settings.trace)
+        tracer_finish();
+    if (record)
+        writing_conclude(record, settings.format);
+    profiler_unshield(saved);
+}

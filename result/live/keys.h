@@ -1,0 +1,13 @@
+/* The keys of a record's metadata that say how its profile is to be written. */
+#ifndef RESULT_LIVE_KEYS_H
+#define RESULT_LIVE_KEYS_H
+
+#define KEY_METRICS "TAU_METRICS"
+#define KEY_CALLPATH "TAU_CALLPATH" /* "on" or "off" */
+#define KEY_CALLPATH_DEPTH "TAU_CALLPATH_DEPTH"
+#define KEY_FORMAT "TAU_PROFILE_FORMAT"
+#define KEY_CONTEXT "TAU Context" /* the C of profile.N.C.T */
+#define KEY_STARTED "Starting Timestamp"
+#define KEY_BACKTRACE "BACKTRACE(1) " /* and a number; in a record the value is "ADDRESS FILE" */
+
+#endif

@@ -1,3 +1,0 @@
-#include "runtime/profiler/tracing.h"
-
-tracing_sink *tracing_values;

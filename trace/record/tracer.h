@@ -1,0 +1,23 @@
+/* TAU_TRACE=1: records all that the profiler sees. */
+#ifndef TRACE_RECORD_TRACER_H
+#define TRACE_RECORD_TRACER_H
+
+#include "result/result.h"
+#include "runtime/profiler/settings.h"
+#include "trace/format.h"
+
+/*
+ * Has the profiler pass user events and messages to the trace in `folder`, which is absolute.
+ * Returns the observer that must see every timed start and stop.
+ */
+corescope_observer *tracer_start(const char *folder, const struct trace_format *wanted,
+                                 struct profiler_settings *profiler);
+
+/* Whether counters have been recorded. Then the trace needs their names from the result. */
+bool tracer_has_counters(void);
+void tracer_name_counters(const struct result *result);
+
+/* Call it shielded, once the timers have ended. The last process of a job converts the trace. */
+void tracer_finish(void);
+
+#endif
