@@ -58,10 +58,11 @@ binding() { python3 "$BATS_TEST_DIRNAME/binding.py" "$INSTALLED/lib/liblikwid.so
     echo 150000000 >$zone/constraint_0_power_limit_uw
     run -0 with_fake_machine env CORESCOPE_SYSROOT="$PWD/root" ./energy
     contains "$output" $'RAPL,1\nPKG,3,'
-    between "$(csv_value PKG 3 <<<"$output")" 0 100.1
-    between "$(csv_value PKG 4 <<<"$output")" 99.9 1e6
-    between "$(csv_value DRAM 3 <<<"$output")" 0 20.1
-    between "$(csv_value DRAM 4 <<<"$output")" 19.9 1e6
+    # Power over a longer time, and over a shorter one. One tick is 5% of the 20 ms.
+    between "$(csv_value PKG 3 <<<"$output")" 1 105
+    between "$(csv_value PKG 4 <<<"$output")" 95 1e6
+    between "$(csv_value DRAM 3 <<<"$output")" 0.2 21
+    between "$(csv_value DRAM 4 <<<"$output")" 19 1e6
     [ "$(csv_value PKG 5 <<<"$output")" = 150000000 ]
     contains "$output" "PP1,0,nan,nan,nan"
 }

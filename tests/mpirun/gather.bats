@@ -109,7 +109,7 @@ two_ranks() { likwid-mpirun -mpi mpich -np 2 "$@"; }
         ./regions '*:run:both' '*:run:both' '*:run:both' 1:run:own
     near "$(table 'Region both,Group 1 Metric STAT' | csv_value 'Power [W] STAT' 2)" 100 30
     same "$(table 'Region both,Group 1 Metric' | csv_value 'Power [W]' 3)" 0
-    near "$(table 'Region own,Group 1 Metric' | csv_value 'Power [W]' 2)" 100 1
+    near "$(table 'Region own,Group 1 Metric' | csv_value 'Power [W]' 2)" 100 3 # a tick in 50 ms
 }
 
 @test "a socket counts while any of its ranks is alive" {

@@ -26,11 +26,15 @@ fake_pmu() {
 fake_event() {
     local event=fake/devices/$1/events/$2
     echo event=0x1 >"$event"
+    [ "$1" != power ] || echo event=0xeee >"$event" # programs/ticking.c knows energy by this code
     [ $# -lt 3 ] || { echo "$3" >"$event.scale" && echo "$4" >"$event.unit"; }
 }
 
-# fake_power CPUMASK: each socket draws 100 W, its cores 60 W and its memory 20 W.
+# fake_power CPUMASK: each socket draws 100 W, its cores 60 W and its memory 20 W. As with RAPL,
+# the counts advance once a millisecond.
 fake_power() {
+    [ -e "$BATS_FILE_TMPDIR/ticking" ] ||
+        TEST_CFLAGS='' compile "$BATS_FILE_TMPDIR/ticking" "$SOURCE_DIR/tests/perfctr/programs/ticking.c"
     fake_pmu power "$1"
     fake_event power energy-pkg 1e-7 Joules
     fake_event power energy-cores 6e-8 Joules
@@ -73,9 +77,10 @@ fake_zone() {
 with_fake_machine() {
     mkdir -p fake/devices/software
     echo 1 >fake/devices/software/type
-    local topology=()
+    local topology=() ticking=()
     [ ! -f fake/topology.xml ] ||
         topology=("HWLOC_XMLFILE=$PWD/fake/topology.xml" HWLOC_THISSYSTEM=1)
+    [ ! -d fake/devices/power ] || ticking=("$BATS_FILE_TMPDIR/ticking")
     unshare --mount sh -c 'mount --bind fake/devices /sys/bus/event_source/devices && exec "$@"' \
-        sh env "${topology[@]}" "$@"
+        sh "${ticking[@]}" env "${topology[@]}" "$@"
 }

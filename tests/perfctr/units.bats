@@ -76,6 +76,18 @@ about() { near "$1" "$2" 15; }
     done
 }
 
+@test "the made-up energy advances in steps of a millisecond, for a command and in a region" {
+    machine "pack:1 core:2 pu:1"
+    fake_power 0
+    compile drive "$SOURCE_DIR/tests/markerapi/programs/drive.c" -llikwid
+    for markers in "" -m; do
+        run -0 --separate-stderr with_fake_machine likwid-perfctr -C 0 -g PWR_PKG_ENERGY:PWR0 -O \
+            $markers ./drive +a sleep=30 -a
+        # 100 W are 0.1 J a millisecond.
+        [[ $(field PWR_PKG_ENERGY 3) =~ ^[1-9][0-9]*(\.[0-9]000)?$ ]]
+    done
+}
+
 @test "without the permission, core events are counted, and one note covers the uncore" {
     machine "pack:1 core:2 pu:1"
     [ "$(</proc/sys/kernel/perf_event_paranoid)" -eq 2 ] || skip "perf_event_paranoid is not 2"
