@@ -31,6 +31,10 @@ void runfile_write_intervals(struct runfile_writer *writer, const struct result_
 void runfile_write_rank(struct runfile_writer *writer, const struct result_rank *rank);
 void runfile_end(struct runfile_writer *writer);
 
+/* One definition, as a JSON object. A live record's description holds the same. */
+void runfile_write_machine(FILE *out, const struct result *result, size_t number);
+void runfile_write_group(FILE *out, const struct result *result, size_t number);
+
 /*
  * Called when a rank has been appended to the result. It may call result_drop_ranks(), so that
  * memory stays flat. Returning -1 ends the reading.

@@ -1,5 +1,6 @@
 #include "perfctr/regions/briefing.h"
 
+#include "base/array.h"
 #include "perfctr/plan/gaps.h"
 #include "perfctr/plan/planner.h"
 #include "result/live/description.h"
@@ -12,8 +13,7 @@ struct briefing {
     const struct regions_request *request;
     struct counter_plan **plans;
     size_t plan_count;
-    struct description description;
-    char *text; /* of that */
+    char *description;
 };
 
 static const struct event_set *const *sets_of(const struct regions_request *request)
@@ -39,7 +39,7 @@ static int add_plan(struct briefing *briefing, size_t first, size_t count, struc
     if (!plan)
         return -1;
     briefing->plans[briefing->plan_count++] = plan;
-    /* A node counts its words in 16 bits. */
+    /* The record keeps the width of a reading in 16 bits (struct live_node). */
     size_t words = plan->own_width, widest[EVENT_SOCKET + 1] = {0};
     for (size_t i = 0; i < plan_count(plan, PLAN_UNITS); i++) {
         const struct plan_unit *unit = plan_unit(plan, i);
@@ -51,32 +51,44 @@ static int add_plan(struct briefing *briefing, size_t first, size_t count, struc
                                                 "counters for a thread's regions");
 }
 
-static int describe_group(struct briefing *briefing, size_t number, struct gaps *gaps,
-                          struct error *err)
+static int describe_group(struct description *description, const struct counter_plan *plan,
+                          const struct event_set *set, struct result *result, struct error *err)
 {
-    const struct regions_request *request = briefing->request;
-    const struct counter_plan *plan = briefing->plans[number];
-    int32_t group = event_set_define(request->sets[number], request->result, err);
-    struct value *reasons = group < 0 ? NULL
-                                      : description_add_group(&briefing->description,
-                                                              &request->result->groups[group], err);
-    if (!reasons)
-        return -1;
-    for (size_t i = 0; i < plan_count(plan, PLAN_EVENTS); i++)
-        reasons[ROW_EVENTS + i].reason =
-            result_reason(briefing->description.own, plan_event(plan, i)->reason);
-    gaps_add_missing(gaps, plan, sets_of(request) + number, 1);
-    return 0;
+    struct described_group *group = ARRAY_APPEND(description->groups, description->group_count);
+    for (size_t i = 0; group && i < plan_count(plan, PLAN_EVENTS); i++)
+        strlist_add(&group->reasons, plan_event(plan, i)->reason);
+    if (!group || group->reasons.failed)
+        return error_no_memory(err);
+    return (group->number = event_set_define(set, result, err)) < 0 ? -1 : 0;
 }
 
-static int plan_and_describe(struct briefing *briefing, struct error *err)
+static int describe(struct briefing *briefing, struct error *err)
+{
+    const struct regions_request *request = briefing->request;
+    struct description description = {request->machine};
+    int status = 0;
+    for (size_t i = 0; i < request->cpu_count && status == 0; i++)
+        if (ARRAY_APPEND(description.cpus, description.cpu_count))
+            description.cpus[i] = request->cpus[i];
+        else
+            status = error_no_memory(err);
+    for (size_t i = 0; i < request->set_count && status == 0; i++)
+        status = describe_group(&description, briefing->plans[i], request->sets[i], request->result,
+                                err);
+    if (status == 0 && !(briefing->description = description_write(&description, request->result)))
+        status = error_no_memory(err);
+    description_clear(&description);
+    return status;
+}
+
+static int make_plans(struct briefing *briefing, struct error *err)
 {
     const struct regions_request *request = briefing->request;
     struct gaps gaps = {0};
-    int status = description_begin(&briefing->description, request->result, request->machine,
-                                   request->cpus, request->cpu_count, err);
+    int status = 0;
     for (size_t i = 0; i < request->set_count && status == 0; i++)
-        status = add_plan(briefing, i, 1, err) < 0 ? -1 : describe_group(briefing, i, &gaps, err);
+        if ((status = add_plan(briefing, i, 1, err)) == 0)
+            gaps_add_missing(&gaps, briefing->plans[i], sets_of(request) + i, 1);
     if (status == 0 && request->set_count > 1)
         status = add_plan(briefing, 0, request->set_count, err);
     if (status == 0 && request->strict)
@@ -84,13 +96,10 @@ static int plan_and_describe(struct briefing *briefing, struct error *err)
     if (status == 0)
         gaps_explain(&gaps, &request->result->notes);
     gaps_clear(&gaps);
-    return status == 0 && (briefing->text =
-                               description_write(&briefing->description, request->result, err))
-               ? 0
-               : -1;
+    return status;
 }
 
-/* Returns its offset. Without a brief it only counts. */
+/* Returns the offset of the part. With a NULL brief it only adds up the size. */
 static uint64_t append(struct brief *brief, uint64_t *size, const void *part, size_t part_size)
 {
     uint64_t offset = *size;
@@ -113,7 +122,8 @@ static uint64_t fill(struct brief *brief, const struct briefing *briefing)
     snprintf(heading.host, sizeof heading.host, "%s", request->host);
     heading.cpus =
         append(brief, &heading.size, request->cpus, heading.cpu_count * sizeof *request->cpus);
-    heading.description = append(brief, &heading.size, briefing->text, strlen(briefing->text) + 1);
+    heading.description =
+        append(brief, &heading.size, briefing->description, strlen(briefing->description) + 1);
     for (size_t i = 0; i < briefing->plan_count; i++) {
         uint64_t offset =
             append(brief, &heading.size, briefing->plans[i], briefing->plans[i]->size);
@@ -129,7 +139,9 @@ struct brief *briefing_make(const struct regions_request *request, struct error 
 {
     struct briefing briefing = {request,
                                 calloc(request->set_count + 1, sizeof(struct counter_plan *))};
-    int status = briefing.plans ? plan_and_describe(&briefing, err) : error_no_memory(err);
+    int status = briefing.plans ? make_plans(&briefing, err) : error_no_memory(err);
+    if (status == 0)
+        status = describe(&briefing, err);
     struct brief *brief = status < 0 ? NULL : calloc(1, fill(NULL, &briefing));
     if (brief)
         fill(brief, &briefing);
@@ -138,7 +150,6 @@ struct brief *briefing_make(const struct regions_request *request, struct error 
     while (briefing.plan_count > 0)
         free(briefing.plans[--briefing.plan_count]);
     free(briefing.plans);
-    free(briefing.text);
-    description_clear(&briefing.description);
+    free(briefing.description);
     return brief;
 }

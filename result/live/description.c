@@ -1,132 +1,147 @@
 #include "result/live/description.h"
 
+#include "base/array.h"
+#include "base/json.h"
 #include "result/runfile.h"
+#include "result/runfile/definitions.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-static int copy_run(struct result *to, const struct result *from, struct error *err)
+char *description_write(const struct description *description, const struct result *result)
 {
-    for (size_t i = to->command.count ? from->command.count : 0; i < from->command.count; i++)
-        strlist_add(&to->command, from->command.items[i]);
-    for (size_t i = 0; i < from->notes.count; i++)
-        strlist_add_once(&to->notes, "%s", from->notes.items[i]);
-    if (!to->start_time)
-        to->start_time = from->start_time;
-    if (!to->expected_ranks)
-        to->expected_ranks = from->expected_ranks;
-    return to->command.failed || to->notes.failed ? error_no_memory(err) : 0;
-}
-
-static int begin(struct description *description, const struct result_machine *machine,
-                 const int *cpus, size_t cpu_count, struct error *err)
-{
-    struct result *own = description->own = result_new();
-    if (!own)
-        return error_no_memory(err);
-    int32_t number = result_machine(own, machine, err);
-    struct result_rank *rank = number < 0 ? NULL : result_add_rank(own, 0, "", number, err);
-    if (!rank)
-        return -1;
-    for (size_t i = 0; i < cpu_count || i == 0; i++)
-        if (!result_add_place(rank, PLACE_THREAD, cpu_count ? cpus[i] : RESULT_NONE, (int)i, err))
-            return -1;
-    return 0;
-}
-
-int description_begin(struct description *description, const struct result *run, int32_t machine,
-                      const int *cpus, size_t cpu_count, struct error *err)
-{
-    return begin(description, &run->machines[machine], cpus, cpu_count, err);
-}
-
-static struct result_place *first_place(const struct description *description)
-{
-    return &description->own->ranks[0].places[0];
-}
-
-struct value *description_add_group(struct description *description,
-                                    const struct result_group *group, struct error *err)
-{
-    struct result *own = description->own;
-    int32_t number = result_group(own, group, err);
-    int32_t path = number < 0 ? -1 : result_program_path(own, err);
-    struct result_row *row =
-        path < 0 ? NULL : result_add_row(own, first_place(description), path, number, err);
-    return row ? row->values : NULL;
-}
-
-char *description_write(struct description *description, const struct result *run,
-                        struct error *err)
-{
-    if (copy_run(description->own, run, err) < 0)
-        return NULL;
     char *text = NULL;
     size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (out)
-        runfile_write(description->own, out);
-    if (out && fclose(out) == 0)
+    struct json json = {open_memstream(&text, &size)};
+    if (!json.out)
+        return NULL;
+    json_open(&json, NULL, '{');
+    json_integer(&json, "start_time", result->start_time);
+    json_integer(&json, "expected_ranks", result->expected_ranks);
+    json_texts(&json, "command", &result->command);
+    json_texts(&json, "notes", &result->notes);
+    json_open(&json, "machines", '[');
+    runfile_write_machine(json_value(&json, NULL), result, (size_t)description->machine);
+    json_close(&json, ']');
+    json_open(&json, "groups", '[');
+    for (size_t i = 0; i < description->group_count; i++)
+        runfile_write_group(json_value(&json, NULL), result, (size_t)description->groups[i].number);
+    json_close(&json, ']');
+    json_open(&json, "reasons", '[');
+    for (size_t i = 0; i < description->group_count; i++)
+        json_texts(&json, NULL, &description->groups[i].reasons);
+    json_close(&json, ']');
+    json_open(&json, "cpus", '[');
+    for (size_t i = 0; i < description->cpu_count; i++)
+        json_integer(&json, NULL, description->cpus[i]);
+    json_close(&json, ']');
+    json_finish(&json);
+    if (fclose(json.out) == 0)
         return text;
     free(text);
-    error_format(err, 0, "out of memory");
     return NULL;
 }
 
-static int describe_time_alone(struct description *description, struct error *err)
+static void read_cpu(struct description *description, struct reader *reader, const cJSON *item)
 {
-    if (begin(description, &(struct result_machine){0}, NULL, 0, err) < 0)
-        return -1;
-    return description_add_group(description, &(struct result_group){.name = "TIME"}, err) ? 0 : -1;
+    int *cpu = ARRAY_APPEND(description->cpus, description->cpu_count);
+    if (reader_allocated(reader, cpu))
+        *cpu = field_integer(reader, item, RESULT_NONE, "a CPU");
 }
 
-static int parse(struct description *description, const char *text, struct error *err)
+/* Returns the list for its reasons, or NULL. */
+static struct strlist *add_group(struct description *description, struct reader *reader,
+                                 int32_t number)
 {
-    struct result *own = description->own = result_new();
-    FILE *in = own ? fmemopen((void *)text, strlen(text) + 1, "r") : NULL;
-    if (!in)
-        return error_no_memory(err);
-    int status = runfile_read(own, in, "the record's description", NULL, NULL, err);
-    fclose(in);
-    if (status == 0 && (own->rank_count != 1 || own->ranks[0].place_count == 0))
-        return error_set(err, "the record's description is damaged");
-    return status;
+    struct described_group *group = ARRAY_APPEND(description->groups, description->group_count);
+    if (!reader_allocated(reader, group))
+        return NULL;
+    group->number = number;
+    return &group->reasons;
+}
+
+static void read_choices(struct description *description, struct reader *reader, const cJSON *head)
+{
+    const cJSON *item = field_elements(reader, member(head, "reasons"), "reasons");
+    for (size_t i = 0; i < reader->groups.count; i++) {
+        struct strlist *reasons = add_group(description, reader, reader->groups.numbers[i]);
+        if (reasons)
+            field_strings(reader, next_element(&item), reasons, "reasons");
+    }
+    for (item = field_elements(reader, member(head, "cpus"), "cpus"); item; item = item->next)
+        read_cpu(description, reader, item);
+}
+
+/*
+ * In formats 1 and 2 the description is a run file. Its second line is a rank with a place for each
+ * CPU. The first place has a row for each -g group, whose absent values point to the reasons.
+ */
+static void read_old_choices(struct description *description, struct reader *reader,
+                             const cJSON *strings, const char *line)
+{
+    enum { GROUP_FIELD = 1, VALUES_FIELD = 5 };
+    cJSON *rank = cJSON_Parse(line);
+    const cJSON *place = field_elements(reader, member(rank, "places"), "places");
+    const cJSON *row = field_elements(reader, member(place, "rows"), "rows");
+    for (; row; row = row->next) {
+        int32_t group = field_reference(reader, cJSON_GetArrayItem(row, GROUP_FIELD),
+                                        &reader->groups, "a group");
+        struct strlist *reasons = add_group(description, reader, group);
+        const cJSON *value = cJSON_GetArrayItem(cJSON_GetArrayItem(row, VALUES_FIELD), ROW_EVENTS);
+        for (; reasons && value; value = value->next) {
+            int number = field_integer(reader, member(value, "absent"), 0, "a reason");
+            strlist_add(reasons,
+                        field_text(reader, cJSON_GetArrayItem(strings, number), "a reason"));
+        }
+    }
+    if (!place)
+        reader_reject(reader, "a CPU");
+    for (; place; place = place->next)
+        read_cpu(description, reader, member(place, "cpu"));
+    cJSON_Delete(rank);
 }
 
 int description_read(struct description *description, const char *text, struct result *result,
                      struct error *err)
 {
-    if ((text ? parse(description, text, err) : describe_time_alone(description, err)) < 0)
-        return -1;
-    const struct result *own = description->own;
-    const struct result_place *place = first_place(description);
-    description->groups = calloc(place->row_count + 1, sizeof *description->groups);
-    if (!description->groups)
-        return error_no_memory(err);
-    description->group_count = place->row_count;
-    for (size_t i = 0; i < place->row_count; i++)
-        if ((description->groups[i] =
-                 result_group(result, &own->groups[place->rows[i].group], err)) < 0)
-            return -1;
-    description->machine = result_machine(result, &own->machines[own->ranks[0].machine], err);
-    return description->machine < 0 ? -1 : copy_run(result, own, err);
-}
-
-const char *description_reason(const struct description *description, size_t group, size_t event)
-{
-    const struct value *values = first_place(description)->rows[group].values;
-    return result_string(description->own, (int32_t)values[ROW_EVENTS + event].reason);
-}
-
-const struct result_place *description_cpus(const struct description *description, size_t *count)
-{
-    *count = description->own->ranks[0].place_count;
-    return first_place(description);
+    struct reader reader = {result, .err = err};
+    if (!text) {
+        int32_t group = result_group(result, &(struct result_group){.name = "TIME"}, err);
+        description->machine = result_machine(result, &(struct result_machine){0}, err);
+        return group >= 0 && description->machine >= 0 && add_group(description, &reader, group)
+                   ? 0
+                   : -1;
+    }
+    const char *rest = "";
+    cJSON *head = cJSON_ParseWithOpts(text, &rest, false);
+    /* Only the old form has these three. They are not the run's, so they stay out of the result. */
+    cJSON *strings = cJSON_DetachItemFromObject(head, "strings");
+    cJSON_DeleteItemFromObject(head, "regions");
+    cJSON_DeleteItemFromObject(head, "paths");
+    read_run(&reader, head);
+    read_definitions(&reader, head);
+    if (strings)
+        read_old_choices(description, &reader, strings, rest);
+    else
+        read_choices(description, &reader, head);
+    if (reader.machines.count == 1)
+        description->machine = reader.machines.numbers[0];
+    else
+        reader_reject(&reader, "the machine");
+    for (size_t i = 0; i < description->group_count && !reader.failed; i++)
+        if (description->groups[i].reasons.count !=
+            result->groups[description->groups[i].number].event_count)
+            reader_reject(&reader, "a reason");
+    reader_clear(&reader);
+    cJSON_Delete(strings);
+    cJSON_Delete(head);
+    return reader.failed ? error_context(err, "the record's description") : 0;
 }
 
 void description_clear(struct description *description)
 {
-    result_free(description->own);
+    for (size_t i = 0; i < description->group_count; i++)
+        strlist_clear(&description->groups[i].reasons);
     free(description->groups);
+    free(description->cpus);
     *description = (struct description){0};
 }

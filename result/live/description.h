@@ -1,38 +1,33 @@
-/* What a record says of its run (LIVE_DESCRIPTION): written by a launcher, read with the record. */
+/*
+ * What a record says of its run (LIVE_DESCRIPTION). It is one JSON object. As in a run file's
+ * header, it has "start_time", "expected_ranks", "command", "notes", "machines" (one) and "groups"
+ * (one for each -g). It also has "cpus", and in "reasons" a list of strings for each group.
+ */
 #ifndef RESULT_LIVE_DESCRIPTION_H
 #define RESULT_LIVE_DESCRIPTION_H
 
 #include "result/result.h"
 
-/* Starts zeroed. */
+struct described_group {
+    int32_t number;         /* in the result */
+    struct strlist reasons; /* for each event: what to say where it has no counter */
+};
+
+/* Starts zeroed. Its arrays grow with ARRAY_APPEND. */
 struct description {
-    struct result *own; /* as the run file holds it */
-    int32_t machine;    /* in the result that it was read for */
-    int32_t *groups;    /* likewise, for each -g group */
+    int32_t machine; /* in the result */
+    int *cpus;       /* the measured ones, in the order of the user's list */
+    size_t cpu_count;
+    struct described_group *groups; /* one for each -g, even if two are equal */
     size_t group_count;
 };
 
-/* Begins one with the command, start time and machine of `run`, for these CPUs. */
-int description_begin(struct description *description, const struct result *run, int32_t machine,
-                      const int *cpus, size_t cpu_count, struct error *err);
+/* The text for the record, to be freed; NULL if memory is short. */
+char *description_write(const struct description *description, const struct result *result);
 
-/* Adds a -g group, and returns the values that take the reasons of its absent events. */
-struct value *description_add_group(struct description *description,
-                                    const struct result_group *group, struct error *err);
-
-/* The text for the record, to be freed. It also takes the notes of `run`. */
-char *description_write(struct description *description, const struct result *run,
-                        struct error *err);
-
-/* Reads `text`, which may be NULL, and adds its definitions and notes to `result`. */
+/* Reads `text`, and adds what it defines to `result`. NULL describes a run of time alone. */
 int description_read(struct description *description, const char *text, struct result *result,
                      struct error *err);
-
-/* Why an event of a -g group has no counter. */
-const char *description_reason(const struct description *description, size_t group, size_t event);
-
-/* Places that hold the measured CPUs, in the order of the user's list. */
-const struct result_place *description_cpus(const struct description *description, size_t *count);
 
 void description_clear(struct description *description);
 

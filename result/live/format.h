@@ -4,7 +4,8 @@
  * appended, and refer to earlier ones by number: those of each type count from 0.
  *
  * A thread's layout says what the words of its readings are (result/reading/source.h). Format 1
- * lacks LIVE_ALL_GROUPS, LIVE_SWITCHED, LIVE_WORK and the first start of a marker.
+ * lacks LIVE_ALL_GROUPS, LIVE_SWITCHED, LIVE_WORK and the first start of a marker. Formats 1 and
+ * 2 have their description in the form of a run file.
  */
 #ifndef RESULT_LIVE_FORMAT_H
 #define RESULT_LIVE_FORMAT_H
@@ -19,7 +20,7 @@
 /* A record's name starts with its first rank and its host. The process's number follows. */
 #define LIVE_NAME_START LIVE_PREFIX "%d-%s+"
 
-enum { LIVE_OLDEST_FORMAT = 1, LIVE_FORMAT = 2, LIVE_NONE = -1, LIVE_ALL_GROUPS = INT32_MAX };
+enum { LIVE_OLDEST_FORMAT = 1, LIVE_FORMAT = 3, LIVE_NONE = -1, LIVE_ALL_GROUPS = INT32_MAX };
 
 struct live_header {
     char magic[8];
@@ -36,13 +37,8 @@ struct live_header {
 
 enum live_type {
     LIVE_PADDING = 1,
-    /*
-     * A run file with the command, machine, notes and groups. Its rank has a place for each
-     * measured CPU. The first place has a row for each -g group, whose values say why an event has
-     * no source. A record without it measures time alone.
-     */
-    LIVE_DESCRIPTION,
-    LIVE_METADATA, /* a key and its value */
+    LIVE_DESCRIPTION, /* result/live/description.h; a record without it measures time alone */
+    LIVE_METADATA,    /* a key and its value */
     LIVE_REGION,
     LIVE_LAYOUT,
     LIVE_NODE,

@@ -1,6 +1,6 @@
 #include "result/live/places.h"
 
-#include "base/array.h"
+#include "base/keyed.h"
 #include "result/flat.h"
 #include "result/live/declared.h"
 #include "result/live/estimates.h"
@@ -60,17 +60,19 @@ static struct result_place *place_of(struct conversion *conversion, uint32_t lay
     return result_add_place(rank, PLACE_THREAD, layout->cpu, thread, conversion->err);
 }
 
-/* Where the place keeps the item: `count`, if it is new. A user event has no group. */
+/*
+ * The index of a row (by path and group) or a user event (by name and RESULT_NONE) in its place.
+ * One that is new gets `count`, and the caller appends it.
+ */
 static long position_of(struct conversion *conversion, const struct result_place *place,
                         int32_t item, int32_t group, size_t count)
 {
     int32_t key[] = {(int32_t)(place - conversion->rank->places), item, group};
-    long number = keyset_add(&conversion->items, key, sizeof key);
-    if (number >= 0 && (size_t)number < conversion->position_count)
-        return (long)conversion->positions[number];
     size_t *position =
-        number < 0 ? NULL : ARRAY_APPEND(conversion->positions, conversion->position_count);
-    return position ? (long)(*position = count) : error_no_memory(conversion->err);
+        KEYED_ELEMENT(&conversion->items, key, conversion->positions, conversion->position_count);
+    if (conversion->items.added)
+        *position = count;
+    return position ? (long)*position : error_no_memory(conversion->err);
 }
 
 /* ---- Rows ---- */
@@ -87,7 +89,7 @@ static void fill_counts(struct conversion *conversion, size_t node, size_t descr
         struct value *value = &row->values[ROW_EVENTS + i];
         if (count.verdict == COUNT_NO_SOURCE && group->events[i].shared)
             count.unit = RESULT_NONE;
-        *value = value_of_count(count, description_reason(conversion->description, described, i),
+        *value = value_of_count(count, conversion->description->groups[described].reasons.items[i],
                                 result);
         if (value->state == VALUE_ABSENT && count.verdict != COUNT_NO_SOURCE)
             strlist_add_once(&result->notes, "some values are absent: %s",
@@ -110,7 +112,7 @@ static void merge_last_row(const struct result *result, struct result_place *pla
     free(last->values);
 }
 
-/* A process that reads its own record, for a dump, has just taken a reading. */
+/* A process that reads its own record, for a dump, is alive: its open timers are up to date. */
 static void note_cut_short(struct conversion *conversion)
 {
     struct strlist *metadata = &conversion->rank->metadata;
@@ -129,7 +131,7 @@ static int add_row(struct conversion *conversion, size_t node, long described, u
     const struct node_totals *totals = &conversion->nodes.totals[node];
     int32_t path = conversion->paths[node];
     int32_t group = described == LIVE_NONE ? conversion->declared.group
-                                           : conversion->description->groups[described];
+                                           : conversion->description->groups[described].number;
     struct result_place *place = place_of(conversion, entries->nodes[node]->layout);
     long position = place ? position_of(conversion, place, path, group, place->row_count) : -1;
     struct result_row *row =
@@ -164,13 +166,14 @@ static size_t first_group_of(const struct live_layout *layout)
 
 static size_t event_count_of(const struct conversion *conversion, size_t described)
 {
-    return conversion->result->groups[conversion->description->groups[described]].event_count;
+    return conversion->result->groups[conversion->description->groups[described].number]
+        .event_count;
 }
 
 /* A group that is named twice is counted once. */
 static bool repeats_a_group(const struct description *description, size_t first, size_t described)
 {
-    while (description->groups[first] != description->groups[described])
+    while (description->groups[first].number != description->groups[described].number)
         first++;
     return first < described;
 }
@@ -299,9 +302,9 @@ static int add_samples(struct conversion *conversion, const struct live_samples 
     for (size_t i = 0; i < entries->node_count; i++) {
         const struct live_layout *layout = entries->layouts[entries->nodes[i]->layout];
         long place = keyset_find(&conversion->threads, &layout->thread, sizeof layout->thread);
-        anchors[i] = (struct live_anchor){conversion->first_place + (size_t)place,
-                                          place < 0 ? RESULT_NONE : conversion->paths[i],
-                                          conversion->description->groups[first_group_of(layout)]};
+        anchors[i] = (struct live_anchor){
+            conversion->first_place + (size_t)place, place < 0 ? RESULT_NONE : conversion->paths[i],
+            conversion->description->groups[first_group_of(layout)].number};
     }
     int status = live_add_samples(conversion->result, conversion->rank, samples, anchors,
                                   entries->node_count, conversion->resolver, conversion->err);

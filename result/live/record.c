@@ -15,23 +15,23 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A rank that has got places. */
-struct touched {
+/* A rank that records have added places to. Its places are put in order at the end. */
+struct filled_rank {
     int rank;
     int32_t host;
     struct keyset cpus; /* in the order of the user's list */
     struct crowds crowds;
 };
 
-struct reader {
+struct record_reader {
     struct result *result;
     struct resolver resolver;
     struct live_samples samples; /* of the record at hand */
-    struct touched *touched;
-    size_t touched_count;
+    struct filled_rank *filled;
+    size_t filled_count;
 };
 
-/* From the end, where the rank of the latest repeat is. */
+/* Searches from the end, so that it finds the rank of the latest repeat. */
 static struct result_rank *find_rank(const struct result *result, int number, int32_t host)
 {
     for (size_t i = result->rank_count; i-- > 0;)
@@ -52,23 +52,22 @@ static struct result_rank *insert_rank(struct result *result, const struct live_
     return rank;
 }
 
-/* NULL if memory is short. */
-static struct touched *touch(struct reader *reader, const struct result_rank *rank,
-                             const struct description *description)
+/* Adds the entry if the rank has none yet. NULL if memory is short. */
+static struct filled_rank *filled_rank_of(struct record_reader *reader,
+                                          const struct result_rank *rank,
+                                          const struct description *description)
 {
-    for (size_t i = reader->touched_count; i-- > 0;)
-        if (reader->touched[i].rank == rank->rank && reader->touched[i].host == rank->host)
-            return &reader->touched[i];
-    struct touched *touched = ARRAY_APPEND(reader->touched, reader->touched_count);
-    if (!touched)
+    for (size_t i = reader->filled_count; i-- > 0;)
+        if (reader->filled[i].rank == rank->rank && reader->filled[i].host == rank->host)
+            return &reader->filled[i];
+    struct filled_rank *filled = ARRAY_APPEND(reader->filled, reader->filled_count);
+    if (!filled)
         return NULL;
-    *touched = (struct touched){rank->rank, rank->host};
-    size_t count;
-    const struct result_place *places = description_cpus(description, &count);
-    for (size_t i = 0; i < count; i++)
-        if (keyset_add(&touched->cpus, &places[i].cpu, sizeof places[i].cpu) < 0)
+    *filled = (struct filled_rank){rank->rank, rank->host};
+    for (size_t i = 0; i < description->cpu_count; i++)
+        if (keyset_add(&filled->cpus, &description->cpus[i], sizeof(int)) < 0)
             return NULL;
-    return touched;
+    return filled;
 }
 
 static int set_metadata(struct strlist *metadata, const char *key, const char *value)
@@ -86,7 +85,7 @@ static int set_metadata(struct strlist *metadata, const char *key, const char *v
     return strlist_add(metadata, key) < 0 ? -1 : strlist_add(metadata, value);
 }
 
-static int add_record(struct reader *reader, const struct live_entries *entries,
+static int add_record(struct record_reader *reader, const struct live_entries *entries,
                       const struct description *description, struct error *err)
 {
     struct result *result = reader->result;
@@ -102,14 +101,14 @@ static int add_record(struct reader *reader, const struct live_entries *entries,
         if (set_metadata(&rank->metadata, key, live_next_string(key)) < 0)
             return error_no_memory(err);
     }
-    struct touched *touched = touch(reader, rank, description);
-    if (!touched)
+    struct filled_rank *filled = filled_rank_of(reader, rank, description);
+    if (!filled)
         return error_no_memory(err);
     return live_add_places(result, rank, entries, description, &reader->samples, &reader->resolver,
-                           &touched->crowds, err);
+                           &filled->crowds, err);
 }
 
-static int parse(struct reader *reader, const void *bytes, size_t size, struct error *err)
+static int parse(struct record_reader *reader, const void *bytes, size_t size, struct error *err)
 {
     struct live_entries entries = {0};
     struct description description = {0};
@@ -130,7 +129,7 @@ static int parse(struct reader *reader, const void *bytes, size_t size, struct e
 }
 
 /* The header comes first, so a record that grows meanwhile has all that the header promises. */
-static int read_file(struct reader *reader, const char *path, struct error *err)
+static int read_file(struct record_reader *reader, const char *path, struct error *err)
 {
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
@@ -172,48 +171,48 @@ static int compare_places(const void *left, const void *right, void *cpus)
     return (a->thread > b->thread) - (a->thread < b->thread);
 }
 
-static int finish(struct reader *reader, int status, struct error *err)
+static int finish(struct record_reader *reader, int status, struct error *err)
 {
     struct result *result = reader->result;
     struct error later;
     size_t first_rank = result->rank_count; /* those before it are of earlier repeats */
-    for (size_t i = 0; i < reader->touched_count; i++) {
-        struct touched *touched = &reader->touched[i];
-        struct result_rank *rank = find_rank(result, touched->rank, touched->host);
+    for (size_t i = 0; i < reader->filled_count; i++) {
+        struct filled_rank *filled = &reader->filled[i];
+        struct result_rank *rank = find_rank(result, filled->rank, filled->host);
         if ((size_t)(rank - result->ranks) < first_rank)
             first_rank = (size_t)(rank - result->ranks);
-        if (crowds_share_out(&touched->crowds, result, rank, status < 0 ? &later : err) < 0)
+        if (crowds_share_out(&filled->crowds, result, rank, status < 0 ? &later : err) < 0)
             status = -1;
         if (rank->place_count > 1)
             qsort_r(rank->places, rank->place_count, sizeof *rank->places, compare_places,
-                    &touched->cpus);
-        crowds_clear(&touched->crowds);
-        keyset_clear(&touched->cpus);
+                    &filled->cpus);
+        crowds_clear(&filled->crowds);
+        keyset_clear(&filled->cpus);
     }
     if (!result->expected_ranks && units_add_up(result, first_rank, status < 0 ? &later : err) < 0)
         status = -1;
     for (size_t i = 0; i < reader->resolver.notes.count; i++)
         strlist_add_once(&result->notes, "%s", reader->resolver.notes.items[i]);
     resolver_clear(&reader->resolver);
-    free(reader->touched);
+    free(reader->filled);
     return status;
 }
 
 int live_parse(struct result *result, const void *bytes, size_t size, struct error *err)
 {
-    struct reader reader = {result};
+    struct record_reader reader = {result};
     return finish(&reader, parse(&reader, bytes, size, err), err);
 }
 
 int live_read(struct result *result, const char *path, struct error *err)
 {
-    struct reader reader = {result};
+    struct record_reader reader = {result};
     return finish(&reader, read_file(&reader, path, err), err);
 }
 
 int live_read_all(struct result *result, const struct strlist *paths, struct error *err)
 {
-    struct reader reader = {result};
+    struct record_reader reader = {result};
     struct error later;
     int status = 0;
     for (size_t i = 0; i < paths->count; i++)

@@ -1,8 +1,8 @@
 #include "result/live/samples.h"
 
-#include "base/array.h"
 #include "base/clock.h"
 #include "base/host.h"
+#include "base/keyed.h"
 #include "result/live/mapped.h"
 
 #include <errno.h>
@@ -164,14 +164,13 @@ static int32_t region_of(struct merger *merger, const char *path, uint64_t offse
 static struct result_row *row_of(struct merger *merger, const struct live_anchor *at)
 {
     struct result_place *place = &merger->rank->places[at->place];
-    long number = keyset_add(&merger->rows, at, sizeof *at);
-    if (number >= 0 && (size_t)number < merger->position_count)
-        return &place->rows[merger->positions[number]];
-    size_t *position = number < 0 ? NULL : ARRAY_APPEND(merger->positions, merger->position_count);
+    size_t *position = KEYED_ELEMENT(&merger->rows, *at, merger->positions, merger->position_count);
     if (!position) {
         error_no_memory(merger->err);
         return NULL;
     }
+    if (!merger->rows.added)
+        return &place->rows[*position];
     *position = place->row_count;
     return result_add_row(merger->result, place, at->path, at->group, merger->err);
 }

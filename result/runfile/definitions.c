@@ -143,3 +143,16 @@ void read_definitions(struct reader *reader, const cJSON *record)
         if (strlist_add_once(&reader->result->notes, "%s", field_text(reader, item, "a note")) < 0)
             reader_allocated(reader, NULL);
 }
+
+void read_run(struct reader *reader, const cJSON *record)
+{
+    struct result *result = reader->result;
+    uint64_t start_time = field_count(reader, member(record, "start_time"), "start_time");
+    int expected = field_integer(reader, member(record, "expected_ranks"), 0, "expected_ranks");
+    if (!result->start_time && start_time <= INT64_MAX)
+        result->start_time = (int64_t)start_time;
+    if (expected > result->expected_ranks)
+        result->expected_ranks = expected;
+    if (!result->command.count)
+        field_strings(reader, member(record, "command"), &result->command, "the command");
+}

@@ -7,6 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+void reader_clear(struct reader *reader)
+{
+    free(reader->strings.numbers);
+    free(reader->machines.numbers);
+    free(reader->groups.numbers);
+    free(reader->regions.numbers);
+    free(reader->paths.numbers);
+}
+
 void reader_reject(struct reader *reader, const char *what)
 {
     if (!reader->failed)

@@ -1,4 +1,4 @@
-/* Checked access to the fields of a run file's record. Private to the reader. */
+/* Checked access to the fields of a run file's record. Private to result/. */
 #ifndef RESULT_RUNFILE_FIELDS_H
 #define RESULT_RUNFILE_FIELDS_H
 
@@ -22,6 +22,9 @@ struct reader {
     bool failed;
     struct error *err;
 };
+
+/* Frees the numberings. */
+void reader_clear(struct reader *reader);
 
 /* Records that `what` is missing or wrong. */
 void reader_reject(struct reader *reader, const char *what);

@@ -21,7 +21,6 @@ struct reading {
 
 static void read_header(struct reader *reader, const cJSON *record)
 {
-    struct result *result = reader->result;
     int format = field_integer(reader, member(record, "format"), 1, "the format");
     if (format > RUNFILE_FORMAT) {
         error_format(reader->err, 0,
@@ -30,14 +29,7 @@ static void read_header(struct reader *reader, const cJSON *record)
                      format, RUNFILE_FORMAT);
         reader->failed = true;
     }
-    uint64_t start_time = field_count(reader, member(record, "start_time"), "start_time");
-    int expected = field_integer(reader, member(record, "expected_ranks"), 0, "expected_ranks");
-    if (!result->start_time && start_time <= INT64_MAX)
-        result->start_time = (int64_t)start_time;
-    if (expected > result->expected_ranks)
-        result->expected_ranks = expected;
-    if (!result->command.count)
-        field_strings(reader, member(record, "command"), &result->command, "the command");
+    read_run(reader, record);
 }
 
 static void read_interval(struct reading *reading, const cJSON *record)
@@ -236,11 +228,7 @@ int runfile_read(struct result *result, FILE *in, const char *name, runfile_visi
     }
     free(line);
     result_drop_intervals(&reading.waiting);
-    free(reader->strings.numbers);
-    free(reader->machines.numbers);
-    free(reader->groups.numbers);
-    free(reader->regions.numbers);
-    free(reader->paths.numbers);
+    reader_clear(reader);
     return reader->failed ? error_context(err, "%s:%zu", name, reading.line) : 0;
 }
 

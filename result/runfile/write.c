@@ -92,7 +92,7 @@ static void write_note(FILE *out, const struct result *result, size_t number)
     escape_json(out, result->notes.items[number]);
 }
 
-static void write_machine(FILE *out, const struct result *result, size_t number)
+void runfile_write_machine(FILE *out, const struct result *result, size_t number)
 {
     const struct result_machine *machine = &result->machines[number];
     write_string(out, "{\"cpu_name\":", machine->cpu_name);
@@ -108,7 +108,7 @@ static void write_machine(FILE *out, const struct result *result, size_t number)
     fputs("]}", out);
 }
 
-static void write_group(FILE *out, const struct result *result, size_t number)
+void runfile_write_group(FILE *out, const struct result *result, size_t number)
 {
     const struct result_group *group = &result->groups[number];
     write_string(out, "{\"name\":", group->name);
@@ -177,8 +177,8 @@ static void end_record(struct runfile_writer *writer, locale_t outer)
 {
     const struct result *result = writer->result;
     write_new(writer, "strings", &writer->strings, result_string_count(result), write_text);
-    write_new(writer, "machines", &writer->machines, result->machine_count, write_machine);
-    write_new(writer, "groups", &writer->groups, result->group_count, write_group);
+    write_new(writer, "machines", &writer->machines, result->machine_count, runfile_write_machine);
+    write_new(writer, "groups", &writer->groups, result->group_count, runfile_write_group);
     write_new(writer, "regions", &writer->regions, result->region_count, write_region);
     write_new(writer, "paths", &writer->paths, result->path_count, write_path);
     write_new(writer, "ceilings", &writer->ceilings, result->ceiling_count, write_ceiling);
