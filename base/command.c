@@ -42,8 +42,11 @@ char **command_start(const struct command *command, int argc, char **argv)
     bool help = command->needs_arguments && argc < 2, version = false;
     struct option_spec options[MOST_OPTIONS + 3] = {0};
     size_t count = 0;
-    for (; count < MOST_OPTIONS && command->options[count].names; count++)
-        options[count] = command->options[count];
+    const struct option_spec *tables[] = {command->options, command->shared_options};
+    for (size_t i = 0; i < 2; i++)
+        for (const struct option_spec *it = tables[i]; it && it->names && count < MOST_OPTIONS;
+             it++)
+            options[count++] = *it;
     options[count] = (struct option_spec){"-h, --help", OPTION_FLAG, NULL, &help, "show this help"};
     options[count + 1] =
         (struct option_spec){uses_name(options, "-v") ? "--version" : "-v, --version", OPTION_FLAG,

@@ -20,6 +20,7 @@ struct command {
     const char *examples;   /* command lines, each followed by an indented line that explains it */
     bool needs_arguments;   /* without any, it shows the help */
     bool operands_anywhere; /* it starts no program, so options may follow operands */
+    const struct option_spec *shared_options; /* listed after `options`; may be NULL */
 };
 
 /*

@@ -54,8 +54,17 @@ int strlist_add_once(struct strlist *list, const char *format, ...)
     return 0;
 }
 
+int strlist_add_all(struct strlist *list, char *const *texts)
+{
+    for (; texts && *texts; texts++)
+        if (strlist_add(list, *texts) < 0)
+            return -1;
+    return 0;
+}
+
 int strlist_extend(struct strlist *list, const struct strlist *more)
 {
+    list->failed |= more->failed;
     for (size_t i = 0; i < more->count; i++)
         if (strlist_add(list, more->items[i]) < 0)
             return -1;

@@ -19,7 +19,9 @@ int strlist_add(struct strlist *list, const char *text);
 int strlist_addf(struct strlist *list, const char *format, ...) PRINTF_LIKE(2);
 /* Adds the text unless the list holds it already. */
 int strlist_add_once(struct strlist *list, const char *format, ...) PRINTF_LIKE(2);
-/* Adds copies of all items of another list. */
+/* Adds copies of the texts, which end with NULL. */
+int strlist_add_all(struct strlist *list, char *const *texts);
+/* Adds copies of all items of another list, and takes over its `failed`. */
 int strlist_extend(struct strlist *list, const struct strlist *more);
 /* Adds the non-empty parts of `text` between any of the `separators`. */
 int strlist_split(struct strlist *list, const char *text, const char *separators);

@@ -46,7 +46,7 @@ EXTRA_DIST += $(MPI_GENERATOR) intercept/mpi/entries.map
 # It needs no MPI, and programs that the compiler wrappers build are linked with it.
 lib_LTLIBRARIES += intercept/libTAU-mpi.la
 intercept_libTAU_mpi_la_SOURCES = intercept/mpi/entries.c intercept/mpi/word.h
-intercept_libTAU_mpi_la_LIBADD = $(RUNTIME_LIBS)
+intercept_libTAU_mpi_la_LIBADD = $(LAUNCH_LIBS) $(RUNTIME_LIBS)
 intercept_libTAU_mpi_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0 -Wl,-z,nodelete \
 	-Wl,--version-script=$(srcdir)/intercept/mpi/entries.map -Wl,-rpath,'$$ORIGIN'
 EXTRA_intercept_libTAU_mpi_la_DEPENDENCIES = intercept/mpi/entries.map

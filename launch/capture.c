@@ -57,13 +57,36 @@ FILE *capture_output(struct launch *launch, bool errors_too, long seconds, struc
     return NULL;
 }
 
-int capture_lines(struct strlist *lines, char *const *argv, struct error *err)
+static FILE *capture_command(char *const *argv, bool errors_too, int *status, struct error *err)
 {
     struct launch launch;
-    struct child child;
-    FILE *output =
-        launch_init(&launch, argv, err) < 0 ? NULL : capture_output(&launch, true, 0, &child, err);
+    struct child child = {0};
+    FILE *output = launch_init(&launch, argv, err) < 0
+                       ? NULL
+                       : capture_output(&launch, errors_too, 0, &child, err);
     launch_clear(&launch);
+    /* A signal that was passed on to the command was meant for this process. */
+    if (child.interrupted_by)
+        raise(child.interrupted_by);
+    *status = output ? child.status : -1;
+    return output;
+}
+
+int capture_answer(char answer[static CAPTURE_ANSWER_SIZE], char *const *argv, bool errors_too)
+{
+    struct error ignored;
+    int status;
+    FILE *output = capture_command(argv, errors_too, &status, &ignored);
+    answer[output ? fread(answer, 1, CAPTURE_ANSWER_SIZE - 1, output) : 0] = '\0';
+    if (output)
+        fclose(output);
+    return status;
+}
+
+int capture_lines(struct strlist *lines, char *const *argv, struct error *err)
+{
+    int status;
+    FILE *output = capture_command(argv, true, &status, err);
     if (!output)
         return -1;
     char *line = NULL;

@@ -1,6 +1,5 @@
 #include "launch/child.h"
 
-#include "base/array.h"
 #include "base/clock.h"
 
 #include <errno.h>
@@ -9,15 +8,9 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-enum {
-    STATUS_SIGNAL_BASE = 128,
-    ORPHAN_GRACE_NANOSECONDS = NANOSECONDS_PER_SECOND,
-};
-
-static const int PASSED_ON[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2};
+enum { ORPHAN_GRACE_NANOSECONDS = NANOSECONDS_PER_SECOND };
 
 static bool is_ignored(int signal)
 {
@@ -29,10 +22,13 @@ static void watch_signals(struct child *child)
 {
     sigemptyset(&child->watched);
     sigaddset(&child->watched, SIGCHLD);
-    /* nohup's choice stands. A shell ignores SIGINT in every background job, unasked. */
-    for (size_t i = 0; i < ARRAY_LENGTH(PASSED_ON); i++)
-        if (PASSED_ON[i] == SIGINT || !is_ignored(PASSED_ON[i]))
-            sigaddset(&child->watched, PASSED_ON[i]);
+    /*
+     * An ignored signal stays ignored, as nohup wants. SIGINT is the exception, because a shell
+     * ignores it for every background command without being asked to.
+     */
+    for (const int *signal = CHILD_SIGNALS; *signal; signal++)
+        if (*signal == SIGINT || !is_ignored(*signal))
+            sigaddset(&child->watched, *signal);
     sigprocmask(SIG_BLOCK, &child->watched, &child->former_mask);
     /* If SIGCHLD were ignored, the exit status would be lost. */
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &child->former_sigchld);
@@ -123,7 +119,7 @@ static bool reap(struct child *child, int options)
     if (child->pid <= 0 || wait4(child->pid, &status, options, &child->usage) != child->pid)
         return false;
     child->killed_by = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    child->status = child->killed_by ? STATUS_SIGNAL_BASE + child->killed_by : WEXITSTATUS(status);
+    child->status = launch_shell_status(status);
     child->ended = true;
     return true;
 }

@@ -5,9 +5,9 @@
  *     while (!child_wait(&child, deadline)) take a sample;
  *     print the results; child_finish();
  *
- * From child_start() to child_finish(), SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1 and SIGUSR2 do
- * not end this process: child_wait() passes them on. Other threads must keep them and SIGCHLD
- * blocked. There is one such child at a time; other children of the caller are left alone.
+ * From child_start() to child_finish(), CHILD_SIGNALS do not end this process: child_wait() passes
+ * them on. Other threads must keep them and SIGCHLD blocked. There is one such child at a time;
+ * other children of the caller are left alone.
  */
 #ifndef LAUNCH_CHILD_H
 #define LAUNCH_CHILD_H
@@ -18,6 +18,8 @@
 #include <stdint.h>
 
 #define CHILD_NO_DEADLINE UINT64_MAX
+
+static const int CHILD_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, 0};
 
 struct child {
     pid_t pid;

@@ -1,9 +1,6 @@
 #include "launch/launch.h"
 
-#include <elf.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <link.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -25,24 +22,25 @@ static int check_executable(const char *path)
     return access(path, X_OK) < 0 ? errno : 0;
 }
 
-/* Leaves the first executable file of that name in `path`, and returns 0 or an errno. */
-static int search_path(const char *name, char path[static PATH_MAX])
+int launch_search(struct strlist *paths, char *const *names, size_t most)
 {
     const char *folders = getenv("PATH"), *end;
     int failure = ENOENT;
     for (folders = folders ? folders : "/usr/local/bin:/usr/bin:/bin";; folders = end + 1) {
         end = strchrnul(folders, ':');
         int length = (int)(end - folders);
-        if (snprintf(path, PATH_MAX, "%.*s%s/%s", length, folders, length ? "" : ".", name) <
-            PATH_MAX) {
-            int cause = check_executable(path);
-            if (!cause)
-                return 0;
+        for (char *const *name = names; name && *name && paths->count < most; name++) {
+            char path[PATH_MAX];
+            int size =
+                snprintf(path, PATH_MAX, "%.*s%s/%s", length, folders, length ? "" : ".", *name);
+            int cause = size < PATH_MAX ? check_executable(path) : ENAMETOOLONG;
+            if (!cause && strlist_add(paths, path) < 0)
+                return ENOMEM;
             if (cause == EACCES && access(path, F_OK) == 0)
                 failure = cause;
         }
         if (!*end)
-            return failure;
+            return paths->count ? 0 : failure;
     }
 }
 
@@ -56,20 +54,27 @@ static int refuse(const char *name, int cause, struct error *err)
     return -1;
 }
 
+int launch_find(const char *name, char path[static PATH_MAX], struct error *err)
+{
+    struct strlist found = {0};
+    if (!name)
+        return error_set(err, "no command to run");
+    int cause = strchr(name, '/') ? check_executable(name)
+                                  : launch_search(&found, (char *[]){(char *)name, NULL}, 1);
+    snprintf(path, PATH_MAX, "%s", found.count ? found.items[0] : name);
+    strlist_clear(&found);
+    return cause ? refuse(name, cause, err) : 0;
+}
+
 int launch_init(struct launch *launch, char *const *argv, struct error *err)
 {
-    char found[PATH_MAX];
+    char path[PATH_MAX];
     *launch = (struct launch){.argv = argv, .streams = {-1, -1, -1}, .orphan_signal = SIGKILL};
-    if (!argv[0])
-        return error_set(err, "no command to run");
-    bool is_path = strchr(argv[0], '/');
-    int cause = is_path ? check_executable(argv[0]) : search_path(argv[0], found);
-    if (cause)
-        return refuse(argv[0], cause, err);
+    if (launch_find(argv[0], path, err) < 0)
+        return -1;
     getrlimit(RLIMIT_NOFILE, &launch->file_limit);
-    launch->path = strdup(is_path ? argv[0] : found);
-    for (char **variable = environ; variable && *variable; variable++)
-        strlist_add(&launch->environment, *variable);
+    launch->path = strdup(path);
+    strlist_add_all(&launch->environment, environ);
     return launch->path && !launch->environment.failed ? 0 : error_no_memory(err);
 }
 
@@ -80,9 +85,10 @@ int launch_failure_status(const struct error *err)
     return err->code == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_EXECUTABLE;
 }
 
+/* The name ends at "=", if there is one. */
 static char **find_variable(const struct launch *launch, const char *name)
 {
-    size_t length = strlen(name);
+    size_t length = strcspn(name, "=");
     for (char **item = launch->environment.items; item && *item; item++)
         if (strncmp(*item, name, length) == 0 && (*item)[length] == '=')
             return item;
@@ -118,6 +124,22 @@ void launch_setenv(struct launch *launch, const char *name, const char *format, 
     launch_unsetenv(launch, name);
     strlist_addf(&launch->environment, "%s=%s", name, value);
     free(value);
+}
+
+void launch_putenv(struct launch *launch, const struct strlist *settings)
+{
+    for (size_t i = 0; i < settings->count; i++) {
+        launch_unsetenv(launch, settings->items[i]);
+        strlist_add(&launch->environment, settings->items[i]);
+    }
+}
+
+void launch_prefer_libraries(struct launch *launch, const char *folder)
+{
+    const char *rest = launch_getenv(launch, "LD_LIBRARY_PATH");
+    if (!strpbrk(folder, ":;$"))
+        launch_setenv(launch, "LD_LIBRARY_PATH", "%s%s%s", folder, rest && *rest ? ":" : "",
+                      rest ? rest : "");
 }
 
 static void append_to_path(struct launch *launch, const char *name, const char *entry)
@@ -162,24 +184,6 @@ int launch_preload(struct launch *launch, enum install_folder folder, const char
     return launch_preload_file(launch, path, err);
 }
 
-bool launch_is_static(const struct launch *launch)
-{
-    ElfW(Ehdr) header;
-    ElfW(Phdr) segment;
-    int file = open(launch->path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return false;
-    bool is_static = read(file, &header, sizeof header) == sizeof header &&
-                     memcmp(header.e_ident, ELFMAG, SELFMAG) == 0 &&
-                     header.e_phentsize == sizeof segment;
-    for (size_t i = 0; is_static && i < header.e_phnum; i++)
-        is_static = pread(file, &segment, sizeof segment,
-                          (off_t)(header.e_phoff + i * sizeof segment)) == sizeof segment &&
-                    segment.p_type != PT_INTERP;
-    close(file);
-    return is_static;
-}
-
 static int take_place(const struct launch *launch, struct error *err)
 {
     if (launch->environment.failed)
@@ -188,18 +192,14 @@ static int take_place(const struct launch *launch, struct error *err)
         if (launch->streams[stream] >= 0 && dup2(launch->streams[stream], stream) < 0)
             return error_system(err, errno, "cannot redirect the command's stream %d", stream);
     setrlimit(RLIMIT_NOFILE, &launch->file_limit);
-    if (!launch->cpus.count)
-        return 0;
-    if (bind_thread(launch->topology, &launch->cpus, err) < 0)
-        return -1;
-    return bind_memory_policy(launch->topology, &launch->cpus, launch->memory, err);
+    return launch->place ? launch->place(launch->where, err) : 0;
 }
 
 int launch_exec(const struct launch *launch, struct error *err)
 {
     char *const *environment = launch->environment.items;
     if (take_place(launch, err) < 0) {
-        err->code = 0; /* Our own refusal, not the command's. */
+        err->code = 0; /* Statuses 126 and 127 are only for a command that cannot be run. */
         return -1;
     }
     /* The path has a slash, so this only adds the shell for a script without "#!". */
@@ -209,10 +209,23 @@ int launch_exec(const struct launch *launch, struct error *err)
                         cause == ENOENT ? "the interpreter of " : "", launch->argv[0]);
 }
 
+int launch_become(char *const *argv, launch_preparer *prepare, void *context, struct error *err)
+{
+    struct launch launch;
+    int verdict = 0;
+    if (launch_init(&launch, argv, err) == 0 &&
+        !(prepare && (verdict = prepare(&launch, context, err))))
+        launch_exec(&launch, err);
+    launch_clear(&launch);
+    if (!verdict)
+        return launch_failure_status(err);
+    return verdict == LAUNCH_SKIP ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
 void launch_clear(struct launch *launch)
 {
     free(launch->path);
     strlist_clear(&launch->environment);
-    cpulist_clear(&launch->cpus);
+    free(launch->where);
     *launch = (struct launch){0};
 }

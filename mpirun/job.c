@@ -31,7 +31,8 @@ static int prepare(struct job *job, bool on_paper)
     int status = plan_make(&job->plan, job->request, on_paper, &notes, &err);
     if (!status && job->request->groups.count) {
         job->folder = on_paper ? "FOLDER" : job->folder_path;
-        if (!on_paper && folder_choose(job->folder_path, &err) < 0)
+        if (!on_paper &&
+            folder_choose(job->folder_path, job->request->environment.temporary_folder, &err) < 0)
             status = EXIT_FAILURE;
     }
     command_notes(&notes);
@@ -112,7 +113,7 @@ static int wait_for_end(struct job *job)
     child_wait(&job->launcher, CHILD_NO_DEADLINE);
     receiver_stop(&job->receiver, launcher->status || launcher->interrupted_by);
     if (launcher->interrupted_by)
-        return 128 + launcher->interrupted_by;
+        return LAUNCH_SIGNAL_BASE + launcher->interrupted_by;
     return job->receiver.first_failure ? job->receiver.first_failure : launcher->status;
 }
 

@@ -9,7 +9,6 @@ mpirun_libmpirun_la_SOURCES = \
 	mpirun/job.c mpirun/job.h \
 	mpirun/launch/adapter.h \
 	mpirun/launch/call.c mpirun/launch/call.h \
-	mpirun/launch/family.c mpirun/launch/family.h \
 	mpirun/launch/hydra.c \
 	mpirun/launch/launcher.c mpirun/launch/launcher.h \
 	mpirun/launch/openmpi.c \
@@ -22,7 +21,6 @@ mpirun_libmpirun_la_SOURCES = \
 	mpirun/plan/share.c mpirun/plan/share.h \
 	mpirun/planner.c mpirun/planner.h \
 	mpirun/rank/check.c mpirun/rank/check.h \
-	mpirun/rank/keeper.c mpirun/rank/keeper.h \
 	mpirun/rank/probe.c mpirun/rank/probe.h \
 	mpirun/rank/rank.c mpirun/rank/rank.h \
 	mpirun/rank/role.c mpirun/rank/role.h \

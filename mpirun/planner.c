@@ -25,7 +25,7 @@ static int find_hosts(struct hosts *hosts, const struct request *request, struct
     return 0;
 }
 
-/* Whether what holds for this process holds for the ranks on every host, so that none is probed. */
+/* Whether every host is known to be like this one, so that none needs to be probed. */
 static bool speaks_for_all(const struct plan *plan, const struct request *request)
 {
     const struct hosts *hosts = &plan->hosts;
@@ -72,10 +72,9 @@ static int find_rooms(struct plan *plan, const struct request *request, bool on_
     if (!on_paper)
         return check_machine(request, plan->topology, &plan->layout, err);
 
-    strlist_addf(notes, "this plan assumes that every host is like %s",
-                 getenv("HWLOC_XMLFILE")     ? "the machine in HWLOC_XMLFILE"
-                 : getenv("HWLOC_SYNTHETIC") ? "the machine in HWLOC_SYNTHETIC"
-                                             : "this one");
+    const char *variable = request->environment.described_by;
+    strlist_addf(notes, "this plan assumes that every host is like %s%s",
+                 variable ? "the machine in " : "this one", variable ? variable : "");
     if (check_programs_and_groups(request, plan->topology, err))
         strlist_addf(notes, "here the job would be refused: %s", err->message);
     return 0;
@@ -133,7 +132,8 @@ int plan_compose(const struct plan *plan, const struct request *request, const c
                               count,
                               &request->launcher_options,
                               plan->launcher.pmi,
-                              .oversubscribed = request->pattern.oversubscribe};
+                              .oversubscribed = request->pattern.oversubscribe,
+                              .in_slurm = request->environment.in_slurm};
     if (status == 0)
         launcher_compose(&plan->launcher, &step, call);
     for (size_t i = 0; parts && i < count; i++)

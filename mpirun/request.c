@@ -2,6 +2,8 @@
 
 #include "base/array.h"
 #include "base/options.h"
+#include "launch/line.h"
+#include "mpirun/plan/batch.h"
 #include "mpirun/plan/hosts.h"
 #include "mpirun/words.h"
 
@@ -88,9 +90,17 @@ static int split_launcher_options(struct request *request, struct error *err)
     struct strlist words = {0};
     int status = 0;
     for (size_t i = 0; i < request->launcher_options.count && status == 0; i++)
-        if (words_split(&words, request->launcher_options.items[i], err) < 0)
+        if (line_split(&words, request->launcher_options.items[i], false, err) < 0)
             status = error_context(err, "--mpiopts");
     return replace(&request->launcher_options, &words, status, err);
+}
+
+static struct mpirun_environment read_environment(void)
+{
+    const char *description = getenv("HWLOC_XMLFILE") ? "HWLOC_XMLFILE" : "HWLOC_SYNTHETIC";
+    return (struct mpirun_environment){getenv("TMPDIR"), getenv("SLURM_MPI_TYPE"),
+                                       getenv(PROBE_SECONDS_VARIABLE),
+                                       getenv(description) ? description : NULL, batch_in_slurm()};
 }
 
 int request_complete(struct request *request, char **operands, struct strlist *notes,
@@ -106,6 +116,7 @@ int request_complete(struct request *request, char **operands, struct strlist *n
     if (split_programs(request, operands, err) < 0 || resolve_variables(request, notes, err) < 0 ||
         split_launcher_options(request, err) < 0)
         return -1;
+    request->environment = read_environment();
     const char *threads = request_variable(request, "OMP_NUM_THREADS");
     return pattern_parse(&request->pattern, &request->placing,
                          threads ? threads : getenv("OMP_NUM_THREADS"), notes, err);

@@ -11,6 +11,15 @@ struct program {
     size_t ranks;
 };
 
+/* What likwid-mpirun takes from the environment, besides the hosts. NULL if it is not set. */
+struct mpirun_environment {
+    const char *temporary_folder, *slurm_mpi_type, *probe_seconds;
+    const char *described_by; /* the variable of hwloc's that describes another machine */
+    bool in_slurm;
+};
+
+#define PROBE_SECONDS_VARIABLE "LIKWID_MPIRUN_PROBE_SECONDS"
+
 struct request {
     /* The options fill these. */
     long ranks; /* of the first program; 0 to fill every host */
@@ -21,6 +30,7 @@ struct request {
     bool markers, functions, strict, debug;
 
     /* Set by request_complete(). */
+    struct mpirun_environment environment;
     struct pattern pattern;
     struct program *programs;
     size_t program_count;

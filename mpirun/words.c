@@ -34,25 +34,3 @@ void words_decode(char *word)
         }
     *out = '\0';
 }
-
-int words_split(struct strlist *words, const char *text, struct error *err)
-{
-    static const char blanks[] = " \t\r\n";
-    char *word = malloc(strlen(text) + 1), quote = '\0';
-    if (!word)
-        return error_no_memory(err);
-    while (*(text += strspn(text, blanks))) {
-        char *out = word;
-        for (; *text && (quote || !strchr(blanks, *text)); text++)
-            if (*text == quote)
-                quote = '\0';
-            else if (!quote && strchr("'\"", *text))
-                quote = *text;
-            else
-                *out++ = *text;
-        *out = '\0';
-        strlist_add(words, word);
-    }
-    free(word);
-    return quote ? error_set(err, "a %c is not closed", quote) : 0;
-}

@@ -13,7 +13,4 @@ void words_add_encoded(struct strlist *words, const char *text);
 /* Undoes that, in place. */
 void words_decode(char *word);
 
-/* Adds the words of `text`. Blanks separate them, except inside quotes; nothing is expanded. */
-int words_split(struct strlist *words, const char *text, struct error *err);
-
 #endif

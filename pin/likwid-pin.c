@@ -6,26 +6,23 @@
 
 #include <stdlib.h>
 
-struct request {
+struct pin_command {
+    /* From the command line. */
     const char *expression;
     const char *separator;
     bool print, interleave, bind, sweep, gpus;
     struct placement placement;
-    char **command;
-};
 
-struct job {
     struct topology *topology;
     struct cpulist cpus;
-    struct launch launch;
     struct strlist notes;
 };
 
-static void tell(const struct request *request, struct job *job)
+static void tell(struct pin_command *pin)
 {
-    if (request->placement.quiet)
-        strlist_clear(&job->notes);
-    command_notes(&job->notes);
+    if (pin->placement.quiet)
+        strlist_clear(&pin->notes);
+    command_notes(&pin->notes);
 }
 
 static void print_list(const struct cpulist *cpus, const char *separator)
@@ -44,71 +41,68 @@ static void print_domains(const struct topology *topology, const char *separator
     }
 }
 
-static int sweep_nodes(const struct request *request, struct job *job, struct error *err)
+static int sweep_nodes(struct pin_command *pin, struct error *err)
 {
-    const struct topology *topology = job->topology;
+    const struct topology *topology = pin->topology;
     for (size_t i = 0; i < topology->node_count; i++) {
         const struct numa_node *node = &topology->nodes[i];
         bool used = false;
-        for (size_t k = 0; node->domain >= 0 && k < job->cpus.count; k++)
-            used |= topology_cpu(topology, job->cpus.ids[k])->numa == node->domain;
-        if (used && node->allowed && sweep_node(topology, node, &job->notes, err) < 0)
+        for (size_t k = 0; node->domain >= 0 && k < pin->cpus.count; k++)
+            used |= topology_cpu(topology, pin->cpus.ids[k])->numa == node->domain;
+        if (used && node->allowed && sweep_node(topology, node, &pin->notes, err) < 0)
             return -1;
-        tell(request, job);
+        tell(pin);
     }
     return 0;
 }
 
-/* Returns only on failure. */
-static int start(const struct request *request, struct job *job)
+static int prepare(struct launch *launch, void *context, struct error *err)
 {
-    struct error err;
+    struct pin_command *pin = context;
     char text[CPULIST_BRIEF_SIZE];
-    if (launch_init(&job->launch, request->command, &err) == 0) {
-        if (placement_apply(&request->placement, job->topology, &job->cpus, &job->launch,
-                            &job->notes, &err) < 0 ||
-            (request->sweep && sweep_nodes(request, job, &err) < 0))
-            return command_fail(&err);
-        strlist_addf(&job->notes,
-                     job->cpus.count == 1 ? "all threads run on CPU %s" : "starting on CPUs %s",
-                     cpulist_brief(&job->cpus, text));
-        tell(request, job);
-        launch_exec(&job->launch, &err);
-    }
-    command_fail(&err);
-    return launch_failure_status(&err);
-}
-
-static int choose_memory_policy(struct request *request, struct error *err)
-{
-    if (request->interleave && request->bind)
-        return error_set(err, "-i and -m exclude each other: memory is interleaved or bound");
-    if (request->interleave || request->bind)
-        request->placement.memory = request->bind ? MEMORY_BIND : MEMORY_INTERLEAVE;
+    if (placement_apply(&pin->placement, pin->topology, &pin->cpus, launch, &pin->notes, err) < 0 ||
+        (pin->sweep && sweep_nodes(pin, err) < 0))
+        return -1;
+    strlist_addf(&pin->notes,
+                 pin->cpus.count == 1 ? "all threads run on CPU %s" : "starting on CPUs %s",
+                 cpulist_brief(&pin->cpus, text));
+    tell(pin);
     return 0;
 }
 
-static int run(struct request *request, struct job *job)
+static int choose_memory_policy(struct pin_command *pin, struct error *err)
+{
+    if (pin->interleave && pin->bind)
+        return error_set(err, "-i and -m exclude each other: memory is interleaved or bound");
+    if (pin->interleave || pin->bind)
+        pin->placement.memory = pin->bind ? MEMORY_BIND : MEMORY_INTERLEAVE;
+    return 0;
+}
+
+static int run(struct pin_command *pin, char **command)
 {
     struct error err;
-    const char *expression = request->expression ? request->expression : "N";
-    unsigned extras = expression_extras(expression) | (request->gpus ? TOPOLOGY_DEVICES : 0);
-    if (choose_memory_policy(request, &err) < 0)
+    const char *expression = pin->expression ? pin->expression : "N";
+    unsigned extras = expression_extras(expression) | (pin->gpus ? TOPOLOGY_DEVICES : 0);
+    if (choose_memory_policy(pin, &err) < 0)
         return command_fail(&err);
-    job->topology = topology_load(extras, &err);
-    if (!job->topology)
+    pin->topology = topology_load(extras, &err);
+    if (!pin->topology)
         return command_fail(&err);
-    if (request->print && !request->expression) {
-        print_domains(job->topology, request->separator);
+    if (pin->print && !pin->expression) {
+        print_domains(pin->topology, pin->separator);
         return EXIT_SUCCESS;
     }
-    if (expression_resolve(job->topology, expression, request->placement.quiet, &job->cpus,
-                           &job->notes, &err) < 0)
+    if (expression_resolve(pin->topology, expression, pin->placement.quiet, &pin->cpus, &pin->notes,
+                           &err) < 0)
         return command_fail(&err);
-    if (!request->print)
-        return start(request, job);
-    tell(request, job);
-    print_list(&job->cpus, request->separator);
+    if (!pin->print) {
+        int status = launch_become(command, prepare, pin, &err);
+        command_fail(&err);
+        return status;
+    }
+    tell(pin);
+    print_list(&pin->cpus, pin->separator);
     return EXIT_SUCCESS;
 }
 
@@ -135,21 +129,20 @@ static const char EXAMPLES[] = "likwid-pin -c S0:0-7 ./app\n"
 
 int main(int argc, char **argv)
 {
-    struct request request = {.separator = ",", .placement.quiet = getenv("LIKWID_SILENT")};
+    struct pin_command pin = {.separator = ",", .placement.quiet = getenv("LIKWID_SILENT")};
     const struct option_spec options[] = {
-        {"-c, -C", OPTION_TEXT, "EXPR", &request.expression, "the CPUs; by default N, all of them"},
-        {"-p", OPTION_FLAG, NULL, &request.print,
+        {"-c, -C", OPTION_TEXT, "EXPR", &pin.expression, "the CPUs; by default N, all of them"},
+        {"-p", OPTION_FLAG, NULL, &pin.print,
          "run nothing; print the CPUs of -c, or else of each domain"},
-        {"-d", OPTION_TEXT, "TEXT", &request.separator, "the separator for -p; by default a comma"},
-        {"-G, --gpus", OPTION_FLAG, NULL, &request.gpus, "let -p list the G domains too"},
-        {"-s, --skip", OPTION_TEXT, "HEX", &request.placement.skip_mask,
+        {"-d", OPTION_TEXT, "TEXT", &pin.separator, "the separator for -p; by default a comma"},
+        {"-G, --gpus", OPTION_FLAG, NULL, &pin.gpus, "let -p list the G domains too"},
+        {"-s, --skip", OPTION_TEXT, "HEX", &pin.placement.skip_mask,
          "leave threads unpinned: bit 0 is the first one created; OpenMP threads do not count"},
-        {"-i", OPTION_FLAG, NULL, &request.interleave,
-         "interleave memory over the list's NUMA nodes"},
-        {"-m", OPTION_FLAG, NULL, &request.bind, "bind memory to the list's NUMA nodes"},
-        {"-S, --sweep", OPTION_FLAG, NULL, &request.sweep,
+        {"-i", OPTION_FLAG, NULL, &pin.interleave, "interleave memory over the list's NUMA nodes"},
+        {"-m", OPTION_FLAG, NULL, &pin.bind, "bind memory to the list's NUMA nodes"},
+        {"-S, --sweep", OPTION_FLAG, NULL, &pin.sweep,
          "first push cached files out of those nodes, and empty their last-level caches"},
-        {"-q, --quiet", OPTION_FLAG, NULL, &request.placement.quiet, "print nothing but errors"},
+        {"-q, --quiet", OPTION_FLAG, NULL, &pin.placement.quiet, "print nothing but errors"},
         {"-V, --verbose", OPTION_INDEX, "LEVEL", NULL, "accepted, without effect"},
         {"-t", OPTION_TEXT, "TYPE", NULL, NULL},
         {0},
@@ -162,13 +155,9 @@ int main(int argc, char **argv)
         .examples = EXAMPLES,
         .needs_arguments = true,
     };
-    request.command = command_start(&command, argc, argv);
-
-    struct job job = {0};
-    int status = run(&request, &job);
-    strlist_clear(&job.notes);
-    launch_clear(&job.launch);
-    cpulist_clear(&job.cpus);
-    topology_free(job.topology);
+    int status = run(&pin, command_start(&command, argc, argv));
+    strlist_clear(&pin.notes);
+    cpulist_clear(&pin.cpus);
+    topology_free(pin.topology);
     return command_finish(status);
 }

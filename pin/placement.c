@@ -1,5 +1,6 @@
 #include "pin/placement.h"
 
+#include "launch/executable.h"
 #include "pin/openmp.h"
 
 #include <stdlib.h>
@@ -81,13 +82,30 @@ static int place_other_threads(const struct placement *placement, const struct c
         launch_setenv(launch, "LIKWID_SILENT", "true");
 
     if (cpus->count == 1)
-        return 0; /* The affinity mask says it all. */
-    if (launch_is_static(launch))
+        return 0; /* The affinity mask alone pins every thread. */
+    if (executable_is_static(launch->path))
         strlist_addf(notes,
                      "%s is statically linked: its OpenMP threads are pinned, but other threads "
                      "move freely within the list, and none is reported",
                      launch->argv[0]);
     return launch_preload(launch, INSTALL_PRIVATE_LIB, PRELOAD_LIBRARY, err);
+}
+
+/* What a launch keeps of its placement. */
+struct binding {
+    const struct topology *topology;
+    enum memory_policy memory;
+    size_t count;
+    int cpus[];
+};
+
+static int bind_process(const void *where, struct error *err)
+{
+    const struct binding *binding = where;
+    const struct cpulist cpus = {(int *)binding->cpus, binding->count};
+    if (bind_thread(binding->topology, &cpus, err) < 0)
+        return -1;
+    return bind_memory_policy(binding->topology, &cpus, binding->memory, err);
 }
 
 int placement_apply(const struct placement *placement, const struct topology *topology,
@@ -107,8 +125,12 @@ int placement_apply(const struct placement *placement, const struct topology *to
     if (place_openmp(cpus, launch, notes, err) < 0 ||
         place_other_threads(placement, cpus, launch, notes, err) < 0)
         return -1;
-    launch->topology = topology;
-    launch->memory = placement->memory;
-    launch->cpus.count = 0;
-    return cpulist_append(&launch->cpus, cpus, err);
+    struct binding *binding = malloc(sizeof *binding + cpus->count * sizeof *cpus->ids);
+    if (!binding)
+        return error_no_memory(err);
+    *binding = (struct binding){topology, placement->memory, cpus->count};
+    memcpy(binding->cpus, cpus->ids, cpus->count * sizeof *cpus->ids);
+    launch->place = bind_process;
+    launch->where = binding;
+    return 0;
 }

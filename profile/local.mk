@@ -7,21 +7,24 @@ profile_libselect_la_SOURCES = \
 # The compiler wrappers are programs, in spite of their names: no shell sees their arguments.
 bin_PROGRAMS += bin/tau_cc.sh bin/tau_cxx.sh bin/tau_f90.sh bin/tau_f77.sh bin/tau_selectfile
 profile_libwrapper_la_SOURCES = \
-	profile/command/wrapper.c profile/command/wrapper.h \
 	profile/wrapper/build.c profile/wrapper/build.h \
 	profile/wrapper/compiler.c profile/wrapper/compiler.h \
 	profile/wrapper/invocation.c profile/wrapper/invocation.h \
 	profile/wrapper/support.c profile/wrapper/support.h \
-	profile/wrapper/tags.h \
-	profile/wrapper/words.c profile/wrapper/words.h
-WRAPPER_LIBS = profile/libwrapper.la profile/libselect.la
-bin_tau_cc_sh_SOURCES = profile/command/tau_cc.c
+	profile/wrapper/tags.h
+WRAPPER_LIBS = profile/libwrapper.la profile/libselect.la $(LAUNCH_LIBS)
+LINT_CPPFLAGS += -DLANGUAGE=LANGUAGE_CC
+bin_tau_cc_sh_SOURCES = profile/command/wrapper.c
+bin_tau_cc_sh_CPPFLAGS = $(AM_CPPFLAGS) -DLANGUAGE=LANGUAGE_CC
 bin_tau_cc_sh_LDADD = $(WRAPPER_LIBS) $(BASE_LIBS)
-bin_tau_cxx_sh_SOURCES = profile/command/tau_cxx.c
+bin_tau_cxx_sh_SOURCES = profile/command/wrapper.c
+bin_tau_cxx_sh_CPPFLAGS = $(AM_CPPFLAGS) -DLANGUAGE=LANGUAGE_CXX
 bin_tau_cxx_sh_LDADD = $(WRAPPER_LIBS) $(BASE_LIBS)
-bin_tau_f90_sh_SOURCES = profile/command/tau_f90.c
+bin_tau_f90_sh_SOURCES = profile/command/wrapper.c
+bin_tau_f90_sh_CPPFLAGS = $(AM_CPPFLAGS) -DLANGUAGE=LANGUAGE_F90
 bin_tau_f90_sh_LDADD = $(WRAPPER_LIBS) $(BASE_LIBS)
-bin_tau_f77_sh_SOURCES = profile/command/tau_f77.c
+bin_tau_f77_sh_SOURCES = profile/command/wrapper.c
+bin_tau_f77_sh_CPPFLAGS = $(AM_CPPFLAGS) -DLANGUAGE=LANGUAGE_F77
 bin_tau_f77_sh_LDADD = $(WRAPPER_LIBS) $(BASE_LIBS)
 bin_tau_selectfile_SOURCES = profile/command/tau_selectfile.c
 bin_tau_selectfile_LDADD = profile/libselect.la $(BASE_LIBS)

@@ -1,7 +1,7 @@
 #include "report/destination.h"
 
-#include "base/filter.h"
 #include "base/output.h"
+#include "report/filter.h"
 #include "result/runfile.h"
 
 #include <errno.h>

@@ -1,6 +1,7 @@
 noinst_LTLIBRARIES += report/libreport.la
 report_libreport_la_SOURCES = \
 	report/destination.c report/destination.h \
+	report/filter.c report/filter.h \
 	report/timeline.c report/timeline.h \
 	report/view.c report/view.h \
 	report/view/banner.c report/view/banner.h \
@@ -13,7 +14,7 @@ report_libreport_la_SOURCES = \
 	report/view/writers.h \
 	report/view/xml.c
 
-REPORT_LIBS = report/libreport.la $(RESULT_LIBS)
+REPORT_LIBS = report/libreport.la $(LAUNCH_LIBS) $(RESULT_LIBS)
 
 bin_PROGRAMS += bin/pprof
 bin_pprof_SOURCES = \

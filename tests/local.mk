@@ -42,6 +42,7 @@ include tests/base/local.mk
 include tests/formula/local.mk
 include tests/symbols/local.mk
 include tests/topology/local.mk
+include tests/launch/local.mk
 include tests/pin/local.mk
 include tests/result/local.mk
 include tests/report/local.mk

@@ -5,10 +5,10 @@
  * The PMPI names are here because the Fortran bindings call them. So mpif.h, mpi and mpi_f08 are
  * measured by the C wrappers, after MPI itself has converted their handles.
  */
-#include "base/array.h"
 #include "base/install.h"
 #include "intercept/mpi/word.h"
 #include "intercept/next.h"
+#include "launch/mpi.h"
 #include "runtime/profiler/profiler.h"
 
 #include <dlfcn.h>
@@ -22,12 +22,9 @@ struct route {
     void *_Atomic real;    /* NULL until it has been looked up */
 };
 
-static const struct {
-    const char *telltale; /* a symbol of its binary interface */
-    const char *wrappers;
-} FAMILIES[] = {
-    {"ompi_mpi_comm_world", "libTAU-openmpi.so"},
-    {"MPIR_Dup_fn", "libTAU-mpich.so"},
+static const char *const WRAPPERS[] = {
+    [FLAVOUR_OPEN_MPI] = "libTAU-openmpi.so",
+    [FLAVOUR_MPICH] = "libTAU-mpich.so",
 };
 
 static void *wrappers;
@@ -44,11 +41,10 @@ static void load_wrappers(void)
         return;
     void *library = dlopen(mpi.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_GLOBAL);
     error_format(&err, 0, "%s is neither Open MPI nor of the MPICH family", mpi.dli_fname);
-    for (size_t i = 0; library && i < ARRAY_LENGTH(FAMILIES); i++)
-        if (dlsym(library, FAMILIES[i].telltale) &&
-            install_path(path, INSTALL_PRIVATE_LIB, FAMILIES[i].wrappers, &err) == 0 &&
-            !(wrappers = dlopen(path, RTLD_NOW)))
-            error_format(&err, 0, "%s", dlerror());
+    const char *name = library ? WRAPPERS[mpi_flavour_loaded(library)] : NULL;
+    if (name && install_path(path, INSTALL_PRIVATE_LIB, name, &err) == 0 &&
+        !(wrappers = dlopen(path, RTLD_NOW)))
+        error_format(&err, 0, "%s", dlerror());
     if (!wrappers)
         profiler_note("MPI calls are not measured: %s", err.message);
 }
@@ -59,7 +55,7 @@ static void *find_route(struct route *route)
     int saved = profiler_shield();
     void *real = next_symbol(route->symbol);
     if (!real) {
-        /* As the loader would have, without this library. */
+        /* Without this library, the loader would have ended the program in the same way. */
         profiler_note("undefined symbol: %s", route->symbol);
         _exit(127);
     }

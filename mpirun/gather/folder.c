@@ -13,13 +13,12 @@
 
 enum { NAMED_DAMAGES = 10 };
 
-void folder_in_temporary(char folder[static PATH_MAX], const char *name)
+void folder_in_temporary(char folder[static PATH_MAX], const char *temporary, const char *name)
 {
-    const char *temporary = getenv("TMPDIR");
     snprintf(folder, PATH_MAX, "%s/%s", temporary && *temporary == '/' ? temporary : "/tmp", name);
 }
 
-int folder_choose(char folder[static PATH_MAX], struct error *err)
+int folder_choose(char folder[static PATH_MAX], const char *temporary, struct error *err)
 {
     char name[32], here[PATH_MAX - sizeof name];
     unsigned unique;
@@ -31,7 +30,7 @@ int folder_choose(char folder[static PATH_MAX], struct error *err)
         if (output_check(folder, err) == 0)
             return 0;
     }
-    folder_in_temporary(folder, name);
+    folder_in_temporary(folder, temporary, name);
     return output_check(folder, err) < 0
                ? error_context(err, "neither here nor in TMPDIR is there a place for the results")
                : 0;

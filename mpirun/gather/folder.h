@@ -7,10 +7,10 @@
 #include <limits.h>
 
 /* An absolute path that no other job has: in the working directory if that is writable. */
-int folder_choose(char folder[static PATH_MAX], struct error *err);
+int folder_choose(char folder[static PATH_MAX], const char *temporary, struct error *err);
 
-/* The path of `name` in this host's temporary folder. */
-void folder_in_temporary(char folder[static PATH_MAX], const char *name);
+/* The path of `name` in `temporary` if that is an absolute path, and otherwise in /tmp. */
+void folder_in_temporary(char folder[static PATH_MAX], const char *temporary, const char *name);
 
 /* The file appears whole or not at all. */
 int folder_store(const char *folder, long rank, const char *data, size_t size, struct error *err);

@@ -2,10 +2,8 @@
 #ifndef MPIRUN_LAUNCH_ADAPTER_H
 #define MPIRUN_LAUNCH_ADAPTER_H
 
+#include "launch/mpi.h"
 #include "mpirun/launch/call.h"
-
-/* MPI libraries of one family start under each other's launchers. */
-enum mpi_family { FAMILY_UNKNOWN, FAMILY_OPEN_MPI, FAMILY_MPICH };
 
 /* Consecutive ranks that run one command. */
 struct part {
@@ -22,13 +20,14 @@ struct step {
     const char *pmi;               /* srun's --mpi, or NULL */
     bool probing;                  /* the processes are no MPI program */
     bool oversubscribed;
+    bool in_slurm; /* we run inside an allocation */
 };
 
 struct adapter {
     const char *names;     /* for -mpi, separated by blanks; the first is its usual one */
     const char *programs;  /* its launchers' file names, likewise */
     const char *signature; /* an extended regular expression that its --version matches */
-    enum mpi_family family;
+    enum mpi_flavour flavour;
     const char *rank_variable, *local_rank_variable;
     const char *host_variable; /* if it numbers the hosts in an order of its own: a host's name */
     bool has_parts;

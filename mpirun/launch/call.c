@@ -1,8 +1,8 @@
 #include "mpirun/launch/call.h"
 
 #include "base/array.h"
-#include "base/escape.h"
 #include "base/host.h"
+#include "launch/line.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -14,13 +14,6 @@
 void call_add(struct call *call, const char *words)
 {
     strlist_split(&call->words, words, " ");
-}
-
-void call_add_list(struct call *call, const struct strlist *words)
-{
-    for (size_t i = 0; i < words->count; i++)
-        strlist_add(&call->words, words->items[i]);
-    call->words.failed |= words->failed;
 }
 
 void call_set(struct call *call, const char *variables)
@@ -71,13 +64,7 @@ int call_prepare(const struct call *call, struct launch *launch, struct error *e
         return error_no_memory(err);
     if (launch_init(launch, call->words.items, err) < 0)
         return -1;
-    for (size_t i = 0; i < call->variables.count; i++) {
-        char name[64];
-        const char *variable = call->variables.items[i];
-        int length = (int)strcspn(variable, "=");
-        snprintf(name, sizeof name, "%.*s", length, variable);
-        launch_setenv(launch, name, "%s", variable + length + 1);
-    }
+    launch_putenv(launch, &call->variables);
     /* A launcher that is killed outright leaves its ranks running. */
     launch->orphan_signal = SIGTERM;
     return 0;
@@ -87,10 +74,7 @@ void call_write(const struct call *call, FILE *out)
 {
     for (size_t i = 0; i < call->variables.count; i++)
         fprintf(out, "%s ", call->variables.items[i]);
-    for (size_t i = 0; i < call->words.count; i++) {
-        escape_shell(out, call->words.items[i]);
-        putc(i + 1 < call->words.count ? ' ' : '\n', out);
-    }
+    line_write(&call->words, out);
 }
 
 void call_clear(struct call *call)

@@ -25,8 +25,6 @@ enum host_lines {
 /* Adds fixed words, with blanks between them. */
 void call_add(struct call *call, const char *words);
 
-void call_add_list(struct call *call, const struct strlist *words);
-
 /* Sets fixed variables, written as "A=1 B=2". */
 void call_set(struct call *call, const char *variables);
 

@@ -3,11 +3,11 @@
 
 static void add_parts(struct call *call, const struct step *step)
 {
-    call_add_list(call, step->options);
+    strlist_extend(&call->words, step->options);
     for (size_t i = 0; i < step->part_count; i++) {
         call_add(call, i ? ": -np" : "-np");
         strlist_addf(&call->words, "%zu", step->parts[i].ranks);
-        call_add_list(call, &step->parts[i].words);
+        strlist_extend(&call->words, &step->parts[i].words);
     }
 }
 
@@ -33,7 +33,7 @@ const struct adapter MPICH_ADAPTER = {
     .names = "mpich mvapich mvapich2",
     .programs = "mpiexec mpirun mpiexec.hydra mpirun.mpich",
     .signature = "HYDRA",
-    .family = FAMILY_MPICH,
+    .flavour = FLAVOUR_MPICH,
     .rank_variable = "PMI_RANK",
     .local_rank_variable = "MPI_LOCALRANKID",
     .has_parts = true,
@@ -44,7 +44,7 @@ const struct adapter INTEL_MPI_ADAPTER = {
     .names = "intelmpi",
     .programs = "mpiexec mpirun mpiexec.hydra",
     .signature = "Intel\\(R\\) MPI",
-    .family = FAMILY_MPICH,
+    .flavour = FLAVOUR_MPICH,
     .rank_variable = "PMI_RANK",
     .local_rank_variable = "MPI_LOCALRANKID",
     .has_parts = true,

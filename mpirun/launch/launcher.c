@@ -2,15 +2,10 @@
 
 #include "base/array.h"
 #include "launch/capture.h"
-#include "mpirun/launch/family.h"
-#include "mpirun/plan/batch.h"
 
 #include <regex.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-enum { ANSWER_SIZE = 4096 };
 
 /* From this release on, by Slurm's changelog, heterogeneous steps do not hang under pmix. */
 #define PMIX_MENDED "24.05.4"
@@ -46,28 +41,15 @@ const struct adapter *launcher_adapter(const char *name, struct error *err)
 }
 
 /* The start of what the program says to one option; empty if it cannot be asked. */
-static void ask(const char *program, const char *option, char answer[static ANSWER_SIZE])
+static void ask(const char *program, const char *option, char answer[static CAPTURE_ANSWER_SIZE])
 {
-    struct launch launch;
-    struct child child = {0};
-    struct error ignored;
-    char *argv[] = {(char *)program, (char *)option, NULL};
-    FILE *output = launch_init(&launch, argv, &ignored) < 0
-                       ? NULL
-                       : capture_output(&launch, true, 0, &child, &ignored);
-    answer[output ? fread(answer, 1, ANSWER_SIZE - 1, output) : 0] = '\0';
-    launch_clear(&launch);
-    if (output)
-        fclose(output);
-    /* A signal that was passed on to it was meant for this process. */
-    if (child.interrupted_by)
-        raise(child.interrupted_by);
+    capture_answer(answer, (char *[]){(char *)program, (char *)option, NULL}, true);
 }
 
 /* NULL if the program is none that is known. */
 static const struct adapter *identify(const char *path)
 {
-    char answer[ANSWER_SIZE], real[PATH_MAX];
+    char answer[CAPTURE_ANSWER_SIZE], real[PATH_MAX];
     const char *name = basename(realpath(path, real) ? real : path);
     if (strcmp(basename(path), "srun") == 0)
         return &SLURM_ADAPTER;
@@ -83,18 +65,9 @@ static const struct adapter *identify(const char *path)
 /* The executables with these names, in the order of PATH. */
 static void list_programs(struct strlist *paths, const char *programs)
 {
-    struct strlist folders = {0}, names = {0};
-    const char *search = getenv("PATH");
-    strlist_split(&folders, search ? search : "/usr/bin:/bin", ":");
+    struct strlist names = {0};
     strlist_split(&names, programs, " ");
-    for (size_t i = 0; i < folders.count; i++)
-        for (size_t k = 0; k < names.count; k++) {
-            char path[PATH_MAX];
-            snprintf(path, sizeof path, "%s/%s", folders.items[i], names.items[k]);
-            if (access(path, X_OK) == 0)
-                strlist_add(paths, path);
-        }
-    strlist_clear(&folders);
+    launch_search(paths, names.items, SIZE_MAX);
     strlist_clear(&names);
 }
 
@@ -104,7 +77,7 @@ static void choose(struct launcher *launcher, const struct adapter *adapter, con
     snprintf(launcher->path, sizeof launcher->path, "%s", path);
 }
 
-/* The first that is not known to be another's: a site's wrapper may not say what it is. */
+/* A site's wrapper may not say which MPI it belongs to, so an unknown program is taken too. */
 static bool find_named(struct launcher *launcher, const struct adapter *adapter)
 {
     struct strlist paths = {0};
@@ -118,14 +91,14 @@ static bool find_named(struct launcher *launcher, const struct adapter *adapter)
     return launcher->adapter;
 }
 
-/* The first of that family, or else the first at all. */
-static bool find_mpirun(struct launcher *launcher, enum mpi_family family)
+/* The first of that flavour, or else the first at all. */
+static bool find_mpirun(struct launcher *launcher, enum mpi_flavour flavour)
 {
     struct strlist paths = {0};
     list_programs(&paths, ANY_MPIRUN);
     for (size_t i = 0; i < paths.count; i++) {
         const struct adapter *kind = identify(paths.items[i]);
-        bool suits = kind && (!family || kind->family == family);
+        bool suits = kind && (!flavour || kind->flavour == flavour);
         if (suits || (kind && !launcher->adapter))
             choose(launcher, kind, paths.items[i]);
         if (suits)
@@ -135,31 +108,29 @@ static bool find_mpirun(struct launcher *launcher, enum mpi_family family)
     return launcher->adapter;
 }
 
-static bool find_installed(struct launcher *launcher, const struct adapter *named,
-                           enum mpi_family family)
+static bool find_installed(struct launcher *launcher, const struct adapter *named, bool in_slurm,
+                           enum mpi_flavour flavour)
 {
     if (named)
         return find_named(launcher, named);
-    return (batch_in_slurm() && find_named(launcher, &SLURM_ADAPTER)) ||
-           find_mpirun(launcher, family);
+    return (in_slurm && find_named(launcher, &SLURM_ADAPTER)) || find_mpirun(launcher, flavour);
 }
 
 /* With the wrong plug-in, each rank would quietly run as a job of its own. */
-static void choose_pmi(struct launcher *srun, enum mpi_family family)
+static void choose_pmi(struct launcher *srun, enum mpi_flavour flavour, const char *chosen)
 {
     struct launcher loaded = {0};
-    const char *chosen = getenv("SLURM_MPI_TYPE");
     if (chosen) {
         srun->pmi = *chosen ? chosen : NULL;
         return;
     }
-    srun->family =
-        !family && find_mpirun(&loaded, FAMILY_UNKNOWN) ? loaded.adapter->family : family;
-    if (!srun->family)
+    srun->flavour =
+        !flavour && find_mpirun(&loaded, FLAVOUR_UNKNOWN) ? loaded.adapter->flavour : flavour;
+    if (!srun->flavour)
         return;
-    char offered[ANSWER_SIZE];
+    char offered[CAPTURE_ANSWER_SIZE];
     ask(srun->path, "--mpi=list", offered);
-    if (srun->family == FAMILY_OPEN_MPI && strstr(offered, "pmix"))
+    if (srun->flavour == FLAVOUR_OPEN_MPI && strstr(offered, "pmix"))
         srun->pmi = "pmix";
     else if (strstr(offered, "pmi2"))
         srun->pmi = "pmi2";
@@ -168,28 +139,24 @@ static void choose_pmi(struct launcher *srun, enum mpi_family family)
 static int take_given(struct launcher *launcher, const struct adapter *named, const char *program,
                       struct error *err)
 {
-    struct launch launch;
-    char *argv[] = {(char *)program, NULL};
-    int status = launch_init(&launch, argv, err);
+    char path[PATH_MAX];
+    int status = launch_find(program, path, err);
     if (status == 0)
-        choose(launcher, named ? named : identify(launch.path), launch.path);
-    launch_clear(&launch);
+        choose(launcher, named ? named : identify(path), path);
     if (status == 0 && !launcher->adapter)
         status = error_set(err, "%s does not say which MPI it belongs to; add -mpi", program);
     return status < 0 ? error_context(err, "--launcher") : 0;
 }
 
-static int take_missing(struct launcher *launcher, const struct adapter *named, bool on_paper,
-                        struct strlist *notes, struct error *err)
+static int take_missing(struct launcher *launcher, const struct adapter *named, bool in_slurm,
+                        bool on_paper, struct strlist *notes, struct error *err)
 {
     error_format(err, 0, "PATH has no launcher for %s; load its module, or use --launcher",
                  named ? "that MPI" : "MPI");
     if (!on_paper)
         return -1;
     strlist_add(notes, err->message);
-    const struct adapter *adapter = named              ? named
-                                    : batch_in_slurm() ? &SLURM_ADAPTER
-                                                       : &OPEN_MPI_ADAPTER;
+    const struct adapter *adapter = named ? named : in_slurm ? &SLURM_ADAPTER : &OPEN_MPI_ADAPTER;
     choose(launcher, adapter, adapter->programs);
     launcher->path[strcspn(launcher->path, " ")] = '\0';
     return 0;
@@ -202,17 +169,18 @@ int launcher_find(struct launcher *launcher, const struct request *request, bool
     const struct adapter *named = request->mpi ? launcher_adapter(request->mpi, err) : NULL;
     if (request->mpi && !named)
         return -1;
-    enum mpi_family family = family_of_program(request->programs[0].argv);
+    enum mpi_flavour flavour = mpi_library_of(request->programs[0].argv).flavour;
+    bool in_slurm = request->environment.in_slurm;
     if (request->launcher && take_given(launcher, named, request->launcher, err) < 0)
         return -1;
-    if (!request->launcher && !find_installed(launcher, named, family))
-        return take_missing(launcher, named, on_paper, notes, err);
-    if (launcher->adapter == &SLURM_ADAPTER && !batch_in_slurm())
+    if (!request->launcher && !find_installed(launcher, named, in_slurm, flavour))
+        return take_missing(launcher, named, in_slurm, on_paper, notes, err);
+    if (launcher->adapter == &SLURM_ADAPTER && !in_slurm)
         strlist_add(notes, "outside a Slurm job, srun may offer only one CPU on each host; "
                            "use salloc or sbatch");
     if (launcher->adapter == &SLURM_ADAPTER)
-        choose_pmi(launcher, family);
-    else if (family && family != launcher->adapter->family)
+        choose_pmi(launcher, flavour, request->environment.slurm_mpi_type);
+    else if (flavour && flavour != launcher->adapter->flavour)
         strlist_addf(notes, "%s seems to be built with another MPI than that of %s",
                      request->programs[0].argv[0], launcher->path);
     return 0;
@@ -228,7 +196,7 @@ static const char *heterogeneous_fault(const struct launcher *srun)
         return "with pmi2 that hangs";
     if (!srun->pmi || strncmp(srun->pmi, "pmix", strlen("pmix")) != 0)
         return NULL;
-    char answer[ANSWER_SIZE];
+    char answer[CAPTURE_ANSWER_SIZE];
     ask(srun->path, "--version", answer);
     const char *version = answer + strcspn(answer, "0123456789");
     return strverscmp(version, PMIX_MENDED) < 0
@@ -247,8 +215,8 @@ int launcher_reconsider(struct launcher *launcher, const struct request *request
     static const char need[] = "srun needs a heterogeneous step for such unequal counts of ranks";
     struct launcher own = {0};
     bool asked_for = request->mpi || request->launcher || request->launcher_options.count;
-    if (asked_for || !launcher->family || !find_mpirun(&own, launcher->family) ||
-        own.adapter->family != launcher->family)
+    if (asked_for || !launcher->flavour || !find_mpirun(&own, launcher->flavour) ||
+        own.adapter->flavour != launcher->flavour)
         return error_set(err, "%s, and %s; name the program's own launcher with -mpi", need, fault);
     strlist_addf(notes, "%s, and %s; using %s instead", need, fault, own.path);
     *launcher = own;

@@ -8,8 +8,8 @@
 struct launcher {
     const struct adapter *adapter;
     char path[PATH_MAX];
-    const char *pmi;        /* for srun: the plug-in that the program's MPI needs, or NULL */
-    enum mpi_family family; /* for srun: that MPI, unless SLURM_MPI_TYPE names the plug-in */
+    const char *pmi;          /* for srun: the plug-in that the program's MPI needs, or NULL */
+    enum mpi_flavour flavour; /* for srun: that MPI, unless SLURM_MPI_TYPE names the plug-in */
 };
 
 /* The adapter for a value of -mpi. */

@@ -29,12 +29,12 @@ static void compose(struct call *call, const struct step *step)
     call_add(call, "--map-by seq --bind-to none --oversubscribe");
     if (step->oversubscribed)
         call_set(call, "OMPI_MCA_mpi_yield_when_idle=1");
-    call_add_list(call, step->options);
+    strlist_extend(&call->words, step->options);
     for (size_t i = 0; i < step->part_count; i++) {
         call_add(call, i ? ": -np" : "-np");
         strlist_addf(&call->words, "%zu", step->parts[i].ranks);
         export_variables(call);
-        call_add_list(call, &step->parts[i].words);
+        strlist_extend(&call->words, &step->parts[i].words);
     }
 }
 
@@ -42,7 +42,7 @@ const struct adapter OPEN_MPI_ADAPTER = {
     .names = "openmpi",
     .programs = "mpirun mpiexec mpirun.openmpi",
     .signature = "Open MPI|OpenRTE",
-    .family = FAMILY_OPEN_MPI,
+    .flavour = FLAVOUR_OPEN_MPI,
     .rank_variable = "OMPI_COMM_WORLD_RANK",
     .local_rank_variable = "OMPI_COMM_WORLD_LOCAL_RANK",
     .has_parts = true,

@@ -4,19 +4,18 @@
  * but after one such step Slurm 22.05's controller fails all later steps, or crashes.
  */
 #include "mpirun/launch/adapter.h"
-#include "mpirun/plan/batch.h"
 
 static void add_component(struct call *call, const struct step *step, size_t hosts, size_t ranks)
 {
     strlist_addf(&call->words, "--nodes=%zu", hosts);
     strlist_addf(&call->words, "--ntasks=%zu", ranks);
     /* Every task sees all that the job has on its host, and the plan has checked that it fits. */
-    call_add(call, batch_in_slurm() ? "--whole --overlap" : "--exclusive");
+    call_add(call, step->in_slurm ? "--whole --overlap" : "--exclusive");
     call_add(call, "--cpu-bind=none");
     /* Options such as --output would divert the probe's answers, and it needs none. */
     if (!step->probing)
-        call_add_list(call, step->options);
-    call_add_list(call, &step->parts[0].words);
+        strlist_extend(&call->words, step->options);
+    strlist_extend(&call->words, &step->parts[0].words);
 }
 
 static void add_hosts(struct call *call, const struct host *hosts, size_t count)

@@ -1,7 +1,7 @@
 #include "mpirun/plan/hosts.h"
 
-#include "base/array.h"
 #include "base/host.h"
+#include "base/keyed.h"
 
 #include <ctype.h>
 #include <netdb.h>
@@ -58,14 +58,14 @@ static int append(struct hosts *hosts, const char *name, size_t slots, struct er
         return error_set(err, "more than %d hosts", HOSTS_LIMIT);
     char key[LONGEST_NAME + 1];
     size_t length = make_key(hosts, name, key);
-    struct host *host = ARRAY_APPEND(hosts->items, hosts->count);
+    struct host *host = KEYED_BYTES(&hosts->index, key, length, hosts->items, hosts->count);
     if (!host)
         return error_no_memory(err);
     *host = (struct host){.name = strdup(name),
                           .local = strcasecmp(key, hosts->own_name) == 0,
                           .slots = slots,
                           .bare = !slots};
-    return !host->name || keyset_add(&hosts->index, key, length) < 0 ? error_no_memory(err) : 0;
+    return host->name ? 0 : error_no_memory(err);
 }
 
 struct host *hosts_add(struct hosts *hosts, const char *name, size_t slots, struct error *err)

@@ -24,12 +24,10 @@ int check_programs_and_groups(const struct request *request, const struct topolo
                               struct error *err)
 {
     int status = check_groups(&request->groups, topology, err);
-    for (size_t i = 0; i < request->program_count && !status; i++) {
-        struct launch launch;
-        if (launch_init(&launch, request->programs[i].argv, err) < 0)
+    char path[PATH_MAX];
+    for (size_t i = 0; i < request->program_count && !status; i++)
+        if (launch_find(request->programs[i].argv[0], path, err) < 0)
             status = launch_failure_status(err);
-        launch_clear(&launch);
-    }
     return status;
 }
 

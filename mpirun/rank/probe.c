@@ -18,8 +18,6 @@ enum { RANK, STATUS, ROOM, WANTED, CPUS, HOST, TEXT, FIELD_COUNT };
 
 enum { MOST_NOTES = 20 };
 
-#define PATIENCE_VARIABLE "LIKWID_MPIRUN_PROBE_SECONDS"
-
 int probe_answer(const struct request *request, FILE *out, struct error *err)
 {
     struct position position;
@@ -110,13 +108,12 @@ static int read_answers(struct survey *survey, FILE *output, struct error *err)
 }
 
 /* Hydra waits for ever for a host that is down. srun may rightly wait, in the queue. */
-static int find_patience(const struct launcher *launcher, const struct hosts *hosts, long *seconds,
-                         struct error *err)
+static int find_patience(const struct launcher *launcher, const struct hosts *hosts,
+                         const char *given, long *seconds, struct error *err)
 {
-    const char *given = getenv(PATIENCE_VARIABLE);
     *seconds = launcher->adapter == &SLURM_ADAPTER ? 0 : 60 + (long)hosts->count / 10;
     if (given && number_parse_integer(given, 0, INT_MAX, seconds, err) < 0)
-        return error_context(err, PATIENCE_VARIABLE);
+        return error_context(err, PROBE_SECONDS_VARIABLE);
     return 0;
 }
 
@@ -124,7 +121,12 @@ static FILE *run_probe(const struct launcher *launcher, const struct request *re
                        struct hosts *hosts, long seconds, struct child *child, struct error *err)
 {
     struct part part = {.ranks = hosts->count};
-    struct step step = {hosts, &part, 1, &request->launcher_options, .probing = true};
+    struct step step = {hosts,
+                        &part,
+                        1,
+                        &request->launcher_options,
+                        .probing = true,
+                        .in_slurm = request->environment.in_slurm};
     struct call call = {0};
     struct launch launch = {0};
     FILE *output = NULL;
@@ -155,7 +157,7 @@ static int check_all_answered(const struct hosts *hosts, const struct launcher *
         return 0;
     char how[128];
     if (launcher_status == CAPTURE_TIMED_OUT)
-        snprintf(how, sizeof how, " within %ld s (" PATIENCE_VARIABLE ")", seconds);
+        snprintf(how, sizeof how, " within %ld s (" PROBE_SECONDS_VARIABLE ")", seconds);
     else
         snprintf(how, sizeof how, ", which ended with status %d", launcher_status);
     if (silent == 1)
@@ -174,7 +176,7 @@ int probe_hosts(const struct launcher *launcher, const struct request *request, 
 {
     struct child child;
     long seconds;
-    if (find_patience(launcher, hosts, &seconds, err) < 0)
+    if (find_patience(launcher, hosts, request->environment.probe_seconds, &seconds, err) < 0)
         return EXIT_FAILURE;
     FILE *output = run_probe(launcher, request, hosts, seconds, &child, err);
     if (!output)
@@ -185,7 +187,7 @@ int probe_hosts(const struct launcher *launcher, const struct request *request, 
     fclose(output);
     if (child.interrupted_by) {
         error_format(err, 0, "interrupted before the job started");
-        return 128 + child.interrupted_by;
+        return LAUNCH_SIGNAL_BASE + child.interrupted_by;
     }
     return status ? status : check_all_answered(hosts, launcher, child.status, seconds, err);
 }

@@ -1,10 +1,10 @@
 #include "mpirun/rank/rank.h"
 
 #include "base/command.h"
+#include "launch/keeper.h"
 #include "mpirun/gather/folder.h"
 #include "mpirun/gather/sender.h"
 #include "mpirun/plan/layout.h"
-#include "mpirun/rank/keeper.h"
 #include "result/runfile.h"
 
 #include <signal.h>
@@ -66,20 +66,22 @@ static int find_cpus(struct rank *self, struct error *err)
     return cpulist_append(&self->cpus, cpus, err);
 }
 
+static int place(struct launch *launch, void *context, struct error *err)
+{
+    struct rank *self = context;
+    if (placement_apply(&self->request->placement, self->topology, &self->cpus, launch,
+                        &self->notes, err) < 0)
+        return -1;
+    say_notes(self);
+    return 0;
+}
+
 static int run_pinned(void *context)
 {
     struct rank *self = context;
-    struct launch launch;
     struct error err;
-    int status = EXIT_FAILURE;
-    if (launch_init(&launch, request_program(self->request, self->position.rank)->argv, &err) < 0) {
-        status = launch_failure_status(&err);
-    } else if (placement_apply(&self->request->placement, self->topology, &self->cpus, &launch,
-                               &self->notes, &err) == 0) {
-        say_notes(self);
-        launch_exec(&launch, &err);
-        status = launch_failure_status(&err);
-    }
+    char **command = request_program(self->request, self->position.rank)->argv;
+    int status = launch_become(command, place, self, &err);
     return give_up(self, status, &err);
 }
 
@@ -104,7 +106,9 @@ static void keep(const struct rank *self, const char *data, size_t size, const s
     const char *folder = self->role->folder;
     int status = folder_store(folder, self->position.rank, data, size, &err);
     if (status < 0) {
-        folder_in_temporary(local, basename(folder));
+        const char *given = request_variable(self->request, "TMPDIR");
+        folder_in_temporary(local, given ? given : self->request->environment.temporary_folder,
+                            basename(folder));
         folder = local;
         status = folder_store(folder, self->position.rank, data, size, &err);
     }
@@ -174,13 +178,14 @@ static int run_measured(void *context)
 static void report_failure(const struct rank *self, int status)
 {
     struct error ignored;
-    bool crashed = status > 128 && status - 128 < SIGRTMIN;
+    int killer = status - LAUNCH_SIGNAL_BASE;
+    bool crashed = killer > 0 && killer < SIGRTMIN;
     if (crashed)
-        say(self, "ended with status %d (%s)", status, strsignal(status - 128));
+        say(self, "ended with status %d (%s)", status, strsignal(killer));
     /* If this fails, the launcher's own status stands. */
     send_failure(&self->contact, self->position.rank, status, &ignored);
     if (crashed)
-        keeper_die_of(status - 128);
+        keeper_die_of(killer);
 }
 
 int rank_main(const struct request *request, const struct role *role)

@@ -53,8 +53,10 @@ int role_enter(const struct request *request, struct position *position, struct 
     else
         host_name(position->host);
 
-    for (size_t i = 0; i < request->variables.count; i++)
-        if (putenv(request->variables.items[i]) != 0)
+    for (size_t i = 0; i < request->variables.count; i++) {
+        char *setting = strdup(request->variables.items[i]); /* It outlives the request. */
+        if (!setting || putenv(setting) != 0)
             return error_no_memory(err);
+    }
     return 0;
 }

@@ -40,7 +40,7 @@ static int resolve_groups(struct job *job, struct error *err)
         job->sets[job->set_count] = set;
         for (size_t i = 0; i < set->notes.count; i++)
             strlist_add_once(&job->result->notes, "%s", set->notes.items[i]);
-        /* A NUMA node's column of zeros would pass for no traffic. */
+        /* Without the note, zeros in a NUMA node's columns would be read as no traffic. */
         if (job->cpus.count > 1 && has_socket_events(set) && spans_numa_nodes(machine))
             strlist_add_once(&job->result->notes,
                              "socket-wide counts are not split by NUMA node: the column of a "
@@ -56,11 +56,9 @@ static int prepare_command(struct job *job, struct error *err)
         job->failure_status = launch_failure_status(err);
         return -1;
     }
-    struct strlist *words = &job->result->command;
-    strlist_clear(words);
-    for (char *const *word = request->command; *word; word++)
-        if (strlist_add(words, *word) < 0)
-            return error_no_memory(err);
+    strlist_clear(&job->result->command);
+    if (strlist_add_all(&job->result->command, request->command) < 0)
+        return error_no_memory(err);
     if (!request->placement)
         return 0;
     return placement_apply(request->placement, request->topology, &job->cpus, &job->launch,

@@ -3,11 +3,9 @@
 #include "base/clock.h"
 #include "perfctr/regions/regions.h"
 
-#include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
-/* A run on its own is a job of one launcher, which no other on the host can be taken for. */
+/* A run outside an MPI job gets a number that no other run on this host has. */
 static uint64_t job_of(const struct measure_request *request)
 {
     uint64_t identity[] = {(uint64_t)getpid(), clock_nanoseconds(CLOCK_MONOTONIC)};
@@ -34,24 +32,26 @@ static struct regions *prepare_regions(const struct job *job, struct error *err)
                            err);
 }
 
-static void export_settings(struct launch *launch, const struct strlist *settings)
+static int add_library_folder(struct job *job, struct error *err)
 {
-    for (size_t i = 0; i < settings->count; i++) {
-        const char *setting = settings->items[i];
-        int length = (int)strcspn(setting, "=");
-        char name[64];
-        snprintf(name, sizeof name, "%.*s", length, setting);
-        launch_setenv(launch, name, "%s", setting + length + 1);
-    }
+    /* That folder holds liblikwid alone, so a program gets the one that can read the brief. */
+    char folder[PATH_MAX];
+    if (install_path(folder, INSTALL_PRIVATE_LIB, "marker", err) < 0)
+        return -1;
+    launch_prefer_libraries(&job->launch, folder);
+    return 0;
 }
 
 int marked_run(struct job *job, struct error *err)
 {
+    bool is_first_run = !job->regions;
+    if (is_first_run && add_library_folder(job, err) < 0)
+        return -1;
     marked_forget(job);
     job->regions = prepare_regions(job, err);
     if (!job->regions)
         return -1;
-    export_settings(&job->launch, regions_environment(job->regions));
+    launch_putenv(&job->launch, regions_environment(job->regions));
     if (job->request->observer.abandoned)
         witness_start(&job->witness, job->request->observer.abandoned,
                       regions_folder(job->regions));

@@ -50,8 +50,7 @@ struct measure_request {
     const char *record_dir;
 
     int rank;
-    uint64_t
-        job; /* the same for ranks that count a host's sockets as one; 0 for a run on its own */
+    uint64_t job; /* identifies the MPI job, whose ranks share sockets' counters; 0 outside one */
     long repeats; /* that many runs, each a rank of its own; it stops after one that fails */
 
     struct measure_observer observer;

@@ -131,7 +131,7 @@ static int open_pooled(struct run *run, struct counter_site site, struct error *
     return open_on(run, site, err);
 }
 
-/* Before the run, --strict refuses them. */
+/* Notes what cannot be counted as asked. Before the run, --strict makes that an error. */
 static int tell_gaps(const struct run *run, bool ended, struct error *err)
 {
     struct gaps gaps = {0};

@@ -1,29 +1,13 @@
 #include "perfctr/perfscope/gnuplot.h"
 
+#include "launch/helper.h"
+
 #include <errno.h>
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/ioctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { PIPE_SIZE = 1 << 20 };
-
-static int spawn(pid_t *pid, int input, int output)
-{
-    char *argv[] = {"gnuplot", "--default-settings", NULL};
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-    int failure = posix_spawnp(pid, argv[0], &actions, &attributes, argv, environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    return failure;
-}
 
 int gnuplot_start(struct gnuplot *gnuplot, int output, struct error *err)
 {
@@ -32,7 +16,9 @@ int gnuplot_start(struct gnuplot *gnuplot, int output, struct error *err)
         return error_system(err, errno, "cannot start gnuplot");
     fcntl(ends[1], F_SETPIPE_SZ, PIPE_SIZE);
     FILE *commands = fdopen(ends[1], "w");
-    int failure = commands ? spawn(&gnuplot->pid, ends[0], output) : errno;
+    char *argv[] = {"gnuplot", "--default-settings", NULL};
+    const int streams[] = {ends[0], output, HELPER_OURS};
+    int failure = commands ? helper_start(&gnuplot->pid, argv, streams, true) : errno;
     close(ends[0]);
     if (!failure) {
         gnuplot->commands = commands;
@@ -62,9 +48,7 @@ int gnuplot_finish(struct gnuplot *gnuplot, struct error *err)
         return 0;
     fclose(gnuplot->commands);
     gnuplot->commands = NULL;
-    int status = 0;
-    waitpid(gnuplot->pid, &status, 0);
-    return status == 0 ? 0 : error_set(err, "gnuplot failed");
+    return helper_wait(gnuplot->pid) <= 0 ? 0 : error_set(err, "gnuplot failed");
 }
 
 int gnuplot_list_terminals(struct strlist *names, struct error *err)

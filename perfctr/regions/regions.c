@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 #include "base/descriptors.h"
-#include "base/install.h"
 #include "base/output.h"
 #include "perfctr/regions/briefing.h"
 #include "perfctr/units/keeper.h"
@@ -84,19 +83,6 @@ static int write_brief(const struct regions *regions, struct error *err)
     return 0;
 }
 
-/* That folder holds liblikwid alone, so a program gets the one that can read the brief. */
-static int add_library_path(struct strlist *environment, struct error *err)
-{
-    char folder[PATH_MAX];
-    if (install_path(folder, INSTALL_PRIVATE_LIB, "marker", err) < 0)
-        return -1;
-    const char *rest = getenv("LD_LIBRARY_PATH");
-    rest = rest ? rest : "";
-    if (!strpbrk(folder, ":;$"))
-        strlist_addf(environment, "LD_LIBRARY_PATH=%s%s%s", folder, *rest ? ":" : "", rest);
-    return 0;
-}
-
 static int set_environment(struct regions *regions, const struct regions_request *request,
                            struct error *err)
 {
@@ -113,8 +99,6 @@ static int set_environment(struct regions *regions, const struct regions_request
     }
     free(events);
     free(cpus);
-    if (add_library_path(environment, err) < 0)
-        return -1;
     return !events || !cpus || environment->failed ? error_no_memory(err) : 0;
 }
 

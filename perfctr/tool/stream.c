@@ -73,7 +73,7 @@ static void pass_on(struct result *result, void *context)
     result_drop_intervals(result->ranks);
 }
 
-/* A timeline's layout has no place for it. */
+/* A timeline has no column for the coverage, so a note gives the lowest. */
 static void note_coverage(struct result *result)
 {
     float lowest = 1;

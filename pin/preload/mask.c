@@ -14,9 +14,8 @@ static bool kernel_takes(size_t size)
     return sched_getaffinity(0, size, alloca(size)) == 0 || errno != EINVAL;
 }
 
-const struct cpulist *mask_init(void)
+const struct cpulist *mask_init(const char *text)
 {
-    const char *text = getenv("LIKWID_PIN");
     struct error ignored;
     if (!text || cpulist_parse(&list, text, &ignored) < 0)
         return NULL;

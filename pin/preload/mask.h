@@ -11,8 +11,9 @@
 /* Stands where a CPU number is expected. */
 enum { SEVERAL_CPUS = -1 };
 
-/* Reads the list from LIKWID_PIN, and returns it; NULL if there is none. Call it once, first. */
-const struct cpulist *mask_init(void);
+/* Returns the list in `text`, the value of LIKWID_PIN; NULL if there is none. Call it once, first.
+ */
+const struct cpulist *mask_init(const char *text);
 
 /* Above every CPU number that these functions return. */
 size_t mask_cpu_limit(void);

@@ -59,7 +59,7 @@ static void start(void)
 {
     int saved_errno = errno;
     const char *mask = getenv("LIKWID_SKIP");
-    cpus = mask_init();
+    cpus = mask_init(getenv("LIKWID_PIN"));
     if (cpus && !getenv("LIKWID_SILENT"))
         messages_enable(cpus);
     skip_mask = mask ? strdup(mask) : NULL;

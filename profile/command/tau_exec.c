@@ -7,7 +7,6 @@ static const struct command COMMAND = {
     .summary = "Profile a dynamically linked program without rebuilding it.\n"
                "It times main, each thread and the MPI calls, and writes profile.N.C.T files\n"
                "to PROFILEDIR. TAU_TRACE=1 writes a trace to TRACEDIR instead.",
-    .options = EXEC_OPTIONS,
     .examples = "TAU_COMM_MATRIX=1 mpirun -np 4 tau_exec ./app\n"
                 "  Time the MPI calls, and count the bytes between each pair of ranks.\n"
                 "tau_exec -io -memory sort big.txt\n"
@@ -19,5 +18,8 @@ static const struct command COMMAND = {
 
 int main(int argc, char **argv)
 {
-    return command_finish(exec_run(command_start(&COMMAND, argc, argv)));
+    struct exec_choices chosen = {0};
+    int status = exec_run(&chosen, exec_parse(&chosen, COMMAND, argc, argv));
+    strlist_clear(&chosen.libraries);
+    return command_finish(status);
 }

@@ -1,6 +1,7 @@
 #include "profile/exec/options.h"
 
 #include "base/number.h"
+#include "launch/executable.h"
 #include "launch/rank.h"
 #include "profile/wrapper/tags.h"
 #include "trace/format.h"
@@ -11,35 +12,40 @@
 #include <string.h>
 #include <unistd.h>
 
-struct exec_choices exec_choices;
-
-const struct option_spec EXEC_OPTIONS[] = {
-    {"-io", OPTION_FLAG, NULL, &exec_choices.io, "measure calls, bytes and bandwidth of each file"},
-    {"-memory", OPTION_FLAG, NULL, &exec_choices.memory,
-     "measure allocations, the heap's high-water mark, footprint, headroom and leaks"},
-    {"-ebs", OPTION_FLAG, NULL, &exec_choices.sampling, "sample the program's own functions"},
-    {"-ebs_period", OPTION_TEXT, "N", &exec_choices.period,
-     "microseconds, or counts of the source, between samples"},
-    {"-ebs_source", OPTION_TEXT, "EVENT", &exec_choices.source,
-     "sample on this event instead of the CPU clock"},
-    {"-ebs_resolution", OPTION_TEXT, "UNIT", &exec_choices.resolution,
-     "add samples up by file, function or line (the default)"},
-    {"-ebs_unwind", OPTION_FLAG, NULL, &exec_choices.unwinding, "record each sample's call stack"},
-    {"-T", OPTION_TEXT, "TAGS", &exec_choices.tags,
-     "TAU's configuration tags; the tag serial leaves MPI calls unmeasured"},
-    {"-loadlib", OPTION_LIST, "LIBRARY", &exec_choices.libraries, "preload this library as well"},
-    {"-s", OPTION_FLAG, NULL, &exec_choices.show,
-     "print the variables and the command, and do not run it"},
-    {"-v", OPTION_FLAG, NULL, &exec_choices.verbose, "show them on stderr, and run it"},
-    {"-gdb", OPTION_FLAG, NULL, &exec_choices.debugger, "run the program under gdb"},
-    {"-memory_debug", OPTION_REFUSED, NULL, NULL, "there are no guard pages; -memory finds leaks"},
-    {"-ompt", OPTION_REFUSED, NULL, NULL, "OpenMP regions get no timers; -ebs samples all threads"},
-    {"-cupti, -cuda, -cupti_pc, -um, -rocm, -rocm_pc, -l0, -opencl, -openacc", OPTION_REFUSED, NULL,
-     NULL, "GPUs are not measured"},
-    {"-syscall", OPTION_REFUSED, NULL, NULL, "-io times the calls on files"},
-    {"-monitoring", OPTION_REFUSED, NULL, NULL, "likwid-perfctr -t takes periodic readings"},
-    {0},
-};
+char **exec_parse(struct exec_choices *chosen, struct command command, int argc, char **argv)
+{
+    const struct option_spec options[] = {
+        {"-io", OPTION_FLAG, NULL, &chosen->io, "measure calls, bytes and bandwidth of each file"},
+        {"-memory", OPTION_FLAG, NULL, &chosen->memory,
+         "measure allocations, the heap's high-water mark, footprint, headroom and leaks"},
+        {"-ebs", OPTION_FLAG, NULL, &chosen->sampling, "sample the program's own functions"},
+        {"-ebs_period", OPTION_TEXT, "N", &chosen->period,
+         "microseconds, or counts of the source, between samples"},
+        {"-ebs_source", OPTION_TEXT, "EVENT", &chosen->source,
+         "sample on this event instead of the CPU clock"},
+        {"-ebs_resolution", OPTION_TEXT, "UNIT", &chosen->resolution,
+         "add samples up by file, function or line (the default)"},
+        {"-ebs_unwind", OPTION_FLAG, NULL, &chosen->unwinding, "record each sample's call stack"},
+        {"-T", OPTION_TEXT, "TAGS", &chosen->tags,
+         "TAU's configuration tags; the tag serial leaves MPI calls unmeasured"},
+        {"-loadlib", OPTION_LIST, "LIBRARY", &chosen->libraries, "preload this library as well"},
+        {"-s", OPTION_FLAG, NULL, &chosen->show,
+         "print the variables and the command, and do not run it"},
+        {"-v", OPTION_FLAG, NULL, &chosen->verbose, "show them on stderr, and run it"},
+        {"-gdb", OPTION_FLAG, NULL, &chosen->debugger, "run the program under gdb"},
+        {"-memory_debug", OPTION_REFUSED, NULL, NULL,
+         "there are no guard pages; -memory finds leaks"},
+        {"-ompt", OPTION_REFUSED, NULL, NULL,
+         "OpenMP regions get no timers; -ebs samples all threads"},
+        {"-cupti, -cuda, -cupti_pc, -um, -rocm, -rocm_pc, -l0, -opencl, -openacc", OPTION_REFUSED,
+         NULL, NULL, "GPUs are not measured"},
+        {"-syscall", OPTION_REFUSED, NULL, NULL, "-io times the calls on files"},
+        {"-monitoring", OPTION_REFUSED, NULL, NULL, "likwid-perfctr -t takes periodic readings"},
+        {0},
+    };
+    command.shared_options = options;
+    return command_start(&command, argc, argv);
+}
 
 static bool lists(const char *list, const char *word)
 {
@@ -60,9 +66,9 @@ static void pass_on(struct launch *launch, const char *variable, const char *val
     launch_setenv(launch, "TAU_SAMPLING", "1");
 }
 
-static int choose_sampling(struct launch *launch, struct error *err)
+static int choose_sampling(const struct exec_choices *chosen, struct launch *launch,
+                           struct error *err)
 {
-    const struct exec_choices *chosen = &exec_choices;
     long period;
     if (chosen->period && number_parse_integer(chosen->period, 1, LONG_MAX, &period, err) < 0)
         return error_context(err, "-ebs_period");
@@ -89,11 +95,12 @@ static int check_trace_format(const struct launch *launch, struct error *err)
     return is_on(launch, "TAU_TRACE") && name && *name && !trace_format(name, err) ? -1 : 0;
 }
 
-static int choose_memory(struct launch *launch, struct error *err)
+static int choose_memory(const struct exec_choices *chosen, struct launch *launch,
+                         struct error *err)
 {
     static const char *const readings[] = {"TAU_TRACK_MEMORY_FOOTPRINT", "TAU_TRACK_HEADROOM",
                                            NULL};
-    if (!exec_choices.memory && !is_on(launch, "TAU_TRACK_MEMORY_LEAKS"))
+    if (!chosen->memory && !is_on(launch, "TAU_TRACK_MEMORY_LEAKS"))
         return 0;
     for (const char *const *variable = readings; *variable; variable++)
         if (!launch_getenv(launch, *variable))
@@ -101,12 +108,12 @@ static int choose_memory(struct launch *launch, struct error *err)
     return launch_preload(launch, INSTALL_PRIVATE_LIB, "libTAU-memory.so", err);
 }
 
-static int preload_own(struct launch *launch, struct error *err)
+static int preload_own(const struct exec_choices *chosen, struct launch *launch, struct error *err)
 {
     if (launch_preload(launch, INSTALL_PRIVATE_LIB, "libTAU-exec.so", err) < 0 ||
-        choose_memory(launch, err) < 0 ||
-        (exec_choices.io && launch_preload(launch, INSTALL_PRIVATE_LIB, "libTAU-io.so", err) < 0) ||
-        (!lists(exec_choices.tags, "serial") &&
+        choose_memory(chosen, launch, err) < 0 ||
+        (chosen->io && launch_preload(launch, INSTALL_PRIVATE_LIB, "libTAU-io.so", err) < 0) ||
+        (!lists(chosen->tags, "serial") &&
          launch_preload(launch, INSTALL_LIB, "libTAU-mpi.so.0", err) < 0))
         return -1;
     /* As a mere dependency it would come after the C library, whose longjmp() it replaces. */
@@ -125,18 +132,18 @@ static int preload_users(struct launch *launch, const char *library, struct erro
     return launch_preload_file(launch, library, err);
 }
 
-int exec_prepare(struct launch *launch, struct error *err)
+int exec_prepare(const struct exec_choices *chosen, struct launch *launch, struct error *err)
 {
-    if (launch_is_static(launch))
+    if (executable_is_static(launch->path))
         return error_set(err, "%s is statically linked, so nothing can be preloaded; try tau_pin",
                          launch->argv[0]);
     if (rank_read().number == 0)
-        tags_note_missing("-T", exec_choices.tags, ",");
-    if (check_trace_format(launch, err) < 0 || choose_sampling(launch, err) < 0 ||
-        preload_own(launch, err) < 0)
+        tags_note_missing("-T", chosen->tags, ",");
+    if (check_trace_format(launch, err) < 0 || choose_sampling(chosen, launch, err) < 0 ||
+        preload_own(chosen, launch, err) < 0)
         return -1;
-    for (size_t i = 0; i < exec_choices.libraries.count; i++)
-        if (preload_users(launch, exec_choices.libraries.items[i], err) < 0)
+    for (size_t i = 0; i < chosen->libraries.count; i++)
+        if (preload_users(launch, chosen->libraries.items[i], err) < 0)
             return -1;
     return launch->environment.failed ? error_no_memory(err) : 0;
 }

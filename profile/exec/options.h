@@ -2,21 +2,21 @@
 #ifndef PROFILE_EXEC_OPTIONS_H
 #define PROFILE_EXEC_OPTIONS_H
 
-#include "base/options.h"
+#include "base/command.h"
 #include "launch/launch.h"
 
-/* Parsing these fills `exec_choices`. */
-extern const struct option_spec EXEC_OPTIONS[];
-
-extern struct exec_choices {
+struct exec_choices {
     const char *tags;
     bool io, memory, sampling, unwinding;
     const char *period, *source, *resolution;
     struct strlist libraries;
     bool show, verbose, debugger;
-} exec_choices;
+};
+
+/* As command_start(), for a command that takes these options besides its own. */
+char **exec_parse(struct exec_choices *chosen, struct command command, int argc, char **argv);
 
 /* Sets the variables, LD_PRELOAD among them, that have the launch measured as chosen. */
-int exec_prepare(struct launch *launch, struct error *err);
+int exec_prepare(const struct exec_choices *chosen, struct launch *launch, struct error *err);
 
 #endif

@@ -1,78 +1,52 @@
 #include "profile/exec/run.h"
 
-#include "base/command.h"
-#include "base/escape.h"
+#include "launch/line.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
-/* The variables that differ from ours, and then the command: the arguments for env. */
-static void list_words(const struct launch *launch, struct strlist *words)
-{
-    for (char **item = launch->environment.items; *item; item++) {
-        char **own = environ;
-        while (*own && strcmp(*own, *item) != 0)
-            own++;
-        if (!*own)
-            strlist_add(words, *item);
-    }
-    for (char *const *word = launch->argv; *word; word++)
-        strlist_add(words, *word);
-}
+struct exec_run {
+    const struct exec_choices *chosen;
+    struct strlist words; /* a call of env that starts the program */
+};
 
-static void show(const struct strlist *words, FILE *out)
+static int prepare(struct launch *launch, void *context, struct error *err)
 {
-    fputs("env", out);
-    for (size_t i = 0; i < words->count; i++) {
-        putc(' ', out);
-        escape_shell(out, words->items[i]);
-    }
-    putc('\n', out);
-}
-
-/* gdb itself is not to be measured, so env sets the variables for the program alone. */
-static int run_in_debugger(const struct strlist *words, struct error *err)
-{
-    struct strlist command = {0};
-    struct launch debugger = {0};
-    strlist_split(&command, "gdb --args env", " ");
-    strlist_extend(&command, words);
-    if (command.failed)
-        error_format(err, 0, "out of memory");
-    else if (launch_init(&debugger, command.items, err) == 0)
-        launch_exec(&debugger, err);
-    launch_clear(&debugger);
-    strlist_clear(&command);
-    return -1;
-}
-
-static int run(struct launch *launch, struct error *err)
-{
-    struct strlist words = {0};
-    if (exec_prepare(launch, err) < 0) {
-        err->code = 0; /* Our own refusal, not the command's. */
+    struct exec_run *run = context;
+    const struct exec_choices *chosen = run->chosen;
+    struct strlist ours = {environ};
+    if (exec_prepare(chosen, launch, err) < 0)
         return -1;
-    }
-    list_words(launch, &words);
-    if (exec_choices.show || exec_choices.verbose)
-        show(&words, exec_choices.show ? stdout : stderr);
-    int status = exec_choices.show       ? 0
-                 : exec_choices.debugger ? run_in_debugger(&words, err)
-                                         : launch_exec(launch, err);
-    strlist_clear(&words);
-    return status;
+    if (!chosen->show && !chosen->verbose && !chosen->debugger)
+        return 0;
+    while (environ[ours.count])
+        ours.count++;
+    strlist_add(&run->words, "env");
+    for (char **item = launch->environment.items; *item; item++)
+        if (strlist_find(&ours, *item) < 0)
+            strlist_add(&run->words, *item);
+    strlist_add_all(&run->words, launch->argv);
+    if (chosen->show || chosen->verbose)
+        line_write(&run->words, chosen->show ? stdout : stderr);
+    return chosen->show || chosen->debugger ? LAUNCH_SKIP : 0;
 }
 
-int exec_run(char *const *command)
+int exec_run(const struct exec_choices *chosen, char *const *command)
 {
-    struct launch launch;
+    struct exec_run run = {chosen};
+    struct strlist debugger = {0};
     struct error err;
-    int status = EXIT_SUCCESS;
-    if (launch_init(&launch, command, &err) < 0 || run(&launch, &err) < 0) {
-        command_fail(&err);
-        status = launch_failure_status(&err);
+    int status = launch_become(command, prepare, &run, &err);
+    /* gdb itself is not to be measured, so env sets the variables for the program alone. */
+    if (!status && !chosen->show) {
+        strlist_split(&debugger, "gdb --args", " ");
+        strlist_extend(&debugger, &run.words);
+        error_format(&err, 0, "out of memory");
+        status = debugger.failed ? EXIT_FAILURE : launch_become(debugger.items, NULL, NULL, &err);
     }
-    launch_clear(&launch);
+    if (status)
+        command_fail(&err);
+    strlist_clear(&debugger);
+    strlist_clear(&run.words);
     return status;
 }

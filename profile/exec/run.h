@@ -4,7 +4,7 @@
 
 #include "profile/exec/options.h"
 
-/* Becomes the command, measured as `exec_choices` say. Otherwise returns an exit status. */
-int exec_run(char *const *command);
+/* Becomes the command, measured as chosen. Otherwise returns an exit status. */
+int exec_run(const struct exec_choices *chosen, char *const *command);
 
 #endif

@@ -2,8 +2,7 @@
  * Times Python's calls; tau_python.py loads it. It declares the few functions of the interpreter
  * that it needs, which are alike in all CPythons from 3.9, so one build serves them all.
  */
-#include "base/array.h"
-#include "base/keyset.h"
+#include "base/keyed.h"
 #include "profile/api/TAU.h"
 #include "runtime/profiler/profiler.h"
 
@@ -53,12 +52,9 @@ static struct region *recall(const void *key)
 static void remember(const void *key, struct region *timer)
 {
     pthread_mutex_lock(&known.lock);
-    long number = ARRAY_APPEND(known.timers, known.timer_count)
-                      ? keyset_add(&known.keys, &key, sizeof key)
-                      : -1;
-    if (number >= 0)
-        known.timers[number] = timer;
-    known.timer_count = known.keys.count;
+    struct region **slot = KEYED_ELEMENT(&known.keys, key, known.timers, known.timer_count);
+    if (slot)
+        *slot = timer;
     pthread_mutex_unlock(&known.lock);
 }
 

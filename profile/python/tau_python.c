@@ -8,50 +8,14 @@
 #include <string.h>
 #include <unistd.h>
 
-static const char *interpreter = "python3";
-static bool is_module;
-
-static const struct option_spec OWN_OPTIONS[] = {
-    {"-m", OPTION_FLAG, NULL, &is_module, "run a module, as python -m does"},
-    {"-tau-python-interpreter", OPTION_TEXT, "PYTHON", &interpreter,
-     "the interpreter (default: python3)"},
-};
-
-static struct command command = {
-    .name = "tau_python",
-    .usage = "[OPTION]... SCRIPT [ARGUMENT]...\n"
-             "[OPTION]... -m MODULE [ARGUMENT]...",
-    .summary = "Profile the functions of a Python program.\n"
-               "It counts and times each call, in all threads, and takes the options of tau_exec.",
-    .examples = "tau_python solve.py input && pprof\n"
-                "  See which functions take the time.\n"
-                "mpirun -np 4 tau_python -io -m solver\n"
-                "  Also measure the MPI calls and the files of each rank.",
-    .needs_arguments = true,
-};
-
-/* Ours, then those of tau_exec. To be freed. */
-static struct option_spec *all_options(void)
-{
-    size_t count = 0;
-    while (EXEC_OPTIONS[count++].names)
-        continue;
-    struct option_spec *options = malloc(sizeof OWN_OPTIONS + count * sizeof *options);
-    if (options)
-        memcpy(mempcpy(options, OWN_OPTIONS, sizeof OWN_OPTIONS), EXEC_OPTIONS,
-               count * sizeof *options);
-    return options;
-}
-
-/* If it is a script, such as pyenv's, all the commands of that would be profiled too. */
-static void add_interpreter(struct strlist *words)
+/* A script such as pyenv's is asked for the real one, or its commands would be profiled too. */
+static void add_interpreter(struct strlist *words, const char *interpreter)
 {
     char *question[] = {(char *)interpreter, "-c", "import sys; print(sys.executable)", NULL};
-    char start[2] = "";
+    char start[2] = "", path[PATH_MAX];
     struct strlist answer = {0};
-    struct launch launch;
     struct error ignored;
-    FILE *file = launch_init(&launch, question, &ignored) == 0 ? fopen(launch.path, "re") : NULL;
+    FILE *file = launch_find(interpreter, path, &ignored) == 0 ? fopen(path, "re") : NULL;
     if (file && fread(start, sizeof start, 1, file) == 1 && memcmp(start, "#!", sizeof start) == 0)
         capture_lines(&answer, question, &ignored);
     const char *last = answer.count ? answer.items[answer.count - 1] : "";
@@ -59,10 +23,10 @@ static void add_interpreter(struct strlist *words)
     if (file)
         fclose(file);
     strlist_clear(&answer);
-    launch_clear(&launch);
 }
 
-static int list_words(struct strlist *words, char *const *operands, struct error *err)
+static int list_words(struct strlist *words, const char *interpreter, bool is_module,
+                      char *const *operands, struct error *err)
 {
     char runner[PATH_MAX];
     if (!*operands)
@@ -71,25 +35,45 @@ static int list_words(struct strlist *words, char *const *operands, struct error
         return error_system(err, errno, "cannot read %s", *operands);
     if (install_path(runner, INSTALL_PRIVATE_LIB, "tau_python.py", err) < 0)
         return -1;
-    add_interpreter(words);
+    add_interpreter(words, interpreter);
     strlist_add(words, runner);
     strlist_add(words, is_module ? "module" : "script");
-    for (; *operands; operands++)
-        strlist_add(words, *operands);
+    strlist_add_all(words, operands);
     return words->failed ? error_no_memory(err) : 0;
 }
 
 int main(int argc, char **argv)
 {
+    const char *interpreter = "python3";
+    bool is_module = false;
+    const struct option_spec options[] = {
+        {"-m", OPTION_FLAG, NULL, &is_module, "run a module, as python -m does"},
+        {"-tau-python-interpreter", OPTION_TEXT, "PYTHON", &interpreter,
+         "the interpreter (default: python3)"},
+        {0},
+    };
+    const struct command command = {
+        .name = "tau_python",
+        .usage = "[OPTION]... SCRIPT [ARGUMENT]...\n"
+                 "[OPTION]... -m MODULE [ARGUMENT]...",
+        .summary =
+            "Profile the functions of a Python program.\n"
+            "It counts and times each call, in all threads, and takes the options of tau_exec.",
+        .options = options,
+        .examples = "tau_python solve.py input && pprof\n"
+                    "  See which functions take the time.\n"
+                    "mpirun -np 4 tau_python -io -m solver\n"
+                    "  Also measure the MPI calls and the files of each rank.",
+        .needs_arguments = true,
+    };
+    struct exec_choices chosen = {0};
     struct strlist words = {0};
     struct error err;
-    if (!(command.options = all_options())) {
-        error_no_memory(&err);
-        return command_fail(&err);
-    }
-    char **operands = command_start(&command, argc, argv);
-    int status =
-        list_words(&words, operands, &err) < 0 ? command_fail(&err) : exec_run(words.items);
+    char **operands = exec_parse(&chosen, command, argc, argv);
+    int status = list_words(&words, interpreter, is_module, operands, &err) < 0
+                     ? command_fail(&err)
+                     : exec_run(&chosen, words.items);
     strlist_clear(&words);
+    strlist_clear(&chosen.libraries);
     return command_finish(status);
 }

@@ -2,9 +2,9 @@
 
 #include "base/array.h"
 #include "base/install.h"
+#include "launch/line.h"
 #include "profile/wrapper/compiler.h"
 #include "profile/wrapper/support.h"
-#include "profile/wrapper/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -89,8 +89,8 @@ static int make_support_object(struct build *build, const struct support *suppor
     FILE *source = support_source(support, err);
     if (!source)
         return -1;
-    build->support_object =
-        compiler_make_object(&build->compiler, &build->invocation.arguments, source, err);
+    build->support_object = compiler_make_object(&build->compiler, &build->invocation.arguments,
+                                                 source, build->temporary_folder, err);
     fclose(source);
     return build->support_object ? 0 : -1;
 }
@@ -163,7 +163,7 @@ static int add_link_flags(struct build *build, struct strlist *command, struct e
                               "-optDisable to TAU_OPTIONS");
     if (build_add_libraries(build, command, err) < 0)
         return -1;
-    return words_split(command, build->link_flags, err);
+    return line_split(command, build->link_flags, true, err);
 }
 
 int build_command(struct build *build, bool only_to_show, struct strlist *command,
@@ -180,7 +180,7 @@ int build_command(struct build *build, bool only_to_show, struct strlist *comman
     strlist_extend(command, &build->compiler);
     if (hooks && (generic || has_selected_source(build)))
         add_hooks(build, gnu, command);
-    if (compiles && words_split(command, build->compile_flags, err) < 0)
+    if (compiles && line_split(command, build->compile_flags, true, err) < 0)
         return -1;
     if (links)
         build_add_mpi_entries(build, command);

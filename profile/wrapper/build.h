@@ -15,6 +15,7 @@ struct build {
     bool link_only;                         /* no hooks */
     bool with_headers;                      /* functions in the user's headers get hooks too */
     const char *compile_flags, *link_flags; /* further words; may be NULL */
+    const char *temporary_folder;           /* may be NULL */
     char *support_object;                   /* a temporary file, once it is made */
 };
 
@@ -22,8 +23,7 @@ struct build {
 int build_add_includes(struct strlist *command, struct error *err);
 int build_add_libraries(const struct build *build, struct strlist *command, struct error *err);
 
-/* These must precede the MPI library. They need no MPI, which the user's words may or may not name.
- */
+/* Adds libTAU-mpi, which must precede the MPI library and is harmless without one. */
 void build_add_mpi_entries(const struct build *build, struct strlist *command);
 
 /* The whole command. With `only_to_show`, it makes no temporary file. */

@@ -14,10 +14,10 @@ bool compiler_is_gnu(const struct strlist *compiler);
 
 /*
  * Compiles the C code in `source` for the target that `arguments` choose. Returns the name of a
- * temporary file, which the caller removes and frees.
+ * temporary file in `folder` (by default /tmp), which the caller removes and frees.
  */
 char *compiler_make_object(const struct strlist *compiler, const struct strlist *arguments,
-                           FILE *source, struct error *err);
+                           FILE *source, const char *folder, struct error *err);
 
 /* Adds the object file `addition` to `object`, which is removed after a failure. */
 int compiler_merge(const struct strlist *compiler, const char *object, const char *addition,

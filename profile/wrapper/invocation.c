@@ -2,7 +2,7 @@
 
 #include "base/output.h"
 #include "base/textfile.h"
-#include "profile/wrapper/words.h"
+#include "launch/line.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -99,7 +99,7 @@ static void expand(struct strlist *expanded, const char *word)
         strlist_add(expanded, word);
         return;
     }
-    words_split(expanded, file.next, &ignored);
+    line_split(expanded, file.next, true, &ignored);
     textfile_close(&file);
 }
 

@@ -1,11 +1,10 @@
 #include "base/command.h"
 #include "base/output.h"
+#include "launch/helper.h"
 #include "report/command/request.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -48,14 +47,8 @@ static const char *setting(const char *name, const char *otherwise)
 static int start_browser(char *browser, char *path)
 {
     pid_t child;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-        posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
-    int failure =
-        posix_spawnp(&child, browser, &actions, NULL, (char *[]){browser, path, NULL}, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    return failure;
+    const int streams[] = {HELPER_NOTHING, HELPER_NOTHING, HELPER_NOTHING};
+    return helper_start(&child, (char *[]){browser, path, NULL}, streams, false);
 }
 
 static void open_report(const char *name)

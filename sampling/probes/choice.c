@@ -1,6 +1,6 @@
 #include "sampling/probes/choice.h"
 
-#include "base/array.h"
+#include "base/keyed.h"
 #include "sampling/probes/libraries.h"
 #include "sampling/probes/rules.h"
 #include "symbols/demangle.h"
@@ -60,10 +60,11 @@ static int add_target(struct choice *choice, const struct routine *routine, stru
     if (choice->target_count == CHOICE_MOST_ROUTINES)
         return error_set(err, "more than %d routines are chosen; narrow them down with -r",
                          CHOICE_MOST_ROUTINES);
-    if (!ARRAY_APPEND(choice->targets, choice->target_count) ||
-        keyset_add(&choice->addresses, key, sizeof key) < 0)
+    struct target *target =
+        KEYED_ELEMENT(&choice->addresses, key, choice->targets, choice->target_count);
+    if (!target)
         return error_no_memory(err);
-    choice->targets[choice->target_count - 1] = (struct target){key[0], routine};
+    *target = (struct target){key[0], routine};
     return 0;
 }
 

@@ -1,8 +1,8 @@
 #include "sampling/probes/family.h"
 
-#include "base/array.h"
 #include "base/clock.h"
 #include "base/host.h"
+#include "base/keyed.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -18,26 +18,22 @@ static void *checked(struct family *family, void *added)
 struct member *family_member(const struct family *family, pid_t tid)
 {
     long number = keyset_find(&family->tids, &tid, sizeof tid);
-    return number >= 0 && (size_t)number < family->member_count && family->members[number].alive
-               ? &family->members[number]
-               : NULL;
+    return number >= 0 && family->members[number].alive ? &family->members[number] : NULL;
 }
 
 static struct member *add_member(struct family *family, struct task task, size_t process,
                                  uint64_t time)
 {
-    long number = keyset_add(&family->tids, &task.tid, sizeof task.tid);
-    family->failed |= number < 0;
-    while (!family->failed && (size_t)number >= family->member_count)
-        checked(family, ARRAY_APPEND(family->members, family->member_count));
+    struct member *member = checked(
+        family, KEYED_ELEMENT(&family->tids, task.tid, family->members, family->member_count));
     if (!family->failed && process == family->process_count &&
         checked(family, ARRAY_APPEND(family->ranks, family->process_count)))
         family->ranks[process] = -1;
-    if (family->failed)
+    if (!member || family->failed)
         return NULL;
-    free(family->members[number].calls);
-    family->members[number] = (struct member){task, true, time, process, .place = -1};
-    return &family->members[number];
+    free(member->calls);
+    *member = (struct member){task, true, time, process, .place = -1};
+    return member;
 }
 
 static bool add_rank(struct family *family, const struct member *member)
@@ -72,13 +68,12 @@ static struct result_row *row_of(struct family *family, const struct member *mem
     struct result_place *place =
         &family->result->ranks[family->ranks[member->process]].places[member->place];
     int64_t key[] = {(int64_t)member->process, member->place, path};
-    long number = keyset_add(&family->rows, key, sizeof key);
-    if (number >= 0 && (size_t)number < family->position_count)
-        return &place->rows[family->positions[number]];
-    if (!checked(family,
-                 number < 0 ? NULL : ARRAY_APPEND(family->positions, family->position_count)))
+    size_t *position = KEYED_ELEMENT(&family->rows, key, family->positions, family->position_count);
+    if (!checked(family, position))
         return NULL;
-    family->positions[number] = place->row_count;
+    if (!family->rows.added)
+        return &place->rows[*position];
+    *position = place->row_count;
     return checked(family, result_add_row(family->result, place, path, family->group, &ignored));
 }
 

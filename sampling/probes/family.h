@@ -46,7 +46,7 @@ struct family {
 int family_start(struct family *family, const struct choice *choice, int node, pid_t first,
                  const char *label, struct error *err);
 
-/* NULL for a stranger. It may move at the next birth. */
+/* NULL if the thread is not the command's, or has ended. Valid until a thread is added. */
 struct member *family_member(const struct family *family, pid_t tid);
 
 /* The path of a call from `caller`, which may be `root`. */

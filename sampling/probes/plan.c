@@ -1,6 +1,6 @@
 #include "sampling/probes/plan.h"
 
-#include "base/array.h"
+#include "base/keyed.h"
 #include "sampling/probes/instructions.h"
 #include "symbols/branches.h"
 
@@ -26,7 +26,7 @@ struct planner {
     size_t length;
 };
 
-/* A probe in the middle of an instruction would corrupt the program, so all must add up. */
+/* A probe in the middle of an instruction corrupts the program, so every byte must decode. */
 static bool decode(struct planner *planner, size_t module, const struct routine *routine)
 {
     const unsigned char *bytes =
@@ -71,15 +71,11 @@ static void add_probe(struct planner *planner, const struct instruction *instruc
 {
     struct probe_plan *plan = planner->plan;
     struct site site = site_of(planner, instruction);
-    long number = planner->failed ? -1 : keyset_add(&plan->sites, &site, sizeof site);
-    if (number < 0 || ((size_t)number == plan->count && !ARRAY_APPEND(plan->probes, plan->count))) {
-        planner->failed = true;
-        return;
-    }
-    plan->probes[number].site = site;
-    plan->probes[number].roles |= roles;
-    if (roles != PROBE_RESUME)
-        plan->probes[number].target = target;
+    struct probe *probe = KEYED_ELEMENT(&plan->sites, site, plan->probes, plan->count);
+    planner->failed |= !probe;
+    if (probe)
+        *probe = (struct probe){site, probe->roles | roles,
+                                roles == PROBE_RESUME ? probe->target : target};
 }
 
 static void watch(struct planner *planner, const char *symbol)

@@ -10,9 +10,7 @@
 
 /* One instruction can have several. They take effect in this order. */
 enum probe_role {
-    /* Whatever was called from here has ended: by a jump and its return, an exception, longjmp().
-     */
-    PROBE_RESUME = 1,
+    PROBE_RESUME = 1, /* the calls made from here are over: by a return, exception or longjmp() */
     PROBE_ENTRY = 2,
     PROBE_LOOP_HEAD = 4, /* an entry that the routine's own loop passes again */
     PROBE_RETURN = 8,

@@ -30,7 +30,7 @@ int session_prepare(struct session *session, const struct launch *launch,
     session->feed.from_exec = true;
     session->counting = (struct counting){&session->family, &session->plan, &session->feed};
     session->estimating = (struct estimating){&session->family, &session->feed};
-    /* A file's number is then its module's. */
+    /* Adding the modules first gives each the same number as a file of the feed. */
     for (size_t i = 0; i < choice->module_count; i++)
         if (spaces_file(&session->feed.spaces, choice->modules[i].path) < 0)
             return error_no_memory(err);

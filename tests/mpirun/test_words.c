@@ -1,3 +1,4 @@
+#include "launch/line.h"
 #include "mpirun/words.h"
 #include "tests/support/unit.h"
 
@@ -28,10 +29,10 @@ START_TEST(options_split_at_blanks_outside_quotes)
 {
     struct strlist words = {0};
     struct error err;
-    ck_assert_int_eq(words_split(&words, " -x\t'A=b c' --mca \"it's\"  '' $HOME ", &err), 0);
+    ck_assert_int_eq(line_split(&words, " -x\t'A=b c' --mca \"it's\"  '' $HOME ", false, &err), 0);
     char *joined = strlist_join(&words, "|");
     ck_assert_str_eq(joined, "-x|A=b c|--mca|it's||$HOME");
-    ck_assert_int_eq(words_split(&words, "-x 'open", &err), -1);
+    ck_assert_int_eq(line_split(&words, "-x 'open", false, &err), -1);
     ck_assert_str_eq(err.message, "a ' is not closed");
     free(joined);
     strlist_clear(&words);

@@ -1,4 +1,6 @@
-#include "profile/wrapper/words.h"
+#include "launch/line.h"
+
+#include "base/escape.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,7 +8,7 @@
 static const char BLANKS[] = " \t\r\n";
 
 /* Returns what follows the word, or NULL if a quote stays open. */
-static const char *copy_word(char *word, const char *text)
+static const char *copy_word(char *word, const char *text, bool escapes)
 {
     char quote = 0;
     for (; *text && (quote || !strchr(BLANKS, *text)); text++) {
@@ -14,7 +16,7 @@ static const char *copy_word(char *word, const char *text)
             quote = 0;
         else if (!quote && (*text == '"' || *text == '\''))
             quote = *text;
-        else if (*text == '\\' && text[1] && quote != '\'')
+        else if (escapes && *text == '\\' && text[1] && quote != '\'')
             *word++ = *++text;
         else
             *word++ = *text;
@@ -23,7 +25,7 @@ static const char *copy_word(char *word, const char *text)
     return quote ? NULL : text;
 }
 
-int words_split(struct strlist *words, const char *text, struct error *err)
+int line_split(struct strlist *words, const char *text, bool escapes, struct error *err)
 {
     if (!text)
         return 0;
@@ -31,11 +33,21 @@ int words_split(struct strlist *words, const char *text, struct error *err)
     if (!word)
         return error_no_memory(err);
     while (text && *(text += strspn(text, BLANKS))) {
-        text = copy_word(word, text);
+        text = copy_word(word, text, escapes);
         strlist_add(words, word);
     }
     free(word);
     if (!text)
         return error_set(err, "a quote is not closed");
     return words->failed ? error_no_memory(err) : 0;
+}
+
+void line_write(const struct strlist *words, FILE *out)
+{
+    for (size_t i = 0; i < words->count; i++) {
+        if (i)
+            putc(' ', out);
+        escape_shell(out, words->items[i]);
+    }
+    putc('\n', out);
 }

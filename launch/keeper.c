@@ -1,12 +1,10 @@
-#include "mpirun/rank/keeper.h"
+#include "launch/keeper.h"
 
-#include "base/array.h"
+#include "launch/child.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /*
@@ -18,11 +16,11 @@
 int keeper_run(int (*work)(void *context), void *context, int orphan_signal,
                struct outcome *outcome, struct error *err)
 {
-    static const int handled[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2};
     sigset_t watched, former;
     sigemptyset(&watched);
-    for (size_t i = 0; i < ARRAY_LENGTH(handled); i++)
-        sigaddset(&watched, handled[i]);
+    for (const int *number = CHILD_SIGNALS; *number; number++)
+        sigaddset(&watched, *number);
+    sigaddset(&watched, SIGCHLD);
     sigaddset(&watched, PARENT_SIGNAL);
     sigprocmask(SIG_BLOCK, &watched, &former);
     signal(SIGCHLD, SIG_DFL);
@@ -51,7 +49,7 @@ int keeper_run(int (*work)(void *context), void *context, int orphan_signal,
         outcome->interrupted = true;
         kill(child, number == PARENT_SIGNAL ? SIGTERM : number);
     }
-    outcome->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    outcome->status = launch_shell_status(status);
     return 0;
 }
 

@@ -1,11 +1,9 @@
-#include "base/filter.h"
+#include "report/filter.h"
 
 #include "base/install.h"
 #include "base/output.h"
+#include "launch/helper.h"
 
-#include <signal.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 bool filter_find(const char *path, char filter[static PATH_MAX])
@@ -20,17 +18,8 @@ bool filter_find(const char *path, char filter[static PATH_MAX])
 int filter_run(const char *filter, const char *input, const char *tool, struct error *err)
 {
     char *argv[] = {(char *)filter, (char *)input, (char *)tool, NULL};
-    posix_spawnattr_t attributes;
-    sigset_t none;
-    sigemptyset(&none);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
     pid_t pid;
-    int status = 0, failure = posix_spawn(&pid, filter, NULL, &attributes, argv, environ);
-    posix_spawnattr_destroy(&attributes);
-    if (!failure)
-        waitpid(pid, &status, 0);
+    int failure = helper_start(&pid, argv, NULL, false), status = failure ? 0 : helper_wait(pid);
     unlink(input);
-    return failure || status ? error_system(err, failure, "the filter %s failed", filter) : 0;
+    return failure || status > 0 ? error_system(err, failure, "the filter %s failed", filter) : 0;
 }

@@ -2,8 +2,8 @@
  * The process that the launcher sees as a rank. It runs the rank's work in a child, and so learns
  * whether that failed by itself: launchers mix those statuses up with the ones of ranks they kill.
  */
-#ifndef MPIRUN_RANK_KEEPER_H
-#define MPIRUN_RANK_KEEPER_H
+#ifndef LAUNCH_KEEPER_H
+#define LAUNCH_KEEPER_H
 
 #include "base/error.h"
 

@@ -1,6 +1,6 @@
 /* LIKWID's output filters: programs in share/likwid/filter, named after the suffix they write. */
-#ifndef BASE_FILTER_H
-#define BASE_FILTER_H
+#ifndef REPORT_FILTER_H
+#define REPORT_FILTER_H
 
 #include "base/error.h"
 
