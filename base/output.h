@@ -12,7 +12,7 @@ struct output {
     char *temporary; /* NULL when writing straight to a device or pipe */
 };
 
-/* Fails if output_open() would. Call it before a job starts. It leaves nothing behind. */
+/* Fails if output_open() would. Call it before a run starts. It leaves nothing behind. */
 int output_check(const char *path, struct error *err);
 
 /* Opens a temporary file beside `path`. An existing file stays until output_commit(). */

@@ -7,16 +7,16 @@
 #include "mpirun/gather/folder.h"
 #include "mpirun/gather/merge.h"
 #include "mpirun/gather/receiver.h"
-#include "mpirun/planner.h"
+#include "mpirun/job_map.h"
 
 #include <stdlib.h>
 
 struct job {
-    struct request *request;
-    struct plan plan;
+    struct mpirun_request *request;
+    struct job_map map;
     char folder_path[PATH_MAX];
     const char *folder; /* NULL if nothing is measured */
-    struct call call;
+    struct launcher_call call;
     struct launch launch;
     struct child launcher;
     struct receiver receiver;
@@ -28,7 +28,7 @@ static int prepare(struct job *job, bool on_paper)
 {
     struct strlist notes = {0};
     struct error err;
-    int status = plan_make(&job->plan, job->request, on_paper, &notes, &err);
+    int status = job_map_make(&job->map, job->request, on_paper, &notes, &err);
     if (!status && job->request->groups.count) {
         job->folder = on_paper ? "FOLDER" : job->folder_path;
         if (!on_paper &&
@@ -45,18 +45,18 @@ static void clear(struct job *job)
 {
     launch_clear(&job->launch);
     call_clear(&job->call);
-    plan_clear(&job->plan);
+    job_map_clear(&job->map);
 }
 
-int job_dry_run(struct request *request, bool csv)
+int job_dry_run(struct mpirun_request *request, bool csv)
 {
     struct job job = {request};
     struct error err;
     int status = prepare(&job, true);
-    if (!status && plan_compose(&job.plan, request, job.folder, &job.call, &err) < 0)
+    if (!status && job_map_compose(&job.map, request, job.folder, &job.call, &err) < 0)
         status = command_fail(&err);
     if (!status)
-        plan_write(&job.plan, csv, stdout);
+        job_map_write(&job.map, csv, stdout);
     if (!status && !csv) {
         fputs("\nCommand: ", stdout);
         call_write(&job.call, stdout);
@@ -65,11 +65,11 @@ int job_dry_run(struct request *request, bool csv)
     return status;
 }
 
-static void show_plan(const struct job *job)
+static void show_map(const struct job *job)
 {
     size_t first = 0;
-    for (size_t i = 0; i < job->plan.hosts.count; i++) {
-        const struct host *host = &job->plan.hosts.items[i];
+    for (size_t i = 0; i < job->map.hosts.count; i++) {
+        const struct job_host *host = &job->map.hosts.items[i];
         if (host->ranks)
             command_note("%s: ranks %zu-%zu", host->name, first, first + host->ranks - 1);
         first += host->ranks;
@@ -95,12 +95,12 @@ static int start(struct job *job, struct error *err)
     if (job->folder)
         witness_start(&job->witness, say_killed, job->folder);
     if (receiver_open(&job->receiver, job->folder, job->request->total_ranks,
-                      plan_is_remote(&job->plan), err) < 0 ||
-        plan_compose(&job->plan, job->request, job->folder, &job->call, err) < 0 ||
+                      job_map_is_remote(&job->map), err) < 0 ||
+        job_map_compose(&job->map, job->request, job->folder, &job->call, err) < 0 ||
         call_prepare(&job->call, &job->launch, err) < 0)
         return -1;
     if (job->request->debug)
-        show_plan(job);
+        show_map(job);
     if (child_start(&job->launcher, &job->launch, err) < 0 ||
         receiver_start(&job->receiver, err) < 0)
         return -1;
@@ -135,7 +135,7 @@ static bool report(const char *folder, const struct destination *destination)
     return verdict == MERGE_COMPLETE || verdict == MERGE_CUT_SHORT;
 }
 
-int job_run(struct request *request, const struct destination *destination)
+int job_run(struct mpirun_request *request, const struct destination *destination)
 {
     struct job job = {request};
     struct error err;

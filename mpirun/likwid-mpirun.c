@@ -31,7 +31,7 @@ static const struct command COMMAND = {
     .needs_arguments = true,
 };
 
-static int play_role(struct request *request, const struct role *role, char **operands)
+static int play_role(struct mpirun_request *request, const struct role *role, char **operands)
 {
     struct strlist said_already = {0};
     struct error err;
@@ -70,7 +70,7 @@ static int merge_again(const char *folder, struct destination *destination, char
     return verdict == MERGE_COMPLETE || verdict == MERGE_CUT_SHORT ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-static int run(struct request *request, struct destination *destination, bool dry_run,
+static int run(struct mpirun_request *request, struct destination *destination, bool dry_run,
                char **operands)
 {
     struct strlist notes = {0};
@@ -88,7 +88,7 @@ static int run(struct request *request, struct destination *destination, bool dr
 
 int main(int argc, char **argv)
 {
-    struct request request = {.placement.quiet = true};
+    struct mpirun_request request = {.placement.quiet = true};
     struct destination destination = {0};
     struct role role = {0};
     const char *folder_to_merge = NULL;

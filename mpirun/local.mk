@@ -7,19 +7,19 @@ mpirun_libmpirun_la_SOURCES = \
 	mpirun/gather/receiver.c mpirun/gather/receiver.h \
 	mpirun/gather/sender.c mpirun/gather/sender.h \
 	mpirun/job.c mpirun/job.h \
-	mpirun/launch/adapter.h \
-	mpirun/launch/call.c mpirun/launch/call.h \
-	mpirun/launch/hydra.c \
-	mpirun/launch/launcher.c mpirun/launch/launcher.h \
-	mpirun/launch/openmpi.c \
-	mpirun/launch/slurm.c \
-	mpirun/plan/batch.c mpirun/plan/batch.h \
-	mpirun/plan/hostfile.c mpirun/plan/hostfile.h \
-	mpirun/plan/hosts.c mpirun/plan/hosts.h \
-	mpirun/plan/layout.c mpirun/plan/layout.h \
-	mpirun/plan/pattern.c mpirun/plan/pattern.h \
-	mpirun/plan/share.c mpirun/plan/share.h \
-	mpirun/planner.c mpirun/planner.h \
+	mpirun/launcher/adapter.h \
+	mpirun/launcher/call.c mpirun/launcher/call.h \
+	mpirun/launcher/hydra.c \
+	mpirun/launcher/launcher.c mpirun/launcher/launcher.h \
+	mpirun/launcher/openmpi.c \
+	mpirun/launcher/slurm.c \
+	mpirun/map/batch.c mpirun/map/batch.h \
+	mpirun/map/hostfile.c mpirun/map/hostfile.h \
+	mpirun/map/hosts.c mpirun/map/hosts.h \
+	mpirun/map/layout.c mpirun/map/layout.h \
+	mpirun/map/pattern.c mpirun/map/pattern.h \
+	mpirun/map/distribute.c mpirun/map/distribute.h \
+	mpirun/job_map.c mpirun/job_map.h \
 	mpirun/rank/check.c mpirun/rank/check.h \
 	mpirun/rank/probe.c mpirun/rank/probe.h \
 	mpirun/rank/rank.c mpirun/rank/rank.h \

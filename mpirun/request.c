@@ -3,8 +3,8 @@
 #include "base/array.h"
 #include "base/options.h"
 #include "launch/line.h"
-#include "mpirun/plan/batch.h"
-#include "mpirun/plan/hosts.h"
+#include "mpirun/map/batch.h"
+#include "mpirun/map/hosts.h"
 #include "mpirun/words.h"
 
 #include <stdlib.h>
@@ -20,21 +20,21 @@ static bool starts_program(char *const *words)
     return length && strncmp(name, "np", length) == 0;
 }
 
-static int add_program(struct request *request, char **argv, long ranks, struct error *err)
+static int add_program(struct mpirun_request *request, char **argv, long ranks, struct error *err)
 {
     if (!argv[0] || starts_program(argv))
         return error_set(err, "no program to run (--help shows examples)");
-    struct program *program = ARRAY_APPEND(request->programs, request->program_count);
+    struct job_program *program = ARRAY_APPEND(request->programs, request->program_count);
     if (!program)
         return error_no_memory(err);
-    *program = (struct program){argv, ranks};
+    *program = (struct job_program){argv, ranks};
     request->total_ranks += ranks;
     if (request->total_ranks > RANKS_LIMIT)
         return error_set(err, "a job has at most %d ranks", RANKS_LIMIT);
     return 0;
 }
 
-static int split_programs(struct request *request, char **words, struct error *err)
+static int split_programs(struct mpirun_request *request, char **words, struct error *err)
 {
     int count = 0;
     while (words[count])
@@ -67,7 +67,8 @@ static int replace(struct strlist *list, struct strlist *new, int status, struct
     return list->failed ? error_no_memory(err) : status;
 }
 
-static int resolve_variables(struct request *request, struct strlist *notes, struct error *err)
+static int resolve_variables(struct mpirun_request *request, struct strlist *notes,
+                             struct error *err)
 {
     struct strlist resolved = {0};
     int status = 0;
@@ -85,7 +86,7 @@ static int resolve_variables(struct request *request, struct strlist *notes, str
     return replace(&request->variables, &resolved, status, err);
 }
 
-static int split_launcher_options(struct request *request, struct error *err)
+static int split_launcher_options(struct mpirun_request *request, struct error *err)
 {
     struct strlist words = {0};
     int status = 0;
@@ -103,7 +104,7 @@ static struct mpirun_environment read_environment(void)
                                        getenv(description) ? description : NULL, batch_in_slurm()};
 }
 
-int request_complete(struct request *request, char **operands, struct strlist *notes,
+int request_complete(struct mpirun_request *request, char **operands, struct strlist *notes,
                      struct error *err)
 {
     if (!request->ranks && !request->placing.per_domain && !request->placing.pin)
@@ -122,7 +123,7 @@ int request_complete(struct request *request, char **operands, struct strlist *n
                          threads ? threads : getenv("OMP_NUM_THREADS"), notes, err);
 }
 
-const char *request_variable(const struct request *request, const char *name)
+const char *request_variable(const struct mpirun_request *request, const char *name)
 {
     size_t length = strlen(name);
     for (size_t i = request->variables.count; i--;) {
@@ -133,9 +134,9 @@ const char *request_variable(const struct request *request, const char *name)
     return NULL;
 }
 
-const struct program *request_program(const struct request *request, size_t rank)
+const struct job_program *request_program(const struct mpirun_request *request, size_t rank)
 {
-    const struct program *program = request->programs;
+    const struct job_program *program = request->programs;
     for (; program + 1 < request->programs + request->program_count; program++) {
         if (rank < program->ranks)
             break;
@@ -144,7 +145,7 @@ const struct program *request_program(const struct request *request, size_t rank
     return program;
 }
 
-struct measure_request request_measuring(const struct request *request, size_t rank,
+struct measure_request request_measuring(const struct mpirun_request *request, size_t rank,
                                          const struct topology *topology,
                                          const struct cpulist *cpus)
 {
@@ -173,7 +174,7 @@ static void add_flag(struct strlist *words, const char *name, bool given)
         strlist_add(words, name);
 }
 
-void request_to_words(const struct request *request, const struct program *only,
+void request_to_words(const struct mpirun_request *request, const struct job_program *only,
                       struct strlist *words)
 {
     add_option(words, "-nperdomain", request->placing.per_domain);
@@ -191,9 +192,9 @@ void request_to_words(const struct request *request, const struct program *only,
     add_flag(words, "--strict", request->strict);
     add_flag(words, "-ld", request->debug);
 
-    const struct program *first = only ? only : request->programs;
-    const struct program *end = first + (only ? 1 : request->program_count);
-    for (const struct program *program = first; program < end; program++) {
+    const struct job_program *first = only ? only : request->programs;
+    const struct job_program *end = first + (only ? 1 : request->program_count);
+    for (const struct job_program *program = first; program < end; program++) {
         if (program > first)
             words_add_encoded(words, ":");
         if (program->ranks)
@@ -204,7 +205,7 @@ void request_to_words(const struct request *request, const struct program *only,
     }
 }
 
-void request_clear(struct request *request)
+void request_clear(struct mpirun_request *request)
 {
     strlist_clear(&request->launcher_options);
     strlist_clear(&request->variables);

@@ -2,11 +2,11 @@
 #ifndef MPIRUN_REQUEST_H
 #define MPIRUN_REQUEST_H
 
-#include "mpirun/plan/pattern.h"
+#include "mpirun/map/pattern.h"
 #include "perfctr/measure/measure.h"
 
 /* One part of "a : b". */
-struct program {
+struct job_program {
     char **argv; /* borrowed */
     size_t ranks;
 };
@@ -20,7 +20,7 @@ struct mpirun_environment {
 
 #define PROBE_SECONDS_VARIABLE "LIKWID_MPIRUN_PROBE_SECONDS"
 
-struct request {
+struct mpirun_request {
     /* The options fill these. */
     long ranks; /* of the first program; 0 to fill every host */
     struct pattern_options placing;
@@ -32,7 +32,7 @@ struct request {
     /* Set by request_complete(). */
     struct mpirun_environment environment;
     struct pattern pattern;
-    struct program *programs;
+    struct job_program *programs;
     size_t program_count;
     size_t total_ranks; /* 0 until the hosts are filled */
 };
@@ -41,17 +41,17 @@ struct request {
  * Checks the options, and splits `operands` in place into programs. Afterwards each of `variables`
  * is NAME=VALUE, and each of `launcher_options` one word.
  */
-int request_complete(struct request *request, char **operands, struct strlist *notes,
+int request_complete(struct mpirun_request *request, char **operands, struct strlist *notes,
                      struct error *err);
 
 /* The value that -e gives the variable, or NULL. */
-const char *request_variable(const struct request *request, const char *name);
+const char *request_variable(const struct mpirun_request *request, const char *name);
 
 /* The program that a rank runs. */
-const struct program *request_program(const struct request *request, size_t rank);
+const struct job_program *request_program(const struct mpirun_request *request, size_t rank);
 
 /* How that rank is measured on these CPUs. It borrows all that it is given. */
-struct measure_request request_measuring(const struct request *request, size_t rank,
+struct measure_request request_measuring(const struct mpirun_request *request, size_t rank,
                                          const struct topology *topology,
                                          const struct cpulist *cpus);
 
@@ -59,9 +59,9 @@ struct measure_request request_measuring(const struct request *request, size_t r
  * Adds the options and operands that repeat the request on another host, for `only` or, if that is
  * NULL, for all programs. They are encoded, so that no launcher can take one for its own.
  */
-void request_to_words(const struct request *request, const struct program *only,
+void request_to_words(const struct mpirun_request *request, const struct job_program *only,
                       struct strlist *words);
 
-void request_clear(struct request *request);
+void request_clear(struct mpirun_request *request);
 
 #endif

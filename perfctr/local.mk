@@ -38,7 +38,7 @@ PLANNER_LIBS = perfctr/plan/libplanner.la $(COUNTERS_LIBS) -lpthread
 
 noinst_LTLIBRARIES += perfctr/measure/libmeasure.la
 perfctr_measure_libmeasure_la_SOURCES = \
-	perfctr/measure/job.c perfctr/measure/job.h \
+	perfctr/measure/experiment.c perfctr/measure/experiment.h \
 	perfctr/measure/marked.c perfctr/measure/marked.h \
 	perfctr/measure/measure.c perfctr/measure/measure.h \
 	perfctr/measure/request.h \

@@ -20,7 +20,7 @@ static int check_groups(const struct strlist *groups, const struct topology *top
     return 0;
 }
 
-int check_programs_and_groups(const struct request *request, const struct topology *topology,
+int check_programs_and_groups(const struct mpirun_request *request, const struct topology *topology,
                               struct error *err)
 {
     int status = check_groups(&request->groups, topology, err);
@@ -39,7 +39,7 @@ static int call_off(struct result *result, void *ready, struct error *err)
 }
 
 /* Opens the first rank's counters, and stops short of running its program. */
-static int rehearse(const struct request *request, const struct topology *topology,
+static int rehearse(const struct mpirun_request *request, const struct topology *topology,
                     const struct cpulist *cpus, struct error *err)
 {
     bool ready = false;
@@ -55,7 +55,7 @@ static int rehearse(const struct request *request, const struct topology *topolo
     return ready ? 0 : EXIT_FAILURE;
 }
 
-int check_machine(const struct request *request, const struct topology *topology,
+int check_machine(const struct mpirun_request *request, const struct topology *topology,
                   const struct layout *layout, struct error *err)
 {
     int status = check_programs_and_groups(request, topology, err);

@@ -2,15 +2,15 @@
 #ifndef MPIRUN_RANK_CHECK_H
 #define MPIRUN_RANK_CHECK_H
 
-#include "mpirun/plan/layout.h"
+#include "mpirun/map/layout.h"
 #include "mpirun/request.h"
 
 /* Returns 0, or with `err` filled the exit status of the refusal: 1, 126 or 127. */
-int check_programs_and_groups(const struct request *request, const struct topology *topology,
+int check_programs_and_groups(const struct mpirun_request *request, const struct topology *topology,
                               struct error *err);
 
 /* Likewise, and also whether ranks can be pinned and, with --strict, counted. */
-int check_machine(const struct request *request, const struct topology *topology,
+int check_machine(const struct mpirun_request *request, const struct topology *topology,
                   const struct layout *layout, struct error *err);
 
 #endif

@@ -18,9 +18,9 @@ enum { RANK, STATUS, ROOM, WANTED, CPUS, HOST, TEXT, FIELD_COUNT };
 
 enum { MOST_NOTES = 20 };
 
-int probe_answer(const struct request *request, FILE *out, struct error *err)
+int probe_answer(const struct mpirun_request *request, FILE *out, struct error *err)
 {
-    struct position position;
+    struct rank_position position;
     if (role_enter(request, &position, err) < 0)
         return -1;
     struct layout layout = {0};
@@ -42,7 +42,7 @@ int probe_answer(const struct request *request, FILE *out, struct error *err)
     return 0;
 }
 
-struct survey {
+struct host_answers {
     const struct adapter *adapter;
     struct hosts *hosts;
     struct keyset *texts;
@@ -56,13 +56,13 @@ static size_t number(const struct strlist *fields, int field)
 }
 
 /* Returns 0, or the exit status of a refusal. */
-static int take_answer(struct survey *survey, struct strlist *fields, struct error *err)
+static int take_answer(struct host_answers *answers, struct strlist *fields, struct error *err)
 {
-    struct hosts *hosts = survey->hosts;
+    struct hosts *hosts = answers->hosts;
     if (fields->count != FIELD_COUNT || number(fields, RANK) >= hosts->count)
         return 0;
     const char *name = fields->items[HOST];
-    struct host *host = survey->adapter->host_variable ? hosts_find(hosts, name) : NULL;
+    struct job_host *host = answers->adapter->host_variable ? hosts_find(hosts, name) : NULL;
     if (!host)
         host = &hosts->items[number(fields, RANK)];
     char *text = fields->items[TEXT];
@@ -71,23 +71,23 @@ static int take_answer(struct survey *survey, struct strlist *fields, struct err
         error_format(err, 0, "on %s: %s", host->name, text);
         return (int)number(fields, STATUS);
     }
-    size_t known = survey->names.count;
-    long kept = keyset_add(survey->texts, text, strlen(text));
-    if (kept < 0 || keyset_add(&survey->names, name, strlen(name)) < 0) {
+    size_t known = answers->names.count;
+    long kept = keyset_add(answers->texts, text, strlen(text));
+    if (kept < 0 || keyset_add(&answers->names, name, strlen(name)) < 0) {
         error_format(err, 0, "out of memory");
         return EXIT_FAILURE;
     }
-    if (survey->names.count == known && survey->notes->count < MOST_NOTES)
-        strlist_add_once(survey->notes,
+    if (answers->names.count == known && answers->notes->count < MOST_NOTES)
+        strlist_add_once(answers->notes,
                          "several listed hosts call themselves %s; if they are one "
                          "machine, their ranks share its CPUs",
                          name);
     host->room = (struct room){number(fields, ROOM), number(fields, WANTED), number(fields, CPUS),
-                               keyset_key(survey->texts, kept)};
+                               keyset_key(answers->texts, kept)};
     return 0;
 }
 
-static int read_answers(struct survey *survey, FILE *output, struct error *err)
+static int read_answers(struct host_answers *answers, FILE *output, struct error *err)
 {
     char *line = NULL;
     size_t size = 0;
@@ -98,9 +98,9 @@ static int read_answers(struct survey *survey, FILE *output, struct error *err)
         const char *answer = strstr(line, MARK);
         if (answer)
             strlist_split(&fields, answer + strlen(MARK), " ");
-        else if (*line && survey->notes->count < MOST_NOTES)
-            strlist_add_once(survey->notes, "while probing: %s", line);
-        status = take_answer(survey, &fields, err);
+        else if (*line && answers->notes->count < MOST_NOTES)
+            strlist_add_once(answers->notes, "while probing: %s", line);
+        status = take_answer(answers, &fields, err);
         strlist_clear(&fields);
     }
     free(line);
@@ -117,22 +117,22 @@ static int find_patience(const struct launcher *launcher, const struct hosts *ho
     return 0;
 }
 
-static FILE *run_probe(const struct launcher *launcher, const struct request *request,
+static FILE *run_probe(const struct launcher *launcher, const struct mpirun_request *request,
                        struct hosts *hosts, long seconds, struct child *child, struct error *err)
 {
-    struct part part = {.ranks = hosts->count};
-    struct step step = {hosts,
-                        &part,
-                        1,
-                        &request->launcher_options,
-                        .probing = true,
-                        .in_slurm = request->environment.in_slurm};
-    struct call call = {0};
+    struct rank_block block = {.ranks = hosts->count};
+    struct job_step step = {hosts,
+                            &block,
+                            1,
+                            &request->launcher_options,
+                            .probing = true,
+                            .in_slurm = request->environment.in_slurm};
+    struct launcher_call call = {0};
     struct launch launch = {0};
     FILE *output = NULL;
     for (size_t i = 0; i < hosts->count; i++)
         hosts->items[i].ranks = 1;
-    if (role_to_words(&(struct role){ROLE_PROBE}, launcher->adapter, request, NULL, &part.words,
+    if (role_to_words(&(struct role){ROLE_PROBE}, launcher->adapter, request, NULL, &block.words,
                       err) == 0) {
         launcher_compose(launcher, &step, &call);
         if (call_prepare(&call, &launch, err) == 0)
@@ -140,7 +140,7 @@ static FILE *run_probe(const struct launcher *launcher, const struct request *re
     }
     launch_clear(&launch);
     call_clear(&call);
-    strlist_clear(&part.words);
+    strlist_clear(&block.words);
     return output;
 }
 
@@ -171,8 +171,8 @@ static int check_all_answered(const struct hosts *hosts, const struct launcher *
     return EXIT_FAILURE;
 }
 
-int probe_hosts(const struct launcher *launcher, const struct request *request, struct hosts *hosts,
-                struct keyset *texts, struct strlist *notes, struct error *err)
+int probe_hosts(const struct launcher *launcher, const struct mpirun_request *request,
+                struct hosts *hosts, struct keyset *texts, struct strlist *notes, struct error *err)
 {
     struct child child;
     long seconds;
@@ -181,9 +181,9 @@ int probe_hosts(const struct launcher *launcher, const struct request *request, 
     FILE *output = run_probe(launcher, request, hosts, seconds, &child, err);
     if (!output)
         return EXIT_FAILURE;
-    struct survey survey = {launcher->adapter, hosts, texts, notes};
-    int status = read_answers(&survey, output, err);
-    keyset_clear(&survey.names);
+    struct host_answers answers = {launcher->adapter, hosts, texts, notes};
+    int status = read_answers(&answers, output, err);
+    keyset_clear(&answers.names);
     fclose(output);
     if (child.interrupted_by) {
         error_format(err, 0, "interrupted before the job started");

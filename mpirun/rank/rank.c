@@ -4,7 +4,7 @@
 #include "launch/keeper.h"
 #include "mpirun/gather/folder.h"
 #include "mpirun/gather/sender.h"
-#include "mpirun/plan/layout.h"
+#include "mpirun/map/layout.h"
 #include "result/runfile.h"
 
 #include <signal.h>
@@ -12,10 +12,10 @@
 #include <string.h>
 #include <unistd.h>
 
-struct rank {
-    const struct request *request;
+struct rank_process {
+    const struct mpirun_request *request;
     const struct role *role;
-    struct position position;
+    struct rank_position position;
     struct contact contact;
     pid_t keeper;
     bool delivered;
@@ -30,7 +30,7 @@ struct rank {
                  __VA_ARGS__)
 
 /* Every rank has the same to say about the placement, so only one does. */
-static void say_notes(struct rank *self)
+static void say_notes(struct rank_process *self)
 {
     if (self->position.rank == 0)
         command_notes(&self->notes);
@@ -40,7 +40,7 @@ static void say_notes(struct rank *self)
  * Ends a rank that could not start its program. After a mere exit, Hydra would let the other ranks
  * wait in MPI_Init for ever.
  */
-static int give_up(const struct rank *self, int status, const struct error *cause)
+static int give_up(const struct rank_process *self, int status, const struct error *cause)
 {
     struct error ignored;
     say(self, "%s", cause->message);
@@ -49,7 +49,7 @@ static int give_up(const struct rank *self, int status, const struct error *caus
     return status;
 }
 
-static int find_cpus(struct rank *self, struct error *err)
+static int find_cpus(struct rank_process *self, struct error *err)
 {
     const struct pattern *pattern = &self->request->pattern;
     self->topology = layout_load_topology(pattern, err);
@@ -68,7 +68,7 @@ static int find_cpus(struct rank *self, struct error *err)
 
 static int place(struct launch *launch, void *context, struct error *err)
 {
-    struct rank *self = context;
+    struct rank_process *self = context;
     if (placement_apply(&self->request->placement, self->topology, &self->cpus, launch,
                         &self->notes, err) < 0)
         return -1;
@@ -78,7 +78,7 @@ static int place(struct launch *launch, void *context, struct error *err)
 
 static int run_pinned(void *context)
 {
-    struct rank *self = context;
+    struct rank_process *self = context;
     struct error err;
     char **command = request_program(self->request, self->position.rank)->argv;
     int status = launch_become(command, place, self, &err);
@@ -99,7 +99,8 @@ static int leave_group(struct result *result, void *context, struct error *err)
 }
 
 /* Without a way to the front end, the result goes to its folder, or else to a local one. */
-static void keep(const struct rank *self, const char *data, size_t size, const struct error *cause)
+static void keep(const struct rank_process *self, const char *data, size_t size,
+                 const struct error *cause)
 {
     char local[PATH_MAX];
     struct error err;
@@ -120,7 +121,7 @@ static void keep(const struct rank *self, const char *data, size_t size, const s
 
 static void deliver(struct result *result, void *context)
 {
-    struct rank *self = context;
+    struct rank_process *self = context;
     char *data = NULL;
     size_t size = 0;
     struct error err;
@@ -150,7 +151,7 @@ static void drop_repeats(struct cpulist *cpus)
 
 static int run_measured(void *context)
 {
-    struct rank *self = context;
+    struct rank_process *self = context;
     struct measure_request measuring =
         request_measuring(self->request, self->position.rank, self->topology, &self->cpus);
     measuring.observer =
@@ -175,7 +176,7 @@ static int run_measured(void *context)
     return status;
 }
 
-static void report_failure(const struct rank *self, int status)
+static void report_failure(const struct rank_process *self, int status)
 {
     struct error ignored;
     int killer = status - LAUNCH_SIGNAL_BASE;
@@ -188,9 +189,9 @@ static void report_failure(const struct rank *self, int status)
         keeper_die_of(killer);
 }
 
-int rank_main(const struct request *request, const struct role *role)
+int rank_main(const struct mpirun_request *request, const struct role *role)
 {
-    struct rank self = {request, role, .keeper = getpid()};
+    struct rank_process self = {request, role, .keeper = getpid()};
     struct outcome outcome = {EXIT_FAILURE};
     struct error err;
     contact_take(&self.contact);

@@ -5,6 +5,6 @@
 #include "mpirun/rank/role.h"
 
 /* The `main` of that role: it prints its own messages, and returns the exit status. */
-int rank_main(const struct request *request, const struct role *role);
+int rank_main(const struct mpirun_request *request, const struct role *role);
 
 #endif

@@ -3,7 +3,7 @@
 #include "base/host.h"
 #include "base/install.h"
 #include "base/number.h"
-#include "mpirun/launch/launcher.h"
+#include "mpirun/launcher/launcher.h"
 #include "mpirun/words.h"
 
 #include <stdlib.h>
@@ -11,8 +11,8 @@
 #include <unistd.h>
 
 int role_to_words(const struct role *role, const struct adapter *adapter,
-                  const struct request *request, const struct program *only, struct strlist *words,
-                  struct error *err)
+                  const struct mpirun_request *request, const struct job_program *only,
+                  struct strlist *words, struct error *err)
 {
     char self[PATH_MAX];
     if (install_path(self, INSTALL_BIN, "likwid-mpirun", err) < 0)
@@ -40,10 +40,11 @@ static int read_number(const char *name, long *number, struct error *err)
                : 0;
 }
 
-int role_enter(const struct request *request, struct position *position, struct error *err)
+int role_enter(const struct mpirun_request *request, struct rank_position *position,
+               struct error *err)
 {
     const struct adapter *adapter = launcher_adapter(request->mpi ? request->mpi : "", err);
-    *position = (struct position){0};
+    *position = (struct rank_position){0};
     if (!adapter || read_number(adapter->rank_variable, &position->rank, err) < 0 ||
         read_number(adapter->local_rank_variable, &position->local_rank, err) < 0)
         return -1;

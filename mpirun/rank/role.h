@@ -2,7 +2,7 @@
 #ifndef MPIRUN_RANK_ROLE_H
 #define MPIRUN_RANK_ROLE_H
 
-#include "mpirun/launch/adapter.h"
+#include "mpirun/launcher/adapter.h"
 #include "mpirun/request.h"
 
 /* Such a command line starts with this option. All its words are encoded: see words.h. */
@@ -19,16 +19,17 @@ struct role {
 
 /* The command that plays the role, for `only` or, if that is NULL, for all programs. */
 int role_to_words(const struct role *role, const struct adapter *adapter,
-                  const struct request *request, const struct program *only, struct strlist *words,
-                  struct error *err);
+                  const struct mpirun_request *request, const struct job_program *only,
+                  struct strlist *words, struct error *err);
 
 /* Where the launcher has put this process. */
-struct position {
+struct rank_position {
     long rank, local_rank;
     char host[HOST_NAME_MAX + 1];
 };
 
 /* Finds the position, and sets the variables of -e in this process. */
-int role_enter(const struct request *request, struct position *position, struct error *err);
+int role_enter(const struct mpirun_request *request, struct rank_position *position,
+               struct error *err);
 
 #endif

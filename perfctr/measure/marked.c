@@ -12,18 +12,18 @@ static uint64_t job_of(const struct measure_request *request)
     return request->job ? request->job : keyset_hash(identity, sizeof identity) | 1;
 }
 
-static struct regions *prepare_regions(const struct job *job, struct error *err)
+static struct regions *prepare_regions(const struct experiment *experiment, struct error *err)
 {
-    const struct measure_request *request = job->request;
-    return regions_prepare(&(struct regions_request){.result = job->result,
-                                                     .machine = job->machine,
+    const struct measure_request *request = experiment->request;
+    return regions_prepare(&(struct regions_request){.result = experiment->result,
+                                                     .machine = experiment->machine,
                                                      .rank = request->rank,
-                                                     .host = job->host,
-                                                     .sets = job->sets,
+                                                     .host = experiment->host,
+                                                     .sets = experiment->sets,
                                                      .arguments = request->groups,
-                                                     .set_count = job->set_count,
-                                                     .cpus = job->cpus.ids,
-                                                     .cpu_count = job->cpus.count,
+                                                     .set_count = experiment->set_count,
+                                                     .cpus = experiment->cpus.ids,
+                                                     .cpu_count = experiment->cpus.count,
                                                      .pinned = request->placement != NULL,
                                                      .job = job_of(request),
                                                      .strict = request->strict,
@@ -32,39 +32,39 @@ static struct regions *prepare_regions(const struct job *job, struct error *err)
                            err);
 }
 
-static int add_library_folder(struct job *job, struct error *err)
+static int add_library_folder(struct experiment *experiment, struct error *err)
 {
     /* That folder holds liblikwid alone, so a program gets the one that can read the brief. */
     char folder[PATH_MAX];
     if (install_path(folder, INSTALL_PRIVATE_LIB, "marker", err) < 0)
         return -1;
-    launch_prefer_libraries(&job->launch, folder);
+    launch_prefer_libraries(&experiment->launch, folder);
     return 0;
 }
 
-int marked_run(struct job *job, struct error *err)
+int marked_run(struct experiment *experiment, struct error *err)
 {
-    bool is_first_run = !job->regions;
-    if (is_first_run && add_library_folder(job, err) < 0)
+    bool is_first_run = !experiment->regions;
+    if (is_first_run && add_library_folder(experiment, err) < 0)
         return -1;
-    marked_forget(job);
-    job->regions = prepare_regions(job, err);
-    if (!job->regions)
+    marked_forget(experiment);
+    experiment->regions = prepare_regions(experiment, err);
+    if (!experiment->regions)
         return -1;
-    launch_putenv(&job->launch, regions_environment(job->regions));
-    if (job->request->observer.abandoned)
-        witness_start(&job->witness, job->request->observer.abandoned,
-                      regions_folder(job->regions));
-    if (job_start(job, err) < 0 || regions_open_units(job->regions, err) < 0 ||
-        job_announce(job, err) < 0 || job_release(job, err) < 0)
+    launch_putenv(&experiment->launch, regions_environment(experiment->regions));
+    if (experiment->request->observer.abandoned)
+        witness_start(&experiment->witness, experiment->request->observer.abandoned,
+                      regions_folder(experiment->regions));
+    if (experiment_start(experiment, err) < 0 || regions_open_units(experiment->regions, err) < 0 ||
+        experiment_announce(experiment, err) < 0 || experiment_release(experiment, err) < 0)
         return -1;
-    child_wait(&job->child, CHILD_NO_DEADLINE);
-    return regions_gather(job->regions, err);
+    child_wait(&experiment->child, CHILD_NO_DEADLINE);
+    return regions_gather(experiment->regions, err);
 }
 
-void marked_forget(struct job *job)
+void marked_forget(struct experiment *experiment)
 {
-    regions_free(job->regions);
-    job->regions = NULL;
-    witness_dismiss(&job->witness);
+    regions_free(experiment->regions);
+    experiment->regions = NULL;
+    witness_dismiss(&experiment->witness);
 }

@@ -2,12 +2,12 @@
 #ifndef PERFCTR_MEASURE_MARKED_H
 #define PERFCTR_MEASURE_MARKED_H
 
-#include "perfctr/measure/job.h"
+#include "perfctr/measure/experiment.h"
 
 /* Adds a rank to the result, unless it fails before the command runs. Its records stay. */
-int marked_run(struct job *job, struct error *err);
+int marked_run(struct experiment *experiment, struct error *err);
 
 /* Removes them. Do so only once the result is safe, since this process could still be killed. */
-void marked_forget(struct job *job);
+void marked_forget(struct experiment *experiment);
 
 #endif

@@ -18,43 +18,44 @@ static int check_process(pid_t pid, struct error *err)
     return 0;
 }
 
-static bool has_thread_events(const struct job *job)
+static bool has_thread_events(const struct experiment *experiment)
 {
-    for (size_t i = 0; i < job->set_count; i++)
-        for (size_t event = 0; event < job->sets[i]->event_count; event++)
-            if (job->sets[i]->events[event].scope == EVENT_THREAD)
+    for (size_t i = 0; i < experiment->set_count; i++)
+        for (size_t event = 0; event < experiment->sets[i]->event_count; event++)
+            if (experiment->sets[i]->events[event].scope == EVENT_THREAD)
                 return true;
     return false;
 }
 
 /* Sets `*narrowed` if the command must stand in for all that runs on the CPUs. */
-static int check_cpus(const struct job *job, bool *narrowed, struct error *err)
+static int check_cpus(const struct experiment *experiment, bool *narrowed, struct error *err)
 {
-    struct counter_target target = {.pid = -1, .cpu = job->cpus.ids[0]};
-    int failure = has_thread_events(job) ? counter_probe(&COUNTER_DUMMY, &target) : 0;
+    struct counter_target target = {.pid = -1, .cpu = experiment->cpus.ids[0]};
+    int failure = has_thread_events(experiment) ? counter_probe(&COUNTER_DUMMY, &target) : 0;
     *narrowed = is_denied(failure) || failure == ENOSYS;
     if (!*narrowed)
         return 0;
     char reason[COUNTER_FAILURE_SIZE];
     counter_failure_text(reason, failure, COUNTER_ACCESS_CPUS);
-    if (job->request->strict)
+    if (experiment->request->strict)
         return error_set(err, "--strict: %s", reason);
-    strlist_add_once(&job->result->notes,
+    strlist_add_once(&experiment->result->notes,
                      "only the command is counted, not all that runs on its CPUs: %s", reason);
     return 0;
 }
 
-int scope_site(const struct job *job, struct counter_site *site, struct error *err)
+int scope_site(const struct experiment *experiment, struct counter_site *site, struct error *err)
 {
-    const struct measure_request *request = job->request;
+    const struct measure_request *request = experiment->request;
     if (request->scope == MEASURE_PROCESS) {
-        *site = job_site(job, request->pid);
+        *site = experiment_site(experiment, request->pid);
         return check_process(request->pid, err);
     }
     bool command_only = request->command;
-    if (command_only && request->scope == MEASURE_CPUS && check_cpus(job, &command_only, err) < 0)
+    if (command_only && request->scope == MEASURE_CPUS &&
+        check_cpus(experiment, &command_only, err) < 0)
         return -1;
-    *site = job_site(job, command_only ? job->child.pid : COUNTER_EVERYTHING);
+    *site = experiment_site(experiment, command_only ? experiment->child.pid : COUNTER_EVERYTHING);
     site->on_exec = command_only;
     return 0;
 }

@@ -2,9 +2,9 @@
 #ifndef PERFCTR_MEASURE_SCOPE_H
 #define PERFCTR_MEASURE_SCOPE_H
 
-#include "perfctr/measure/job.h"
+#include "perfctr/measure/experiment.h"
 
-/* For a job whose command has been started, and waits. It may add a note to the result. */
-int scope_site(const struct job *job, struct counter_site *site, struct error *err);
+/* For an experiment whose command has been started, and waits. It may add a note to the result. */
+int scope_site(const struct experiment *experiment, struct counter_site *site, struct error *err);
 
 #endif

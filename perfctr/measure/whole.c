@@ -13,8 +13,8 @@
 /* How often to look whether a process that is not our child has ended. */
 #define PROCESS_POLL_SECONDS 0.01
 
-struct run {
-    struct job *job;
+struct counted_run {
+    struct experiment *experiment;
     /* The distinct groups, and their numbers in the result. */
     const struct event_set **groups;
     int32_t *numbers;
@@ -55,62 +55,63 @@ static uint64_t earlier(uint64_t a, uint64_t b)
     return a < b ? a : b;
 }
 
-static struct result_rank *current_rank(const struct run *run)
+static struct result_rank *current_rank(const struct counted_run *run)
 {
-    return &run->job->result->ranks[run->job->result->rank_count - 1];
+    return &run->experiment->result->ranks[run->experiment->result->rank_count - 1];
 }
 
-static bool takes_turns(const struct run *run)
+static bool takes_turns(const struct counted_run *run)
 {
     return run->set_count > 1;
 }
 
-static void fill_row(const struct run *run, enum counter_period period, size_t group, size_t column,
-                     struct value *row)
+static void fill_row(const struct counted_run *run, enum counter_period period, size_t group,
+                     size_t column, struct value *row)
 {
     counter_set_row(run->sets[takes_turns(run) ? group : 0], period, takes_turns(run) ? 0 : group,
                     column, row);
 }
 
 /* A group that is named twice is counted once. */
-static int define_groups(struct run *run, struct error *err)
+static int define_groups(struct counted_run *run, struct error *err)
 {
-    const struct job *job = run->job;
-    run->groups = calloc(job->set_count, sizeof(struct event_set *));
-    run->numbers = calloc(job->set_count, sizeof *run->numbers);
-    run->sets = calloc(job->set_count, sizeof(struct counter_set *));
+    const struct experiment *experiment = run->experiment;
+    run->groups = calloc(experiment->set_count, sizeof(struct event_set *));
+    run->numbers = calloc(experiment->set_count, sizeof *run->numbers);
+    run->sets = calloc(experiment->set_count, sizeof(struct counter_set *));
     if (!run->groups || !run->numbers || !run->sets)
         return error_no_memory(err);
-    for (size_t i = 0; i < job->set_count; i++) {
-        int32_t number = event_set_define(job->sets[i], job->result, err);
+    for (size_t i = 0; i < experiment->set_count; i++) {
+        int32_t number = event_set_define(experiment->sets[i], experiment->result, err);
         if (number < 0)
             return -1;
         bool known = false;
         for (size_t n = 0; n < run->group_count; n++)
             known |= run->numbers[n] == number;
-        run->groups[run->group_count] = job->sets[i];
+        run->groups[run->group_count] = experiment->sets[i];
         run->numbers[run->group_count] = number;
         run->group_count += !known;
     }
-    run->set_count =
-        job->request->rotation > 0 || job->request->interval > 0 ? run->group_count : 1;
+    run->set_count = experiment->request->rotation > 0 || experiment->request->interval > 0
+                         ? run->group_count
+                         : 1;
     return 0;
 }
 
-static int open_on(struct run *run, struct counter_site site, struct error *err)
+static int open_on(struct counted_run *run, struct counter_site site, struct error *err)
 {
     site.pooled = run->pooled;
     for (; site.number < run->set_count; site.number++, site.on_exec = false) {
         run->sets[site.number] =
             counter_set_open(run->groups + site.number, takes_turns(run) ? 1 : run->group_count,
-                             &site, run->job->result, err);
+                             &site, run->experiment->result, err);
         if (!run->sets[site.number])
             return -1;
     }
     return 0;
 }
 
-static void close_sets(struct run *run)
+static void close_sets(struct counted_run *run)
 {
     for (size_t i = 0; i < run->set_count; i++) {
         counter_set_close(run->sets[i]);
@@ -119,12 +120,12 @@ static void close_sets(struct run *run)
 }
 
 /* After a failure to open: a process can do without a descriptor for each CPU and event. */
-static int open_pooled(struct run *run, struct counter_site site, struct error *err)
+static int open_pooled(struct counted_run *run, struct counter_site site, struct error *err)
 {
     if (err->code != EMFILE || site.pid == COUNTER_EVERYTHING || site.job ||
-        run->job->request->strict)
+        run->experiment->request->strict)
         return -1;
-    strlist_add_once(&run->job->result->notes, "there is one column for all CPUs, as %s",
+    strlist_add_once(&run->experiment->result->notes, "there is one column for all CPUs, as %s",
                      err->message);
     close_sets(run);
     run->pooled = true;
@@ -132,23 +133,23 @@ static int open_pooled(struct run *run, struct counter_site site, struct error *
 }
 
 /* Notes what cannot be counted as asked. Before the run, --strict makes that an error. */
-static int tell_gaps(const struct run *run, bool ended, struct error *err)
+static int tell_gaps(const struct counted_run *run, bool ended, struct error *err)
 {
     struct gaps gaps = {0};
     for (size_t i = 0; i < run->set_count; i++)
         counter_set_add_gaps(run->sets[i], ended, &gaps);
-    int status = run->job->request->strict && !ended ? gaps_refuse(&gaps, err) : 0;
+    int status = run->experiment->request->strict && !ended ? gaps_refuse(&gaps, err) : 0;
     if (status == 0)
-        gaps_explain(&gaps, &run->job->result->notes);
+        gaps_explain(&gaps, &run->experiment->result->notes);
     gaps_clear(&gaps);
     return status;
 }
 
-static int open_groups(struct run *run, struct error *err)
+static int open_groups(struct counted_run *run, struct error *err)
 {
-    const struct measure_request *request = run->job->request;
+    const struct measure_request *request = run->experiment->request;
     struct counter_site site;
-    if (scope_site(run->job, &site, err) < 0)
+    if (scope_site(run->experiment, &site, err) < 0)
         return -1;
     site.whole_life = site.on_exec && !takes_turns(run) && !request->duration && !request->interval;
     if (open_on(run, site, err) < 0 && open_pooled(run, site, err) < 0)
@@ -156,9 +157,9 @@ static int open_groups(struct run *run, struct error *err)
     return tell_gaps(run, false, err);
 }
 
-static int watch_process(struct run *run, struct error *err)
+static int watch_process(struct counted_run *run, struct error *err)
 {
-    const struct measure_request *request = run->job->request;
+    const struct measure_request *request = run->experiment->request;
     if (request->scope != MEASURE_PROCESS)
         return 0;
     run->process = (int)syscall(SYS_pidfd_open, request->pid, 0);
@@ -167,15 +168,15 @@ static int watch_process(struct run *run, struct error *err)
     return 0;
 }
 
-static bool process_has_ended(const struct run *run)
+static bool process_has_ended(const struct counted_run *run)
 {
     return run->process >= 0 && poll(&(struct pollfd){run->process, POLLIN}, 1, 0) > 0;
 }
 
 /* A column for each CPU; or one for the command, if nothing is known of single CPUs. */
-static int add_places(const struct run *run, struct error *err)
+static int add_places(const struct counted_run *run, struct error *err)
 {
-    const struct cpulist *cpus = &run->job->cpus;
+    const struct cpulist *cpus = &run->experiment->cpus;
     if (run->pooled || (cpus->count > 1 && counter_set_is_usage_only(*run->sets)))
         return result_add_place(current_rank(run), PLACE_PROCESS, RESULT_NONE, 0, err) ? 0 : -1;
     for (size_t i = 0; i < cpus->count; i++)
@@ -185,11 +186,11 @@ static int add_places(const struct run *run, struct error *err)
 }
 
 /* In a timeline, reports the interval that the group has just ended. */
-static void add_sample(const struct run *run, size_t group)
+static void add_sample(const struct counted_run *run, size_t group)
 {
-    const struct measure_observer *observer = &run->job->request->observer;
-    struct result *result = run->job->result;
-    if (!run->job->request->interval)
+    const struct measure_observer *observer = &run->experiment->request->observer;
+    struct result *result = run->experiment->result;
+    if (!run->experiment->request->interval)
         return;
     struct result_rank *rank = current_rank(run);
     double end = (double)(clock_nanoseconds(CLOCK_MONOTONIC) - run->start) / NANOSECONDS_PER_SECOND;
@@ -207,7 +208,7 @@ static void add_sample(const struct run *run, size_t group)
         observer->sampled(result, observer->context);
 }
 
-static void end_turn(struct run *run)
+static void end_turn(struct counted_run *run)
 {
     size_t ended = run->active;
     if (takes_turns(run)) {
@@ -220,7 +221,7 @@ static void end_turn(struct run *run)
     add_sample(run, ended);
 }
 
-static double poll_period(const struct run *run)
+static double poll_period(const struct counted_run *run)
 {
     double period = run->process >= 0 ? PROCESS_POLL_SECONDS : INFINITY;
     for (size_t i = 0; i < run->set_count; i++)
@@ -228,15 +229,15 @@ static double poll_period(const struct run *run)
     return period;
 }
 
-static void count_until_over(struct run *run)
+static void count_until_over(struct counted_run *run)
 {
-    const struct measure_request *request = run->job->request;
+    const struct measure_request *request = run->experiment->request;
     double turn_period =
         request->interval || !takes_turns(run) ? request->interval : request->rotation;
     struct timer over = timer_every(request->duration, run->start);
     struct timer turn = timer_every(turn_period, run->start);
     struct timer polls = timer_every(poll_period(run), run->start);
-    while (!child_wait(&run->job->child, earlier(over.due, earlier(turn.due, polls.due)))) {
+    while (!child_wait(&run->experiment->child, earlier(over.due, earlier(turn.due, polls.due)))) {
         uint64_t now = clock_nanoseconds(CLOCK_MONOTONIC);
         if (timer_fired(&over, now) || process_has_ended(run))
             break;
@@ -249,9 +250,9 @@ static void count_until_over(struct run *run)
     add_sample(run, run->active);
 }
 
-static int add_rows(const struct run *run, struct error *err)
+static int add_rows(const struct counted_run *run, struct error *err)
 {
-    struct result *result = run->job->result;
+    struct result *result = run->experiment->result;
     struct result_rank *rank = current_rank(run);
     int32_t path = result_program_path(result, err);
     if (path < 0)
@@ -269,51 +270,53 @@ static int add_rows(const struct run *run, struct error *err)
     return 0;
 }
 
-static void note_straying(const struct run *run)
+static void note_straying(const struct counted_run *run)
 {
     for (size_t i = 0; i < run->set_count; i++)
         if (counter_set_has_strayed(run->sets[i]))
-            strlist_add_once(&run->job->result->notes,
+            strlist_add_once(&run->experiment->result->notes,
                              "the program also ran on CPUs outside the list, and was not counted "
                              "there; %s",
-                             run->job->request->placement ? "it changed its own affinity"
-                                                          : "list them too, or pin it with -C");
+                             run->experiment->request->placement
+                                 ? "it changed its own affinity"
+                                 : "list them too, or pin it with -C");
 }
 
-static int count(struct run *run, struct error *err)
+static int count(struct counted_run *run, struct error *err)
 {
-    struct job *job = run->job;
-    if (add_places(run, err) < 0 || job_announce(job, err) < 0)
+    struct experiment *experiment = run->experiment;
+    if (add_places(run, err) < 0 || experiment_announce(experiment, err) < 0)
         return -1;
     counter_set_start(run->sets[run->active]);
     run->start = clock_nanoseconds(CLOCK_MONOTONIC);
-    if (job_release(job, err) < 0)
+    if (experiment_release(experiment, err) < 0)
         return -1;
     count_until_over(run);
-    if (job->request->command) {
-        if (!job->child.ended && job->request->duration)
-            strlist_add_once(&job->result->notes,
+    if (experiment->request->command) {
+        if (!experiment->child.ended && experiment->request->duration)
+            strlist_add_once(&experiment->result->notes,
                              "the command ran for longer than the %g s that were measured",
-                             job->request->duration);
-        child_wait(&job->child, CHILD_NO_DEADLINE);
+                             experiment->request->duration);
+        child_wait(&experiment->child, CHILD_NO_DEADLINE);
         for (size_t i = 0; i < run->set_count; i++)
-            counter_set_finish(run->sets[i], &job->child.usage);
+            counter_set_finish(run->sets[i], &experiment->child.usage);
     }
     tell_gaps(run, true, err);
     note_straying(run);
     return add_rows(run, err);
 }
 
-int whole_run(struct job *job, struct error *err)
+int whole_run(struct experiment *experiment, struct error *err)
 {
-    struct run run = {.job = job, .process = -1};
+    struct counted_run run = {.experiment = experiment, .process = -1};
     int status = -1;
     if (define_groups(&run, err) == 0 && watch_process(&run, err) == 0 &&
-        job_start(job, err) == 0 && open_groups(&run, err) == 0 &&
-        result_add_rank(job->result, job->request->rank, job->host, job->machine, err)) {
+        experiment_start(experiment, err) == 0 && open_groups(&run, err) == 0 &&
+        result_add_rank(experiment->result, experiment->request->rank, experiment->host,
+                        experiment->machine, err)) {
         status = count(&run, err);
         if (status < 0)
-            result_drop_last_rank(job->result);
+            result_drop_last_rank(experiment->result);
     }
     close_sets(&run);
     free(run.groups);

@@ -2,9 +2,9 @@
 #ifndef PERFCTR_MEASURE_WHOLE_H
 #define PERFCTR_MEASURE_WHOLE_H
 
-#include "perfctr/measure/job.h"
+#include "perfctr/measure/experiment.h"
 
 /* Adds a rank to the result, unless it fails before the command runs. */
-int whole_run(struct job *job, struct error *err);
+int whole_run(struct experiment *experiment, struct error *err);
 
 #endif

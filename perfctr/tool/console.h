@@ -16,7 +16,7 @@ int console_select_cpus(const struct topology *topology, const char *measured, c
 /* Prints the notes from `*shown` on, and leaves them in the list for the run file. */
 void console_show_notes(const struct strlist *notes, size_t *shown);
 
-/* A closed pipe or a file size limit then makes a write fail, and does not end the job. */
+/* A closed pipe or a file size limit then makes a write fail, and does not end the run. */
 void console_survive_failed_writes(void);
 
 #endif

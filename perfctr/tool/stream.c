@@ -10,7 +10,7 @@
 #include <errno.h>
 #include <string.h>
 
-struct stream {
+struct timeline_stream {
     const struct destination *destination;
     const char *prefix;
     FILE *file; /* -o; samples go to stderr without it */
@@ -22,7 +22,7 @@ struct stream {
 
 static int begin(struct result *result, void *context, struct error *err)
 {
-    struct stream *stream = context;
+    struct timeline_stream *stream = context;
     const struct destination *destination = stream->destination;
     if (destination->save_path) {
         if (output_open(&stream->saved, destination->save_path, err) < 0)
@@ -42,7 +42,8 @@ static int begin(struct result *result, void *context, struct error *err)
 }
 
 /* Returns 0 or an errno value. */
-static int write_sample(const struct stream *stream, const struct result *result, FILE *out)
+static int write_sample(const struct timeline_stream *stream, const struct result *result,
+                        FILE *out)
 {
     struct error err;
     char separator = stream->destination->view.format == VIEW_CSV ? ',' : ' ';
@@ -56,7 +57,7 @@ static int write_sample(const struct stream *stream, const struct result *result
 
 static void pass_on(struct result *result, void *context)
 {
-    struct stream *stream = context;
+    struct timeline_stream *stream = context;
     int failure = stream->file ? write_sample(stream, result, stream->file) : 0;
     if (failure) {
         command_note("cannot write %s: %s; the timeline goes on here",
@@ -94,7 +95,7 @@ static void note_coverage(struct result *result)
 
 static void end(struct result *result, void *context)
 {
-    struct stream *stream = context;
+    struct timeline_stream *stream = context;
     struct error err;
     note_coverage(result);
     console_show_notes(&result->notes, &stream->notes_shown);
@@ -110,7 +111,7 @@ int stream_measure(struct measure_request request, const struct destination *des
                    const char *prefix, struct result *result)
 {
     static char buffer[1 << 16];
-    struct stream stream = {destination, prefix};
+    struct timeline_stream stream = {destination, prefix};
     struct error err;
     if (destination->view.format == VIEW_JSON || destination->view.format == VIEW_XML) {
         command_note("a timeline is written as .csv or .txt; --save keeps it as JSON Lines");

@@ -15,7 +15,7 @@ static const char *const SERVICE_LIBRARIES[] = {
     "libibverbs", "librdmacm", "libcuda.", "libhsa-runtime", "libze_",      NULL,
 };
 
-struct search {
+struct origin_search {
     uintptr_t address;
     struct origin origin;
 };
@@ -39,7 +39,7 @@ static enum origin_kind kind_of(const char *name)
 
 static int examine(struct dl_phdr_info *object, size_t size, void *argument)
 {
-    struct search *search = argument;
+    struct origin_search *search = argument;
     (void)size;
     for (size_t i = 0; i < object->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
@@ -56,7 +56,7 @@ static int examine(struct dl_phdr_info *object, size_t size, void *argument)
 /* dladdr() would wait for a dlopen() in progress, whose constructors may be waiting for us. */
 struct origin origin_of(uintptr_t address)
 {
-    struct search search = {.address = address};
+    struct origin_search search = {.address = address};
     dl_iterate_phdr(examine, &search);
     return search.origin;
 }

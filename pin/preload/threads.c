@@ -13,26 +13,26 @@
  * The creator places the thread while that waits. So it touches no memory from the wrong CPU, and
  * a program that binds it afterwards, from either side, has the last word.
  */
-struct start {
+struct pinned_start {
     uintptr_t routine;
     void *argument;
     int cpu;
     sem_t placed;
 };
 
-static struct start *prepare(uintptr_t routine, void *argument)
+static struct pinned_start *prepare(uintptr_t routine, void *argument)
 {
-    struct start *start = pinning_is_active() ? malloc(sizeof *start) : NULL;
+    struct pinned_start *start = pinning_is_active() ? malloc(sizeof *start) : NULL;
     if (start) {
-        *start = (struct start){routine, argument};
+        *start = (struct pinned_start){routine, argument};
         sem_init(&start->placed, 0, 0);
     }
     return start;
 }
 
 /* `thread` is NULL if none could be created. */
-static void place(struct start *start, const pthread_t *thread, const pthread_attr_t *attributes,
-                  uintptr_t routine)
+static void place(struct pinned_start *start, const pthread_t *thread,
+                  const pthread_attr_t *attributes, uintptr_t routine)
 {
     int cancel_state;
     if (!thread) {
@@ -45,13 +45,13 @@ static void place(struct start *start, const pthread_t *thread, const pthread_at
     pthread_setcancelstate(cancel_state, NULL);
 }
 
-static struct start await_place(struct start *shared)
+static struct pinned_start await_place(struct pinned_start *shared)
 {
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     while (sem_wait(&shared->placed) < 0 && errno == EINTR)
         errno = 0;
-    struct start start = {shared->routine, shared->argument, shared->cpu};
+    struct pinned_start start = {shared->routine, shared->argument, shared->cpu};
     free(shared);
     pinning_thread_runs(start.cpu);
     pthread_setcancelstate(cancel_state, NULL);
@@ -60,13 +60,13 @@ static struct start await_place(struct start *shared)
 
 static void *run_pthread(void *shared)
 {
-    struct start start = await_place(shared);
+    struct pinned_start start = await_place(shared);
     return ((void *(*)(void *))start.routine)(start.argument);
 }
 
 static int run_c11_thread(void *shared)
 {
-    struct start start = await_place(shared);
+    struct pinned_start start = await_place(shared);
     return ((thrd_start_t)start.routine)(start.argument);
 }
 
@@ -75,7 +75,7 @@ static int run_c11_thread(void *shared)
 INTERPOSED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
                               void *(*routine)(void *), void *argument)
 {
-    struct start *start = prepare((uintptr_t)routine, argument);
+    struct pinned_start *start = prepare((uintptr_t)routine, argument);
     uintptr_t original = start_routine_begin((uintptr_t)routine);
     int status = NEXT(pthread_create)(thread, attributes, start ? run_pthread : routine,
                                       start ? start : argument);
@@ -87,7 +87,7 @@ INTERPOSED int pthread_create(pthread_t *thread, const pthread_attr_t *attribute
 
 INTERPOSED int thrd_create(thrd_t *thread, thrd_start_t routine, void *argument)
 {
-    struct start *start = prepare((uintptr_t)routine, argument);
+    struct pinned_start *start = prepare((uintptr_t)routine, argument);
     int status =
         NEXT(thrd_create)(thread, start ? run_c11_thread : routine, start ? start : argument);
     if (start)

@@ -16,7 +16,7 @@ struct pin_options {
 
 static int list(const struct choice *choice)
 {
-    for (const struct target *target = choice->targets;
+    for (const struct chosen_routine *target = choice->targets;
          target < choice->targets + choice->target_count; target++) {
         if (target->routine->fragment)
             continue;
@@ -68,32 +68,32 @@ static int start_ranks(const struct pin_options *options, const struct launch *p
     return status;
 }
 
-static int run(struct session *session, const struct launch *launch, const struct choice *choice,
-               bool sample)
+static int measure(struct probe_run *run, const struct launch *launch, const struct choice *choice,
+                   bool sample)
 {
     struct pin_output output;
     struct error err;
-    if (pin_output_prepare(&output, launch->path, &session->notes, &err) < 0)
+    if (pin_output_prepare(&output, launch->path, &run->notes, &err) < 0)
         return command_fail(&err);
-    int status = session_prepare(session, launch, choice, output.node, sample, &err);
+    int status = probe_run_prepare(run, launch, choice, output.node, sample, &err);
     /* What holds for all ranks is said once. */
     if (output.node == 0)
-        command_notes(&session->notes);
-    strlist_clear(&session->notes);
+        command_notes(&run->notes);
+    strlist_clear(&run->notes);
     if (status < 0)
         return command_fail(&err);
-    if (session_run(session, &err) < 0)
+    if (probe_run_follow(run, &err) < 0)
         return fail_to_start(&err);
-    command_notes(&session->notes);
-    if (pin_output_write(&output, session, launch->argv, &err) < 0)
+    command_notes(&run->notes);
+    if (pin_output_write(&output, run, launch->argv, &err) < 0)
         status = command_fail(&err);
-    return session->child.status ? session->child.status : status;
+    return run->child.status ? run->child.status : status;
 }
 
 static int act(const struct pin_options *options, const struct launch *launch)
 {
     struct choice choice = {0};
-    struct session session = {0};
+    struct probe_run run = {0};
     struct error err;
     int status;
     if (choice_make(&choice, launch->path, &options->rules, &err) < 0)
@@ -102,8 +102,8 @@ static int act(const struct pin_options *options, const struct launch *launch)
         status = list(&choice);
     else
         status = options->ranks ? start_ranks(options, launch)
-                                : run(&session, launch, &choice, options->sample);
-    session_clear(&session);
+                                : measure(&run, launch, &choice, options->sample);
+    probe_run_clear(&run);
     choice_clear(&choice);
     return status;
 }

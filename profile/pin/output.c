@@ -57,30 +57,30 @@ int pin_output_prepare(struct pin_output *output, const char *program, struct st
     return status;
 }
 
-static void describe(struct result_rank *rank, const struct session *session, const char *command)
+static void describe(struct result_rank *rank, const struct probe_run *run, const char *command)
 {
-    const char *host = result_string(session->family.result, rank->host);
+    const char *host = result_string(run->family.result, rank->host);
     const char *const pairs[] = {
         "Hostname",     host,
         "Node Name",    host,
-        "Executable",   session->family.choice->modules->path,
+        "Executable",   run->family.choice->modules->path,
         "Command Line", command,
         "TAU Version",  PACKAGE "-" VERSION, /* NOLINT(bugprone-suspicious-missing-comma) */
-        "Method",       session->sampled ? "sampled CPU time, without call counts" : "uprobes",
+        "Method",       run->sampled ? "sampled CPU time, without call counts" : "uprobes",
     };
     for (size_t i = 0; i < ARRAY_LENGTH(pairs); i++)
         strlist_add(&rank->metadata, pairs[i]);
     strlist_add(&rank->metadata, "Lost Records");
-    strlist_addf(&rank->metadata, "%" PRIu64, session->feed.lost);
+    strlist_addf(&rank->metadata, "%" PRIu64, run->feed.lost);
 }
 
-int pin_output_write(const struct pin_output *output, struct session *session, char *const *command,
+int pin_output_write(const struct pin_output *output, struct probe_run *run, char *const *command,
                      struct error *err)
 {
-    struct result *result = session->family.result;
+    struct result *result = run->family.result;
     struct tau_layout layout = {.directory = output->directory,
                                 .prefix = "profile",
-                                .group = session->family.group,
+                                .group = run->family.group,
                                 .metrics = &(struct tau_metric){"TIME", ROW_TIME, 1e6},
                                 .metric_count = 1,
                                 .callpath_depth = output->callpath_depth};
@@ -88,9 +88,9 @@ int pin_output_write(const struct pin_output *output, struct session *session, c
     while (command[words.count])
         words.count++;
     char *line = strlist_join(&words, " ");
-    int status = line && !session->family.failed ? 0 : error_no_memory(err);
+    int status = line && !run->family.failed ? 0 : error_no_memory(err);
     for (; status == 0 && (size_t)layout.context < result->rank_count; layout.context++) {
-        describe(&result->ranks[layout.context], session, line);
+        describe(&result->ranks[layout.context], run, line);
         status = tau_write_rank(result, &result->ranks[layout.context], &layout, err);
     }
     free(line);

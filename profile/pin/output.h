@@ -1,8 +1,8 @@
-/* Writes the profile of a session. */
+/* Writes the profile of a run. */
 #ifndef PROFILE_PIN_OUTPUT_H
 #define PROFILE_PIN_OUTPUT_H
 
-#include "sampling/probes/session.h"
+#include "sampling/probes/run.h"
 
 #include <limits.h>
 
@@ -17,7 +17,7 @@ int pin_output_prepare(struct pin_output *output, const char *program, struct st
                        struct error *err);
 
 /* The files profile.N.C.T, with a context C for each process. */
-int pin_output_write(const struct pin_output *output, struct session *session, char *const *command,
+int pin_output_write(const struct pin_output *output, struct probe_run *run, char *const *command,
                      struct error *err);
 
 #endif

@@ -11,7 +11,7 @@
 #include <string.h>
 
 struct applied_rule {
-    struct rule rule;
+    struct routine_rule rule;
     bool active; /* in the file at hand */
     bool met_file, matched;
 };
@@ -60,11 +60,11 @@ static int add_target(struct choice *choice, const struct routine *routine, stru
     if (choice->target_count == CHOICE_MOST_ROUTINES)
         return error_set(err, "more than %d routines are chosen; narrow them down with -r",
                          CHOICE_MOST_ROUTINES);
-    struct target *target =
+    struct chosen_routine *target =
         KEYED_ELEMENT(&choice->addresses, key, choice->targets, choice->target_count);
     if (!target)
         return error_no_memory(err);
-    *target = (struct target){key[0], routine};
+    *target = (struct chosen_routine){key[0], routine};
     return 0;
 }
 
@@ -134,7 +134,7 @@ static int search_libraries(struct chooser *chooser, struct error *err)
 static int check_rule(const struct applied_rule *applied, const struct module *program,
                       struct error *err)
 {
-    const struct rule *rule = &applied->rule;
+    const struct routine_rule *rule = &applied->rule;
     bool stripped = object_is_stripped(program->object);
     if (stripped && rule_is_for_program_only(rule))
         return error_set(err,

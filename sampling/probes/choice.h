@@ -14,7 +14,7 @@ struct module {
 };
 
 /* A chosen routine, or a piece that the compiler split off one. */
-struct target {
+struct chosen_routine {
     size_t module;
     const struct routine *routine;
 };
@@ -23,7 +23,7 @@ struct target {
 struct choice {
     struct module *modules;
     size_t module_count;
-    struct target *targets;
+    struct chosen_routine *targets;
     size_t target_count;
     struct keyset addresses; /* numbers the targets, by module and address */
 };

@@ -24,11 +24,11 @@ static bool is_return_seen(const struct counting *counting, const struct sample 
         memcpy(&address, sample->state.stack, sizeof address);
 #endif
     return spaces_find(&counting->feed->spaces, sample->task.pid, address, &site) &&
-           probe_plan_sees_return(counting->plan, site);
+           probe_points_sees_return(counting->points, site);
 }
 
 /* The innermost call, if the stack is as it was at that call's entry. */
-static struct open_call *call_at(const struct member *member, uint64_t stack_pointer)
+static struct open_call *call_at(const struct family_thread *member, uint64_t stack_pointer)
 {
     return member->depth && member->calls[member->depth - 1].stack_pointer == stack_pointer
                ? &member->calls[member->depth - 1]
@@ -36,7 +36,7 @@ static struct open_call *call_at(const struct member *member, uint64_t stack_poi
 }
 
 /* Routines that jump to one another in a circle would otherwise nest without end. */
-static bool is_in_chain(const struct member *member, uint64_t stack_pointer, size_t target)
+static bool is_in_chain(const struct family_thread *member, uint64_t stack_pointer, size_t target)
 {
     for (size_t i = member->depth; i-- > 0 && member->calls[i].stack_pointer == stack_pointer;)
         if (member->calls[i].target == target)
@@ -44,8 +44,8 @@ static bool is_in_chain(const struct member *member, uint64_t stack_pointer, siz
     return false;
 }
 
-static void enter(struct counting *counting, struct member *member, const struct probe *probe,
-                  const struct sample *sample)
+static void enter(struct counting *counting, struct family_thread *member,
+                  const struct probe *probe, const struct sample *sample)
 {
     struct family *family = counting->family;
     uint64_t stack_pointer = sample->state.registers[UNWIND_STACK_POINTER];
@@ -71,11 +71,11 @@ static void on_probe(void *context, const struct sample *sample)
 {
     struct counting *counting = context;
     struct family *family = counting->family;
-    struct member *member = family_member(family, sample->task.tid);
+    struct family_thread *member = family_member(family, sample->task.tid);
     const struct probe *probe = NULL;
     struct site site;
     if (member && spaces_find(&counting->feed->spaces, sample->task.pid, sample->state.pc, &site))
-        probe = probe_plan_find(counting->plan, site);
+        probe = probe_points_find(counting->points, site);
     if (!probe)
         return;
     uint64_t stack_pointer = sample->state.registers[UNWIND_STACK_POINTER];

@@ -3,11 +3,11 @@
 #define SAMPLING_PROBES_COUNTING_H
 
 #include "sampling/probes/family.h"
-#include "sampling/probes/plan.h"
+#include "sampling/probes/points.h"
 
 struct counting {
     struct family *family;
-    const struct probe_plan *plan;
+    const struct probe_points *points;
     const struct feed *feed;
     struct target_tally *tallies; /* for each target */
 };

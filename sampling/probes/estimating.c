@@ -20,7 +20,7 @@ static void on_sample(void *context, const struct sample *sample)
 {
     struct estimating *estimating = context;
     struct family *family = estimating->family;
-    struct member *member = family_member(family, sample->task.tid);
+    struct family_thread *member = family_member(family, sample->task.tid);
     struct site frames[STACKS_MOST_FRAMES];
     if (!member)
         return;

@@ -15,16 +15,16 @@ static void *checked(struct family *family, void *added)
     return added;
 }
 
-struct member *family_member(const struct family *family, pid_t tid)
+struct family_thread *family_member(const struct family *family, pid_t tid)
 {
     long number = keyset_find(&family->tids, &tid, sizeof tid);
     return number >= 0 && family->members[number].alive ? &family->members[number] : NULL;
 }
 
-static struct member *add_member(struct family *family, struct task task, size_t process,
-                                 uint64_t time)
+static struct family_thread *add_member(struct family *family, struct task task, size_t process,
+                                        uint64_t time)
 {
-    struct member *member = checked(
+    struct family_thread *member = checked(
         family, KEYED_ELEMENT(&family->tids, task.tid, family->members, family->member_count));
     if (!family->failed && process == family->process_count &&
         checked(family, ARRAY_APPEND(family->ranks, family->process_count)))
@@ -32,11 +32,11 @@ static struct member *add_member(struct family *family, struct task task, size_t
     if (!member || family->failed)
         return NULL;
     free(member->calls);
-    *member = (struct member){task, true, time, process, .place = -1};
+    *member = (struct family_thread){task, true, time, process, .place = -1};
     return member;
 }
 
-static bool add_rank(struct family *family, const struct member *member)
+static bool add_rank(struct family *family, const struct family_thread *member)
 {
     char host[HOST_NAME_SIZE];
     struct error ignored;
@@ -52,7 +52,7 @@ static bool add_rank(struct family *family, const struct member *member)
 }
 
 /* The main thread is 0, and the others follow in the order of their first rows. */
-static int next_thread_number(const struct result_rank *rank, const struct member *member)
+static int next_thread_number(const struct result_rank *rank, const struct family_thread *member)
 {
     bool has_main = false;
     for (size_t i = 0; i < rank->place_count && !has_main; i++)
@@ -62,7 +62,8 @@ static int next_thread_number(const struct result_rank *rank, const struct membe
     return (int)rank->place_count + !has_main;
 }
 
-static struct result_row *row_of(struct family *family, const struct member *member, int32_t path)
+static struct result_row *row_of(struct family *family, const struct family_thread *member,
+                                 int32_t path)
 {
     struct error ignored;
     struct result_place *place =
@@ -77,7 +78,7 @@ static struct result_row *row_of(struct family *family, const struct member *mem
     return checked(family, result_add_row(family->result, place, path, family->group, &ignored));
 }
 
-static bool add_place(struct family *family, struct member *member)
+static bool add_place(struct family *family, struct family_thread *member)
 {
     struct error ignored;
     if (family->ranks[member->process] < 0 && !add_rank(family, member))
@@ -90,7 +91,7 @@ static bool add_place(struct family *family, struct member *member)
     return row_of(family, member, family->root);
 }
 
-void family_count(struct family *family, struct member *member, int32_t path, uint64_t calls,
+void family_count(struct family *family, struct family_thread *member, int32_t path, uint64_t calls,
                   uint64_t nanoseconds, uint32_t flags)
 {
     if (family->failed || (member->place < 0 && !add_place(family, member)))
@@ -112,19 +113,20 @@ int32_t family_path(struct family *family, int32_t caller, size_t target)
     return path < 0 ? caller : path;
 }
 
-void family_leave(struct family *family, struct member *member, uint64_t time)
+void family_leave(struct family *family, struct family_thread *member, uint64_t time)
 {
     const struct open_call *call = &member->calls[--member->depth];
     family_count(family, member, call->path, 0, time - call->start, 0);
 }
 
-void family_unwind(struct family *family, struct member *member, uint64_t limit, uint64_t time)
+void family_unwind(struct family *family, struct family_thread *member, uint64_t limit,
+                   uint64_t time)
 {
     while (member->depth && member->calls[member->depth - 1].stack_pointer <= limit)
         family_leave(family, member, time);
 }
 
-static void end_member(struct family *family, struct member *member, uint64_t time)
+static void end_member(struct family *family, struct family_thread *member, uint64_t time)
 {
     family_unwind(family, member, UINT64_MAX, time);
     if (member->place >= 0)
@@ -136,12 +138,12 @@ static void end_member(struct family *family, struct member *member, uint64_t ti
 void family_on_birth(void *context, struct task task, struct task parent, uint64_t time)
 {
     struct family *family = *(struct family **)context;
-    const struct member *known = family_member(family, parent.tid);
+    const struct family_thread *known = family_member(family, parent.tid);
     if (!known)
         return;
-    struct member origin = *known;
+    struct family_thread origin = *known;
     bool forked = task.pid != parent.pid;
-    struct member *member =
+    struct family_thread *member =
         add_member(family, task, forked ? family->process_count : origin.process, time);
     for (size_t i = 0; member && forked && i < origin.depth; i++) {
         if (!checked(family, ARRAY_APPEND(member->calls, member->depth)))
@@ -154,7 +156,7 @@ void family_on_birth(void *context, struct task task, struct task parent, uint64
 void family_on_death(void *context, struct task task, uint64_t time)
 {
     struct family *family = *(struct family **)context;
-    struct member *member = family_member(family, task.tid);
+    struct family_thread *member = family_member(family, task.tid);
     if (member)
         end_member(family, member, time);
 }
@@ -162,7 +164,7 @@ void family_on_death(void *context, struct task task, uint64_t time)
 void family_on_exec(void *context, struct task task, uint64_t time)
 {
     struct family *family = *(struct family **)context;
-    struct member *member = family_member(family, task.tid);
+    struct family_thread *member = family_member(family, task.tid);
     /* Another thread than the first executes, and takes over the first one's number. */
     for (size_t i = 0; !member && i < family->member_count; i++)
         if (family->members[i].alive && family->members[i].task.pid == task.pid) {
@@ -207,7 +209,7 @@ int family_start(struct family *family, const struct choice *choice, int node, p
         (family->group = result_group(family->result, &(struct result_group){"TIME"}, err)) < 0 ||
         define_regions(family, label, err) < 0)
         return -1;
-    struct member *member = add_member(family, (struct task){first, first}, 0, 0);
+    struct family_thread *member = add_member(family, (struct task){first, first}, 0, 0);
     return member && add_place(family, member) ? 0 : error_no_memory(err);
 }
 

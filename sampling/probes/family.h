@@ -14,7 +14,7 @@ struct open_call {
     bool handed_over; /* it has jumped to another routine, which will return for it */
 };
 
-struct member {
+struct family_thread {
     struct task task;
     bool alive;
     uint64_t born;
@@ -34,7 +34,7 @@ struct family {
     bool failed;      /* memory ran short */
 
     struct keyset tids; /* numbers `members` */
-    struct member *members;
+    struct family_thread *members;
     size_t member_count;
     long *ranks; /* -1 for none yet */
     size_t process_count;
@@ -47,20 +47,21 @@ int family_start(struct family *family, const struct choice *choice, int node, p
                  const char *label, struct error *err);
 
 /* NULL if the thread is not the command's, or has ended. Valid until a thread is added. */
-struct member *family_member(const struct family *family, pid_t tid);
+struct family_thread *family_member(const struct family *family, pid_t tid);
 
 /* The path of a call from `caller`, which may be `root`. */
 int32_t family_path(struct family *family, int32_t caller, size_t target);
 
 /* Adds to the member's row of that path. */
-void family_count(struct family *family, struct member *member, int32_t path, uint64_t calls,
+void family_count(struct family *family, struct family_thread *member, int32_t path, uint64_t calls,
                   uint64_t nanoseconds, uint32_t flags);
 
 /* Ends the innermost open call. */
-void family_leave(struct family *family, struct member *member, uint64_t time);
+void family_leave(struct family *family, struct family_thread *member, uint64_t time);
 
 /* Ends the open calls whose stack pointer at entry was at most `limit`. */
-void family_unwind(struct family *family, struct member *member, uint64_t limit, uint64_t time);
+void family_unwind(struct family *family, struct family_thread *member, uint64_t limit,
+                   uint64_t time);
 
 /* For a feed_listener, whose context starts with a pointer to the family. */
 void family_on_birth(void *context, struct task task, struct task parent, uint64_t time);

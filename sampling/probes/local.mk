@@ -6,9 +6,9 @@ sampling_probes_libprobes_la_SOURCES = \
 	sampling/probes/family.c sampling/probes/family.h \
 	sampling/probes/instructions.c sampling/probes/instructions.h \
 	sampling/probes/libraries.c sampling/probes/libraries.h \
-	sampling/probes/plan.c sampling/probes/plan.h \
+	sampling/probes/points.c sampling/probes/points.h \
 	sampling/probes/rules.c sampling/probes/rules.h \
-	sampling/probes/session.c sampling/probes/session.h \
+	sampling/probes/run.c sampling/probes/run.h \
 	sampling/probes/tracefs.c sampling/probes/tracefs.h \
 	sampling/probes/uprobes.c sampling/probes/uprobes.h
 PROBES_LIBS = sampling/probes/libprobes.la $(LAUNCH_LIBS) $(FEED_LIBS)

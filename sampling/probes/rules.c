@@ -24,9 +24,9 @@ static const char *find_separator(const char *text)
     return operator_name && mark == operator_name + strlen("operator") ? NULL : mark;
 }
 
-int rule_parse(struct rule *rule, const char *text, struct error *err)
+int rule_parse(struct routine_rule *rule, const char *text, struct error *err)
 {
-    *rule = (struct rule){text};
+    *rule = (struct routine_rule){text};
     if (strlen(text) > RULE_LONGEST)
         return error_set(err, "a rule is longer than %d characters", RULE_LONGEST);
     const char *mark = find_separator(text), *routine = mark ? mark + 1 : text;
@@ -37,12 +37,12 @@ int rule_parse(struct rule *rule, const char *text, struct error *err)
     return !rule->routine || (mark && !rule->library) ? error_no_memory(err) : 0;
 }
 
-bool rule_is_for_program_only(const struct rule *rule)
+bool rule_is_for_program_only(const struct routine_rule *rule)
 {
     return !rule->library && !rule->routine[strspn(rule->routine, "*")];
 }
 
-const char *rule_named_file(const struct rule *rule)
+const char *rule_named_file(const struct routine_rule *rule)
 {
     return rule->library && strchr(rule->library, '/') && !strpbrk(rule->library, "*?")
                ? rule->library
@@ -61,13 +61,13 @@ static bool covers_up_to(const char *pattern, const char *text, char mark)
     }
 }
 
-bool rule_covers_file(const struct rule *rule, const char *path)
+bool rule_covers_file(const struct routine_rule *rule, const char *path)
 {
     return !rule->library ||
            covers_up_to(rule->library, strchr(rule->library, '/') ? path : basename(path), '.');
 }
 
-bool rule_covers_routine(const struct rule *rule, const char *symbol, const char *name)
+bool rule_covers_routine(const struct routine_rule *rule, const char *symbol, const char *name)
 {
     const char *pattern = rule->routine;
     size_t length = strlen(symbol);
@@ -76,7 +76,7 @@ bool rule_covers_routine(const struct rule *rule, const char *symbol, const char
            (may_be_fortran && wildcard_covers(pattern, '*', symbol, length - 1));
 }
 
-void rule_clear(struct rule *rule)
+void rule_clear(struct routine_rule *rule)
 {
     free(rule->library);
     free(rule->routine);

@@ -64,12 +64,12 @@ static void remove_orphans(int root, const char *prefix)
 }
 
 /* The file is named by a descriptor, since the kernel would split its path at spaces. */
-static bool define_in(const struct trace_event *event, const struct probe_plan *plan,
+static bool define_in(const struct trace_event *event, const struct probe_points *points,
                       int64_t module, const char *path)
 {
     int file = open(path, O_PATH | O_CLOEXEC), definitions = open_definitions(event->root);
     bool done = file >= 0 && definitions >= 0;
-    for (const struct probe *probe = plan->probes; done && probe < plan->probes + plan->count;
+    for (const struct probe *probe = points->probes; done && probe < points->probes + points->count;
          probe++)
         done = probe->site.file != module ||
                dprintf(definitions, "p:%s" EVENT " /proc/self/fd/%d:%#" PRIx64 "\n", event->name,
@@ -94,7 +94,7 @@ static bool read_id(struct trace_event *event)
     return got;
 }
 
-bool trace_event_define(struct trace_event *event, const struct probe_plan *plan,
+bool trace_event_define(struct trace_event *event, const struct probe_points *points,
                         const struct choice *choice)
 {
     struct stat pid_namespace = {0};
@@ -108,7 +108,7 @@ bool trace_event_define(struct trace_event *event, const struct probe_plan *plan
     snprintf(event->name + length, sizeof event->name - length, "%d", (int)getpid());
     bool done = true;
     for (size_t i = 0; done && i < choice->module_count; i++)
-        done = define_in(event, plan, (int64_t)i, choice->modules[i].path);
+        done = define_in(event, points, (int64_t)i, choice->modules[i].path);
     if (done && read_id(event))
         return true;
     trace_event_remove(event);

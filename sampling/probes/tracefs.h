@@ -5,7 +5,7 @@
 #ifndef SAMPLING_PROBES_TRACEFS_H
 #define SAMPLING_PROBES_TRACEFS_H
 
-#include "sampling/probes/plan.h"
+#include "sampling/probes/points.h"
 
 /* Starts zeroed. */
 struct trace_event {
@@ -16,7 +16,7 @@ struct trace_event {
 };
 
 /* False without the privilege or the kernel's support. It also removes what killed runs left. */
-bool trace_event_define(struct trace_event *event, const struct probe_plan *plan,
+bool trace_event_define(struct trace_event *event, const struct probe_points *points,
                         const struct choice *choice);
 
 /* Close its perf events first. */

@@ -34,13 +34,14 @@ static int follow_family(struct feed *feed, pid_t pid, bool *may_inherit)
 }
 
 /* These cannot be inherited: the kernel would look for the path in the program, and fail fork(). */
-static int open_one_by_one(struct feed *feed, const struct probe_plan *plan,
+static int open_one_by_one(struct feed *feed, const struct probe_points *points,
                            const struct choice *choice)
 {
     long long type;
     if (sysfs_read_integer(&type, "/sys/bus/event_source/devices/uprobe/type") < 0)
         return -1;
-    for (const struct probe *probe = plan->probes; probe < plan->probes + plan->count; probe++) {
+    for (const struct probe *probe = points->probes; probe < points->probes + points->count;
+         probe++) {
         struct perf_event_attr attr = {.type = (uint32_t)type,
                                        .config1 = (uintptr_t)choice->modules[probe->site.file].path,
                                        .config2 = probe->site.offset,
@@ -60,19 +61,19 @@ static int explain(int failure, struct error *err)
     return error_system(err, failure, "the kernel refused the uprobes");
 }
 
-int uprobes_open(struct feed *feed, struct trace_event *event, const struct probe_plan *plan,
+int uprobes_open(struct feed *feed, struct trace_event *event, const struct probe_points *points,
                  const struct choice *choice, pid_t pid, struct error *err)
 {
     bool inherited;
     feed->stack_bytes = sizeof(uint64_t);
     if (follow_family(feed, pid, &inherited) < 0)
         return explain(errno, err);
-    bool joint = trace_event_define(event, plan, choice);
+    bool joint = trace_event_define(event, points, choice);
     struct perf_event_attr attr = {
         .type = PERF_TYPE_TRACEPOINT, .config = event->id, .sample_period = 1};
     inherited &= joint;
     if ((joint ? open_everywhere(feed, attr, inherited ? pid : EVERY_PROCESS, 0)
-               : open_one_by_one(feed, plan, choice)) < 0)
+               : open_one_by_one(feed, points, choice)) < 0)
         return explain(errno, err);
 
     size_t bytes = LARGEST_BUFFER_BYTES;

@@ -2,8 +2,8 @@
 
 #include "base/array.h"
 #include "formula/formula.h"
-#include "mpirun/plan/batch.h"
-#include "mpirun/plan/hostfile.h"
+#include "mpirun/map/batch.h"
+#include "mpirun/map/hostfile.h"
 #include "perfctr/events/event_set.h"
 #include "profile/reduce/rules.h"
 #include "profile/select/selection.h"

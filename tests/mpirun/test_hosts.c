@@ -1,6 +1,6 @@
 #include "base/array.h"
-#include "mpirun/plan/batch.h"
-#include "mpirun/plan/hostfile.h"
+#include "mpirun/map/batch.h"
+#include "mpirun/map/hostfile.h"
 #include "tests/support/unit.h"
 
 #include <stdio.h>

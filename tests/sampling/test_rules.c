@@ -6,7 +6,7 @@
 
 static bool covers(const char *text, const char *path, const char *symbol, const char *name)
 {
-    struct rule rule;
+    struct routine_rule rule;
     struct error err;
     ck_assert_int_eq(rule_parse(&rule, text, &err), 0);
     bool covered = rule_covers_file(&rule, path) && rule_covers_routine(&rule, symbol, name);
@@ -54,7 +54,7 @@ START_TEST(wildcards_agree_with_fnmatch)
 START_TEST(an_overlong_rule_is_refused)
 {
     char text[RULE_LONGEST + 2] = "";
-    struct rule rule;
+    struct routine_rule rule;
     struct error err;
     memset(text, 'a', RULE_LONGEST + 1);
     ck_assert_int_eq(rule_parse(&rule, text, &err), -1);

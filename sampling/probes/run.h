@@ -1,6 +1,6 @@
 /* One run of a program under tau_pin. */
-#ifndef SAMPLING_PROBES_SESSION_H
-#define SAMPLING_PROBES_SESSION_H
+#ifndef SAMPLING_PROBES_RUN_H
+#define SAMPLING_PROBES_RUN_H
 
 #include "launch/child.h"
 #include "sampling/probes/counting.h"
@@ -8,11 +8,11 @@
 #include "sampling/probes/tracefs.h"
 
 /* Starts zeroed. */
-struct session {
+struct probe_run {
     struct strlist notes; /* for the user; the caller takes them out */
     bool sampled;
     struct child child;
-    struct probe_plan plan;
+    struct probe_points points;
     struct trace_event event;
     struct feed feed;
     struct family family;
@@ -21,12 +21,12 @@ struct session {
 };
 
 /* Gets ready to run. Where the kernel refuses the probes it samples, with a note. */
-int session_prepare(struct session *session, const struct launch *launch,
-                    const struct choice *choice, int node, bool sample, struct error *err);
+int probe_run_prepare(struct probe_run *run, const struct launch *launch,
+                      const struct choice *choice, int node, bool sample, struct error *err);
 
 /* Runs the program to its end. The result is then the family's, with a rank for each process. */
-int session_run(struct session *session, struct error *err);
+int probe_run_follow(struct probe_run *run, struct error *err);
 
-void session_clear(struct session *session);
+void probe_run_clear(struct probe_run *run);
 
 #endif

@@ -1,4 +1,4 @@
-#include "mpirun/launch/call.h"
+#include "mpirun/launcher/call.h"
 
 #include "base/array.h"
 #include "base/host.h"
@@ -11,17 +11,17 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-void call_add(struct call *call, const char *words)
+void call_add(struct launcher_call *call, const char *words)
 {
     strlist_split(&call->words, words, " ");
 }
 
-void call_set(struct call *call, const char *variables)
+void call_set(struct launcher_call *call, const char *variables)
 {
     strlist_split(&call->variables, variables, " ");
 }
 
-static void write_host(FILE *out, const struct host *host, bool alone, enum host_lines lines)
+static void write_host(FILE *out, const struct job_host *host, bool alone, enum host_lines lines)
 {
     char own[HOST_NAME_MAX + 1] = "";
     switch (lines) {
@@ -39,7 +39,7 @@ static void write_host(FILE *out, const struct host *host, bool alone, enum host
     }
 }
 
-void call_add_hostfile(struct call *call, const struct host *hosts, size_t count,
+void call_add_hostfile(struct launcher_call *call, const struct job_host *hosts, size_t count,
                        enum host_lines lines)
 {
     int *file = ARRAY_APPEND(call->files, call->file_count);
@@ -55,7 +55,7 @@ void call_add_hostfile(struct call *call, const struct host *hosts, size_t count
         strlist_addf(&call->words, "/proc/%d/fd/%d", getpid(), *file);
 }
 
-int call_prepare(const struct call *call, struct launch *launch, struct error *err)
+int call_prepare(const struct launcher_call *call, struct launch *launch, struct error *err)
 {
     *launch = (struct launch){0};
     if (call->failure)
@@ -70,19 +70,19 @@ int call_prepare(const struct call *call, struct launch *launch, struct error *e
     return 0;
 }
 
-void call_write(const struct call *call, FILE *out)
+void call_write(const struct launcher_call *call, FILE *out)
 {
     for (size_t i = 0; i < call->variables.count; i++)
         fprintf(out, "%s ", call->variables.items[i]);
     line_write(&call->words, out);
 }
 
-void call_clear(struct call *call)
+void call_clear(struct launcher_call *call)
 {
     for (size_t i = 0; i < call->file_count; i++)
         close(call->files[i]);
     free(call->files);
     strlist_clear(&call->words);
     strlist_clear(&call->variables);
-    *call = (struct call){0};
+    *call = (struct launcher_call){0};
 }

@@ -1,6 +1,6 @@
 /* How ranks are laid on any one host: -nperdomain, -pin, -t and -dist. */
-#ifndef MPIRUN_PLAN_PATTERN_H
-#define MPIRUN_PLAN_PATTERN_H
+#ifndef MPIRUN_MAP_PATTERN_H
+#define MPIRUN_MAP_PATTERN_H
 
 #include "base/strlist.h"
 

@@ -1,4 +1,4 @@
-#include "mpirun/launch/launcher.h"
+#include "mpirun/launcher/launcher.h"
 
 #include "base/array.h"
 #include "launch/capture.h"
@@ -162,7 +162,7 @@ static int take_missing(struct launcher *launcher, const struct adapter *named, 
     return 0;
 }
 
-int launcher_find(struct launcher *launcher, const struct request *request, bool on_paper,
+int launcher_find(struct launcher *launcher, const struct mpirun_request *request, bool on_paper,
                   struct strlist *notes, struct error *err)
 {
     *launcher = (struct launcher){0};
@@ -204,7 +204,7 @@ static const char *heterogeneous_fault(const struct launcher *srun)
                : NULL;
 }
 
-int launcher_reconsider(struct launcher *launcher, const struct request *request,
+int launcher_reconsider(struct launcher *launcher, const struct mpirun_request *request,
                         const struct hosts *hosts, struct strlist *notes, struct error *err)
 {
     if (launcher->adapter != &SLURM_ADAPTER || !slurm_step_is_heterogeneous(hosts))
@@ -223,7 +223,8 @@ int launcher_reconsider(struct launcher *launcher, const struct request *request
     return 0;
 }
 
-void launcher_compose(const struct launcher *launcher, const struct step *step, struct call *call)
+void launcher_compose(const struct launcher *launcher, const struct job_step *step,
+                      struct launcher_call *call)
 {
     strlist_add(&call->words, launcher->path);
     launcher->adapter->compose(call, step);

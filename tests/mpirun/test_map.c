@@ -1,7 +1,7 @@
 /* Properties of any plan. plan.bats has the worked examples. */
 #include "base/array.h"
-#include "mpirun/plan/layout.h"
-#include "mpirun/plan/share.h"
+#include "mpirun/map/distribute.h"
+#include "mpirun/map/layout.h"
 #include "tests/support/unit.h"
 #include "topology/load.h"
 
@@ -53,7 +53,7 @@ static int domain_of(const struct cpu *cpu, char type)
 static void check_host(const struct trial *trial, size_t i)
 {
     const struct pattern *pattern = &trial->pattern;
-    const struct host *host = &trial->hosts.items[i];
+    const struct job_host *host = &trial->hosts.items[i];
     bool taken[MOST_CPUS] = {0};
     ck_assert(pattern->oversubscribe || !host->slots || host->ranks <= host->slots);
     for (size_t rank = 0; rank < host->ranks; rank++) {
@@ -89,7 +89,7 @@ static bool check_job(struct trial *trial, size_t asked)
 {
     struct error err;
     size_t ranks = asked, placed = 0;
-    bool accepted = share_ranks(&trial->hosts, &trial->pattern, &ranks, &err) == 0;
+    bool accepted = distribute_ranks(&trial->hosts, &trial->pattern, &ranks, &err) == 0;
     if (trial->pattern.oversubscribe)
         ck_assert(accepted);
     else if (!trial->pattern.per_domain)

@@ -1,4 +1,4 @@
-#include "mpirun/plan/hostfile.h"
+#include "mpirun/map/hostfile.h"
 
 #include "base/array.h"
 #include "base/number.h"

@@ -1,8 +1,8 @@
 /* Finds the program that starts the ranks, and its adapter. */
-#ifndef MPIRUN_LAUNCH_LAUNCHER_H
-#define MPIRUN_LAUNCH_LAUNCHER_H
+#ifndef MPIRUN_LAUNCHER_LAUNCHER_H
+#define MPIRUN_LAUNCHER_LAUNCHER_H
 
-#include "mpirun/launch/adapter.h"
+#include "mpirun/launcher/adapter.h"
 #include "mpirun/request.h"
 
 struct launcher {
@@ -19,17 +19,18 @@ const struct adapter *launcher_adapter(const char *name, struct error *err);
  * What -mpi and --launcher leave open is detected: srun in a Slurm job, otherwise the first
  * launcher in PATH that suits the program's MPI. With `on_paper` none need be installed.
  */
-int launcher_find(struct launcher *launcher, const struct request *request, bool on_paper,
+int launcher_find(struct launcher *launcher, const struct mpirun_request *request, bool on_paper,
                   struct strlist *notes, struct error *err);
 
 /*
  * Call it once the hosts have their ranks. If srun could hang on those counts, the MPI's own
  * launcher takes its place. Fails if there is none, or if the user has asked for srun.
  */
-int launcher_reconsider(struct launcher *launcher, const struct request *request,
+int launcher_reconsider(struct launcher *launcher, const struct mpirun_request *request,
                         const struct hosts *hosts, struct strlist *notes, struct error *err);
 
 /* Fills the zeroed call. */
-void launcher_compose(const struct launcher *launcher, const struct step *step, struct call *call);
+void launcher_compose(const struct launcher *launcher, const struct job_step *step,
+                      struct launcher_call *call);
 
 #endif

@@ -1,4 +1,4 @@
-#include "mpirun/plan/share.h"
+#include "mpirun/map/distribute.h"
 
 #include <stdint.h>
 
@@ -10,13 +10,13 @@ static size_t smaller(size_t a, size_t b)
 }
 
 /* The most ranks that the host file or the batch system lets the host have. */
-static size_t allowance(const struct host *host, const struct pattern *pattern)
+static size_t allowance(const struct job_host *host, const struct pattern *pattern)
 {
     return smaller(host->slots ? host->slots : SIZE_MAX,
                    host->cpus ? host->cpus / pattern->threads : SIZE_MAX);
 }
 
-static int check_host(const struct host *host, const struct pattern *pattern, struct error *err)
+static int check_host(const struct job_host *host, const struct pattern *pattern, struct error *err)
 {
     if (host->ranks > host->room.ranks && host->room.ranks < host->room.wanted)
         return error_set(err, "on %s, %s", host->name, host->room.shortage);
@@ -43,7 +43,7 @@ static int fill(struct hosts *hosts, const struct pattern *pattern, size_t *rank
 
     size_t rounds = pattern->oversubscribe ? *ranks / total : 0, left = *ranks - rounds * total;
     for (size_t i = 0; i < hosts->count; i++) {
-        struct host *host = &hosts->items[i];
+        struct job_host *host = &hosts->items[i];
         size_t more = smaller(left, host->room.wanted);
         host->ranks = rounds * host->room.wanted + more;
         left -= more;
@@ -65,7 +65,7 @@ struct spreading {
     bool as_slurm; /* no host gets more than Slurm's tasks */
 };
 
-static size_t capacity(const struct spreading *spreading, const struct host *host)
+static size_t capacity(const struct spreading *spreading, const struct job_host *host)
 {
     size_t most = smaller(host->room.ranks, allowance(host, spreading->pattern));
     if (spreading->pattern->oversubscribe && !most)
@@ -102,7 +102,7 @@ static int refuse_spread(const struct spreading *spreading, size_t ranks, struct
     size_t cpus = 0;
     bool by_slots = false;
     for (size_t i = 0; i < hosts->count; i++) {
-        const struct host *host = &hosts->items[i];
+        const struct job_host *host = &hosts->items[i];
         cpus += host->cpus ? smaller(host->cpus, host->room.cpus) : host->room.cpus;
         by_slots |= host->slots && host->slots < host->room.ranks;
     }
@@ -133,8 +133,8 @@ static int spread(struct hosts *hosts, const struct pattern *pattern, size_t ran
     return 0;
 }
 
-int share_ranks(struct hosts *hosts, const struct pattern *pattern, size_t *ranks,
-                struct error *err)
+int distribute_ranks(struct hosts *hosts, const struct pattern *pattern, size_t *ranks,
+                     struct error *err)
 {
     return pattern_fills_hosts(pattern) ? fill(hosts, pattern, ranks, err)
                                         : spread(hosts, pattern, *ranks, err);

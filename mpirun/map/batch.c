@@ -1,8 +1,8 @@
-#include "mpirun/plan/batch.h"
+#include "mpirun/map/batch.h"
 
 #include "base/array.h"
 #include "base/number.h"
-#include "mpirun/plan/hostfile.h"
+#include "mpirun/map/hostfile.h"
 
 #include <stddef.h>
 #include <stdio.h>
@@ -146,13 +146,14 @@ static int read_slurm(struct hosts *hosts, struct error *err)
 {
     if (batch_expand_nodelist(hosts, slurm_nodelist(), err) < 0)
         return error_context(err, "Slurm's host list %.100s", slurm_nodelist());
-    if (read_slurm_counts(hosts, "SLURM_JOB_CPUS_PER_NODE", offsetof(struct host, cpus), err) < 0)
+    if (read_slurm_counts(hosts, "SLURM_JOB_CPUS_PER_NODE", offsetof(struct job_host, cpus), err) <
+        0)
         return -1;
     /* Inside a step, such as an interactive shell, the tasks are that step's. */
     if (variable("SLURM_STEP_ID") && variable("SLURM_STEP_NODELIST") &&
         strcmp(variable("SLURM_STEP_NODELIST"), slurm_nodelist()) != 0)
         return 0;
-    return read_slurm_counts(hosts, "SLURM_TASKS_PER_NODE", offsetof(struct host, tasks), err);
+    return read_slurm_counts(hosts, "SLURM_TASKS_PER_NODE", offsetof(struct job_host, tasks), err);
 }
 
 /* A name for each slot or, if `counted`, names that are each followed by their slots. */

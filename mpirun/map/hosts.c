@@ -1,4 +1,4 @@
-#include "mpirun/plan/hosts.h"
+#include "mpirun/map/hosts.h"
 
 #include "base/host.h"
 #include "base/keyed.h"
@@ -45,7 +45,7 @@ static size_t make_key(struct hosts *hosts, const char *name, char key[static LO
     return length;
 }
 
-struct host *hosts_find(struct hosts *hosts, const char *name)
+struct job_host *hosts_find(struct hosts *hosts, const char *name)
 {
     char key[LONGEST_NAME + 1];
     long position = keyset_find(&hosts->index, key, make_key(hosts, name, key));
@@ -58,23 +58,23 @@ static int append(struct hosts *hosts, const char *name, size_t slots, struct er
         return error_set(err, "more than %d hosts", HOSTS_LIMIT);
     char key[LONGEST_NAME + 1];
     size_t length = make_key(hosts, name, key);
-    struct host *host = KEYED_BYTES(&hosts->index, key, length, hosts->items, hosts->count);
+    struct job_host *host = KEYED_BYTES(&hosts->index, key, length, hosts->items, hosts->count);
     if (!host)
         return error_no_memory(err);
-    *host = (struct host){.name = strdup(name),
-                          .local = strcasecmp(key, hosts->own_name) == 0,
-                          .slots = slots,
-                          .bare = !slots};
+    *host = (struct job_host){.name = strdup(name),
+                              .local = strcasecmp(key, hosts->own_name) == 0,
+                              .slots = slots,
+                              .bare = !slots};
     return host->name ? 0 : error_no_memory(err);
 }
 
-struct host *hosts_add(struct hosts *hosts, const char *name, size_t slots, struct error *err)
+struct job_host *hosts_add(struct hosts *hosts, const char *name, size_t slots, struct error *err)
 {
     if (!is_valid(name)) {
         error_format(err, 0, "'%.100s' is not a host name", name);
         return NULL;
     }
-    struct host *host = hosts_find(hosts, name);
+    struct job_host *host = hosts_find(hosts, name);
     if (!host)
         return append(hosts, name, slots, err) < 0 ? NULL : &hosts->items[hosts->count - 1];
     host->slots += host->bare + (slots ? slots : 1);

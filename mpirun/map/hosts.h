@@ -1,6 +1,6 @@
 /* The hosts of a job: what each offers, and how many ranks it gets. */
-#ifndef MPIRUN_PLAN_HOSTS_H
-#define MPIRUN_PLAN_HOSTS_H
+#ifndef MPIRUN_MAP_HOSTS_H
+#define MPIRUN_MAP_HOSTS_H
 
 #include "base/error.h"
 #include "base/keyset.h"
@@ -17,7 +17,7 @@ struct room {
     const char *shortage; /* borrowed */
 };
 
-struct host {
+struct job_host {
     char *name;
     bool local;   /* it is this machine */
     size_t slots; /* the most ranks that its list allows; 0: no limit */
@@ -30,7 +30,7 @@ struct host {
 
 /* Starts zeroed. Ranks are numbered through the hosts in this order. */
 struct hosts {
-    struct host *items;
+    struct job_host *items;
     size_t count;
     bool truncated; /* the list had more */
     struct keyset index;
@@ -41,13 +41,13 @@ struct hosts {
  * Adds a host, or more slots to one that is listed already, and returns it. With 0 `slots` it has
  * no limit, unless it is listed again: then each mention is a slot.
  */
-struct host *hosts_add(struct hosts *hosts, const char *name, size_t slots, struct error *err);
+struct job_host *hosts_add(struct hosts *hosts, const char *name, size_t slots, struct error *err);
 
 /* This machine's name, without its domain. */
 const char *hosts_own_name(struct hosts *hosts);
 
 /* NULL if it is not listed. */
-struct host *hosts_find(struct hosts *hosts, const char *name);
+struct job_host *hosts_find(struct hosts *hosts, const char *name);
 
 /* Unless a host is `local` already, resolves the names until one is this machine's. */
 void hosts_recognise_alias(struct hosts *hosts);

@@ -1,4 +1,4 @@
-#include "mpirun/plan/layout.h"
+#include "mpirun/map/layout.h"
 
 #include "base/array.h"
 #include "topology/expression.h"
@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-struct builder {
+struct layout_builder {
     struct layout *layout;
     const struct pattern *pattern;
     const struct topology *topology;
@@ -23,7 +23,7 @@ struct topology *layout_load_topology(const struct pattern *pattern, struct erro
 }
 
 /* Gives the next rank these CPUs, unless an earlier rank has one of them. */
-static int add_rank(struct builder *builder, const struct cpulist *cpus, struct error *err)
+static int add_rank(struct layout_builder *builder, const struct cpulist *cpus, struct error *err)
 {
     struct layout *layout = builder->layout;
     for (size_t i = 0; i < cpus->count && !builder->pattern->oversubscribe; i++)
@@ -46,7 +46,7 @@ static int add_rank(struct builder *builder, const struct cpulist *cpus, struct 
     return 0;
 }
 
-static int place_pinned(struct builder *builder, struct strlist *notes, struct error *err)
+static int place_pinned(struct layout_builder *builder, struct strlist *notes, struct error *err)
 {
     const struct strlist *pins = &builder->pattern->pins;
     struct layout *layout = builder->layout;
@@ -72,7 +72,8 @@ static size_t cpus_needed(const struct pattern *pattern, size_t ranks)
     return (ranks - 1) * pattern->stride + pattern->threads;
 }
 
-static int place_in_domain(struct builder *builder, const struct domain *domain, struct error *err)
+static int place_in_domain(struct layout_builder *builder, const struct domain *domain,
+                           struct error *err)
 {
     const struct pattern *pattern = builder->pattern;
     const struct cpulist *order = pattern->close ? &domain->compact : &domain->cores_first;
@@ -100,7 +101,7 @@ static int place_in_domain(struct builder *builder, const struct domain *domain,
     return status;
 }
 
-static int place_regular(struct builder *builder, struct error *err)
+static int place_regular(struct layout_builder *builder, struct error *err)
 {
     size_t count;
     const struct domain *domains =
@@ -118,7 +119,8 @@ int layout_make(struct layout *layout, const struct pattern *pattern,
                 const struct topology *topology, struct strlist *notes, struct error *err)
 {
     *layout = (struct layout){0};
-    struct builder builder = {layout, pattern, topology, calloc(topology->id_limit, sizeof(bool))};
+    struct layout_builder builder = {layout, pattern, topology,
+                                     calloc(topology->id_limit, sizeof(bool))};
     if (!builder.taken)
         return error_no_memory(err);
     int status =

@@ -1,9 +1,9 @@
 /* The hosts that a batch system has allocated, from its variables. */
-#ifndef MPIRUN_PLAN_BATCH_H
-#define MPIRUN_PLAN_BATCH_H
+#ifndef MPIRUN_MAP_BATCH_H
+#define MPIRUN_MAP_BATCH_H
 
 #include "base/strlist.h"
-#include "mpirun/plan/hosts.h"
+#include "mpirun/map/hosts.h"
 
 /* Fills the empty list from PBS, LoadLeveler, LSF or Slurm. Outside a job it stays empty. */
 int batch_read_hosts(struct hosts *hosts, struct strlist *notes, struct error *err);

@@ -1,9 +1,9 @@
 /* Host files, in the syntax of any MPI. */
-#ifndef MPIRUN_PLAN_HOSTFILE_H
-#define MPIRUN_PLAN_HOSTFILE_H
+#ifndef MPIRUN_MAP_HOSTFILE_H
+#define MPIRUN_MAP_HOSTFILE_H
 
 #include "base/strlist.h"
-#include "mpirun/plan/hosts.h"
+#include "mpirun/map/hosts.h"
 
 /* Adds the file's hosts; a file without any is an error. `bare_slots` is what a bare name offers.
  */

@@ -1,4 +1,4 @@
-#include "mpirun/plan/pattern.h"
+#include "mpirun/map/pattern.h"
 
 #include "base/number.h"
 #include "topology/cpulist.h"

@@ -3,28 +3,29 @@
  * component for each run of hosts with the same count. --distribution=arbitrary would be shorter,
  * but after one such step Slurm 22.05's controller fails all later steps, or crashes.
  */
-#include "mpirun/launch/adapter.h"
+#include "mpirun/launcher/adapter.h"
 
-static void add_component(struct call *call, const struct step *step, size_t hosts, size_t ranks)
+static void add_component(struct launcher_call *call, const struct job_step *step, size_t hosts,
+                          size_t ranks)
 {
     strlist_addf(&call->words, "--nodes=%zu", hosts);
     strlist_addf(&call->words, "--ntasks=%zu", ranks);
-    /* Every task sees all that the job has on its host, and the plan has checked that it fits. */
+    /* Every task sees all that the job has on its host, and the map has checked that it fits. */
     call_add(call, step->in_slurm ? "--whole --overlap" : "--exclusive");
     call_add(call, "--cpu-bind=none");
     /* Options such as --output would divert the probe's answers, and it needs none. */
     if (!step->probing)
         strlist_extend(&call->words, step->options);
-    strlist_extend(&call->words, &step->parts[0].words);
+    strlist_extend(&call->words, &step->blocks[0].words);
 }
 
-static void add_hosts(struct call *call, const struct host *hosts, size_t count)
+static void add_hosts(struct launcher_call *call, const struct job_host *hosts, size_t count)
 {
     call_add(call, "--overcommit --nodelist");
     call_add_hostfile(call, hosts, count, LINE_FOR_EACH_HOST);
 }
 
-/* Whether the plan is what srun would do by itself. */
+/* Whether the map is what srun would do by itself. */
 static bool follows_slurm(const struct hosts *hosts)
 {
     for (size_t i = 0; i < hosts->count; i++)
@@ -34,7 +35,7 @@ static bool follows_slurm(const struct hosts *hosts)
 }
 
 /* Whether all hosts but the last have the same count, and the last has no more. */
-static bool is_plane(const struct host *hosts, size_t count)
+static bool is_plane(const struct job_host *hosts, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         if ((hosts[i].cpus && hosts[i].ranks > hosts[i].cpus) || hosts[i].ranks > hosts[0].ranks ||
@@ -44,7 +45,7 @@ static bool is_plane(const struct host *hosts, size_t count)
 }
 
 /* Whether dealing one rank after another to the hosts that have a CPU left gives these counts. */
-static bool is_dealt(const struct host *hosts, size_t count)
+static bool is_dealt(const struct job_host *hosts, size_t count)
 {
     size_t most = 0;
     bool alike = true, last_round_over = false;
@@ -52,7 +53,7 @@ static bool is_dealt(const struct host *hosts, size_t count)
         most = hosts[i].ranks > most ? hosts[i].ranks : most;
         alike &= hosts[i].cpus == hosts[0].cpus;
     }
-    for (const struct host *host = hosts; host < hosts + count; host++) {
+    for (const struct job_host *host = hosts; host < hosts + count; host++) {
         if (!host->ranks || (!alike && host->ranks > host->cpus))
             return false;
         if (!alike && host->ranks == host->cpus && host->ranks < most)
@@ -93,9 +94,9 @@ bool slurm_step_is_heterogeneous(const struct hosts *hosts)
     return components > 1;
 }
 
-static void add_runs(struct call *call, const struct step *step)
+static void add_runs(struct launcher_call *call, const struct job_step *step)
 {
-    const struct host *first = step->hosts->items, *end = first + step->hosts->count;
+    const struct job_host *first = step->hosts->items, *end = first + step->hosts->count;
     const char *separator = "";
     for (size_t count; first < end; first += count) {
         for (count = 1; first + count < end && first[count].ranks == first->ranks;)
@@ -111,7 +112,7 @@ static void add_runs(struct call *call, const struct step *step)
     }
 }
 
-static void compose(struct call *call, const struct step *step)
+static void compose(struct launcher_call *call, const struct job_step *step)
 {
     call_set(call,
              MVAPICH_UNBOUND " " INTEL_MPI_UNBOUND " OMPI_MCA_hwloc_base_binding_policy=none");
@@ -135,7 +136,7 @@ static void compose(struct call *call, const struct step *step)
     else
         call_add(call,
                  shape == SHAPE_DEALT ? "--distribution=block,NoPack" : "--distribution=block");
-    add_component(call, step, count, step->parts[0].ranks);
+    add_component(call, step, count, step->blocks[0].ranks);
 }
 
 const struct adapter SLURM_ADAPTER = {

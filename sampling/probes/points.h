@@ -2,8 +2,8 @@
  * Where the probes go. The kernel's return probes replace return addresses, which aborts a C++
  * program at its first exception. So the instructions that leave a routine are probed instead.
  */
-#ifndef SAMPLING_PROBES_PLAN_H
-#define SAMPLING_PROBES_PLAN_H
+#ifndef SAMPLING_PROBES_POINTS_H
+#define SAMPLING_PROBES_POINTS_H
 
 #include "sampling/probes/choice.h"
 #include "sampling/spaces.h"
@@ -25,7 +25,7 @@ struct probe {
 };
 
 /* Starts zeroed. */
-struct probe_plan {
+struct probe_points {
     struct probe *probes;
     size_t count;
     struct keyset sites; /* numbers the probes */
@@ -33,15 +33,15 @@ struct probe_plan {
 };
 
 /* A routine whose code cannot be probed safely is left out, with a note. */
-int probe_plan_make(struct probe_plan *plan, const struct choice *choice, struct strlist *notes,
-                    struct error *err);
+int probe_points_make(struct probe_points *points, const struct choice *choice,
+                      struct strlist *notes, struct error *err);
 
 /* NULL if there is none. */
-const struct probe *probe_plan_find(const struct probe_plan *plan, struct site site);
+const struct probe *probe_points_find(const struct probe_points *points, struct site site);
 
 /* Whether a return to that site meets a PROBE_RESUME. */
-bool probe_plan_sees_return(const struct probe_plan *plan, struct site site);
+bool probe_points_sees_return(const struct probe_points *points, struct site site);
 
-void probe_plan_clear(struct probe_plan *plan);
+void probe_points_clear(struct probe_points *points);
 
 #endif

@@ -1,21 +1,21 @@
 /* What differs between launchers. Each has one adapter, which turns a step into a call. */
-#ifndef MPIRUN_LAUNCH_ADAPTER_H
-#define MPIRUN_LAUNCH_ADAPTER_H
+#ifndef MPIRUN_LAUNCHER_ADAPTER_H
+#define MPIRUN_LAUNCHER_ADAPTER_H
 
 #include "launch/mpi.h"
-#include "mpirun/launch/call.h"
+#include "mpirun/launcher/call.h"
 
 /* Consecutive ranks that run one command. */
-struct part {
+struct rank_block {
     size_t ranks;
     struct strlist words;
 };
 
 /* Exactly `ranks` processes on each host, numbered through the hosts in order, and not bound. */
-struct step {
+struct job_step {
     const struct hosts *hosts;
-    const struct part *parts; /* one, unless the adapter `has_parts` */
-    size_t part_count;
+    const struct rank_block *blocks; /* one, unless the adapter `has_blocks` */
+    size_t block_count;
     const struct strlist *options; /* the user's, for the launcher */
     const char *pmi;               /* srun's --mpi, or NULL */
     bool probing;                  /* the processes are no MPI program */
@@ -30,10 +30,10 @@ struct adapter {
     enum mpi_flavour flavour;
     const char *rank_variable, *local_rank_variable;
     const char *host_variable; /* if it numbers the hosts in an order of its own: a host's name */
-    bool has_parts;
+    bool has_blocks;
     bool needs_own_name; /* it does not find this machine under an address or an alias */
     /* Adds what follows the launcher's name. */
-    void (*compose)(struct call *call, const struct step *step);
+    void (*compose)(struct launcher_call *call, const struct job_step *step);
 };
 
 extern const struct adapter OPEN_MPI_ADAPTER, MPICH_ADAPTER, INTEL_MPI_ADAPTER, SLURM_ADAPTER;

@@ -1,8 +1,8 @@
 /* A pattern on one machine: the CPUs of its first rank, its second... */
-#ifndef MPIRUN_PLAN_LAYOUT_H
-#define MPIRUN_PLAN_LAYOUT_H
+#ifndef MPIRUN_MAP_LAYOUT_H
+#define MPIRUN_MAP_LAYOUT_H
 
-#include "mpirun/plan/pattern.h"
+#include "mpirun/map/pattern.h"
 #include "topology/topology.h"
 
 struct layout {
