@@ -78,7 +78,7 @@ static const struct command command = {
 };
 
 /* What the measuring modes share. */
-struct session {
+struct workbench {
     struct topology *topology;
     struct result *result; /* with one machine and one rank */
     struct cpulist cpus;   /* -c */
@@ -114,27 +114,27 @@ static int parse_time(const char *text, double *seconds, struct error *err)
     return *seconds > 0 ? 0 : error_set(err, "-s: the time must be positive");
 }
 
-static int open_session(struct session *session, struct error *err)
+static int open_session(struct workbench *workbench, struct error *err)
 {
-    session->seconds = settings.roofline ? 0.4 : settings.validate ? 0.25 : 1;
-    if (settings.time && parse_time(settings.time, &session->seconds, err) < 0)
+    workbench->seconds = settings.roofline ? 0.4 : settings.validate ? 0.25 : 1;
+    if (settings.time && parse_time(settings.time, &workbench->seconds, err) < 0)
         return -1;
-    if (settings.save && !(session->save_path = output_expand(settings.save)))
+    if (settings.save && !(workbench->save_path = output_expand(settings.save)))
         return error_no_memory(err);
-    if (settings.save && output_check(session->save_path, err) < 0)
+    if (settings.save && output_check(workbench->save_path, err) < 0)
         return -1;
-    session->topology = topology_load(expression_extras(settings.cpus), err);
-    if (!session->topology)
+    workbench->topology = topology_load(expression_extras(settings.cpus), err);
+    if (!workbench->topology)
         return -1;
-    struct result *result = session->result;
+    struct result *result = workbench->result;
     char host[HOST_NAME_SIZE];
     host_name(host);
     result->start_time = time(NULL);
-    int32_t machine = result_add_machine(result, session->topology, err);
+    int32_t machine = result_add_machine(result, workbench->topology, err);
     if (machine < 0 || !result_add_rank(result, 0, host, machine, err))
         return -1;
-    return expression_resolve(session->topology, settings.cpus ? settings.cpus : "N", false,
-                              &session->cpus, &result->notes, err);
+    return expression_resolve(workbench->topology, settings.cpus ? settings.cpus : "N", false,
+                              &workbench->cpus, &result->notes, err);
 }
 
 /* Replaces the line on a terminal; two empty texts clear it. */
@@ -180,31 +180,31 @@ static void note_shared_cpu(const struct run_outcome *outcome, struct strlist *n
     cpulist_clear(&cpus);
 }
 
-static int run_test(struct session *session, struct run_plan *plan, struct error *err)
+static int run_test(struct workbench *workbench, struct run_order *order, struct error *err)
 {
     long passes = LEAST_TIMED_PASSES;
     if (settings.passes && number_parse_integer(settings.passes, 1, MOST_PASSES, &passes, err) < 0)
         return error_context(err, "-i");
-    plan->least_passes = passes;
-    plan->least_seconds = settings.passes ? 0 : session->seconds;
+    order->least_passes = passes;
+    order->least_seconds = settings.passes ? 0 : workbench->seconds;
     /* Outside likwid-perfctr -m, the markers would only say that they are off. */
-    plan->region = getenv("LIKWID_FILEPATH") ? "bench" : NULL;
-    if (plan->region)
+    order->region = getenv("LIKWID_FILEPATH") ? "bench" : NULL;
+    if (order->region)
         likwid_markerInit();
     struct run_outcome outcome;
-    if (run_kernel(plan, &outcome, err) < 0)
+    if (run_kernel(order, &outcome, err) < 0)
         return -1;
-    if (plan->region)
+    if (order->region)
         likwid_markerClose();
-    struct result *result = session->result;
-    summary_write_run(plan, &outcome, result->machines->clock_hz, settings.csv, stdout);
+    struct result *result = workbench->result;
+    summary_write_run(order, &outcome, result->machines->clock_hz, settings.csv, stdout);
     note_shared_cpu(&outcome, &result->notes);
-    int status = record_run(result, result->ranks, plan->kernel, &outcome, err);
+    int status = record_run(result, result->ranks, order->kernel, &outcome, err);
     free(outcome.threads);
     return status;
 }
 
-static int test(struct session *session, struct error *err)
+static int test(struct workbench *workbench, struct error *err)
 {
     size_t shared = settings.shared_groups.count, count = shared + settings.local_groups.count;
     const struct kernel *kernel = find_kernel(settings.test, err);
@@ -218,26 +218,27 @@ static int test(struct session *session, struct error *err)
         groups[i].local = i >= shared;
         const char *text =
             i < shared ? settings.shared_groups.items[i] : settings.local_groups.items[i - shared];
-        status = workgroup_parse(&groups[i], text, kernel, session->topology,
-                                 &session->result->notes, err);
+        status = workgroup_parse(&groups[i], text, kernel, workbench->topology,
+                                 &workbench->result->notes, err);
     }
     if (status == 0)
-        status =
-            run_test(session, &(struct run_plan){session->topology, kernel, groups, count}, err);
+        status = run_test(workbench,
+                          &(struct run_order){workbench->topology, kernel, groups, count}, err);
     for (size_t i = 0; i < count; i++)
         workgroup_clear(&groups[i]);
     free(groups);
     return status;
 }
 
-static int measure_roofline(struct session *session, struct error *err)
+static int measure_roofline(struct workbench *workbench, struct error *err)
 {
-    int repeated = cpulist_repeated(&session->cpus);
+    int repeated = cpulist_repeated(&workbench->cpus);
     if (repeated >= 0)
         return error_set(err, "-c names CPU %d twice", repeated);
-    struct roofline roofline = {session->topology, &session->cpus, session->seconds, show_progress};
+    struct roofline roofline = {workbench->topology, &workbench->cpus, workbench->seconds,
+                                show_progress};
     struct table table = {0};
-    int status = roofline_measure(&roofline, session->result, &table, err);
+    int status = roofline_measure(&roofline, workbench->result, &table, err);
     show_progress("", "");
     if (status == 0)
         status = write_table(&table, err);
@@ -245,10 +246,10 @@ static int measure_roofline(struct session *session, struct error *err)
     return status;
 }
 
-static int validate(struct session *session, char **groups, struct error *err)
+static int validate(struct workbench *workbench, char **groups, struct error *err)
 {
-    struct validation validation = {session->topology, session->result, session->cpus.ids[0],
-                                    session->seconds, show_progress};
+    struct validation validation = {workbench->topology, workbench->result, workbench->cpus.ids[0],
+                                    workbench->seconds, show_progress};
     struct table table = {0};
     int status = validate_groups(&validation, groups, err);
     show_progress("", "");
@@ -258,7 +259,7 @@ static int validate(struct session *session, char **groups, struct error *err)
     size_t failed = validate_count(&validation, VERDICT_FAIL);
     if (status == 0 && !settings.csv) {
         verdicts_write_report(&validation, stdout);
-        strlist_clear(&session->result->notes);
+        strlist_clear(&workbench->result->notes);
     }
     if (status == 0 && failed)
         status = error_set(err, "%zu of %zu checks failed", failed, validation.check_count);
@@ -270,7 +271,7 @@ static int validate(struct session *session, char **groups, struct error *err)
     return status;
 }
 
-static int run(struct session *session, char **operands, struct error *err)
+static int run(struct workbench *workbench, char **operands, struct error *err)
 {
     if (check_settings(operands, err) < 0)
         return -1;
@@ -280,33 +281,33 @@ static int run(struct session *session, char **operands, struct error *err)
     }
     if (settings.describe)
         return describe_kernel(err);
-    if (open_session(session, err) < 0)
+    if (open_session(workbench, err) < 0)
         return -1;
     if (settings.domains) {
-        summary_write_domains(session->topology, stdout);
+        summary_write_domains(workbench->topology, stdout);
         return 0;
     }
     if (settings.validate)
-        return validate(session, operands, err);
-    if ((settings.test ? test(session, err) : measure_roofline(session, err)) < 0)
+        return validate(workbench, operands, err);
+    if ((settings.test ? test(workbench, err) : measure_roofline(workbench, err)) < 0)
         return -1;
-    return session->save_path ? runfile_save(session->result, session->save_path, err) : 0;
+    return workbench->save_path ? runfile_save(workbench->result, workbench->save_path, err) : 0;
 }
 
 int main(int argc, char **argv)
 {
     struct error err;
-    struct session session = {.result = result_new()};
-    for (int i = 0; session.result && i < argc; i++)
-        strlist_add(&session.result->command, argv[i]);
+    struct workbench workbench = {.result = result_new()};
+    for (int i = 0; workbench.result && i < argc; i++)
+        strlist_add(&workbench.result->command, argv[i]);
     char **operands = command_start(&command, argc, argv);
-    int status = session.result ? run(&session, operands, &err) : error_no_memory(&err);
-    if (session.result)
-        command_notes(&session.result->notes);
-    result_free(session.result);
-    topology_free(session.topology);
-    cpulist_clear(&session.cpus);
-    free(session.save_path);
+    int status = workbench.result ? run(&workbench, operands, &err) : error_no_memory(&err);
+    if (workbench.result)
+        command_notes(&workbench.result->notes);
+    result_free(workbench.result);
+    topology_free(workbench.topology);
+    cpulist_clear(&workbench.cpus);
+    free(workbench.save_path);
     strlist_clear(&settings.shared_groups);
     strlist_clear(&settings.local_groups);
     return command_finish(status < 0 ? command_fail(&err) : EXIT_SUCCESS);

@@ -8,13 +8,14 @@ static int32_t define_group(struct result *result, const struct kernel *kernel, 
                                                  {"KERNEL_LOADED_BYTES", "LOADED"},
                                                  {"KERNEL_STORED_BYTES", "STORED"},
                                                  {"KERNEL_INSTRUCTIONS", "INSTR"}};
+    bool is_double = kernel->element_size == sizeof(double);
     const struct result_metric metrics[] = {
-        {"Runtime (RDTSC) [s]", "time"},
-        {kernel->element_size == sizeof(double) ? "DP [MFLOP/s]" : "SP [MFLOP/s]",
-         "1.0E-06*FLOPS/time"},
-        {"Bandwidth [MBytes/s]", "1.0E-06*(LOADED+STORED)/time"},
-        {"Data volume [GBytes]", "1.0E-09*(LOADED+STORED)"},
-        {"Operational intensity [FLOP/Byte]", "FLOPS/(LOADED+STORED)"},
+        {"Runtime (RDTSC) [s]", "time", "less"},
+        {is_double ? "DP [MFLOP/s]" : "SP [MFLOP/s]", "1.0E-06*FLOPS/time",
+         is_double ? "more flops DP" : "more flops SP"},
+        {"Bandwidth [MBytes/s]", "1.0E-06*(LOADED+STORED)/time", "more bandwidth"},
+        {"Data volume [GBytes]", "1.0E-09*(LOADED+STORED)", "less volume"},
+        {"Operational intensity [FLOP/Byte]", "FLOPS/(LOADED+STORED)", "more"},
     };
     struct result_group group = {"BENCH", events, ARRAY_LENGTH(events), metrics,
                                  ARRAY_LENGTH(metrics)};

@@ -26,10 +26,10 @@ static int try_kernel(const struct roofline *roofline, struct contest *contest,
     workgroup_fit(&group, kernel, contest->bytes * group.cpus.count);
     if (!group.elements)
         return 0;
-    struct run_plan plan = {roofline->topology, kernel, &group, 1, 1, roofline->seconds};
+    struct run_order order = {roofline->topology, kernel, &group, 1, 1, roofline->seconds};
     struct run_outcome outcome;
     roofline->progress(contest->name, kernel->name);
-    if (run_kernel(&plan, &outcome, err) < 0)
+    if (run_kernel(&order, &outcome, err) < 0)
         return -1;
     free(outcome.threads);
     struct kernel_work work = outcome.work;

@@ -13,7 +13,7 @@
 enum { MOST_GROWTH = 8 };
 
 struct team {
-    const struct run_plan *plan;
+    const struct run_order *order;
     struct worker *workers;
     size_t count;
     pthread_barrier_t barrier;
@@ -54,7 +54,7 @@ static double elapsed(const struct team *team)
 static void plan_next_round(struct team *team)
 {
     team->passes += team->round_passes;
-    double growth = team->plan->least_seconds / elapsed(team) - 1;
+    double growth = team->order->least_seconds / elapsed(team) - 1;
     team->round_passes =
         growth > 0 ? (uint64_t)ceil((double)team->passes * fmin(growth + 0.01, MOST_GROWTH)) : 0;
 }
@@ -62,7 +62,7 @@ static void plan_next_round(struct team *team)
 static void run_rounds(struct worker *worker, void *const parts[])
 {
     struct team *team = worker->team;
-    const struct kernel *kernel = team->plan->kernel;
+    const struct kernel *kernel = team->order->kernel;
     size_t elements = worker->group->elements;
     struct kernel_registers registers;
     kernel_prepare(kernel, &registers);
@@ -90,7 +90,7 @@ static void *work(void *argument)
 {
     struct worker *worker = argument;
     struct team *team = worker->team;
-    const struct run_plan *plan = team->plan;
+    const struct run_order *order = team->order;
     pthread_mutex_lock(&team->gate);
     pthread_mutex_unlock(&team->gate);
     if (team->abandoned)
@@ -98,19 +98,19 @@ static void *work(void *argument)
 
     void *parts[KERNEL_MOST_STREAMS];
     int cpu = worker->group->cpus.ids[worker->index];
-    worker->failed = bind_thread_to_cpu(plan->topology, cpu, &worker->err) < 0;
-    streams_claim(worker->streams, worker->group, worker->index, plan->kernel, parts);
-    if (plan->region)
-        likwid_markerRegisterRegion(plan->region);
+    worker->failed = bind_thread_to_cpu(order->topology, cpu, &worker->err) < 0;
+    streams_claim(worker->streams, worker->group, worker->index, order->kernel, parts);
+    if (order->region)
+        likwid_markerRegisterRegion(order->region);
     pthread_barrier_wait(&team->barrier);
     if (failed_worker(team))
         return NULL;
 
-    if (plan->region)
-        likwid_markerStartRegion(plan->region);
+    if (order->region)
+        likwid_markerStartRegion(order->region);
     run_rounds(worker, parts);
-    if (plan->region)
-        likwid_markerStopRegion(plan->region);
+    if (order->region)
+        likwid_markerStopRegion(order->region);
     return NULL;
 }
 
@@ -139,11 +139,11 @@ static int run_team(struct team *team, struct error *err)
 
 static int assign_workers(struct team *team, struct streams *streams, struct error *err)
 {
-    const struct run_plan *plan = team->plan;
+    const struct run_order *order = team->order;
     struct worker *worker = team->workers;
-    for (size_t g = 0; g < plan->group_count; g++) {
-        const struct workgroup *group = &plan->groups[g];
-        if (streams_map(&streams[g], group, plan->kernel, plan->topology, err) < 0)
+    for (size_t g = 0; g < order->group_count; g++) {
+        const struct workgroup *group = &order->groups[g];
+        if (streams_map(&streams[g], group, order->kernel, order->topology, err) < 0)
             return -1;
         for (size_t i = 0; i < group->cpus.count; i++)
             *worker++ = (struct worker){team, group, &streams[g], i};
@@ -167,32 +167,32 @@ static int gather(const struct team *team, struct run_outcome *outcome, struct e
     return 0;
 }
 
-int run_kernel(const struct run_plan *plan, struct run_outcome *outcome, struct error *err)
+int run_kernel(const struct run_order *order, struct run_outcome *outcome, struct error *err)
 {
-    const struct kernel *kernel = plan->kernel;
+    const struct kernel *kernel = order->kernel;
     const char *missing = kernel_missing_feature(kernel);
     if (missing)
         return error_set(err, "%s needs %s, which this CPU does not have", kernel->name, missing);
-    if (binding_check(plan->topology, err) < 0 ||
-        streams_check_fit(plan->groups, plan->group_count, kernel, plan->topology, err) < 0)
+    if (binding_check(order->topology, err) < 0 ||
+        streams_check_fit(order->groups, order->group_count, kernel, order->topology, err) < 0)
         return -1;
 
-    struct team team = {plan, .gate = PTHREAD_MUTEX_INITIALIZER,
-                        .round_passes = plan->least_passes};
-    for (size_t g = 0; g < plan->group_count; g++)
-        team.count += plan->groups[g].cpus.count;
+    struct team team = {order, .gate = PTHREAD_MUTEX_INITIALIZER,
+                        .round_passes = order->least_passes};
+    for (size_t g = 0; g < order->group_count; g++)
+        team.count += order->groups[g].cpus.count;
     if (!team.count || team.count > WORKGROUP_MOST_THREADS)
         return error_set(err, "a run has 1 to %d threads, not %zu", WORKGROUP_MOST_THREADS,
                          team.count);
     team.workers = calloc(team.count, sizeof *team.workers);
-    struct streams *streams = calloc(plan->group_count, sizeof *streams);
+    struct streams *streams = calloc(order->group_count, sizeof *streams);
     int status =
         team.workers && streams ? assign_workers(&team, streams, err) : error_no_memory(err);
     if (status == 0)
         status = run_team(&team, err);
     if (status == 0)
         status = gather(&team, outcome, err);
-    for (size_t g = 0; streams && g < plan->group_count; g++)
+    for (size_t g = 0; streams && g < order->group_count; g++)
         streams_unmap(&streams[g]);
     free(streams);
     free(team.workers);

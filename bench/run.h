@@ -4,7 +4,7 @@
 
 #include "bench/workgroup.h"
 
-struct run_plan {
+struct run_order {
     const struct topology *topology;
     const struct kernel *kernel;
     const struct workgroup *groups;
@@ -27,6 +27,6 @@ struct run_outcome {
 };
 
 /* Fails before anything runs if the CPU lacks an instruction or the streams do not fit. */
-int run_kernel(const struct run_plan *plan, struct run_outcome *outcome, struct error *err);
+int run_kernel(const struct run_order *order, struct run_outcome *outcome, struct error *err);
 
 #endif

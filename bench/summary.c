@@ -9,36 +9,36 @@
 
 enum { TAB_WIDTH = 8, VALUE_COLUMN = 24, CACHE_LINE = 64, STREAM_ALIGNMENT = 4096 };
 
-struct sheet {
+struct printer {
     FILE *out;
     bool csv;
     bool aligned; /* tabs, not a blank, stand before the value */
 };
 
 PRINTF_LIKE(3)
-static void line(const struct sheet *sheet, const char *label, const char *format, ...)
+static void line(const struct printer *printer, const char *label, const char *format, ...)
 {
     char value[256];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(value, sizeof value, format, arguments);
     va_end(arguments);
-    if (sheet->csv) {
-        fprintf(sheet->out, "%s,", label);
-        escape_csv(sheet->out, value);
-        fputc('\n', sheet->out);
+    if (printer->csv) {
+        fprintf(printer->out, "%s,", label);
+        escape_csv(printer->out, value);
+        fputc('\n', printer->out);
         return;
     }
     int tabs = (VALUE_COLUMN - (int)strlen(label) - 2) / TAB_WIDTH + 1;
-    fprintf(sheet->out, "%s:%.*s%s\n", label, tabs, sheet->aligned ? "\t\t\t" : " ", value);
+    fprintf(printer->out, "%s:%.*s%s\n", label, tabs, printer->aligned ? "\t\t\t" : " ", value);
 }
 
-static void real_line(const struct sheet *sheet, const char *label, int decimals, double value)
+static void real_line(const struct printer *printer, const char *label, int decimals, double value)
 {
     if (isnan(value))
-        line(sheet, label, "-");
+        line(printer, label, "-");
     else
-        line(sheet, label, "%.*f", decimals, value);
+        line(printer, label, "%.*f", decimals, value);
 }
 
 static void describe(const struct kernel *kernel, char *text, size_t size)
@@ -58,7 +58,7 @@ void summary_write_kernels(bool csv, FILE *out)
         char description[160];
         describe(kernel, description, sizeof description);
         if (csv)
-            line(&(struct sheet){out, csv}, kernel->name, "%s", description);
+            line(&(struct printer){out, csv}, kernel->name, "%s", description);
         else
             fprintf(out, "%s - %s\n", kernel->name, description);
     }
@@ -66,24 +66,24 @@ void summary_write_kernels(bool csv, FILE *out)
 
 void summary_write_kernel(const struct kernel *kernel, bool csv, FILE *out)
 {
-    const struct sheet *sheet = &(struct sheet){out, csv};
+    const struct printer *printer = &(struct printer){out, csv};
     int size = kernel->element_size;
     char description[160];
     describe(kernel, description, sizeof description);
-    line(sheet, "Name", "%s", kernel->name);
-    line(sheet, "Description", "%s", description);
-    line(sheet, "Number of streams", "%d", kernel->streams);
-    line(sheet, "Loop stride", "%d", kernel->stride);
-    line(sheet, "Data Type", "%s precision float", size == sizeof(double) ? "Double" : "Single");
-    line(sheet, "Flops per element", "%d", kernel->flops);
-    line(sheet, "Bytes per element", "%d", (kernel->loads + kernel->stores) * size);
-    line(sheet, "Load bytes per element", "%d", kernel->loads * size);
-    line(sheet, "Store bytes per element", "%d", kernel->stores * size);
-    line(sheet, "Load Ops", "%d", kernel->loads);
-    line(sheet, "Store Ops", "%d", kernel->stores);
-    line(sheet, "Constant instructions", "%d",
+    line(printer, "Name", "%s", kernel->name);
+    line(printer, "Description", "%s", description);
+    line(printer, "Number of streams", "%d", kernel->streams);
+    line(printer, "Loop stride", "%d", kernel->stride);
+    line(printer, "Data Type", "%s precision float", size == sizeof(double) ? "Double" : "Single");
+    line(printer, "Flops per element", "%d", kernel->flops);
+    line(printer, "Bytes per element", "%d", (kernel->loads + kernel->stores) * size);
+    line(printer, "Load bytes per element", "%d", kernel->loads * size);
+    line(printer, "Store bytes per element", "%d", kernel->stores * size);
+    line(printer, "Load Ops", "%d", kernel->loads);
+    line(printer, "Store Ops", "%d", kernel->stores);
+    line(printer, "Constant instructions", "%d",
          kernel->call_instructions + kernel->pass_instructions);
-    line(sheet, "Loop instructions", "%d", kernel->trip_instructions);
+    line(printer, "Loop instructions", "%d", kernel->trip_instructions);
 }
 
 void summary_write_domains(const struct topology *topology, FILE *out)
@@ -114,18 +114,18 @@ static void write_streams(const struct workgroup *group, const struct kernel *ke
           out);
 }
 
-static void write_setup(const struct run_plan *plan, size_t thread_count, FILE *out)
+static void write_setup(const struct run_order *order, size_t thread_count, FILE *out)
 {
-    for (size_t g = 0; g < plan->group_count; g++)
-        write_streams(&plan->groups[g], plan->kernel, out);
+    for (size_t g = 0; g < order->group_count; g++)
+        write_streams(&order->groups[g], order->kernel, out);
     view_write_rule(out);
-    fprintf(out, "LIKWID MICRO BENCHMARK\nTest: %s\n", plan->kernel->name);
+    fprintf(out, "LIKWID MICRO BENCHMARK\nTest: %s\n", order->kernel->name);
     view_write_rule(out);
-    fprintf(out, "Using %zu work groups\nUsing %zu threads\n", plan->group_count, thread_count);
+    fprintf(out, "Using %zu work groups\nUsing %zu threads\n", order->group_count, thread_count);
     view_write_rule(out);
     view_write_rule(out);
-    for (size_t g = 0, global = 0; g < plan->group_count; g++) {
-        const struct workgroup *group = &plan->groups[g];
+    for (size_t g = 0, global = 0; g < order->group_count; g++) {
+        const struct workgroup *group = &order->groups[g];
         for (size_t i = 0; i < group->cpus.count; i++)
             fprintf(out,
                     "Group: %zu Thread %zu Global Thread %zu running on hwthread %d - Vector "
@@ -135,53 +135,54 @@ static void write_setup(const struct run_plan *plan, size_t thread_count, FILE *
     view_write_rule(out);
 }
 
-static void write_figures(const struct sheet *sheet, const struct run_plan *plan,
+static void write_figures(const struct printer *printer, const struct run_order *order,
                           const struct run_outcome *outcome, double clock_hz)
 {
-    const struct kernel *kernel = plan->kernel;
+    const struct kernel *kernel = order->kernel;
     const struct kernel_work *work = &outcome->work;
     uint64_t elements = work->updates / outcome->passes;
     uint64_t volume = work->loaded_bytes + work->stored_bytes;
     int size = kernel->element_size;
     double cycles = outcome->seconds * clock_hz, per_update = cycles / (double)work->updates;
 
-    real_line(sheet, "Cycles", 0, cycles);
-    real_line(sheet, "CPU Clock", 0, clock_hz);
-    real_line(sheet, "Cycle Clock", 0, clock_hz);
-    line(sheet, "Time", "%e%s", outcome->seconds, sheet->csv ? "" : " sec");
-    line(sheet, "Iterations", "%" PRIu64, outcome->passes * outcome->thread_count);
-    line(sheet, "Iterations per thread", "%" PRIu64, outcome->passes);
-    line(sheet, "Inner loop executions", "%zu", elements / kernel->stride / outcome->thread_count);
-    line(sheet, "Size (Byte)", "%" PRIu64, elements * size * kernel->streams);
-    line(sheet, "Size per thread", "%zu", plan->groups[0].elements * size * kernel->streams);
-    line(sheet, "Number of Flops", "%" PRIu64, work->flops);
-    real_line(sheet, "MFlops/s", 2, (double)work->flops / outcome->seconds / 1e6);
-    line(sheet, "Data volume (Byte)", "%" PRIu64, volume);
-    real_line(sheet, "MByte/s", 2, (double)volume / outcome->seconds / 1e6);
-    real_line(sheet, "Cycles per update", 6, per_update);
-    real_line(sheet, "Cycles per cacheline", 6, per_update * CACHE_LINE / size);
-    line(sheet, "Loads per update", "%d", kernel->loads);
-    line(sheet, "Stores per update", "%d", kernel->stores);
-    line(sheet, "Load bytes per element", "%d", kernel->loads * size);
-    line(sheet, "Store bytes per elem.", "%d", kernel->stores * size);
+    real_line(printer, "Cycles", 0, cycles);
+    real_line(printer, "CPU Clock", 0, clock_hz);
+    real_line(printer, "Cycle Clock", 0, clock_hz);
+    line(printer, "Time", "%e%s", outcome->seconds, printer->csv ? "" : " sec");
+    line(printer, "Iterations", "%" PRIu64, outcome->passes * outcome->thread_count);
+    line(printer, "Iterations per thread", "%" PRIu64, outcome->passes);
+    line(printer, "Inner loop executions", "%zu",
+         elements / kernel->stride / outcome->thread_count);
+    line(printer, "Size (Byte)", "%" PRIu64, elements * size * kernel->streams);
+    line(printer, "Size per thread", "%zu", order->groups[0].elements * size * kernel->streams);
+    line(printer, "Number of Flops", "%" PRIu64, work->flops);
+    real_line(printer, "MFlops/s", 2, (double)work->flops / outcome->seconds / 1e6);
+    line(printer, "Data volume (Byte)", "%" PRIu64, volume);
+    real_line(printer, "MByte/s", 2, (double)volume / outcome->seconds / 1e6);
+    real_line(printer, "Cycles per update", 6, per_update);
+    real_line(printer, "Cycles per cacheline", 6, per_update * CACHE_LINE / size);
+    line(printer, "Loads per update", "%d", kernel->loads);
+    line(printer, "Stores per update", "%d", kernel->stores);
+    line(printer, "Load bytes per element", "%d", kernel->loads * size);
+    line(printer, "Store bytes per elem.", "%d", kernel->stores * size);
     if (kernel->loads && kernel->stores)
-        real_line(sheet, "Load/store ratio", 2, (double)kernel->loads / kernel->stores);
-    line(sheet, "Instructions", "%" PRIu64, work->instructions);
-    line(sheet, "UOPs", "-"); /* They differ between processors, and nothing here counts them. */
+        real_line(printer, "Load/store ratio", 2, (double)kernel->loads / kernel->stores);
+    line(printer, "Instructions", "%" PRIu64, work->instructions);
+    line(printer, "UOPs", "-"); /* They differ between processors, and nothing here counts them. */
 }
 
-void summary_write_run(const struct run_plan *plan, const struct run_outcome *outcome,
+void summary_write_run(const struct run_order *order, const struct run_outcome *outcome,
                        double clock_hz, bool csv, FILE *out)
 {
-    const struct sheet *sheet = &(struct sheet){out, csv, .aligned = true};
+    const struct printer *printer = &(struct printer){out, csv, .aligned = true};
     if (csv) {
-        line(sheet, "Test", "%s", plan->kernel->name);
-        line(sheet, "Work groups", "%zu", plan->group_count);
-        line(sheet, "Threads", "%zu", outcome->thread_count);
+        line(printer, "Test", "%s", order->kernel->name);
+        line(printer, "Work groups", "%zu", order->group_count);
+        line(printer, "Threads", "%zu", outcome->thread_count);
     } else {
-        write_setup(plan, outcome->thread_count, out);
+        write_setup(order, outcome->thread_count, out);
     }
-    write_figures(sheet, plan, outcome, clock_hz > 0 ? clock_hz : NAN);
+    write_figures(printer, order, outcome, clock_hz > 0 ? clock_hz : NAN);
     if (!csv)
         view_write_rule(out);
 }

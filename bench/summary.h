@@ -16,7 +16,7 @@ void summary_write_kernel(const struct kernel *kernel, bool csv, FILE *out);
 void summary_write_domains(const struct topology *topology, FILE *out);
 
 /* -t. `clock_hz` is the nominal clock, or 0 if that is not known. */
-void summary_write_run(const struct run_plan *plan, const struct run_outcome *outcome,
+void summary_write_run(const struct run_order *order, const struct run_outcome *outcome,
                        double clock_hz, bool csv, FILE *out);
 
 #endif

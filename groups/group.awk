@@ -1,8 +1,8 @@
 # Writes one architecture's groups as plain LIKWID files. It runs after architecture.awk, with the
 # variables `source`, `architecture` and `output`, and the names of all groups as arguments.
 #
-#   metric_name[], metric_formula[], metric_text[]   of the group at hand
-#   used[1..used_count], counter[KEY]                its events in the order of first use
+#   metric_name[], metric_formula[], metric_words[], metric_text[]   of the group at hand
+#   used[1..used_count], counter[KEY]    its events in the order of first use
 
 BEGIN {
     UNVALIDATED = "The weights follow the vendor's definitions, and were not tried on this " \
@@ -28,7 +28,7 @@ function interpolate(line, arguments,    values, name, value) {
     while (match(line, /\$([1-9]|[{][a-z0-9_]+[}])/)) {
         name = substr(line, RSTART + 1, RLENGTH - 1)
         value = name ~ /^[1-9]$/ ? values[name] : quantity[substr(name, 2, RLENGTH - 3)]
-        if (value == "" && substr(line, 1, RSTART) ~ / = /)
+        if (value == "" && substr(line, 1, RSTART) ~ / = [^;]*$/)
             value = "missing_argument" # undefined, so the formula drops out
         line = substr(line, 1, RSTART - 1) value substr(line, RSTART + RLENGTH)
     }
@@ -52,7 +52,11 @@ function assign_counters(formula, last,    key, class, place) {
     }
 }
 
-function add_metric(line,    name, formula) {
+# The line is "NAME = FORMULA ; MEANING". Without a meaning, less is better and it has no role.
+function add_metric(line,    name, formula, parts) {
+    if (split(line, parts, / +; +/) == 1)
+        parts[2] = "less"
+    line = parts[1]
     name = substr(line, 1, index(line, " = ") - 1)
     formula = expand(substr(line, length(name) + 4))
     if (formula == "")
@@ -60,6 +64,8 @@ function add_metric(line,    name, formula) {
     gsub(/ +/, " ", name)
     metric_name[++metric_count] = name
     metric_formula[metric_count] = formula
+    sub(/ +$/, "", parts[2])
+    metric_words[metric_count] = parts[2]
     metric_text[metric_count] = ""
     assign_counters(formula)
     return metric_count
@@ -152,7 +158,7 @@ function write_group(path, form,    i) {
     write_events(path, form)
     print "\nMETRICS" >path
     for (i = 1; i <= metric_count; i++)
-        print metric_name[i], render(metric_formula[i], form) >path
+        print metric_name[i], render(metric_formula[i], form) "\n#@meaning " metric_words[i] >path
     print "\nLONG\n" summary ".\n" help "\nMetrics:" >path
     for (i = 1; i <= metric_count; i++)
         printf "%s = %s\n%s", metric_name[i], render(metric_formula[i], "names"),

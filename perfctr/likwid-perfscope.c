@@ -114,7 +114,8 @@ static int run(struct options *options)
 
 int main(int argc, char **argv)
 {
-    struct options options = {.request.interval = 1};
+    struct options options = {.request.interval = 1,
+                              .watch.screen = {getenv("DISPLAY"), getenv("NO_COLOR")}};
     struct error err;
     int status = EXIT_FAILURE;
     parse_options(&options, argc, argv);

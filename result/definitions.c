@@ -1,4 +1,7 @@
-/* The definitions that a result shares between its ranks, and its life cycle. */
+/*
+ * Creates and frees a result, and keeps the definitions that its ranks share. Each is stored once:
+ * its strings are interned, so their addresses and its numbers make a key to look it up by.
+ */
 #include "base/array.h"
 #include "formula/formula.h"
 #include "result/result.h"
@@ -9,11 +12,11 @@
 
 struct result_index {
     struct keyset texts; /* numbered by result_text() */
-    struct keyset names; /* storage for the strings of definitions: equal ones share an address */
+    struct keyset names; /* the interned strings of definitions */
     struct keyset machines, groups, regions, paths;
     struct formula ***formulas; /* by group and metric */
     size_t formula_groups;
-    bool failed; /* keep() ran out of memory */
+    bool failed; /* intern() ran out of memory */
 };
 
 struct result *result_new(void)
@@ -55,6 +58,7 @@ void result_free(struct result *result)
     }
     strlist_clear(&result->command);
     strlist_clear(&result->notes);
+    free(result->note_codes);
     free(result->ceilings);
     free(result->machines);
     free(result->groups);
@@ -87,8 +91,8 @@ size_t result_string_count(const struct result *result)
     return result->index->texts.count;
 }
 
-/* The result's own copy of `text`. A failure shows in the next number_of(). */
-static const char *keep(struct result_index *index, const char *text)
+/* Equal texts get one address. Without memory it returns "", and find_or_append() then fails. */
+static const char *intern(struct result_index *index, const char *text)
 {
     long number = keyset_add(&index->names, text ? text : "", text ? strlen(text) : 0);
     index->failed |= number < 0;
@@ -99,9 +103,9 @@ static const char *keep(struct result_index *index, const char *text)
  * The number of the definition that `key` identifies. If it is new, `definition` is appended to the
  * array at `items_address`, which has `*count` elements.
  */
-static int32_t number_of(struct result_index *index, struct keyset *set, const void *key,
-                         size_t key_size, void *items_address, size_t *count,
-                         const void *definition, size_t size, struct error *err)
+static int32_t find_or_append(struct result_index *index, struct keyset *set, const void *key,
+                              size_t key_size, void *items_address, size_t *count,
+                              const void *definition, size_t size, struct error *err)
 {
     long number = index->failed ? -1 : keyset_find(set, key, key_size);
     if (number >= 0)
@@ -119,19 +123,42 @@ static int32_t number_of(struct result_index *index, struct keyset *set, const v
 int32_t result_path(struct result *result, int32_t parent, int32_t region, struct error *err)
 {
     struct result_path path = {parent, region};
-    return number_of(result->index, &result->index->paths, &path, sizeof path, &result->paths,
-                     &result->path_count, &path, sizeof path, err);
+    return find_or_append(result->index, &result->index->paths, &path, sizeof path, &result->paths,
+                          &result->path_count, &path, sizeof path, err);
+}
+
+/* No source of regions has more than TAU's names and labels to tell their roles by. */
+static enum region_role role_of(const struct result_region *region)
+{
+    static const struct {
+        const char *prefix;
+        enum region_role role;
+    } names[] = {{"MPI Collective Sync", REGION_MPI_WAIT},
+                 {"MPI_Wait", REGION_MPI_WAIT},
+                 {"MPI_Barrier", REGION_MPI_WAIT},
+                 {"MPI_", REGION_MPI_CALL},
+                 {".TAU ", REGION_OURS},
+                 {"[CONTEXT] ", REGION_CONTEXT}};
+    for (size_t i = 0; i < ARRAY_LENGTH(names); i++)
+        if (strncmp(region->name, names[i].prefix, strlen(names[i].prefix)) == 0)
+            return names[i].role;
+    /* Samples also fall in MPI's inner routines, such as MPIR_Wait. */
+    bool in_mpi = region->kind == REGION_SAMPLE ? strncmp(region->name, "MPI", 3) == 0
+                                                : strcmp(region->label, "MPI") == 0;
+    return in_mpi ? REGION_MPI_CALL : REGION_OWN;
 }
 
 int32_t result_region(struct result *result, const struct result_region *region, struct error *err)
 {
     struct result_index *index = result->index;
-    struct result_region copy = {keep(index, region->name), region->kind, keep(index, region->file),
-                                 region->line, keep(index, region->label)};
+    struct result_region copy = {intern(index, region->name), region->kind,
+                                 intern(index, region->file), region->line,
+                                 intern(index, region->label)};
+    copy.role = role_of(&copy);
     uintptr_t key[] = {(uintptr_t)copy.name, copy.kind, (uintptr_t)copy.file, copy.line,
                        (uintptr_t)copy.label};
-    return number_of(index, &index->regions, key, sizeof key, &result->regions,
-                     &result->region_count, &copy, sizeof copy, err);
+    return find_or_append(index, &index->regions, key, sizeof key, &result->regions,
+                          &result->region_count, &copy, sizeof copy, err);
 }
 
 int32_t result_program_path(struct result *result, struct error *err)
@@ -141,8 +168,9 @@ int32_t result_program_path(struct result *result, struct error *err)
 }
 
 /*
- * Each process measures the clock anew. So the key ends in a band of clocks, at most 0.05% wide,
- * and this moves it to the next band if the same machine is known there.
+ * Each process measures the clock itself, so two measurements of one machine differ a little. The
+ * key therefore holds the clock's band, which is at most 0.05% wide. If the machine is known in a
+ * neighbouring band, the key gets that one.
  */
 static void end_key_with_clock(const struct keyset *machines, char *key, size_t size, double hz)
 {
@@ -163,9 +191,9 @@ int32_t result_machine(struct result *result, const struct result_machine *machi
 {
     struct result_index *index = result->index;
     struct result_machine copy = *machine;
-    copy.cpu_name = keep(index, machine->cpu_name);
-    copy.cpu_type = keep(index, machine->cpu_type);
-    copy.architecture = keep(index, machine->architecture);
+    copy.cpu_name = intern(index, machine->cpu_name);
+    copy.cpu_type = intern(index, machine->cpu_type);
+    copy.architecture = intern(index, machine->architecture);
     uint64_t head[] = {(uintptr_t)copy.cpu_name,
                        (uintptr_t)copy.cpu_type,
                        (uintptr_t)copy.architecture,
@@ -173,7 +201,7 @@ int32_t result_machine(struct result *result, const struct result_machine *machi
                        copy.numa_domains,
                        0};
 
-    /* The key is the CPUs and then the rest, so it also serves as the copy of the CPUs. */
+    /* The key starts with the CPUs, so a new definition keeps it as its copy of them. */
     size_t cpus_size = machine->cpu_count * sizeof *machine->cpus, known = result->machine_count;
     char *key = malloc(cpus_size + sizeof head);
     if (!key)
@@ -183,20 +211,22 @@ int32_t result_machine(struct result *result, const struct result_machine *machi
     memcpy(key + cpus_size, head, sizeof head);
     end_key_with_clock(&index->machines, key, cpus_size + sizeof head, copy.clock_hz);
     copy.cpus = (const struct result_cpu *)key;
-    int32_t number = number_of(index, &index->machines, key, cpus_size + sizeof head,
-                               &result->machines, &result->machine_count, &copy, sizeof copy, err);
+    int32_t number =
+        find_or_append(index, &index->machines, key, cpus_size + sizeof head, &result->machines,
+                       &result->machine_count, &copy, sizeof copy, err);
     if (result->machine_count == known)
         free(key);
     return number; /* NOLINT(clang-analyzer-unix.Malloc): the new definition holds it */
 }
 
-/* Fills `copy`, and `key`, which has room for three words an event, two a metric and two more. */
+/* Fills `copy` and its `key`, which needs two words, three for each event and two for each metric.
+ */
 static int copy_group(struct result_index *index, const struct result_group *group,
                       struct result_group *copy, uintptr_t *key)
 {
     struct result_event *events = calloc(group->event_count + 1, sizeof *events);
     struct result_metric *metrics = calloc(group->metric_count + 1, sizeof *metrics);
-    *copy = (struct result_group){keep(index, group->name), events, group->event_count, metrics,
+    *copy = (struct result_group){intern(index, group->name), events, group->event_count, metrics,
                                   group->metric_count};
     if (!events || !metrics || !key)
         return -1;
@@ -204,15 +234,16 @@ static int copy_group(struct result_index *index, const struct result_group *gro
     *key++ = group->event_count;
     for (size_t i = 0; i < group->event_count; i++) {
         const struct result_event *event = &group->events[i];
-        events[i] = (struct result_event){keep(index, event->name), keep(index, event->counter),
+        events[i] = (struct result_event){intern(index, event->name), intern(index, event->counter),
                                           event->shared, event->share_of};
         *key++ = (uintptr_t)events[i].name;
         *key++ = (uintptr_t)events[i].counter;
         *key++ = 2 * event->share_of + event->shared;
     }
     for (size_t i = 0; i < group->metric_count; i++) {
-        metrics[i] = (struct result_metric){keep(index, group->metrics[i].name),
-                                            keep(index, group->metrics[i].formula)};
+        metrics[i] = (struct result_metric){intern(index, group->metrics[i].name),
+                                            intern(index, group->metrics[i].formula),
+                                            intern(index, group->metrics[i].words)};
         *key++ = (uintptr_t)metrics[i].name;
         *key++ = (uintptr_t)metrics[i].formula;
     }
@@ -238,7 +269,17 @@ static int compile_metrics(const struct result_group *group, struct formula **fo
                : error_context(err, "metric '%.200s'", group->metrics[done].name);
 }
 
-/* Takes `group` over if it succeeds. */
+static void give_meanings(const struct result_group *group)
+{
+    struct result_event *events = (struct result_event *)group->events;
+    struct result_metric *metrics = (struct result_metric *)group->metrics;
+    for (size_t i = 0; i < group->event_count; i++)
+        events[i].role = meaning_of_event(events[i].name);
+    for (size_t i = 0; i < group->metric_count; i++)
+        metrics[i].meaning = meaning_of_metric(metrics[i].name, metrics[i].words);
+}
+
+/* `group` is from copy_group(). If this succeeds, the result owns its arrays. */
 static int32_t add_group(struct result *result, const struct result_group *group,
                          const uintptr_t *key, size_t key_size, struct error *err)
 {
@@ -247,11 +288,12 @@ static int32_t add_group(struct result *result, const struct result_group *group
     if (!slot)
         return error_no_memory(err);
     int32_t number = -1;
+    give_meanings(group);
     if (!(*slot = calloc(group->metric_count + 1, sizeof **slot)))
         error_format(err, 0, "out of memory");
     else if (compile_metrics(group, *slot, err) == 0)
-        number = number_of(index, &index->groups, key, key_size, &result->groups,
-                           &result->group_count, group, sizeof *group, err);
+        number = find_or_append(index, &index->groups, key, key_size, &result->groups,
+                                &result->group_count, group, sizeof *group, err);
     if (number < 0) {
         free_group(&(struct result_group){.metric_count = group->metric_count}, *slot);
         index->formula_groups--;

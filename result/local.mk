@@ -3,7 +3,9 @@ result_libresult_la_SOURCES = \
 	result/definitions.c \
 	result/flat.c result/flat.h \
 	result/machine.c result/machine.h \
+	result/meaning.c result/meaning.h \
 	result/metrics.c result/metrics.h \
+	result/notes.c \
 	result/ranks.c \
 	result/reading/values.c result/reading/values.h \
 	result/result.h \

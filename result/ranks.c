@@ -2,7 +2,6 @@
 #include "base/array.h"
 #include "result/result.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -66,19 +65,15 @@ struct result_interval *result_add_interval(const struct result *result, struct 
     return interval;
 }
 
-int result_add_traffic(struct result_rank *rank, const char *name, uint64_t count, double bytes,
+int result_add_traffic(struct result_rank *rank, int peer, uint64_t count, double bytes,
                        struct error *err)
 {
-    char *end;
-    if (strncmp(name, RESULT_TRAFFIC_EVENT, strlen(RESULT_TRAFFIC_EVENT)) != 0)
-        return 0;
-    long peer = strtol(name + strlen(RESULT_TRAFFIC_EVENT), &end, 10);
-    if (end[strspn(end, " ")] || peer < 0 || peer > INT_MAX || !(bytes >= 0 && bytes < 0x1p63))
+    if (peer < 0 || !(bytes >= 0 && bytes < 0x1p63))
         return 0;
     struct result_message *message = ARRAY_APPEND(rank->messages, rank->message_count);
     if (!message)
         return error_no_memory(err);
-    *message = (struct result_message){(int)peer, count, (uint64_t)(bytes + 0.5)};
+    *message = (struct result_message){peer, count, (uint64_t)(bytes + 0.5)};
     return 0;
 }
 

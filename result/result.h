@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "base/keyset.h"
 #include "base/strlist.h"
+#include "result/meaning.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -83,10 +84,13 @@ struct result_event {
     bool shared;         /* counted once for a socket, cache or core, not for each place */
     /* If not 0: formulas and tables see the count as a share of the row's value at this index. */
     uint16_t share_of;
+    enum meaning_role role; /* set by result_group() */
 };
 
 struct result_metric {
     const char *name, *formula;
+    const char *words;      /* its meaning as the source stated it; NULL or "" if it did not */
+    struct meaning meaning; /* set by result_group() */
 };
 
 struct result_group {
@@ -104,12 +108,22 @@ enum region_kind {
     REGION_SAMPLE,   /* where samples fell: its calls are samples, and its time an estimate */
 };
 
+/* Whose time a region is. */
+enum region_role {
+    REGION_OWN,      /* the program's or a library's */
+    REGION_MPI_CALL, /* or a sample in MPI */
+    REGION_MPI_WAIT, /* an MPI call, or a part of one, that only waits */
+    REGION_OURS,     /* the profiler's root, around the whole of a thread */
+    REGION_CONTEXT,  /* in TAU's files: it repeats a timer, to hold that timer's samples */
+};
+
 struct result_region {
     const char *name;
     enum region_kind kind;
-    const char *file;  /* the source file; NULL or "" if unknown */
-    int line;          /* 0 if unknown */
-    const char *label; /* TAU's timer group, such as "MPI"; may be NULL */
+    const char *file;      /* the source file; NULL or "" if unknown */
+    int line;              /* 0 if unknown */
+    const char *label;     /* TAU's timer group, such as "MPI"; may be NULL */
+    enum region_role role; /* set by result_region() */
 };
 
 /* A region as reached through its callers. A parent's number is lower than its children's. */
@@ -209,6 +223,19 @@ struct result_ceiling {
     int cpu_count;
 };
 
+/* What a note is about, for code that decides on it. */
+enum note_code {
+    NOTE_FREE_TEXT,
+    NOTE_CUT_SHORT, /* a process left functions open */
+    NOTE_ESTIMATE,  /* a metric was scaled up */
+    NOTE_ABSENCE,   /* it tells why some values are absent, and no more */
+};
+
+struct result_note {
+    enum note_code code;
+    uint32_t reason; /* of NOTE_ABSENCE: as in those values */
+};
+
 struct result {
     struct strlist command;
     struct strlist notes; /* what the user should know, each once: causes and cures */
@@ -230,6 +257,9 @@ struct result {
     struct result_path *paths;
     size_t path_count;
 
+    struct result_note *note_codes; /* for the first of `notes`; use result_note_at() */
+    size_t note_code_count;
+
     struct result_index *index;
 };
 
@@ -240,7 +270,8 @@ void result_free(struct result *result);
 /*
  * Each of these copies a definition into the result, unless it has an equal one, and returns its
  * number, or -1. A NULL string in it becomes "". Only a group can fail for another cause than
- * memory: a faulty formula. Machines are equal even if their clocks differ by measuring noise.
+ * memory: a faulty formula. Machines are equal even if their clocks differ by measuring noise,
+ * and groups even if only one of them states its metrics' meanings.
  */
 int32_t result_text(struct result *result, const char *text, struct error *err);
 int32_t result_machine(struct result *result, const struct result_machine *machine,
@@ -258,6 +289,18 @@ uint32_t result_reason(struct result *result, const char *text);
 /* The text behind a number from result_text() or result_reason(). */
 const char *result_string(const struct result *result, int32_t number);
 size_t result_string_count(const struct result *result);
+
+/*
+ * Adds a note with a code, unless the result has its text; -1 if memory is short. A note that no
+ * code decides on may go straight into `notes`.
+ */
+int result_add_note(struct result *result, struct result_note note, const char *format, ...)
+    PRINTF_LIKE(3);
+/* A NOTE_ABSENCE that reads "WHAT: REASON". */
+int result_note_absence(struct result *result, const char *what, const char *reason);
+
+struct result_note result_note_at(const struct result *result, size_t number);
+bool result_has_note(const struct result *result, struct result_note note);
 
 /* The compiled formula of a group's metric. */
 const struct formula *result_formula(const struct result *result, int32_t group, size_t metric);
@@ -282,12 +325,11 @@ struct result_row *result_add_row(const struct result *result, struct result_pla
 struct result_interval *result_add_interval(const struct result *result, struct result_rank *rank,
                                             int32_t group, double end, struct error *err);
 
-/*
- * TAU keeps the communication matrix in user events. If `name` is one of those, this adds its
- * messages to the rank's.
- */
+/* TAU keeps the communication matrix in user events of this name, which ends in the peer. */
 #define RESULT_TRAFFIC_EVENT "Message size sent to node "
-int result_add_traffic(struct result_rank *rank, const char *name, uint64_t count, double bytes,
+
+/* Adds the messages of a user event to the rank's, unless `peer` is RESULT_NONE. */
+int result_add_traffic(struct result_rank *rank, int peer, uint64_t count, double bytes,
                        struct error *err);
 
 /* For streaming: frees a rank's intervals, or all ranks, and keeps the definitions. */

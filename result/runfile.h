@@ -2,6 +2,7 @@
 #ifndef RESULT_RUNFILE_H
 #define RESULT_RUNFILE_H
 
+#include "base/json.h"
 #include "result/result.h"
 
 #include <stdio.h>
@@ -20,7 +21,7 @@ void runfile_write(const struct result *result, FILE *out);
  */
 struct runfile_writer {
     const struct result *result;
-    FILE *out;
+    struct json json;
     size_t strings, machines, groups, regions, paths, notes, ceilings, ranks; /* written so far */
 };
 
@@ -31,9 +32,12 @@ void runfile_write_intervals(struct runfile_writer *writer, const struct result_
 void runfile_write_rank(struct runfile_writer *writer, const struct result_rank *rank);
 void runfile_end(struct runfile_writer *writer);
 
+/* The notes from `first` on and their codes, as members of an open object. */
+void runfile_write_notes(struct json *json, const struct result *result, size_t first);
+
 /* One definition, as a JSON object. A live record's description holds the same. */
-void runfile_write_machine(FILE *out, const struct result *result, size_t number);
-void runfile_write_group(FILE *out, const struct result *result, size_t number);
+void runfile_write_machine(struct json *json, const struct result *result, size_t number);
+void runfile_write_group(struct json *json, const struct result *result, size_t number);
 
 /*
  * Called when a rank has been appended to the result. It may call result_drop_ranks(), so that

@@ -1,6 +1,6 @@
 #include "result/units.h"
 
-#include "base/array.h"
+#include "base/keyed.h"
 #include "result/flat.h"
 
 #include <stdlib.h>
@@ -43,11 +43,9 @@ static struct account *account_of(struct adder *adder, const struct spot *spot)
     int32_t key[] = {
         spot->rank->host, spot->rank->repeat,   adder->result->paths[spot->row->path].region,
         spot->row->group, (int32_t)spot->event, value->unit};
-    long number = keyset_add(&adder->keys, key, sizeof key);
-    if (number < 0 || (size_t)number < adder->account_count)
-        return number < 0 ? NULL : &adder->accounts[number];
-    struct account *account = ARRAY_APPEND(adder->accounts, adder->account_count);
-    if (account)
+    struct account *account =
+        KEYED_ELEMENT(&adder->keys, key, adder->accounts, adder->account_count);
+    if (account && adder->keys.added)
         *account = (struct account){spot->place, value, value_elsewhere(value->unit)};
     return account;
 }
@@ -91,9 +89,7 @@ static int move_part(struct adder *adder, struct account *account, const struct 
     long key[] = {account - adder->accounts, spot->row->path};
     value_add(&account->sum, *value);
     if (spot->place == account->place) {
-        struct value **kept = keyset_add(&adder->paths, key, sizeof key) < 0
-                                  ? NULL
-                                  : ARRAY_APPEND(adder->values, adder->value_count);
+        struct value **kept = KEYED_ELEMENT(&adder->paths, key, adder->values, adder->value_count);
         if (kept)
             *kept = value;
         return kept ? 0 : -1;
@@ -112,7 +108,7 @@ static int share_gap(struct adder *adder, struct account *account, const struct 
     struct value *value = value_at(spot);
     if (account->sum.state == VALUE_ELSEWHERE) {
         account->sum = value_absent(result_reason(adder->result, NO_PART));
-        if (strlist_add_once(&adder->result->notes, "some values are absent: " NO_PART) < 0)
+        if (result_note_absence(adder->result, "some values are absent", NO_PART) < 0)
             return -1;
     }
     if (account->sum.state == VALUE_ABSENT && value->state != VALUE_ABSENT)

@@ -3,9 +3,6 @@
 #include "base/array.h"
 #include "bench/levels.h"
 
-#include <fnmatch.h>
-#include <string.h>
-
 #define EXACT 0.01
 #define TRAFFIC 0.10
 
@@ -29,82 +26,56 @@ size_t workload_list(struct workload workloads[static WORKLOAD_MOST])
     return count;
 }
 
-static bool matches(const char *name, const char *pattern)
-{
-    return fnmatch(pattern, name, FNM_EXTMATCH | FNM_CASEFOLD | FNM_NOESCAPE) == 0;
-}
-
 long expectation_cycles_event(const struct result_group *group)
 {
     for (size_t i = 0; i < group->event_count; i++)
-        if (matches(group->events[i].name,
-                    "@(CPU_CLK_UNHALTED_CORE|CPU_CLOCKS_UNHALTED|?(CPU_)CYCLES|PAPI_TOT_CYC)"))
+        if (group->events[i].role == ROLE_CYCLES)
             return (long)i;
     return -1;
 }
 
-static struct expectation of_instructions(const char *name, const struct result_group *group,
+static struct expectation of_instructions(enum meaning_role role, const struct result_group *group,
                                           const struct known_run *run)
 {
     double instructions = (double)run->work.instructions, branches = (double)run->work.branches;
-    if (matches(name, "@(INST?(R)_RETIRED?(_ANY|_ANY_P)|PAPI_TOT_INS|"
-                      "?(RETIRED[ _])INSTRUCTIONS?([ _]RETIRED))"))
-        return (struct expectation){instructions, EXACT};
-    if (matches(name, "@(BR_INST_RETIRED_ALL_BRANCHES|RETIRED_BRANCH_INSTR|BR_RETIRED|PAPI_BR_INS|"
-                      "?(RETIRED[ _])@(BRANCHES|BRANCH[ _]INSTRUCTIONS)?([ _]RETIRED))"))
-        return (struct expectation){branches, EXACT};
-    if (matches(name, "Branch rate"))
-        return (struct expectation){branches / instructions, EXACT};
-    if (matches(name, "Instructions per branch"))
-        return (struct expectation){instructions / branches, EXACT};
-    if (matches(name, "CPI") && expectation_cycles_event(group) >= 0)
-        return (struct expectation){run->cycles / instructions, EXACT};
-    if (matches(name, "IPC") && expectation_cycles_event(group) >= 0)
-        return (struct expectation){instructions / run->cycles, EXACT};
-    if (matches(name, "Load to store ratio"))
-        return (struct expectation){(double)run->work.loaded_bytes / (double)run->work.stored_bytes,
-                                    TRAFFIC};
-    return NO_EXPECTATION;
+    double with_cycles = expectation_cycles_event(group) >= 0 ? EXACT : 0;
+    const struct expectation by_role[] = {
+        [ROLE_INSTRUCTIONS] = {instructions, EXACT},
+        [ROLE_BRANCHES] = {branches, EXACT},
+        [ROLE_BRANCH_RATE] = {branches / instructions, EXACT},
+        [ROLE_INSTRUCTIONS_PER_BRANCH] = {instructions / branches, EXACT},
+        [ROLE_LOADS_PER_STORE] = {(double)run->work.loaded_bytes / (double)run->work.stored_bytes,
+                                  TRAFFIC},
+        [ROLE_IPC] = {instructions / run->cycles, with_cycles},
+        [ROLE_CPI] = {run->cycles / instructions, with_cycles},
+    };
+    return role < ARRAY_LENGTH(by_role) ? by_role[role] : NO_EXPECTATION;
 }
 
-static struct expectation of_flops(const char *name, const struct kernel *kernel,
+static struct expectation of_flops(const struct meaning *meaning, const struct kernel *kernel,
                                    const struct known_run *run)
 {
-    int width = kernel->lanes * kernel->element_size;
-    bool precision = matches(name, kernel->element_size == 8 ? "?(* )DP *" : "?(* )SP *");
-    bool counted = matches(name, "?(Scalar/NEON )FP rate ?MFLOP/s?") ||
-                   (precision && matches(name, "?P ?MFLOP/s?")) ||
-                   (precision && width >= 32 && matches(name, "AVX ?P ?MFLOP/s?")) ||
-                   (precision && width >= 64 && matches(name, "AVX512 ?P ?MFLOP/s?"));
-    return counted ? (struct expectation){(double)run->work.flops / run->seconds / 1e6, EXACT}
+    static const int least_bytes[] = {[VECTORS_FROM_256] = 32, [VECTORS_FROM_512] = 64};
+    int precision = kernel->element_size == sizeof(double) ? PRECISION_DOUBLE : PRECISION_SINGLE;
+    bool counted = meaning->role == ROLE_FLOP_RATE && meaning->subject == OF_NOTHING &&
+                   (meaning->precision == PRECISION_ANY || meaning->precision == precision) &&
+                   kernel->lanes * kernel->element_size >= least_bytes[meaning->vectors];
+    return counted ? (struct expectation){(double)run->work.flops / run->seconds, EXACT}
                    : NO_EXPECTATION;
 }
 
-enum direction { NO_TRAFFIC, INWARD, OUTWARD, BOTH_WAYS };
-
-#define AMOUNT " @(bandwidth ?MBytes/s?|data volume ?GBytes?)"
-
-/* Which traffic between that level and the one before it a metric stands for. */
-static enum direction direction_of(const char *name, int level)
+static bool is_traffic_of(const struct meaning *meaning, int level)
 {
-    static const char *const patterns[][3] = {
-        [LEVEL_MEMORY] = {"Memory @(read|load)" AMOUNT, "Memory @(write|evict)" AMOUNT,
-                          "Memory" AMOUNT},
-        [2] = {"@(L2|L2D|L1D<-L2) load" AMOUNT, "@(L2|L2D|L1D->L2) evict" AMOUNT,
-               "@(L2|L1<->L2)" AMOUNT},
-        [3] = {"@(L3|L2D<-L3) @(load|read)" AMOUNT, "@(L3|L2D->L3) @(evict|write)" AMOUNT,
-               "@(L3|L2<->L3|L3 access)" AMOUNT},
-    };
-    for (enum direction direction = INWARD; direction <= BOTH_WAYS; direction++)
-        if (matches(name, patterns[level][direction - INWARD]))
-            return direction;
-    return NO_TRAFFIC;
+    static const int subjects[] = {[LEVEL_MEMORY] = OF_MEMORY, [2] = OF_L2, [3] = OF_L3};
+    return (meaning->role == ROLE_BANDWIDTH || meaning->role == ROLE_VOLUME) &&
+           meaning->subject == subjects[level];
 }
 
 static bool counts_evictions(const struct result_group *group, int level)
 {
     for (size_t i = 0; i < group->metric_count; i++)
-        if (direction_of(group->metrics[i].name, level) == OUTWARD)
+        if (is_traffic_of(&group->metrics[i].meaning, level) &&
+            group->metrics[i].meaning.flow == FLOW_OUT)
             return true;
     return false;
 }
@@ -113,28 +84,30 @@ static bool counts_evictions(const struct result_group *group, int level)
  * A cache's total includes evictions only where the group can count them. Then it is tried only
  * with the kernel that writes, since a victim cache also receives lines that were merely read.
  */
-static struct expectation of_traffic(const char *name, const struct result_group *group,
+static struct expectation of_traffic(const struct meaning *meaning,
+                                     const struct result_group *group,
                                      const struct workload *workload, const struct known_run *run)
 {
-    enum direction direction = direction_of(name, workload->level);
-    bool writes = workload->kernel->stores, tried = direction == (writes ? OUTWARD : INWARD);
-    if (direction == BOTH_WAYS)
+    enum meaning_flow flow = meaning->flow;
+    bool writes = workload->kernel->stores, tried = flow == (writes ? FLOW_OUT : FLOW_IN);
+    if (flow != FLOW_IN && flow != FLOW_OUT)
         tried =
             workload->level == LEVEL_MEMORY || writes == counts_evictions(group, workload->level);
-    if (!tried)
+    if (!tried || !is_traffic_of(meaning, workload->level))
         return NO_EXPECTATION;
-    double bytes = (double)((direction == OUTWARD ? 0 : run->work.loaded_bytes) +
-                            (direction == INWARD ? 0 : run->work.stored_bytes));
-    return (struct expectation){
-        matches(name, "* bandwidth *") ? bytes / run->seconds / 1e6 : bytes / 1e9, TRAFFIC};
+    double bytes = (double)((flow == FLOW_OUT ? 0 : run->work.loaded_bytes) +
+                            (flow == FLOW_IN ? 0 : run->work.stored_bytes));
+    return (struct expectation){meaning->role == ROLE_BANDWIDTH ? bytes / run->seconds : bytes,
+                                TRAFFIC};
 }
 
-struct expectation expectation_of(const char *name, const struct result_group *group,
+struct expectation expectation_of(const struct meaning *meaning, const struct result_group *group,
                                   const struct workload *workload, const struct known_run *run)
 {
-    if (workload->level != 1)
-        return of_traffic(name, group, workload, run);
-    if (kernel_in_family(workload->kernel, "peakflops"))
-        return of_flops(name, workload->kernel, run);
-    return of_instructions(name, group, run);
+    struct expectation expected = workload->level != 1 ? of_traffic(meaning, group, workload, run)
+                                  : kernel_in_family(workload->kernel, "peakflops")
+                                      ? of_flops(meaning, workload->kernel, run)
+                                      : of_instructions(meaning->role, group, run);
+    expected.value /= meaning_scale(meaning);
+    return expected;
 }

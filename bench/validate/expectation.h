@@ -1,4 +1,4 @@
-/* What a metric or event must read, going by its name, when a kernel of known work runs. */
+/* What a metric or event must read, going by its meaning, when a kernel of known work runs. */
 #ifndef BENCH_VALIDATE_EXPECTATION_H
 #define BENCH_VALIDATE_EXPECTATION_H
 
@@ -25,11 +25,11 @@ struct known_run {
 
 struct expectation {
     double value;
-    double tolerance; /* as a fraction; 0 if the workload says nothing about the name */
+    double tolerance; /* as a fraction; 0 if the workload says nothing about it */
 };
 
-/* `name` is that of a metric or event of `group`. The tolerance does not depend on `run`. */
-struct expectation expectation_of(const char *name, const struct result_group *group,
+/* `meaning` is that of a metric or event of `group`. The tolerance does not depend on `run`. */
+struct expectation expectation_of(const struct meaning *meaning, const struct result_group *group,
                                   const struct workload *workload, const struct known_run *run);
 
 /* The position of the group's event that counts core cycles, or -1. */

@@ -34,11 +34,20 @@ static const char *item_name(const struct trial *trial, size_t item)
                                      : group->metrics[item - group->event_count].name;
 }
 
+static struct expectation expect(const struct trial *trial, size_t item,
+                                 const struct workload *workload, const struct known_run *run)
+{
+    const struct result_group *group = trial->group;
+    struct meaning meaning = item < group->event_count
+                                 ? (struct meaning){.role = group->events[item].role}
+                                 : group->metrics[item - group->event_count].meaning;
+    return expectation_of(&meaning, group, workload, run);
+}
+
 static bool is_tried(const struct trial *trial, size_t item, const struct workload *workload)
 {
     static const struct known_run any = {{1, 1, 1, 1, 1, 1}, 1, 1};
-    return !trial->unavailable[item] &&
-           expectation_of(item_name(trial, item), trial->group, workload, &any).tolerance > 0;
+    return !trial->unavailable[item] && expect(trial, item, workload, &any).tolerance > 0;
 }
 
 static int add_check(struct validation *validation, struct check check, struct error *err)
@@ -129,7 +138,7 @@ static int judge(struct trial *trial, const struct workload *workload, const str
         if (!is_tried(trial, i, workload))
             continue;
         const char *name = item_name(trial, i);
-        struct expectation expected = expectation_of(name, trial->group, workload, run);
+        struct expectation expected = expect(trial, i, workload, run);
         double measured = (double)trial->values[ROW_EVENTS + i].number;
         bool right = fabs(measured / expected.value - 1) <= expected.tolerance;
         struct check check = {trial->group->name,

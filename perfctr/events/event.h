@@ -66,6 +66,7 @@ struct event {
 
 struct event_metric {
     char *name, *formula;
+    char *words; /* as in struct result_metric */
 };
 
 struct event_set {

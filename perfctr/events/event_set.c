@@ -29,6 +29,7 @@ void event_set_free(struct event_set *set)
     for (size_t i = 0; i < set->metric_count; i++) {
         free(set->metrics[i].name);
         free(set->metrics[i].formula);
+        free(set->metrics[i].words);
     }
     free(set->events);
     free(set->metrics);
@@ -49,7 +50,8 @@ int32_t event_set_define(const struct event_set *set, struct result *result, str
                                           event->share_of};
     }
     for (size_t i = 0; metrics && i < set->metric_count; i++)
-        metrics[i] = (struct result_metric){set->metrics[i].name, set->metrics[i].formula};
+        metrics[i] = (struct result_metric){set->metrics[i].name, set->metrics[i].formula,
+                                            set->metrics[i].words};
 
     struct result_group group = {set->name, events, set->event_count, metrics, set->metric_count};
     int32_t number = events && metrics ? result_group(result, &group, err) : error_no_memory(err);

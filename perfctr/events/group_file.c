@@ -7,11 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* It is a comment to other readers of LIKWID's format. */
+#define MEANING_KEYWORD "#@meaning"
+
 static const char BLANKS[] = " \t";
 
 enum section { SECTION_NONE, SECTION_EVENTS, SECTION_METRICS };
 
-struct reader {
+struct group_reader {
     struct textfile file;
     struct group_text *group;
     enum section section;
@@ -35,7 +38,8 @@ static char *tidy(char *line)
 }
 
 /* What follows the keyword, or NULL. "Long jumps PMC0" is a metric, so there the case matters. */
-static const char *after_keyword(const struct reader *reader, const char *line, const char *keyword)
+static const char *after_keyword(const struct group_reader *reader, const char *line,
+                                 const char *keyword)
 {
     size_t length = strcspn(line, BLANKS);
     bool exact = line[length] && reader->section == SECTION_METRICS;
@@ -44,7 +48,7 @@ static const char *after_keyword(const struct reader *reader, const char *line, 
     return line + length + strspn(line + length, BLANKS);
 }
 
-static int read_event(struct reader *reader, char *line, struct error *err)
+static int read_event(struct group_reader *reader, char *line, struct error *err)
 {
     char *rest;
     const char *counter = strtok_r(line, BLANKS, &rest), *name = strtok_r(NULL, BLANKS, &rest);
@@ -54,7 +58,7 @@ static int read_event(struct reader *reader, char *line, struct error *err)
     return group_text_add_event(reader->group, name, counter, reader->file.line, err);
 }
 
-static int read_metric(struct reader *reader, char *line, struct error *err)
+static int read_metric(struct group_reader *reader, char *line, struct error *err)
 {
     struct group_text *group = reader->group;
     char *formula = line + strlen(line);
@@ -72,11 +76,22 @@ static int read_metric(struct reader *reader, char *line, struct error *err)
     struct metric_request *metric = ARRAY_APPEND(group->metrics, group->metric_count);
     if (!metric)
         return error_no_memory(err);
-    *metric = (struct metric_request){strdup(name), strdup(formula), reader->file.line};
+    *metric = (struct metric_request){strdup(name), strdup(formula), NULL, reader->file.line};
     return metric->name && metric->formula ? 0 : error_no_memory(err);
 }
 
-static int read_help(struct reader *reader, const char *start, struct error *err)
+static int read_meaning(struct group_text *group, const char *words, struct error *err)
+{
+    struct metric_request *metric =
+        group->metric_count ? &group->metrics[group->metric_count - 1] : NULL;
+    if (!metric || metric->words)
+        return error_set(err, "a line '" MEANING_KEYWORD "' must follow its metric, once");
+    if (meaning_parse(&(struct meaning){0}, words, err) < 0)
+        return -1;
+    return (metric->words = strdup(words)) ? 0 : error_no_memory(err);
+}
+
+static int read_help(struct group_reader *reader, const char *start, struct error *err)
 {
     size_t size;
     FILE *help = open_memstream(&reader->group->help, &size);
@@ -89,9 +104,11 @@ static int read_help(struct reader *reader, const char *start, struct error *err
     return fclose(help) == 0 ? 0 : error_no_memory(err);
 }
 
-static int read_line(struct reader *reader, char *line, struct error *err)
+static int read_line(struct group_reader *reader, char *line, struct error *err)
 {
     const char *rest;
+    if (strncasecmp(line, MEANING_KEYWORD, strlen(MEANING_KEYWORD)) == 0)
+        return read_meaning(reader->group, tidy(line + strlen(MEANING_KEYWORD)), err);
     if (!*line || *line == '#')
         return 0;
     if (!reader->group->summary && (rest = after_keyword(reader, line, "SHORT"))) {
@@ -117,7 +134,7 @@ static int read_line(struct reader *reader, char *line, struct error *err)
 
 int group_text_read(struct group_text *group, const char *path, struct error *err)
 {
-    struct reader reader = {.group = group};
+    struct group_reader reader = {.group = group};
     int status = textfile_open(&reader.file, path, GROUP_FILE_SIZE_LIMIT, err);
     for (char *line; status == 0 && (line = textfile_next(&reader.file));)
         if (read_line(&reader, tidy(line), err) < 0)

@@ -30,6 +30,7 @@ void group_text_clear(struct group_text *group)
     for (size_t i = 0; i < group->metric_count; i++) {
         free(group->metrics[i].name);
         free(group->metrics[i].formula);
+        free(group->metrics[i].words);
     }
     free(group->events);
     free(group->metrics);

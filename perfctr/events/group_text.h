@@ -14,6 +14,7 @@ struct event_request {
 
 struct metric_request {
     char *name, *formula;
+    char *words; /* its meaning; NULL if the file states none */
     size_t line;
 };
 

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-struct listing {
+struct event_listing {
     const struct catalog *catalog;
     const char *pattern; /* NULL for all */
     struct strlist events, counters;
@@ -25,7 +25,7 @@ static void format_options(const struct definition *class, char *text, size_t si
                              (int)strcspn(word, "="), word);
 }
 
-static void add_class(struct listing *listing, const struct definition *class)
+static void add_class(struct event_listing *listing, const struct definition *class)
 {
     const char *pmu = definition_get(class, "pmu");
     int count = (int)definition_number(class, "counters", 0);
@@ -43,7 +43,8 @@ static void add_class(struct listing *listing, const struct definition *class)
         strlist_addf(&listing->counters, "%s%dC%d, %s", class->name, i / count, i % count, rest);
 }
 
-static void add_event(struct listing *listing, const char *name, const struct definition *event)
+static void add_event(struct event_listing *listing, const char *name,
+                      const struct definition *event)
 {
     const char *text = definition_get(event, "terms"), *place = definition_get(event, "at");
     const char *layout = definition_get(event, "layout");
@@ -61,31 +62,31 @@ static void add_event(struct listing *listing, const char *name, const struct de
     keyset_add(&listing->classes, event->class->name, strlen(event->class->name));
 }
 
-static bool is_wanted(const struct listing *listing, const char *name)
+static bool is_wanted(const struct event_listing *listing, const char *name)
 {
     return !listing->pattern || strcasestr(name, listing->pattern);
 }
 
 /* They appear as LIKWID spells them, which resolves too. */
-static void add_libpfm_events(struct listing *listing)
+static void add_libpfm_events(struct event_listing *listing)
 {
     const struct catalog *catalog = listing->catalog;
     struct strlist names = {0};
     lookup_list_libpfm(catalog, &names);
     for (size_t i = 0; i < names.count; i++) {
         char *name = names.items[i], *colon = strchr(name, ':');
-        struct meaning meaning;
+        struct found_event found;
         if (colon)
             *colon = '_';
         if (is_wanted(listing, name) && !event_table_find(&catalog->table, name, NULL) &&
-            lookup_event(catalog, name, NULL, &meaning))
-            add_event(listing, name, &meaning.definition);
+            lookup_event(catalog, name, NULL, &found))
+            add_event(listing, name, &found.definition);
     }
     strlist_clear(&names);
 }
 
 /* Other names in lower case are perf's, which scripts that read LIKWID's lists do not expect. */
-static void add_table_event(struct listing *listing, const struct definition *event)
+static void add_table_event(struct event_listing *listing, const struct definition *event)
 {
     const char *others = definition_get(event, "also");
     struct strlist names = {0};
@@ -97,7 +98,7 @@ static void add_table_event(struct listing *listing, const struct definition *ev
     strlist_clear(&names);
 }
 
-static void gather(struct listing *listing)
+static void gather(struct event_listing *listing)
 {
     const struct event_table *table = &listing->catalog->table;
     for (size_t i = 0; i < table->event_count; i++)
@@ -117,7 +118,7 @@ static void write_lines(const struct strlist *lines, FILE *out)
         fprintf(out, "%s\n", lines->items[i]);
 }
 
-static void write_listing(const struct listing *listing, FILE *out)
+static void write_listing(const struct event_listing *listing, FILE *out)
 {
     if (listing->pattern) {
         fprintf(out, "Found %zu event(s) with search key %s:\n", listing->events.count,
@@ -139,7 +140,7 @@ int listing_events(const struct event_target *target, const char *pattern, FILE 
                    struct error *err)
 {
     struct catalog catalog;
-    struct listing listing = {.catalog = &catalog, .pattern = pattern};
+    struct event_listing listing = {.catalog = &catalog, .pattern = pattern};
     if (catalog_open(&catalog, target, err) < 0)
         return -1;
     gather(&listing);

@@ -30,16 +30,16 @@ static const struct definition *class_of_pmu(const struct catalog *catalog, cons
 
 /* Makes up the definition of an event of `pmu` that the table lacks. Yields true. */
 PRINTF_LIKE(4)
-static bool define(const struct catalog *catalog, struct meaning *meaning, const char *pmu,
+static bool define(const struct catalog *catalog, struct found_event *found, const char *pmu,
                    const char *format, ...)
 {
     va_list arguments;
-    int used = snprintf(meaning->words, sizeof meaning->words, "pmu=%.*s ", ENCODING_PMU_SIZE, pmu);
+    int used = snprintf(found->words, sizeof found->words, "pmu=%.*s ", ENCODING_PMU_SIZE, pmu);
     va_start(arguments, format);
-    vsnprintf(meaning->words + used, sizeof meaning->words - used, format, arguments);
+    vsnprintf(found->words + used, sizeof found->words - used, format, arguments);
     va_end(arguments);
-    meaning->definition = (struct definition){.name = "", .class = class_of_pmu(catalog, pmu)};
-    definition_set_words(&meaning->definition, meaning->words);
+    found->definition = (struct definition){.name = "", .class = class_of_pmu(catalog, pmu)};
+    definition_set_words(&found->definition, found->words);
     return true;
 }
 
@@ -68,7 +68,7 @@ static const struct pmu *pmu_with_alias(const struct catalog *catalog, const cha
 
 /* A kernel alias in `family`, or in any for NULL. `extra` are further terms. */
 static bool find_alias(const struct catalog *catalog, const char *family, const char *alias,
-                       const char *extra, struct meaning *meaning)
+                       const char *extra, struct found_event *found)
 {
     const struct definition *known = table_alias(catalog, family, alias);
     const struct pmu *pmu = pmu_with_alias(catalog, family, alias);
@@ -87,50 +87,50 @@ static bool find_alias(const struct catalog *catalog, const char *family, const 
     }
     const char *terms = known ? definition_get(known, "terms") : "";
     const char *powercap = known ? definition_get(known, "powercap") : NULL;
-    return define(catalog, meaning, family, "alias=%s needs=%s terms=%s extra=%s everywhere%s%s",
+    return define(catalog, found, family, "alias=%s needs=%s terms=%s extra=%s everywhere%s%s",
                   alias, alias, terms, extra, powercap ? " powercap=" : "",
                   powercap ? powercap : "");
 }
 
 /* PMU/TERMS/MODIFIERS, where the first term may be an alias. */
-static bool find_terms(const struct catalog *catalog, char *name, struct meaning *meaning)
+static bool find_terms(const struct catalog *catalog, char *name, struct found_event *found)
 {
     const char *pmu = strsep(&name, "/");
     char *terms = strsep(&name, "/"), first[NAME_SIZE];
     if (!name || !*terms)
         return false;
     if (*name) {
-        size_t used = strlen(meaning->options);
-        snprintf(meaning->options + used, sizeof meaning->options - used, ":%s", name);
+        size_t used = strlen(found->options);
+        snprintf(found->options + used, sizeof found->options - used, ":%s", name);
     }
     if (strcmp(pmu, "cpu") == 0)
         pmu = PMU_CORE;
     size_t length = strcspn(terms, ",");
     snprintf(first, sizeof first, "%.*s", (int)length, terms);
-    if (find_alias(catalog, pmu, first, terms + length, meaning))
+    if (find_alias(catalog, pmu, first, terms + length, found))
         return true;
     bool known_pmu = class_of_pmu(catalog, pmu) || pmu_list_next(&catalog->pmus, pmu, NULL);
     if (!strchr(terms, '=')) {
         const struct definition *event = event_table_find(&catalog->table, terms, NULL);
         if (!event || !known_pmu || event->class != class_of_pmu(catalog, pmu))
             return false;
-        define(catalog, meaning, pmu, "strict");
-        meaning->definition.class = event;
+        define(catalog, found, pmu, "strict");
+        found->definition.class = event;
         return true;
     }
     return (known_pmu || catalog->target->on_paper) &&
-           define(catalog, meaning, pmu, "terms=%s strict everywhere", terms);
+           define(catalog, found, pmu, "terms=%s strict everywhere", terms);
 }
 
-static bool find_raw(const struct catalog *catalog, const char *name, struct meaning *meaning)
+static bool find_raw(const struct catalog *catalog, const char *name, struct found_event *found)
 {
     uint64_t config;
     return name[0] == 'r' && terms_parse_value(name + 1, 16, &config) &&
-           define(catalog, meaning, PMU_CORE, "terms=config=0x%" PRIx64 " everywhere", config);
+           define(catalog, found, PMU_CORE, "terms=config=0x%" PRIx64 " everywhere", config);
 }
 
 static bool define_from_libpfm(const struct catalog *catalog, const struct libpfm_event *event,
-                               struct meaning *meaning)
+                               struct found_event *found)
 {
     const char *own_model = definition_get(catalog->core, "libpfm");
     char terms[64];
@@ -140,17 +140,17 @@ static bool define_from_libpfm(const struct catalog *catalog, const struct libpf
         /* Another model's code would count something else here. */
         bool ours = (own_model && strcmp(event->model, own_model) == 0) ||
                     (event->detected && !catalog->target->on_paper);
-        return define(catalog, meaning, PMU_CORE, "%s%s", terms, ours ? "" : " foreign");
+        return define(catalog, found, PMU_CORE, "%s%s", terms, ours ? "" : " foreign");
     }
     if (event->type == PERF_TYPE_HARDWARE || event->type == PERF_TYPE_HW_CACHE)
-        return define(catalog, meaning, PMU_CORE, "%s type=%u everywhere", terms, event->type);
+        return define(catalog, found, PMU_CORE, "%s type=%u everywhere", terms, event->type);
     if (event->type == PERF_TYPE_SOFTWARE) {
         for (size_t i = 0; i < catalog->table.event_count; i++) {
-            meaning->definition = catalog->table.events[i];
-            const char *own = definition_get(&meaning->definition, "terms");
+            found->definition = catalog->table.events[i];
+            const char *own = definition_get(&found->definition, "terms");
             struct terms parsed = {0};
             struct error ignored;
-            if (definition_number(&meaning->definition, "type", -1) == PERF_TYPE_SOFTWARE && own &&
+            if (definition_number(&found->definition, "type", -1) == PERF_TYPE_SOFTWARE && own &&
                 terms_parse(&parsed, own, &ignored) == 0 &&
                 terms_get(&parsed, "config") == event->config)
                 return true;
@@ -160,37 +160,37 @@ static bool define_from_libpfm(const struct catalog *catalog, const struct libpf
     /* The library falls back on the cores' type for a PMU that the kernel lacks. */
     for (const struct pmu *pmu = NULL; (pmu = pmu_list_next(&catalog->pmus, NULL, pmu));)
         if (pmu->type == event->type && event->type != PERF_TYPE_RAW && event->detected)
-            return define(catalog, meaning, pmu->name, "%s", terms);
-    return define(catalog, meaning, event->model, "%s", terms);
+            return define(catalog, found, pmu->name, "%s", terms);
+    return define(catalog, found, event->model, "%s", terms);
 }
 
-static bool ask_libpfm(const struct catalog *catalog, const char *name, struct meaning *meaning)
+static bool ask_libpfm(const struct catalog *catalog, const char *name, struct found_event *found)
 {
     const char *model = definition_get(catalog->core, "libpfm");
     struct libpfm_event event;
     char full[2 * NAME_SIZE];
     snprintf(full, sizeof full, "%s::%s", model ? model : "", name);
     if (model && !strstr(name, "::") && libpfm_encode(full, &event))
-        return define_from_libpfm(catalog, &event, meaning);
+        return define_from_libpfm(catalog, &event, found);
     if (!libpfm_encode(name, &event))
         return false;
     /* On paper, the cores of the machine that we happen to run on have no say. */
     return (strstr(name, "::") || !event.core || !catalog->target->on_paper) &&
-           define_from_libpfm(catalog, &event, meaning);
+           define_from_libpfm(catalog, &event, found);
 }
 
 /* LIKWID joins an event and its unit mask with "_", where libpfm4 has ":". */
-static bool find_libpfm(const struct catalog *catalog, char *name, struct meaning *meaning)
+static bool find_libpfm(const struct catalog *catalog, char *name, struct found_event *found)
 {
     if (strchr(name, ','))
         return false;
-    if (ask_libpfm(catalog, name, meaning))
+    if (ask_libpfm(catalog, name, found))
         return true;
     for (size_t i = strchr(name, ':') ? 0 : strnlen(name, LONGEST_LIBPFM_EVENT); i-- > 0;) {
         if (name[i] != '_')
             continue;
         name[i] = ':';
-        if (ask_libpfm(catalog, name, meaning))
+        if (ask_libpfm(catalog, name, found))
             return true;
         name[i] = '_';
     }
@@ -198,7 +198,7 @@ static bool find_libpfm(const struct catalog *catalog, char *name, struct meanin
 }
 
 static bool find_in_table(const struct catalog *catalog, const char *name,
-                          const struct definition *class, struct meaning *meaning)
+                          const struct definition *class, struct found_event *found)
 {
     /* The table overrules libpfm4 under its names too, as that misencodes some events. */
     const char *model = definition_get(catalog->core, "libpfm"), *colons = strstr(name, "::");
@@ -207,9 +207,9 @@ static bool find_in_table(const struct catalog *catalog, const char *name,
         name = colons + 2;
     const struct definition *event = event_table_find(&catalog->table, name, class);
     if (event)
-        meaning->definition = *event;
+        found->definition = *event;
     else if (class && strcasecmp(name, "GENERIC_EVENT") == 0)
-        meaning->definition =
+        found->definition =
             (struct definition){"", class, "terms=event=0", strlen("terms=event=0")};
     else
         return false;
@@ -228,16 +228,16 @@ static void split_options(char *name, char options[static NAME_SIZE])
 }
 
 bool lookup_event(const struct catalog *catalog, const char *name, const struct definition *class,
-                  struct meaning *meaning)
+                  struct found_event *found)
 {
     char bare[NAME_SIZE];
     snprintf(bare, sizeof bare, "%s", name);
-    split_options(bare, meaning->options);
+    split_options(bare, found->options);
     if (strchr(bare, '/'))
-        return find_terms(catalog, bare, meaning);
+        return find_terms(catalog, bare, found);
     return *bare &&
-           (find_in_table(catalog, bare, class, meaning) || find_raw(catalog, bare, meaning) ||
-            find_alias(catalog, NULL, bare, "", meaning) || find_libpfm(catalog, bare, meaning));
+           (find_in_table(catalog, bare, class, found) || find_raw(catalog, bare, found) ||
+            find_alias(catalog, NULL, bare, "", found) || find_libpfm(catalog, bare, found));
 }
 
 void lookup_list_libpfm(const struct catalog *catalog, struct strlist *names)

@@ -6,7 +6,7 @@
 #include "perfctr/events/group_text.h"
 
 /* Must stay in place: `definition` may point into it. */
-struct meaning {
+struct found_event {
     struct definition definition;
     char options[GROUP_WORD_LIMIT + 1]; /* those that were part of the name */
     char words[2 * GROUP_WORD_LIMIT];
@@ -17,7 +17,7 @@ struct meaning {
  * is that of the counter, or NULL. Returns false for an unknown name.
  */
 bool lookup_event(const struct catalog *catalog, const char *name, const struct definition *class,
-                  struct meaning *meaning);
+                  struct found_event *found);
 
 /* Adds the names that libpfm4 has for this architecture's cores. */
 void lookup_list_libpfm(const struct catalog *catalog, struct strlist *names);

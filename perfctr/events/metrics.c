@@ -156,7 +156,8 @@ static int add_metric(const struct catalog *catalog, const struct group_text *te
                               "its sign, put it in parentheses");
     struct event_metric *metric = ARRAY_APPEND(set->metrics, set->metric_count);
     if (!metric || !(metric->name = strdup(request->name)) ||
-        !(metric->formula = strdup(request->formula)))
+        !(metric->formula = strdup(request->formula)) ||
+        (request->words && !(metric->words = strdup(request->words))))
         return error_no_memory(err);
     for (size_t i = 0; i < text->event_count; i++) {
         const struct event_request *event = &text->events[i];

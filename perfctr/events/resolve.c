@@ -125,14 +125,14 @@ static int add_unknown(struct resolver *resolver, const struct event_request *re
 }
 
 static int add_known(struct resolver *resolver, const char *name, const char *label, int unit,
-                     const struct meaning *meaning, struct error *err)
+                     const struct found_event *found, struct error *err)
 {
     char options[2 * LABEL_SIZE];
-    snprintf(options, sizeof options, "%s%s", meaning->options, strchrnul(label, ':'));
+    snprintf(options, sizeof options, "%s%s", found->options, strchrnul(label, ':'));
     struct event *event = add_event(resolver, name, label, err);
     if (!event)
         return -1;
-    if (program_event(resolver->catalog, &meaning->definition, unit, options, event,
+    if (program_event(resolver->catalog, &found->definition, unit, options, event,
                       &resolver->set->notes, err) < 0)
         return error_context(err, "%s", name);
     return 0;
@@ -140,16 +140,16 @@ static int add_known(struct resolver *resolver, const char *name, const char *la
 
 /* MBOX*C0 becomes a row for each unit. Without any, one absent row says why. */
 static int add_each_unit(struct resolver *resolver, const char *name, const char *counter,
-                         const struct meaning *meaning, struct error *err)
+                         const struct found_event *found, struct error *err)
 {
-    const struct definition *class = meaning->definition.class;
+    const struct definition *class = found->definition.class;
     const char *star = strchr(counter, '*');
     int limit = catalog_unit_limit(resolver->catalog, class);
     for (int unit = 0; unit == 0 || unit < limit; unit++) {
         char label[LABEL_SIZE];
         snprintf(label, sizeof label, "%.*s%d%s", (int)(star - counter), counter, unit, star + 1);
         if ((!limit || catalog_has_unit(resolver->catalog, class, unit)) &&
-            add_known(resolver, name, label, unit, meaning, err) < 0)
+            add_known(resolver, name, label, unit, found, err) < 0)
             return -1;
     }
     return 0;
@@ -159,35 +159,35 @@ static int add_request(struct resolver *resolver, const struct event_request *re
                        struct error *err)
 {
     const char *given = request->counter ? request->counter : "";
-    struct meaning meaning;
+    struct found_event found;
     char label[LABEL_SIZE];
 
     snprintf(label, sizeof label, "%.*s", (int)strcspn(given, ":"), given);
     struct counter counter = event_table_counter(&resolver->catalog->table, label);
-    if (!lookup_event(resolver->catalog, request->name, counter.class, &meaning))
+    if (!lookup_event(resolver->catalog, request->name, counter.class, &found))
         return add_unknown(resolver, request, err);
     /* Any other counter is only a label, and the event covers all units. */
-    if (counter.class != meaning.definition.class || !definition_get(counter.class, "units"))
+    if (counter.class != found.definition.class || !definition_get(counter.class, "units"))
         counter.unit = UNIT_ALL;
     if (counter.unit == UNIT_EACH)
-        return add_each_unit(resolver, request->name, given, &meaning, err);
+        return add_each_unit(resolver, request->name, given, &found, err);
 
     if (*given && (resolver->path || !is_resolved(resolver, given))) {
-        if (add_known(resolver, request->name, given, counter.unit, &meaning, err) < 0)
+        if (add_known(resolver, request->name, given, counter.unit, &found, err) < 0)
             return -1;
         /* add_slots() says of what. */
         resolver->set->events[resolver->set->event_count - 1].share_of =
-            counter.class && counter.class == meaning.definition.class &&
+            counter.class && counter.class == found.definition.class &&
             definition_get(counter.class, "shares");
         return 0;
     }
-    choose_counter(resolver, &meaning.definition, label);
+    choose_counter(resolver, &found.definition, label);
     if (*given)
         strlist_addf(&resolver->set->notes, "the counter %s is used twice: %s is shown on %s",
                      given, request->name, label);
     size_t used = strlen(label);
     snprintf(label + used, sizeof label - used, "%s", strchrnul(given, ':'));
-    return add_known(resolver, request->name, label, counter.unit, &meaning, err);
+    return add_known(resolver, request->name, label, counter.unit, &found, err);
 }
 
 static bool has_flag(const struct event *event, enum encoding_flag flag)
@@ -232,7 +232,7 @@ static int add_fixed_counters(struct resolver *resolver, struct error *err)
     bool all = is_likwid_string(resolver);
     for (size_t i = 0; i < table->event_count; i++) {
         const struct definition *event = &table->events[i];
-        struct meaning meaning = {.definition = *event};
+        struct found_event found = {.definition = *event};
         char label[LABEL_SIZE];
         if (!definition_get(event, "implied"))
             continue;
@@ -241,7 +241,7 @@ static int add_fixed_counters(struct resolver *resolver, struct error *err)
             all ? !has_event(resolver->set, event->name) : is_in_a_formula(&resolver->text, label);
         if (!wanted || is_taken(resolver, label))
             continue;
-        if (add_known(resolver, event->name, label, UNIT_ALL, &meaning, err) < 0)
+        if (add_known(resolver, event->name, label, UNIT_ALL, &found, err) < 0)
             return -1;
         resolver->set->events[resolver->set->event_count - 1].is_implied = true;
     }

@@ -140,7 +140,7 @@ static int tell_gaps(const struct counted_run *run, bool ended, struct error *er
         counter_set_add_gaps(run->sets[i], ended, &gaps);
     int status = run->experiment->request->strict && !ended ? gaps_refuse(&gaps, err) : 0;
     if (status == 0)
-        gaps_explain(&gaps, &run->experiment->result->notes);
+        gaps_note(&gaps, run->experiment->result);
     gaps_clear(&gaps);
     return status;
 }

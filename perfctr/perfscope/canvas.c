@@ -44,7 +44,7 @@ static int choose_file(struct canvas *canvas, const char *path, const struct str
 /* DISPLAY often outlives its server, as in tmux. Where gnuplot has windows, Xlib is installed. */
 static bool has_display(void)
 {
-    void *xlib = getenv("DISPLAY") ? dlopen("libX11.so.6", RTLD_LAZY) : NULL;
+    void *xlib = dlopen("libX11.so.6", RTLD_LAZY);
     if (!xlib)
         return false;
     void *(*open_display)(const char *) = dlsym(xlib, "XOpenDisplay");
@@ -57,7 +57,7 @@ static bool has_display(void)
 
 static void choose_screen(struct canvas *canvas, const struct strlist *drivers)
 {
-    if (has_display())
+    if (canvas->screen.names_display && has_display())
         canvas->driver = first_available(drivers, (const char *[]){"x11", "qt", "wxt", NULL});
     if (canvas->driver)
         canvas->kind = CANVAS_WINDOWS;
@@ -150,7 +150,7 @@ static void draw_in_terminal(struct canvas *canvas, const struct plot *plots, si
         reserve_rows(canvas, rows);
     /* Each print ends a line: hence the first row is spare, and the cursor goes up at the end. */
     fprintf(out, "set terminal dumb nofeed size %d,%d %s\nset print '-'\n", size.ws_col - 1,
-            rows - 2, getenv("NO_COLOR") ? "mono" : "ansi");
+            rows - 2, canvas->screen.no_colour ? "mono" : "ansi");
     fprintf(out, "print '" SAVE_CURSOR "\033[%dH\033[J'\n", OUTPUT_ROWS + 1);
     draw_stacked(plots, count, PLOT_TEXT, out);
     fputs("print '" RESTORE_CURSOR "\033[A'\n", out);

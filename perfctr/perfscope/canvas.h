@@ -14,8 +14,14 @@ enum canvas_kind {
     CANVAS_COMMANDS,
 };
 
-/* Starts zeroed. */
+/* What the environment says: DISPLAY and NO_COLOR are set. */
+struct screen {
+    bool names_display, no_colour;
+};
+
+/* Starts zeroed, but for `screen`. */
 struct canvas {
+    struct screen screen;
     enum canvas_kind kind;
     const char *driver; /* gnuplot's terminal */
     struct gnuplot gnuplot;

@@ -4,28 +4,59 @@
 
 #include <string.h>
 
-/* A metric is shown if its name starts with one of these texts. */
+/* For each axis, what -a calls its metric, and the meaning that the metric must have. */
 static const struct preset {
-    const char *group, *left, *right;
+    const char *group;
+    struct preset_axis {
+        const char *title;
+        struct meaning meaning;
+    } left, right;
 } PRESETS[] = {
-    {"FLOPS_DP", "DP [MFLOP/s]"},
-    {"FLOPS_SP", "SP [MFLOP/s]"},
-    {"L2", "L2D load bandwidth", "L2D evict bandwidth"},
-    {"L3", "L3 load bandwidth", "L3 evict bandwidth"},
-    {"MEM", "Memory bandwidth"},
-    {"MEM_DP", "DP [MFLOP/s]", "Memory bandwidth"},
-    {"MEM_SP", "SP [MFLOP/s]", "Memory bandwidth"},
-    {"ENERGY", "Power [W]", "Power DRAM [W]"},
-    {"QPI", "QPI data bandwidth", "QPI link bandwidth"},
-    {"NUMA", "Local DRAM bandwidth", "Remote DRAM bandwidth"},
-    {"CLOCK", "CPU utilisation [%]", "Clock [MHz]"},
-    {"OS", "CPU utilisation [%]", "Page fault rate [1/s]"},
+#define DP                                                                                         \
+    {                                                                                              \
+        "DP [MFLOP/s]",                                                                            \
+        {                                                                                          \
+            .role = ROLE_FLOP_RATE, .precision = PRECISION_DOUBLE                                  \
+        }                                                                                          \
+    }
+#define SP                                                                                         \
+    {                                                                                              \
+        "SP [MFLOP/s]",                                                                            \
+        {                                                                                          \
+            .role = ROLE_FLOP_RATE, .precision = PRECISION_SINGLE                                  \
+        }                                                                                          \
+    }
+#define BUSY                                                                                       \
+    {                                                                                              \
+        "CPU utilisation [%]",                                                                     \
+        {                                                                                          \
+            .role = ROLE_UTILISATION                                                               \
+        }                                                                                          \
+    }
+#define BANDWIDTH(title, of, way)                                                                  \
+    {                                                                                              \
+        title " bandwidth",                                                                        \
+        {                                                                                          \
+            .role = ROLE_BANDWIDTH, .subject = (of), .flow = (way)                                 \
+        }                                                                                          \
+    }
+    {"FLOPS_DP", DP},
+    {"FLOPS_SP", SP},
+    {"L2", BANDWIDTH("L2D load", OF_L2, FLOW_IN), BANDWIDTH("L2D evict", OF_L2, FLOW_OUT)},
+    {"L3", BANDWIDTH("L3 load", OF_L3, FLOW_IN), BANDWIDTH("L3 evict", OF_L3, FLOW_OUT)},
+    {"MEM", BANDWIDTH("Memory", OF_MEMORY, FLOW_BOTH)},
+    {"MEM_DP", DP, BANDWIDTH("Memory", OF_MEMORY, FLOW_BOTH)},
+    {"MEM_SP", SP, BANDWIDTH("Memory", OF_MEMORY, FLOW_BOTH)},
+    {"ENERGY",
+     {"Power [W]", {.role = ROLE_POWER, .subject = OF_PACKAGE}},
+     {"Power DRAM [W]", {.role = ROLE_POWER, .subject = OF_MEMORY}}},
+    {"QPI", BANDWIDTH("QPI data", OF_LINK_DATA, FLOW_BOTH),
+     BANDWIDTH("QPI link", OF_LINK, FLOW_BOTH)},
+    {"NUMA", BANDWIDTH("Local DRAM", OF_LOCAL_MEMORY, FLOW_BOTH),
+     BANDWIDTH("Remote DRAM", OF_REMOTE_MEMORY, FLOW_BOTH)},
+    {"CLOCK", BUSY, {"Clock [MHz]", {.role = ROLE_CLOCK}}},
+    {"OS", BUSY, {"Page fault rate [1/s]", {.role = ROLE_FAULT_RATE}}},
 };
-
-/* Amounts for one interval say less than the rates beside them. */
-static const char *const AMOUNT_UNITS[] = {"[s]", "[J]", "[GBytes]"};
-/* Nearly every group starts with these. */
-static const char *const COMMON_METRICS[] = {"Clock [", "Uncore Clock", "CPI", "CPU util"};
 
 size_t series_count(const struct result_group *group)
 {
@@ -37,23 +68,21 @@ const char *series_name(const struct result_group *group, size_t series)
     return group->metric_count > 0 ? group->metrics[series].name : group->events[series].name;
 }
 
-const char *series_unit(const char *name)
+static const struct meaning *meaning_at(const struct result_group *group, size_t series)
 {
-    const char *unit = strrchr(name, '[');
-    return unit ? unit : "";
+    static const struct meaning none;
+    return group->metric_count > 0 ? &group->metrics[series].meaning : &none;
 }
 
-static bool starts_with(const char *text, const char *prefix)
+const char *series_unit(const struct result_group *group, size_t series)
 {
-    return prefix && strncmp(text, prefix, strlen(prefix)) == 0;
+    return meaning_at(group, series)->unit;
 }
 
-static bool starts_with_any(const char *text, const char *const *prefixes, size_t count)
+static bool belongs_on(const struct preset_axis *axis, const struct meaning *meaning)
 {
-    for (size_t i = 0; i < count; i++)
-        if (starts_with(text, prefixes[i]))
-            return true;
-    return false;
+    return axis->title && memcmp(&axis->meaning.aspects[ASPECT_ROLE],
+                                 &meaning->aspects[ASPECT_ROLE], ASPECT_COUNT - ASPECT_ROLE) == 0;
 }
 
 /* Returns whether the group has the preset's first metric. */
@@ -64,26 +93,34 @@ static bool apply_preset(const struct result_group *group, enum axis *axes)
         preset++;
     bool fits = false;
     for (size_t i = 0; preset < PRESETS + ARRAY_LENGTH(PRESETS) && i < series_count(group); i++) {
-        const char *name = series_name(group, i);
-        axes[i] = starts_with(name, preset->left)    ? AXIS_LEFT
-                  : starts_with(name, preset->right) ? AXIS_RIGHT
-                                                     : AXIS_NONE;
+        const struct meaning *meaning = meaning_at(group, i);
+        axes[i] = belongs_on(&preset->left, meaning)    ? AXIS_LEFT
+                  : belongs_on(&preset->right, meaning) ? AXIS_RIGHT
+                                                        : AXIS_NONE;
         fits |= axes[i] == AXIS_LEFT;
     }
     return fits;
 }
 
 /* Higher for what is more worth a curve; 0 for what the user did not ask for. */
-static int interest(const char *name, const struct strlist *wanted)
+static int interest(const struct result_group *group, size_t series, const struct strlist *wanted)
 {
     for (size_t i = 0; i < wanted->count; i++)
-        if (strcasestr(name, wanted->items[i]))
+        if (strcasestr(series_name(group, series), wanted->items[i]))
             return 1;
     if (wanted->count > 0)
         return 0;
-    if (starts_with_any(series_unit(name), AMOUNT_UNITS, ARRAY_LENGTH(AMOUNT_UNITS)))
+    /* Amounts for one interval say less than the rates beside them. */
+    const struct meaning *meaning = meaning_at(group, series);
+    enum meaning_role role = meaning->role;
+    if (role == ROLE_VOLUME || !strcmp(meaning->unit, "s") || !strcmp(meaning->unit, "J") ||
+        !strcmp(meaning->unit, "GBytes"))
         return 1;
-    return starts_with_any(name, COMMON_METRICS, ARRAY_LENGTH(COMMON_METRICS)) ? 2 : 3;
+    /* Nearly every group starts with these. */
+    return role == ROLE_CLOCK || role == ROLE_CPI || role == ROLE_CYCLES_PER_UOP ||
+                   role == ROLE_UTILISATION
+               ? 2
+               : 3;
 }
 
 /* The first unit gets the left axis and the second the right. Further ones only on request. */
@@ -92,13 +129,13 @@ static void choose_by_unit(const struct result_group *group, const struct strlis
 {
     int best = 1;
     for (size_t i = 0; i < series_count(group); i++)
-        if (interest(series_name(group, i), wanted) > best)
-            best = interest(series_name(group, i), wanted);
+        if (interest(group, i, wanted) > best)
+            best = interest(group, i, wanted);
     const char *left = NULL, *right = NULL;
     for (size_t i = 0; i < series_count(group); i++) {
-        const char *name = series_name(group, i), *unit = series_unit(name);
+        const char *unit = series_unit(group, i);
         axes[i] = AXIS_NONE;
-        if (interest(name, wanted) < best)
+        if (interest(group, i, wanted) < best)
             continue;
         if (!left || strcmp(unit, left) == 0) {
             left = unit;
@@ -124,7 +161,7 @@ void choice_write_presets(FILE *out)
 {
     fprintf(out, "%-10s%-24s%s\n", "Plot", "Left axis", "Right axis");
     for (const struct preset *preset = PRESETS; preset < PRESETS + ARRAY_LENGTH(PRESETS); preset++)
-        fprintf(out, "%-10s%-24s%s\n", preset->group, preset->left,
-                preset->right ? preset->right : "-");
+        fprintf(out, "%-10s%-24s%s\n", preset->group, preset->left.title,
+                preset->right.title ? preset->right.title : "-");
     fputs("Any other group of likwid-perfctr -a, or list of events, can be plotted too.\n", out);
 }

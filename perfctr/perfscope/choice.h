@@ -12,8 +12,8 @@ enum axis { AXIS_NONE, AXIS_LEFT, AXIS_RIGHT };
 size_t series_count(const struct result_group *group);
 const char *series_name(const struct result_group *group, size_t series);
 
-/* "[W]" of "Power [W]"; "" if the name has no unit. */
-const char *series_unit(const char *name);
+/* "" if it has none. */
+const char *series_unit(const struct result_group *group, size_t series);
 
 /*
  * Fills an axis for each series: of those whose names contain one of `wanted`, or if that is empty,

@@ -187,19 +187,26 @@ static void write_quoted(FILE *out, const char *prefix, const char *text)
     putc('\'', out);
 }
 
-/* Returns the axis's label: the name of its one series, or else their unit. */
-static const char *write_axis(const struct plot *plot, enum axis axis, FILE *out)
+enum { UNIT_SIZE = MEANING_UNIT_SIZE + 2 };
+
+/* Returns the axis's label: the name of its one series, or else their unit, which it puts in
+ * `unit`. */
+static const char *write_axis(const struct plot *plot, enum axis axis, char unit[static UNIT_SIZE],
+                              FILE *out)
 {
-    const char *name = axis == AXIS_LEFT ? "y" : "y2", *label = NULL, *first = NULL;
+    const char *name = axis == AXIS_LEFT ? "y" : "y2", *label = "", *first = NULL, *shared = "";
     double low = 0, high = 0;
     for (size_t curve = 0; curve < plot->curve_count; curve++) {
         if (plot->curves[curve].axis != axis || !curve_has_values(plot, curve))
             continue;
         const char *series = series_name(group_of(plot), plot->curves[curve].series);
+        const char *own = series_unit(group_of(plot), plot->curves[curve].series);
+        shared = !first || strcmp(own, shared) == 0 ? own : "";
+        snprintf(unit, UNIT_SIZE, "[%s]", shared);
         if (!first)
             label = first = series;
         else if (series != first)
-            label = strcmp(series_unit(series), series_unit(label)) == 0 ? series_unit(series) : "";
+            label = *shared ? unit : "";
         for (size_t point = 0; point < plot->point_count; point++) {
             low = fmin(low, row_at(plot, point)[1 + curve]);
             high = fmax(high, row_at(plot, point)[1 + curve]);
@@ -207,7 +214,7 @@ static const char *write_axis(const struct plot *plot, enum axis axis, FILE *out
     }
     fprintf(out, "set %srange [%g:%g]\n", name, 1.1 * low, high > 0 ? 1.1 * high : 1);
     fprintf(out, first ? "set %stics nomirror\n" : "unset %stics\n", name);
-    return label ? label : "";
+    return label;
 }
 
 static void write_setting(FILE *out, const char *name, const char *text)
@@ -255,8 +262,9 @@ void plot_write_commands(const struct plot *plot, enum plot_medium medium, FILE 
     fputs(count_drawn(plot) > longest_key ? "unset key\n"
                                           : "set key below height 1 width 1 samplen 3 noenhanced\n",
           out);
-    const char *left = write_axis(plot, AXIS_LEFT, out);
-    const char *right = write_axis(plot, AXIS_RIGHT, out);
+    char units[2][UNIT_SIZE];
+    const char *left = write_axis(plot, AXIS_LEFT, units[0], out);
+    const char *right = write_axis(plot, AXIS_RIGHT, units[1], out);
     write_labels(group_of(plot)->name, left, right, medium, out);
     const char *separator = "plot ";
     for (size_t curve = 0; curve < plot->curve_count; curve++) {

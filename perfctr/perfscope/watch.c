@@ -97,6 +97,7 @@ static void wait_for_interruption(void)
 static int open_canvas(struct watch *watch, struct error *err)
 {
     const struct watch_options *options = watch->options;
+    watch->canvas.screen = options->screen;
     char *path = options->file ? output_expand(options->file) : NULL;
     int status = options->file && !path
                      ? error_no_memory(err)

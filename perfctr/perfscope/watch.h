@@ -3,12 +3,14 @@
 #define PERFCTR_PERFSCOPE_WATCH_H
 
 #include "perfctr/measure/request.h"
+#include "perfctr/perfscope/canvas.h"
 
 struct watch_options {
     struct strlist metrics; /* parts of the names of those to show */
     double range;           /* the seconds to look back; 0 for all */
     const char *file;       /* with placeholders; NULL for the screen */
     bool dump_values, dump_commands;
+    struct screen screen;
 };
 
 /* Measures and presents. Returns the tool's exit status. */

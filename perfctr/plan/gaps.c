@@ -1,12 +1,12 @@
 #include "perfctr/plan/gaps.h"
 
-#include "base/array.h"
+#include "base/keyed.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NAMES = 6, NAMES_SIZE = 512 };
+enum { MOST_NAMES = 6, NAMES_SIZE = 512, WHAT_SIZE = 3 * NAMES_SIZE };
 
 struct gap_cause {
     struct strlist missing, from_usage, essential; /* event names */
@@ -22,13 +22,9 @@ static bool is_dispensable(const struct event_set *group, const struct event *ev
 void gaps_add(struct gaps *gaps, const char *reason, const struct event_set *group, size_t event,
               const struct plan_event *planned)
 {
-    long number = keyset_add(&gaps->reasons, reason, strlen(reason));
-    while (number >= (long)gaps->count)
-        if (!ARRAY_APPEND(gaps->causes, gaps->count))
-            return;
-    if (number < 0)
+    struct gap_cause *cause = KEYED_TEXT(&gaps->reasons, reason, gaps->causes, gaps->count);
+    if (!cause)
         return;
-    struct gap_cause *cause = &gaps->causes[number];
     const char *name = group->events[event].name;
     strlist_add_once(planned->from_usage ? &cause->from_usage : &cause->missing, "%s", name);
     if (!is_dispensable(group, &group->events[event], planned))
@@ -56,18 +52,37 @@ static void join_names(char text[static NAMES_SIZE], const struct strlist *names
         snprintf(text + used, NAMES_SIZE - used, " and %zu more", names->count - MOST_NAMES);
 }
 
+/* What a note says before its reason. */
+static void name_gap(char text[static WHAT_SIZE], const struct gap_cause *cause)
+{
+    char missing[NAMES_SIZE], from_usage[NAMES_SIZE];
+    join_names(missing, &cause->missing);
+    join_names(from_usage, &cause->from_usage);
+    snprintf(text, WHAT_SIZE, "%s%s%s%s%s", missing, *missing ? " not measured" : "",
+             *missing && *from_usage ? "; " : "", from_usage,
+             *from_usage ? " taken from getrusage(), for the whole command and not for each CPU"
+                         : "");
+}
+
 void gaps_explain(const struct gaps *gaps, struct strlist *notes)
 {
     for (size_t i = 0; i < gaps->count; i++) {
-        char missing[NAMES_SIZE], from_usage[NAMES_SIZE];
-        join_names(missing, &gaps->causes[i].missing);
-        join_names(from_usage, &gaps->causes[i].from_usage);
-        strlist_add_once(notes, "%s%s%s%s%s: %s", missing, *missing ? " not measured" : "",
-                         *missing && *from_usage ? "; " : "", from_usage,
-                         *from_usage
-                             ? " taken from getrusage(), for the whole command and not for each CPU"
-                             : "",
-                         (const char *)keyset_key(&gaps->reasons, i));
+        char what[WHAT_SIZE];
+        name_gap(what, &gaps->causes[i]);
+        strlist_add_once(notes, "%s: %s", what, (const char *)keyset_key(&gaps->reasons, i));
+    }
+}
+
+void gaps_note(const struct gaps *gaps, struct result *result)
+{
+    for (size_t i = 0; i < gaps->count; i++) {
+        char what[WHAT_SIZE];
+        name_gap(what, &gaps->causes[i]);
+        if (gaps->causes[i].from_usage.count == 0)
+            result_note_absence(result, what, keyset_key(&gaps->reasons, i));
+        else
+            strlist_add_once(&result->notes, "%s: %s", what,
+                             (const char *)keyset_key(&gaps->reasons, i));
     }
 }
 

@@ -20,7 +20,9 @@ void gaps_add(struct gaps *gaps, const char *reason, const struct event_set *gro
 void gaps_add_missing(struct gaps *gaps, const struct counter_plan *plan,
                       const struct event_set *const *groups, size_t group_count);
 
+/* Adds the notes to a list, or with their codes to a result. */
 void gaps_explain(const struct gaps *gaps, struct strlist *notes);
+void gaps_note(const struct gaps *gaps, struct result *result);
 
 /*
  * For --strict: fails with the first cause. A group may lack a side figure, and what this processor

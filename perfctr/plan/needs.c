@@ -1,6 +1,6 @@
 #include "perfctr/plan/needs.h"
 
-#include "base/array.h"
+#include "base/keyed.h"
 #include "perfctr/counters/powercap.h"
 #include "perfctr/counters/probe.h"
 #include "perfctr/events/metrics.h"
@@ -42,19 +42,18 @@ static long need_counter(struct finder *finder, struct needed_counter wanted)
              {encoding->type, encoding->config, encoding->config1, encoding->config2,
               encoding->exclude_user, encoding->exclude_kernel, wanted.scope}};
     memcpy(key.pmu, encoding->pmu, strnlen(encoding->pmu, sizeof key.pmu));
-    long number = keyset_add(&finder->counters, &key, sizeof key);
-    bool is_new = (size_t)number == needs->counter_count;
-    if (number < 0 || (is_new && !ARRAY_APPEND(needs->counters, needs->counter_count))) {
+    struct needed_counter *counter =
+        KEYED_ELEMENT(&finder->counters, key, needs->counters, needs->counter_count);
+    if (!counter) {
         finder->failed = true;
         return PLAN_NONE;
     }
-    struct needed_counter *counter = &needs->counters[number];
-    if (is_new)
+    if (finder->counters.added)
         *counter = wanted;
     counter->is_general |= wanted.is_general;
     if (wanted.claim < counter->claim)
         counter->claim = wanted.claim;
-    return number;
+    return counter - needs->counters;
 }
 
 static void add_term(struct finder *finder, struct needed_term term)

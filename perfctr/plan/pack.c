@@ -45,7 +45,10 @@ static struct packed_bundle with_cluster(const struct packer *packer, struct pac
     return bundle;
 }
 
-/* A wrong guess changes only the order. */
+/*
+ * The instruction sets fix these codes for all their models, so they are no data of an
+ * architecture. Taking another event for the instructions only changes the order in its bundle.
+ */
 static bool counts_instructions(const struct event_encoding *encoding)
 {
     enum { X86_CODE = 0xc0, ARM_CODE = 0x08 };

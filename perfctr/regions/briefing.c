@@ -94,7 +94,7 @@ static int make_plans(struct briefing *briefing, struct error *err)
     if (status == 0 && request->strict)
         status = gaps_refuse(&gaps, err);
     if (status == 0)
-        gaps_explain(&gaps, &request->result->notes);
+        gaps_note(&gaps, request->result);
     gaps_clear(&gaps);
     return status;
 }

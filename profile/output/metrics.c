@@ -72,9 +72,8 @@ static long find_event(const struct result_group *group, const char *event)
     return found;
 }
 
-/* NULL if any row has the value. */
-static const char *why_absent(const struct result *result, const struct result_rank *rank,
-                              int32_t group, size_t value)
+/* The reason, or RESULT_NONE if any row has the value. */
+static int32_t why_absent(const struct result_rank *rank, int32_t group, size_t value)
 {
     uint32_t reason = 0;
     for (const struct result_place *place = rank->places; place < rank->places + rank->place_count;
@@ -82,11 +81,11 @@ static const char *why_absent(const struct result *result, const struct result_r
         for (const struct result_row *row = place->rows; row < place->rows + place->row_count;
              row++) {
             if (row->group == group && row->values[value].state != VALUE_ABSENT)
-                return NULL;
+                return RESULT_NONE;
             if (row->group == group && !reason)
                 reason = row->values[value].reason;
         }
-    return result_string(result, (int32_t)reason);
+    return (int32_t)reason;
 }
 
 /* The clock goes up by one at each start and stop, so the calls in the tree give its value. */
@@ -157,7 +156,7 @@ static void mark_estimate(struct result *result, struct result_rank *rank,
         return;
     strlist_addf(&rank->metadata, TAU_ESTIMATE_KEY "%s", metric->name);
     strlist_addf(&rank->metadata, "0.%03d", (int)(1000 * lowest));
-    strlist_add_once(&result->notes, "%s" TAU_ESTIMATE_NOTE, metric->name);
+    tau_note_estimate(result, metric->name);
 }
 
 static int bind_one(struct metrics *metrics, const char *name, struct result *result,
@@ -172,17 +171,17 @@ static int bind_one(struct metrics *metrics, const char *name, struct result *re
     long value = event ? find_event(&result->groups[metrics->group], event) : ROW_TIME;
     if (value < 0) /* It is unknown, which was said at the start. */
         return 0;
-    const char *reason = why_absent(result, rank, metrics->group, value);
-    if (!reason) {
+    int32_t reason = why_absent(rank, metrics->group, value);
+    if (reason == RESULT_NONE) {
         if (add_metric(metrics, name, value, err) < 0)
             return -1;
         mark_estimate(result, rank, metrics);
         return 0;
     }
-    for (size_t i = 0; i < result->notes.count; i++)
-        if (strstr(result->notes.items[i], reason))
-            return 0;
-    strlist_add_once(&result->notes, "the metric %s is left out: %s", name, reason);
+    struct result_note note = {NOTE_ABSENCE, reason};
+    if (!result_has_note(result, note))
+        result_add_note(result, note, "the metric %s is left out: %s", name,
+                        result_string(result, reason));
     return 0;
 }
 

@@ -6,14 +6,14 @@
 #include <string.h>
 
 struct settings {
-    struct request request;
+    struct report_request request;
     bool compare;
     const char *limit;
 };
 
 static char **read_command_line(struct settings *settings, int argc, char **argv)
 {
-    struct request *request = &settings->request;
+    struct report_request *request = &settings->request;
     const struct option_spec options[] = {
         {"-o, --output", OPTION_TEXT, "FILE", &request->destination.output,
          "write FILE: .html (the report), .csv (one row for each rank, thread, region and metric), "
@@ -73,7 +73,7 @@ static int parse_limit(const char *text, double *percent, struct error *err)
 static int run(struct settings *settings, struct strlist *failures, struct strlist *notes,
                struct error *err)
 {
-    struct request *request = &settings->request;
+    struct report_request *request = &settings->request;
     char **paths = request->paths;
     const struct gate *gate = &request->gate;
     request->with_source |= request->source_folders.count > 0;

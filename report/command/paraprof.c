@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static char **read_command_line(struct request *request, int argc, char **argv)
+static char **read_command_line(struct report_request *request, int argc, char **argv)
 {
     static const char export[] = "use likwid-report DIR -o FILE.csv";
     static const char pack[] = "the report is one file already, and .ppk files are not supported";
@@ -67,7 +67,7 @@ static void open_report(const char *name)
 
 int main(int argc, char **argv)
 {
-    struct request request = {.destination.output = "paraprof.html"};
+    struct report_request request = {.destination.output = "paraprof.html"};
     struct strlist notes = {0};
     struct error err;
     char *usual[] = {(char *)setting("PROFILEDIR", "."), NULL};

@@ -15,7 +15,7 @@
 
 enum format { FORMAT_HTML, FORMAT_CSV, FORMAT_FOLDED, FORMAT_TEXT, FORMAT_RECORDS };
 
-static int refuse_overwriting(const struct request *request, struct error *err)
+static int refuse_overwriting(const struct report_request *request, struct error *err)
 {
     struct stat output, input;
     if (stat(request->destination.output, &output) != 0)
@@ -28,7 +28,7 @@ static int refuse_overwriting(const struct request *request, struct error *err)
 }
 
 /* The format by the output's suffix, after checking that the file can be written; or -1. */
-static int choose_format(const struct request *request, struct error *err)
+static int choose_format(const struct report_request *request, struct error *err)
 {
     static const struct {
         const char *suffix;
@@ -50,7 +50,7 @@ static int choose_format(const struct request *request, struct error *err)
     return format;
 }
 
-static int write_page(const struct request *request, const struct inputs *inputs,
+static int write_page(const struct report_request *request, const struct inputs *inputs,
                       const struct comparison *comparison, FILE *out, struct strlist *notes,
                       struct error *err)
 {
@@ -68,7 +68,7 @@ static int write_page(const struct request *request, const struct inputs *inputs
     return page_write(&page, out, notes, err);
 }
 
-static int write_content(const struct request *request, enum format format,
+static int write_content(const struct report_request *request, enum format format,
                          const struct inputs *inputs, const struct comparison *comparison,
                          FILE *out, struct strlist *notes, struct error *err)
 {
@@ -90,8 +90,9 @@ static int write_content(const struct request *request, enum format format,
                                 : export_folded(&inputs->digest, out, err);
 }
 
-static int deliver(const struct request *request, enum format format, const struct inputs *inputs,
-                   const struct comparison *comparison, struct strlist *notes, struct error *err)
+static int deliver(const struct report_request *request, enum format format,
+                   const struct inputs *inputs, const struct comparison *comparison,
+                   struct strlist *notes, struct error *err)
 {
     struct output output;
     if (!request->destination.output) {
@@ -107,8 +108,8 @@ static int deliver(const struct request *request, enum format format, const stru
     return -1;
 }
 
-static int deliver_tables(struct request *request, struct result *result, struct strlist *notes,
-                          struct error *err)
+static int deliver_tables(struct report_request *request, struct result *result,
+                          struct strlist *notes, struct error *err)
 {
     result_sort_ranks(result);
     for (size_t i = 0; i < result->notes.count; i++)
@@ -124,10 +125,10 @@ static int deliver_tables(struct request *request, struct result *result, struct
 
 static bool is_cut_short(const struct inputs *inputs)
 {
-    return strlist_find(&inputs->result->notes, TAU_CUT_SHORT_NOTE) >= 0;
+    return result_has_note(inputs->result, (struct result_note){NOTE_CUT_SHORT});
 }
 
-int request_report(struct request *request, struct strlist *notes, struct error *err)
+int request_report(struct report_request *request, struct strlist *notes, struct error *err)
 {
     int format = choose_format(request, err), status = format < 0 ? -1 : 0;
     struct inputs inputs = {.keep_ranks = format == FORMAT_TEXT || format == FORMAT_RECORDS};
@@ -156,7 +157,7 @@ static int load_side(struct inputs *inputs, const char *path, struct strlist *no
     return inputs->digest.entry_count ? 0 : error_set(err, "%s holds no measurements", path);
 }
 
-static int judge(const struct request *request, const struct comparison *comparison,
+static int judge(const struct report_request *request, const struct comparison *comparison,
                  struct strlist *failures, struct strlist *notes, struct error *err)
 {
     for (int side = OLD; side < SIDE_COUNT; side++)
@@ -177,8 +178,8 @@ static int judge(const struct request *request, const struct comparison *compari
     return request->gated ? gate_check(&gate, comparison, failures, err) : 0;
 }
 
-int request_comparison(struct request *request, struct strlist *failures, struct strlist *notes,
-                       struct error *err)
+int request_comparison(struct report_request *request, struct strlist *failures,
+                       struct strlist *notes, struct error *err)
 {
     int format = choose_format(request, err);
     if (format == FORMAT_FOLDED || format == FORMAT_RECORDS)

@@ -5,7 +5,7 @@
 #include "report/compare/gate.h"
 #include "report/destination.h"
 
-struct request {
+struct report_request {
     char **paths; /* the inputs, ending with NULL */
     struct destination destination;
     bool with_source;
@@ -15,10 +15,10 @@ struct request {
 };
 
 /* Writes the report that the suffix of the output asks for, or prints the tables. */
-int request_report(struct request *request, struct strlist *notes, struct error *err);
+int request_report(struct report_request *request, struct strlist *notes, struct error *err);
 
 /* Compares the two inputs. What fails the gate is added to `failures`. */
-int request_comparison(struct request *request, struct strlist *failures, struct strlist *notes,
-                       struct error *err);
+int request_comparison(struct report_request *request, struct strlist *failures,
+                       struct strlist *notes, struct error *err);
 
 #endif

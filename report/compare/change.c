@@ -2,8 +2,6 @@
 
 #include "base/array.h"
 
-#include <string.h>
-
 static double in_percent(const struct change *change, double difference)
 {
     return difference == 0 ? 0 : 100 * difference / fabs(change->sides[OLD].mean);
@@ -45,18 +43,6 @@ double change_noise_percent(const struct change *change)
     return in_percent(change, student_quantile(freedom) * sqrt(a + b));
 }
 
-bool change_higher_is_better(const struct change *change)
-{
-    static const char *const signs[] = {
-        "FLOP/s",      "UOPS/s",      "bandwidth",        "IPC",       "intensity", "Vectorization",
-        "utilisation", "utilization", "Retired",          "ratio SVE", "Flops per", "Retiring",
-        "hit rat",     "Clock [MHz",  "Instructions per", "SVE ratio"};
-    for (size_t i = 0; i < ARRAY_LENGTH(signs); i++)
-        if (!change->is_count && strcasestr(change->quantity, signs[i]))
-            return true;
-    return false;
-}
-
 const char *change_verdict(const struct change *change)
 {
     double percent = change_percent(change);
@@ -70,7 +56,7 @@ const char *change_verdict(const struct change *change)
         return "same";
     if (fabs(percent) <= change_noise_percent(change))
         return "within the noise";
-    if (change->is_count)
+    if (change->direction == NEITHER_IS_BETTER)
         return percent > 0 ? "more" : "fewer";
-    return (percent > 0) == change_higher_is_better(change) ? "better" : "worse";
+    return (percent > 0) == (change->direction == MORE_IS_BETTER) ? "better" : "worse";
 }

@@ -16,11 +16,11 @@ struct observation {
 /* Its strings belong to the results. */
 struct change {
     const struct result_region *region;
-    size_t region_order;  /* the same for all changes of a region */
-    size_t order;         /* of first sight */
-    const char *group;    /* "" for time and calls, which add up over the groups */
-    const char *quantity; /* "Time [s]", or an event's or metric's name */
-    bool is_count;        /* an event or the calls, which have no better or worse direction */
+    size_t region_order;              /* the same for all changes of a region */
+    size_t order;                     /* of first sight */
+    const char *group;                /* "" for time and calls, which add up over the groups */
+    const char *quantity;             /* "Time [s]", or an event's or metric's name */
+    enum meaning_direction direction; /* neither for an event or the calls */
     struct observation sides[SIDE_COUNT];
     bool run_failed; /* on either side, so that the change is neither better nor worse */
 };
@@ -33,9 +33,6 @@ double change_percent(const struct change *change);
  * 95% confidence interval. NaN if neither side was repeated.
  */
 double change_noise_percent(const struct change *change);
-
-/* Whether its name says that more of the quantity is better, as for a bandwidth. */
-bool change_higher_is_better(const struct change *change);
 
 /* "worse", "better", "within the noise", "only in OLD" and so on. */
 const char *change_verdict(const struct change *change);

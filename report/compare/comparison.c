@@ -6,18 +6,19 @@
 
 #include <stdlib.h>
 
-struct builder {
+struct comparison_builder {
     struct comparison *comparison;
     struct keyset texts, regions, changes;
 };
 
-static long text_number(struct builder *builder, const char *text)
+static long text_number(struct comparison_builder *builder, const char *text)
 {
     return keyset_add(&builder->texts, text, strlen(text));
 }
 
-static struct change *find_change(struct builder *builder, const struct result_region *region,
-                                  const char *group, const char *quantity, size_t instance)
+static struct change *find_change(struct comparison_builder *builder,
+                                  const struct result_region *region, const char *group,
+                                  const char *quantity, size_t instance)
 {
     long region_key[] = {text_number(builder, region->name),
                          text_number(builder, basename(region->file)),
@@ -63,8 +64,9 @@ static size_t instance_of(const struct result_group *group, size_t column)
     return instance;
 }
 
-static int add_column(struct builder *builder, enum side side, const struct result_region *region,
-                      const struct ledger *ledger, enum scope scope, size_t column, double share)
+static int add_column(struct comparison_builder *builder, enum side side,
+                      const struct result_region *region, const struct ledger *ledger,
+                      enum scope scope, size_t column, double share)
 {
     bool of_group = column >= LEDGER_EVENTS;
     struct change *change = find_change(
@@ -73,14 +75,21 @@ static int add_column(struct builder *builder, enum side side, const struct resu
         instance_of(ledger->group, column));
     if (!change)
         return -1;
-    change->is_count = column != LEDGER_TIME && column < ledger->first_metric;
+    if (column < ledger->first_metric) {
+        change->direction = column == LEDGER_TIME ? LESS_IS_BETTER : NEITHER_IS_BETTER;
+    } else {
+        /* A direction that either side states counts for more than one told from the name. */
+        const struct result_metric *metric = &ledger->group->metrics[column - ledger->first_metric];
+        if (*metric->words || !change->sides[OLD].present)
+            change->direction = metric->meaning.direction;
+    }
     observe(&change->sides[side], ledger_summarize(&ledger->runs, scope, column),
             of_group ? 1 : share);
     return 0;
 }
 
-static int add_ledger(struct builder *builder, enum side side, const struct result_region *region,
-                      const struct ledger *ledger, double share)
+static int add_ledger(struct comparison_builder *builder, enum side side,
+                      const struct result_region *region, const struct ledger *ledger, double share)
 {
     int failed = add_column(builder, side, region, ledger, INCLUSIVE, LEDGER_TIME, share);
     if (!failed && region->kind >= REGION_FUNCTION)
@@ -116,7 +125,7 @@ static size_t *count_runs(const struct digest *digest)
     return NULL;
 }
 
-static int add_side(struct builder *builder, enum side side, const struct digest *digest,
+static int add_side(struct comparison_builder *builder, enum side side, const struct digest *digest,
                     struct error *err)
 {
     size_t *runs = count_runs(digest);
@@ -161,7 +170,7 @@ static void describe_failure(char text[static FAILURE_SIZE], const struct digest
 int comparison_build(struct comparison *comparison, const struct digest *old,
                      const struct digest *new, struct error *err)
 {
-    struct builder builder = {comparison};
+    struct comparison_builder builder = {comparison};
     bool failed = add_side(&builder, OLD, old, err) < 0 || add_side(&builder, NEW, new, err) < 0;
     describe_failure(comparison->failures[OLD], old);
     describe_failure(comparison->failures[NEW], new);

@@ -43,8 +43,8 @@ int gate_check(const struct gate *gate, const struct comparison *comparison,
         if (!gate_selects(gate->metric, change))
             continue;
         double percent = change_percent(change);
-        bool higher_is_better =
-            gate->higher_is_better || (!gate->lower_is_better && change_higher_is_better(change));
+        bool higher_is_better = gate->higher_is_better ||
+                                (!gate->lower_is_better && change->direction == MORE_IS_BETTER);
         if ((higher_is_better ? -percent : percent) > gate->limit + ROUNDING)
             strlist_addf(
                 failures, "%s: %s %s by %.4g%%, which is more than %g%%%s", change->region->name,

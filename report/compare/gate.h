@@ -7,7 +7,7 @@
 struct gate {
     double limit;       /* per cent */
     const char *metric; /* a quantity's name in any letter case, with or without its unit */
-    bool higher_is_better, lower_is_better; /* neither: as the name suggests */
+    bool higher_is_better, lower_is_better; /* neither: the metric's own direction */
 };
 
 /* Fails if no region has the metric on both sides, since such a gate could never close. */

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* A struct value in half its size: a large run has tens of millions. */
-struct cell {
+struct packed_value {
     union {
         uint64_t whole;
         double real;
@@ -25,17 +25,17 @@ enum { FULL_COVERAGE = 10000 };
 struct record {
     uint32_t place, flags;
     uint64_t calls, untimed_calls;
-    struct cell cells[]; /* the inclusive values, then the exclusive ones */
+    struct packed_value values[]; /* the inclusive values, then the exclusive ones */
 };
 
 static size_t record_size(const struct entry *entry)
 {
-    return sizeof(struct record) + 2 * entry->value_count * sizeof(struct cell);
+    return sizeof(struct record) + 2 * entry->value_count * sizeof(struct packed_value);
 }
 
-static struct cell pack(struct value value)
+static struct packed_value pack(struct value value)
 {
-    struct cell cell = {
+    struct packed_value packed = {
         .real = (double)value.number,
         .span = value.span,
         .unit = (uint32_t)value.unit,
@@ -45,21 +45,21 @@ static struct cell pack(struct value value)
         .is_whole = value.number >= 0x1p53L && value.number < 0x1p64L,
     };
     if (value.state == VALUE_ABSENT)
-        cell.reason = value.reason;
-    if (cell.is_whole)
-        cell.whole = (uint64_t)value.number;
-    return cell;
+        packed.reason = value.reason;
+    if (packed.is_whole)
+        packed.whole = (uint64_t)value.number;
+    return packed;
 }
 
-static struct value unpack(struct cell cell)
+static struct value unpack(struct packed_value packed)
 {
-    if (cell.state == VALUE_ABSENT)
-        return value_absent(cell.reason);
-    return (struct value){.number = cell.is_whole ? (long double)cell.whole : cell.real,
-                          .coverage = (float)cell.coverage / FULL_COVERAGE,
-                          .unit = cell.unit,
-                          .span = cell.span,
-                          .state = cell.state};
+    if (packed.state == VALUE_ABSENT)
+        return value_absent(packed.reason);
+    return (struct value){.number = packed.is_whole ? (long double)packed.whole : packed.real,
+                          .coverage = (float)packed.coverage / FULL_COVERAGE,
+                          .unit = packed.unit,
+                          .span = packed.span,
+                          .state = packed.state};
 }
 
 int entry_add(struct entry *entry, size_t place, const struct total *total, struct error *err)
@@ -69,8 +69,8 @@ int entry_add(struct entry *entry, size_t place, const struct total *total, stru
         return error_no_memory(err);
     *record = (struct record){place, total->flags, total->calls, total->untimed_calls};
     for (size_t i = 0; i < entry->value_count; i++) {
-        record->cells[i] = pack(total->inclusive[i]);
-        record->cells[entry->value_count + i] = pack(total->exclusive[i]);
+        record->values[i] = pack(total->inclusive[i]);
+        record->values[entry->value_count + i] = pack(total->exclusive[i]);
     }
     entry->flags |= total->flags;
     if (total->inclusive[ROW_TIME].state == VALUE_MEASURED)
@@ -100,8 +100,8 @@ void entry_get(const struct entry *entry, size_t index, struct total *total)
     total->calls = record->calls;
     total->untimed_calls = record->untimed_calls;
     for (size_t i = 0; i < entry->value_count; i++) {
-        total->inclusive[i] = unpack(record->cells[i]);
-        total->exclusive[i] = unpack(record->cells[entry->value_count + i]);
+        total->inclusive[i] = unpack(record->values[i]);
+        total->exclusive[i] = unpack(record->values[entry->value_count + i]);
     }
 }
 

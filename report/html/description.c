@@ -1,6 +1,7 @@
 #include "report/html/description.h"
 
 #include "report/digest/ledger.h"
+#include "result/runfile/words.h"
 
 static void write_machine(const struct result_machine *machine, struct json *json)
 {
@@ -25,6 +26,17 @@ static void write_machine(const struct result_machine *machine, struct json *jso
     json_close(json, '}');
 }
 
+static void write_meaning(const struct meaning *meaning, struct json *json)
+{
+    static const char *const keys[ASPECT_COUNT] = {"direction", "role",      "subject",
+                                                   "flow",      "precision", "vectors"};
+    json_open(json, NULL, '{');
+    for (enum meaning_aspect aspect = 0; aspect < ASPECT_COUNT; aspect++)
+        json_text(json, keys[aspect], meaning_word(meaning, aspect));
+    json_number(json, "scale", meaning_scale(meaning));
+    json_close(json, '}');
+}
+
 static void write_group(const struct result_group *group, struct json *json)
 {
     json_open(json, NULL, '{');
@@ -37,21 +49,26 @@ static void write_group(const struct result_group *group, struct json *json)
     for (size_t i = 0; i < group->event_count; i++)
         json_text(json, NULL, group->events[i].counter);
     json_close(json, ']');
+    json_open(json, "meanings", '[');
+    for (size_t i = 0; i < group->metric_count; i++)
+        write_meaning(&group->metrics[i].meaning, json);
+    json_close(json, ']');
     json_close(json, '}');
 }
 
 static void write_region(const struct result_region *region, struct json *json)
 {
-    static const char *const kinds[] = {[REGION_PROGRAM] = "program",
-                                        [REGION_MARKER] = "marker",
-                                        [REGION_FUNCTION] = "function",
-                                        [REGION_SAMPLE] = "sample"};
+    static const char *const roles[] = {[REGION_OWN] = "own",
+                                        [REGION_MPI_CALL] = "mpi",
+                                        [REGION_MPI_WAIT] = "wait",
+                                        [REGION_OURS] = "ours",
+                                        [REGION_CONTEXT] = "context"};
     json_open(json, NULL, '{');
     json_text(json, "name", region->name);
-    json_text(json, "kind", kinds[region->kind]);
+    json_text(json, "kind", REGION_KIND_WORDS[region->kind]);
     json_text(json, "file", region->file);
     json_number(json, "line", region->line);
-    json_text(json, "label", region->label);
+    json_text(json, "role", roles[region->role]);
     json_close(json, '}');
 }
 
@@ -97,14 +114,12 @@ static void write_ranks(const struct digest *digest, struct json *json)
 
 static void write_places(const struct digest *digest, struct json *json)
 {
-    static const char *const kinds[] = {
-        [PLACE_CPU] = "cpu", [PLACE_THREAD] = "thread", [PLACE_PROCESS] = "process"};
     json_open(json, "places", '[');
     for (size_t i = 0; i < digest->place_count; i++) {
         const struct digest_place *place = &digest->places[i];
         json_open(json, NULL, '[');
         json_number(json, NULL, (double)place->rank);
-        json_text(json, NULL, kinds[place->kind]);
+        json_text(json, NULL, PLACE_KIND_WORDS[place->kind]);
         json_number(json, NULL, place->cpu);
         json_number(json, NULL, place->thread);
         json_close(json, ']');
@@ -152,7 +167,16 @@ void page_description_write(const struct digest *digest, struct json *json)
 {
     const struct result *result = digest->result;
     json_texts(json, "command", &result->command);
-    json_texts(json, "notes", &result->notes);
+    json_open(json, "notes", '[');
+    for (size_t i = 0; i < result->notes.count; i++) {
+        struct result_note note = result_note_at(result, i);
+        json_open(json, NULL, '{');
+        json_text(json, "text", result->notes.items[i]);
+        if (note.code == NOTE_ABSENCE)
+            json_text(json, "reason", result_string(result, (int32_t)note.reason));
+        json_close(json, '}');
+    }
+    json_close(json, ']');
     json_texts(json, "metadata", &digest->metadata);
     json_number(json, "start", (double)result->start_time);
     json_number(json, "expectedRanks", result->expected_ranks);

@@ -12,7 +12,7 @@ enum {
     PLOT_DIGITS = 4,
 };
 
-struct writer {
+struct measurements_writer {
     const struct digest *digest;
     struct json *json;
     struct series_store store;
@@ -26,12 +26,12 @@ static int digits_for(size_t value_count)
     return value_count < 500000 ? 6 : value_count < 3000000 ? 4 : 3;
 }
 
-static long add_scratch(struct writer *writer, size_t count, int digits, size_t limit)
+static long add_scratch(struct measurements_writer *writer, size_t count, int digits, size_t limit)
 {
     return series_add(&writer->store, writer->scratch, count, 1, digits, limit);
 }
 
-static void write_column(struct writer *writer, const struct entry *entry,
+static void write_column(struct measurements_writer *writer, const struct entry *entry,
                          const struct ledger *ledger, enum scope scope, size_t column)
 {
     struct column_summary places = ledger_summarize(&ledger->places, scope, column);
@@ -62,7 +62,7 @@ static void write_column(struct writer *writer, const struct entry *entry,
     json_close(writer->json, ']');
 }
 
-static void write_entry(struct writer *writer, const struct entry *entry,
+static void write_entry(struct measurements_writer *writer, const struct entry *entry,
                         const struct ledger *ledger)
 {
     static const char *const scope_names[] = {"inclusive", "exclusive"};
@@ -94,7 +94,7 @@ static int weightier_first(const void *left, const void *right)
     return a->time != b->time ? (a->time > b->time ? -1 : 1) : (a > b) - (a < b);
 }
 
-static int write_entries(struct writer *writer, struct error *err)
+static int write_entries(struct measurements_writer *writer, struct error *err)
 {
     const struct digest *digest = writer->digest;
     const struct entry **order = calloc(digest->entry_count + 1, sizeof *order);
@@ -118,7 +118,7 @@ static int write_entries(struct writer *writer, struct error *err)
     return status;
 }
 
-static void write_stacks(struct writer *writer)
+static void write_stacks(struct measurements_writer *writer)
 {
     const struct calltree *tree = &writer->digest->calltree;
     struct json *json = writer->json;
@@ -157,7 +157,7 @@ static void write_edges(const struct digest *digest, struct json *json)
     json_close(json, ']');
 }
 
-static void write_curve(struct writer *writer, const struct curve *curve)
+static void write_curve(struct measurements_writer *writer, const struct curve *curve)
 {
     const struct result_group *group = &writer->digest->result->groups[curve->group];
     struct json *json = writer->json;
@@ -185,7 +185,7 @@ static void write_curve(struct writer *writer, const struct curve *curve)
     json_close(json, '}');
 }
 
-static void write_traffic(struct writer *writer)
+static void write_traffic(struct measurements_writer *writer)
 {
     const struct traffic *traffic = &writer->digest->traffic;
     size_t side = ((traffic->rank_count - 1) >> traffic->shift) + 1;
@@ -205,7 +205,7 @@ static void write_traffic(struct writer *writer)
 
 int measurements_write(const struct digest *digest, struct json *json, struct error *err)
 {
-    struct writer writer = {digest, json};
+    struct measurements_writer writer = {digest, json};
     size_t value_count = 0;
     for (size_t i = 0; i < digest->entry_count; i++) {
         const struct entry *entry = &digest->entries[i];

@@ -44,9 +44,9 @@ static int show(const char *input, const struct pprof_request *request, struct e
     for (size_t i = 0; i < count && status == 0; i++)
         status = pprof_write_listing(&source, &source.metrics[i], request, stdout, err);
     for (size_t i = 0; i < source.result->notes.count; i++) {
-        const char *note = source.result->notes.items[i];
-        if (strcmp(note, TAU_CUT_SHORT_NOTE) == 0 || strstr(note, TAU_ESTIMATE_NOTE))
-            command_note("%s", note);
+        enum note_code code = result_note_at(source.result, i).code;
+        if (code == NOTE_CUT_SHORT || code == NOTE_ESTIMATE)
+            command_note("%s", source.result->notes.items[i]);
     }
     if (status == 0 && source.damage.message[0])
         status = error_set(err, "%s", source.damage.message);

@@ -1,6 +1,6 @@
 #include "report/pprof/rows.h"
 
-#include "base/array.h"
+#include "base/keyed.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -28,30 +28,24 @@ char *pprof_shown_name(const char *name, bool keep_locations)
 static long add_row(struct pprof_rows *rows, const struct tau_timer *timer)
 {
     char *name = pprof_shown_name(timer->name, rows->keep_locations);
-    long row = name ? keyset_add(&rows->names, name, strlen(name)) : -1;
+    struct tau_timer *sum = name ? KEYED_TEXT(&rows->names, name, rows->sums, rows->count) : NULL;
     free(name);
-    if (row != (long)rows->count)
-        return row;
+    if (!sum || !rows->names.added)
+        return sum ? sum - rows->sums : -1;
     long group = keyset_add(&rows->groups, timer->group, strlen(timer->group));
-    struct tau_timer *sum = group < 0 ? NULL : ARRAY_APPEND(rows->sums, rows->count);
-    if (!sum)
-        return -1;
-    sum->name = keyset_key(&rows->names, row);
-    sum->group = keyset_key(&rows->groups, group);
-    return row;
+    sum->name = keyset_key(&rows->names, sum - rows->sums);
+    sum->group = group < 0 ? "" : keyset_key(&rows->groups, group);
+    return group < 0 ? -1 : sum - rows->sums;
 }
 
 /* Thousands of files repeat the same names, so each spelling is worked out once. */
 static long row_of(struct pprof_rows *rows, const struct tau_timer *timer)
 {
-    long spelling = keyset_add(&rows->spellings, timer->name, strlen(timer->name));
-    if (spelling != (long)rows->spelling_count)
-        return spelling < 0 ? -1 : (long)rows->row_of_spelling[spelling];
-    long row = add_row(rows, timer);
-    size_t *slot = row < 0 ? NULL : ARRAY_APPEND(rows->row_of_spelling, rows->spelling_count);
-    if (slot)
-        *slot = row;
-    return slot ? row : -1;
+    long *row =
+        KEYED_TEXT(&rows->spellings, timer->name, rows->row_of_spelling, rows->spelling_count);
+    if (row && rows->spellings.added)
+        *row = add_row(rows, timer);
+    return row ? *row : -1;
 }
 
 int pprof_rows_add(struct pprof_rows *rows, const struct tau_file *file, struct error *err)

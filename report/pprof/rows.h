@@ -13,7 +13,7 @@ struct pprof_rows {
     size_t files;
 
     struct keyset spellings, names, groups;
-    size_t *row_of_spelling;
+    long *row_of_spelling;
     size_t spelling_count;
 };
 

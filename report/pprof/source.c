@@ -168,7 +168,7 @@ int pprof_source_read(struct pprof_source *source, const struct pprof_metric *me
         if (!is_wanted(nodes, id.node))
             continue;
         if ((status = tau_run_read(&source->run, metric->folder, id, &file, err)) > 0) {
-            tau_file_add_notes(&file, &source->result->notes);
+            tau_file_add_notes(&file, source->result);
             status = visit(&file, id, context, err);
         }
         tau_file_clear(&file);
@@ -178,7 +178,7 @@ int pprof_source_read(struct pprof_source *source, const struct pprof_metric *me
         if (!is_wanted(nodes, result->ranks[i].rank))
             continue;
         if (tau_coverage(result, &result->ranks[i], metric->group, &metric->value) < 1)
-            strlist_add_once(&result->notes, "%s" TAU_ESTIMATE_NOTE, metric->value.name);
+            tau_note_estimate(result, metric->value.name);
         status = read_rank(result, &result->ranks[i], metric, visit, context, err);
     }
     return status;

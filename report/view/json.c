@@ -2,19 +2,20 @@
  * LIKWID's JSON layout: group, then region (or the group again), then table. Keys are sorted.
  * It is written piece by piece: a document of thousands of ranks would not fit a tree in memory.
  */
+#include "base/json.h"
 #include "base/array.h"
-#include "base/escape.h"
 #include "report/view/banner.h"
 #include "report/view/writers.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct json {
+struct likwid_layout {
+    struct json json;
     const struct writer *writer;
-    int depth;
-    bool is_first;
-    const struct sheet *all; /* the section's counts summed, where totals are shown; else NULL */
+    const struct section_sheet
+        *all; /* the section's counts summed, where totals are shown; else NULL */
 };
 
 /* A member of an object that is yet to be sorted. */
@@ -29,90 +30,52 @@ static int compare_members(const void *left, const void *right)
     return strcmp(((const struct member *)left)->key, ((const struct member *)right)->key);
 }
 
-/* Starts a member, or with a NULL key an element, and returns the stream for its value. */
-static FILE *next(struct json *json, const char *key)
-{
-    FILE *out = json->writer->out;
-    if (json->depth)
-        fprintf(out, "%s\n%*s", json->is_first ? "" : ",", 4 * json->depth, "");
-    if (key) {
-        escape_json(out, key);
-        fputs(": ", out);
-    }
-    json->is_first = false;
-    return out;
-}
-
-static void enter(struct json *json, const char *key, char bracket)
-{
-    putc(bracket, next(json, key));
-    json->depth++;
-    json->is_first = true;
-}
-
-static void leave(struct json *json, char bracket)
-{
-    json->depth--;
-    if (!json->is_first)
-        fprintf(json->writer->out, "\n%*s", 4 * json->depth, "");
-    putc(bracket, json->writer->out);
-    json->is_first = false;
-}
-
-static void put_number(struct json *json, const char *key, long double number)
-{
-    FILE *out = next(json, key);
-    if (!isfinite((double)number))
-        fputs("null", out);
-    else if (fabsl(number) < 1e24L && number == floorl(number))
-        fprintf(out, "%.0Lf", number);
-    else
-        fprintf(out, "%.15g", (double)number);
-}
-
-static void put_series(struct json *json, const struct sheet *sheet, const struct series *series)
+static void put_series(struct json *json, const struct section_sheet *sheet,
+                       const struct series *series)
 {
     if (series->counter && sheet_is_multiplexed(sheet)) {
-        enter(json, "Coverage", '[');
+        json_open(json, "Coverage", '[');
         for (size_t i = 0; i < sheet->column_count; i++) {
             struct value value = series_at(series, i);
-            put_number(json, NULL,
-                       value.state == VALUE_MEASURED ? roundl(1e4L * value.coverage) / 1e4L : NAN);
+            json_number(json, NULL,
+                        value.state == VALUE_MEASURED ? roundl(1e4L * value.coverage) / 1e4L : NAN);
         }
-        leave(json, ']');
+        json_close(json, ']');
     }
     if (series->counter)
-        escape_json(next(json, "Event"), series->name);
-    enter(json, "Values", '[');
+        json_text(json, "Event", series->name);
+    json_open(json, "Values", '[');
     for (size_t i = 0; i < sheet->column_count; i++)
-        put_number(json, NULL, value_number(series_at(series, i)));
-    leave(json, ']');
+        json_number(json, NULL, value_number(series_at(series, i)));
+    json_close(json, ']');
 }
 
-static int put_statistics(struct json *json, const struct sheet *sheet, const struct series *series,
-                          bool over_runs)
+static int put_statistics(struct likwid_layout *layout, const struct section_sheet *sheet,
+                          const struct series *series, bool over_runs)
 {
+    struct json *json = &layout->json;
     static const char *const quartiles[] = {"%ile 25", "%ile 50", "%ile 75"};
     struct statistics of;
-    if (series_statistics(&of, sheet, series, json->writer->err) < 0)
+    if (series_statistics(&of, sheet, series, layout->writer->err) < 0)
         return -1;
     if (!series->counter && !over_runs && sections_are_ranked(sheet->sections))
         for (size_t i = 0; i < ARRAY_LENGTH(quartiles); i++)
-            put_number(json, quartiles[i], of.quartiles[i]);
-    put_number(json, "Avg", of.mean);
+            json_number(json, quartiles[i], of.quartiles[i]);
+    json_number(json, "Avg", of.mean);
     if (series->counter)
-        escape_json(next(json, "Event"), series->name);
-    put_number(json, "Max", of.maximum);
-    put_number(json, "Min", of.minimum);
-    put_number(json, over_runs ? "Std. dev." : "Sum", over_runs ? of.deviation : of.sum);
+        json_text(json, "Event", series->name);
+    json_number(json, "Max", of.maximum);
+    json_number(json, "Min", of.minimum);
+    json_number(json, over_runs ? "Std. dev." : "Sum", over_runs ? of.deviation : of.sum);
     return 0;
 }
 
 enum form { VALUES, STATISTICS, SPREAD };
 
-static int put_table(struct json *json, const struct sheet *sheet, const struct series_kind *kind,
-                     enum form form)
+static int put_table(struct likwid_layout *layout, const struct section_sheet *sheet,
+                     const struct series_kind *kind, enum form form)
 {
+    struct json *json = &layout->json;
     static const char *const suffixes[] = {"", " STAT", " RUNS"};
     struct strlist keys = {0};
     size_t count = kind->count(sheet);
@@ -125,25 +88,25 @@ static int put_table(struct json *json, const struct sheet *sheet, const struct 
         else
             break;
     }
-    int status = members && !keys.failed ? 0 : error_no_memory(json->writer->err);
+    int status = members && !keys.failed ? 0 : error_no_memory(layout->writer->err);
     if (status == 0 && (count || kind->is_raw)) {
         char title[32];
         snprintf(title, sizeof title, "%s%s", kind->title, suffixes[form]);
         qsort(members, count, sizeof *members, compare_members);
-        enter(json, title, '{');
+        json_open(json, title, '{');
         for (size_t i = 0; i < count && status == 0; i++) {
             struct series series = kind->at(sheet, members[i].index);
-            enter(json, members[i].key, '{');
+            json_open(json, members[i].key, '{');
             if (form == VALUES)
                 put_series(json, sheet, &series);
             else
-                status = put_statistics(json, sheet, &series, form == SPREAD);
-            if (form == STATISTICS && !kind->is_raw && json->all &&
+                status = put_statistics(layout, sheet, &series, form == SPREAD);
+            if (form == STATISTICS && !kind->is_raw && layout->all &&
                 sheet_is_ratio(sheet, members[i].index))
-                put_number(json, "Total", value_number(json->all->metrics[members[i].index]));
-            leave(json, '}');
+                json_number(json, "Total", value_number(layout->all->metrics[members[i].index]));
+            json_close(json, '}');
         }
-        leave(json, '}');
+        json_close(json, '}');
     }
     strlist_clear(&keys);
     free(members);
@@ -151,99 +114,101 @@ static int put_table(struct json *json, const struct sheet *sheet, const struct 
 }
 
 /* `runs` is empty unless the measurement was repeated. */
-static int put_tables(struct json *json, const struct sheet *sheet, const struct sheet *runs,
-                      const struct series_kind *kind)
+static int put_tables(struct likwid_layout *layout, const struct section_sheet *sheet,
+                      const struct section_sheet *runs, const struct series_kind *kind)
 {
-    if (put_table(json, sheet, kind, VALUES) < 0 ||
-        (runs->column_count && put_table(json, runs, kind, SPREAD) < 0))
+    if (put_table(layout, sheet, kind, VALUES) < 0 ||
+        (runs->column_count && put_table(layout, runs, kind, SPREAD) < 0))
         return -1;
-    return shows_statistics(json->writer, sheet) ? put_table(json, sheet, kind, STATISTICS) : 0;
+    return shows_statistics(layout->writer, sheet) ? put_table(layout, sheet, kind, STATISTICS) : 0;
 }
 
-static void put_columns(struct json *json, const struct sheet *sheet)
+static void put_columns(struct json *json, const struct section_sheet *sheet)
 {
     struct balance balance;
     if (sections_are_ranked(sheet->sections) && sheet_balance(sheet, &balance)) {
-        enter(json, "Balance", '{');
-        put_number(json, "Imbalance", balance.imbalance);
-        put_number(json, "Slowest rank", balance.slowest->rank);
-        leave(json, '}');
+        json_open(json, "Balance", '{');
+        json_number(json, "Imbalance", balance.imbalance);
+        json_number(json, "Slowest rank", balance.slowest->rank);
+        json_close(json, '}');
     }
-    enter(json, "Columns", '[');
+    json_open(json, "Columns", '[');
     for (size_t i = 0; i < sheet->column_count; i++) {
         char label[COLUMN_LABEL_SIZE];
         column_label(label, sheet->sections, sheet->columns[i].column);
-        escape_json(next(json, NULL), label);
+        json_text(json, NULL, label);
     }
-    leave(json, ']');
+    json_close(json, ']');
 }
 
-static void put_region_info(struct json *json, const struct sheet *sheet)
+static void put_region_info(struct json *json, const struct section_sheet *sheet)
 {
     static const char *const keys[] = {"call count", "still open", "untimed calls"};
     struct series time = sheet_time(sheet);
     time.counter = NULL;
-    enter(json, "Region Info", '{');
-    enter(json, "RDTSC Runtime [s]", '{');
+    json_open(json, "Region Info", '{');
+    json_open(json, "RDTSC Runtime [s]", '{');
     put_series(json, sheet, &time);
-    leave(json, '}');
+    json_close(json, '}');
     for (size_t key = 0; key < ARRAY_LENGTH(keys); key++) {
-        enter(json, keys[key], '{');
-        enter(json, "Values", '[');
+        json_open(json, keys[key], '{');
+        json_open(json, "Values", '[');
         for (size_t i = 0; i < sheet->column_count; i++) {
             const struct sheet_column *column = &sheet->columns[i];
             long double numbers[] = {column->flags & ROW_NO_CALLS ? NAN : column->calls,
                                      !!(column->flags & ROW_OPEN), column->untimed_calls};
-            put_number(json, NULL, numbers[key]);
+            json_number(json, NULL, numbers[key]);
         }
-        leave(json, ']');
-        leave(json, '}');
+        json_close(json, ']');
+        json_close(json, '}');
     }
-    leave(json, '}');
+    json_close(json, '}');
 }
 
-static void put_span(struct json *json, const struct sheet *sheet)
+static void put_span(struct json *json, const struct section_sheet *sheet)
 {
-    enter(json, "Span", '[');
+    json_open(json, "Span", '[');
     for (size_t i = 0; i < sheet->column_count; i++)
-        put_number(json, NULL, sheet_span(sheet, i));
-    leave(json, ']');
+        json_number(json, NULL, sheet_span(sheet, i));
+    json_close(json, ']');
 }
 
-static int put_section(struct json *json, const struct member *member)
+static int put_section(struct likwid_layout *layout, const struct member *member)
 {
-    const struct sections *sections = json->writer->sections;
+    struct json *json = &layout->json;
+    const struct sections *sections = layout->writer->sections;
     const struct section *section = &sections->items[member->index];
-    struct error *err = json->writer->err;
-    struct sheet sheet, runs = {0}, all = {0};
+    struct error *err = layout->writer->err;
+    struct section_sheet sheet, runs = {0}, all = {0};
     int status = sheet_build(&sheet, sections, section, SHEET_BY_COLUMN, member->exclusive, err);
     if (status == 0 && sections->repeats > 1)
         status = sheet_build(&runs, sections, section, SHEET_BY_REPEAT, member->exclusive, err);
-    if (status == 0 && shows_totals(json->writer, &sheet))
+    if (status == 0 && shows_totals(layout->writer, &sheet))
         status = sheet_build(&all, sections, section, SHEET_TOTAL, member->exclusive, err);
-    json->all = all.column_count ? &all : NULL;
+    layout->all = all.column_count ? &all : NULL;
     if (status == 0) {
-        enter(json, member->key, '{');
+        json_open(json, member->key, '{');
         put_columns(json, &sheet);
-        if (put_tables(json, &sheet, &runs, &METRIC_SERIES) < 0 ||
-            put_tables(json, &sheet, &runs, &RAW_SERIES) < 0)
+        if (put_tables(layout, &sheet, &runs, &METRIC_SERIES) < 0 ||
+            put_tables(layout, &sheet, &runs, &RAW_SERIES) < 0)
             status = -1;
         if (section->region->kind != REGION_PROGRAM)
             put_region_info(json, &sheet);
         if (sheet_has_other_span(&sheet))
             put_span(json, &sheet);
-        leave(json, '}');
+        json_close(json, '}');
     }
     sheet_clear(&sheet);
     sheet_clear(&runs);
     sheet_clear(&all);
-    json->all = NULL;
+    layout->all = NULL;
     return status;
 }
 
-static int put_group(struct json *json, const struct member *group)
+static int put_group(struct likwid_layout *layout, const struct member *group)
 {
-    const struct sections *sections = json->writer->sections;
+    struct json *json = &layout->json;
+    const struct sections *sections = layout->writer->sections;
     struct strlist keys = {0};
     struct member *members = calloc(2 * sections->count + 1, sizeof *members);
     for (size_t i = 0; members && i < sections->count; i++) {
@@ -254,41 +219,42 @@ static int put_group(struct json *json, const struct member *group)
             if (strlist_addf(&keys, "%s%s", name, form ? " (exclusive)" : "") == 0)
                 members[keys.count - 1] = (struct member){keys.items[keys.count - 1], i, form};
     }
-    int status = members && !keys.failed ? 0 : error_no_memory(json->writer->err);
+    int status = members && !keys.failed ? 0 : error_no_memory(layout->writer->err);
     if (status == 0)
         qsort(members, keys.count, sizeof *members, compare_members);
-    enter(json, group->key, '{');
+    json_open(json, group->key, '{');
     for (size_t i = 0; i < keys.count && status == 0; i++)
-        status = put_section(json, &members[i]);
-    leave(json, '}');
+        status = put_section(layout, &members[i]);
+    json_close(json, '}');
     strlist_clear(&keys);
     free(members);
     return status;
 }
 
-static void put_info(struct json *json)
+static void put_info(struct likwid_layout *layout)
 {
-    const struct sections *sections = json->writer->sections;
+    struct json *json = &layout->json;
+    const struct sections *sections = layout->writer->sections;
     char clock[CLOCK_TEXT_SIZE];
-    enter(json, "Info", '{');
+    json_open(json, "Info", '{');
     if (sections->result->machine_count) {
         const struct result_machine *machine = sections->result->machines;
-        escape_json(next(json, "CPU clock:"), view_format_clock(clock, machine));
-        enter(json, "CPU list", '[');
+        json_text(json, "CPU clock:", view_format_clock(clock, machine));
+        json_open(json, "CPU list", '[');
         for (size_t i = 0; i < sections->column_count; i++)
             if (sections->columns[i].place->cpu != RESULT_NONE)
-                put_number(json, NULL, sections->columns[i].place->cpu);
-        leave(json, ']');
-        escape_json(next(json, "CPU name:"), machine->cpu_name);
-        escape_json(next(json, "CPU type:"), machine->cpu_type);
+                json_number(json, NULL, sections->columns[i].place->cpu);
+        json_close(json, ']');
+        json_text(json, "CPU name:", machine->cpu_name);
+        json_text(json, "CPU type:", machine->cpu_type);
     }
-    leave(json, '}');
+    json_close(json, '}');
 }
 
 int write_json(const struct writer *writer)
 {
     const struct result *result = writer->sections->result;
-    struct json json = {writer};
+    struct likwid_layout layout = {{writer->out, INT_MAX}, writer};
     struct strlist keys = {0};
     strlist_add(&keys, "Info");
     /* Two event strings are both called "Custom". */
@@ -303,14 +269,13 @@ int write_json(const struct writer *writer)
         members[i] = (struct member){keys.items[i], i - 1};
     if (members)
         qsort(members, keys.count, sizeof *members, compare_members);
-    enter(&json, NULL, '{');
+    json_open(&layout.json, NULL, '{');
     for (size_t i = 0; i < keys.count && status == 0; i++)
         if (members[i].key == keys.items[0])
-            put_info(&json);
+            put_info(&layout);
         else
-            status = put_group(&json, &members[i]);
-    leave(&json, '}');
-    putc('\n', writer->out);
+            status = put_group(&layout, &members[i]);
+    json_finish(&layout.json);
     strlist_clear(&keys);
     free(members);
     return status;

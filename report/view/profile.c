@@ -12,13 +12,13 @@ struct profile {
     const struct writer *writer;
     int32_t group;
     bool exclusive, has_untimed;
-    struct sheet *sheets;
+    struct section_sheet *sheets;
     size_t count;
 };
 
 static int compare_times(const void *left, const void *right)
 {
-    const struct sheet *a = left, *b = right;
+    const struct section_sheet *a = left, *b = right;
     long double first = a->values[ROW_TIME].number, second = b->values[ROW_TIME].number;
     return first != second ? (first < second) - (first > second) : (int)(a->section - b->section);
 }
@@ -30,7 +30,7 @@ static int collect(struct profile *profile)
         const struct section *section = &writer->sections->items[i];
         if (section->group != profile->group || !has_exclusive_form(section))
             continue;
-        struct sheet *sheet = ARRAY_APPEND(profile->sheets, profile->count);
+        struct section_sheet *sheet = ARRAY_APPEND(profile->sheets, profile->count);
         if (!sheet)
             return error_no_memory(writer->err);
         if (sheet_build(sheet, writer->sections, section, SHEET_TOTAL, profile->exclusive,
@@ -55,8 +55,8 @@ static void add_name(struct table *table, const struct view_options *options,
 }
 
 /* The raw table has the calls and the time, and the metric table need not repeat them. */
-static void add_row(struct table *table, const struct profile *profile, const struct sheet *sheet,
-                    const struct series_kind *kind)
+static void add_row(struct table *table, const struct profile *profile,
+                    const struct section_sheet *sheet, const struct series_kind *kind)
 {
     const struct sheet_column *total = &sheet->columns[0];
     table_row(table);

@@ -1,6 +1,6 @@
 #include "report/view/sections.h"
 
-#include "base/array.h"
+#include "base/keyed.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,45 +9,40 @@
 /* A longer path's name starts with its number, so that names do not grow with the depth. */
 enum { MOST_FRAMES_IN_A_NAME = 32 };
 
-struct builder {
+struct sections_builder {
     struct sections *sections;
     bool tree;
     struct keyset columns, keys;
 };
 
 /* `ordinal` counts the ranks of one repeat. */
-static long find_column(struct builder *builder, size_t ordinal, const struct result_rank *rank,
-                        const struct result_place *place)
+static long find_column(struct sections_builder *builder, size_t ordinal,
+                        const struct result_rank *rank, const struct result_place *place)
 {
     struct sections *sections = builder->sections;
     bool pinned = place->cpu != RESULT_NONE;
     long key[] = {(long)ordinal, pinned ? PLACE_CPU : place->kind,
                   pinned ? place->cpu : place->thread};
-    long number = keyset_add(&builder->columns, key, sizeof key);
-    if (number != (long)sections->column_count)
-        return number;
-    struct column *column = ARRAY_APPEND(sections->columns, sections->column_count);
-    if (!column)
-        return -1;
-    *column = (struct column){rank, place};
-    return number;
+    struct column *column =
+        KEYED_ELEMENT(&builder->columns, key, sections->columns, sections->column_count);
+    if (column && builder->columns.added)
+        *column = (struct column){rank, place};
+    return column ? column - sections->columns : -1;
 }
 
-static int add_cell(struct builder *builder, struct cell cell)
+static int add_cell(struct sections_builder *builder, struct section_cell cell)
 {
     struct sections *sections = builder->sections;
     const struct total *total = &cell.total;
     int32_t key[] = {builder->tree ? total->path : total->region, total->group};
-    long number = keyset_add(&builder->keys, key, sizeof key);
-    if (number < 0 ||
-        (number == (long)sections->count && !ARRAY_APPEND(sections->items, sections->count)))
+    struct section *section = KEYED_ELEMENT(&builder->keys, key, sections->items, sections->count);
+    if (!section)
         return -1;
-    struct section *section = &sections->items[number];
     section->region = &sections->result->regions[total->region];
     section->group = total->group;
     section->path = total->path;
     section->flags |= total->flags;
-    struct cell *slot = ARRAY_APPEND(section->cells, section->cell_count);
+    struct section_cell *slot = ARRAY_APPEND(section->cells, section->cell_count);
     if (slot)
         *slot = cell;
     return slot ? 0 : -1;
@@ -61,8 +56,9 @@ static bool was_entered(const struct result *result, const struct total *total)
            result->regions[total->region].kind == REGION_PROGRAM;
 }
 
-static int add_place(struct builder *builder, size_t ordinal, const struct result_rank *rank,
-                     const struct result_place *place, struct error *err)
+static int add_place(struct sections_builder *builder, size_t ordinal,
+                     const struct result_rank *rank, const struct result_place *place,
+                     struct error *err)
 {
     struct sections *sections = builder->sections;
     struct totals totals;
@@ -75,7 +71,8 @@ static int add_place(struct builder *builder, size_t ordinal, const struct resul
     int status = 0;
     for (size_t i = 0; i < totals.count && status == 0; i++)
         if (was_entered(sections->result, &totals.items[i]))
-            status = add_cell(builder, (struct cell){column, rank->repeat, totals.items[i]});
+            status =
+                add_cell(builder, (struct section_cell){column, rank->repeat, totals.items[i]});
     *storage = totals.storage;
     totals.storage = NULL;
     totals_clear(&totals);
@@ -84,7 +81,7 @@ static int add_place(struct builder *builder, size_t ordinal, const struct resul
 
 static int compare_cells(const void *left, const void *right)
 {
-    const struct cell *a = left, *b = right;
+    const struct section_cell *a = left, *b = right;
     if (a->column != b->column)
         return a->column < b->column ? -1 : 1;
     return (a->repeat > b->repeat) - (a->repeat < b->repeat);
@@ -114,7 +111,7 @@ static void share_function_time(struct total *sum, long double longest_exclusive
 }
 
 /* Adds up the threads that share a CPU, and so its column. Returns whether its runtime is known. */
-static bool merge_threads(struct cell *cells, size_t count, size_t value_count,
+static bool merge_threads(struct section_cell *cells, size_t count, size_t value_count,
                           enum region_kind kind)
 {
     struct total *sum = &cells->total;
@@ -140,7 +137,7 @@ static bool merge_threads(struct cell *cells, size_t count, size_t value_count,
 
 static void merge_cells(struct section *section, size_t value_count)
 {
-    struct cell *cells = section->cells;
+    struct section_cell *cells = section->cells;
     size_t kept = 0;
     qsort(cells, section->cell_count, sizeof *cells, compare_cells);
     for (size_t first = 0, end = 0; first < section->cell_count; first = end) {
@@ -244,7 +241,7 @@ int sections_build(struct sections *sections, const struct result *result, bool 
                    struct error *err)
 {
     *sections = (struct sections){.result = result};
-    struct builder builder = {sections, tree};
+    struct sections_builder builder = {sections, tree};
     int status = 0;
     for (size_t i = 0, first = 0; i < result->rank_count && status == 0; i++) {
         const struct result_rank *rank = &result->ranks[i];

@@ -11,7 +11,7 @@ struct column {
 };
 
 /* A section's totals in one column and one repeat. */
-struct cell {
+struct section_cell {
     size_t column;
     int repeat;
     struct total total;
@@ -26,8 +26,8 @@ struct section {
     int32_t group;
     int32_t path; /* RESULT_NONE unless the sections are those of the tree */
     size_t depth;
-    uint32_t flags;     /* of any cell */
-    struct cell *cells; /* by column, then by repeat */
+    uint32_t flags;             /* of any cell */
+    struct section_cell *cells; /* by column, then by repeat */
     size_t cell_count;
 };
 

@@ -11,12 +11,13 @@ static const float FULL_COVERAGE = 0.9995F;
 const struct series_kind RAW_SERIES = {"Raw", true, sheet_raw_count, sheet_raw};
 const struct series_kind METRIC_SERIES = {"Metric", false, sheet_metric_count, sheet_metric};
 
-static size_t width_of(const struct sheet *sheet)
+static size_t width_of(const struct section_sheet *sheet)
 {
     return ROW_EVENTS + sheet->group->event_count;
 }
 
-static void add_to(struct sheet *sheet, size_t column, const struct value *values, bool beside)
+static void add_to(struct section_sheet *sheet, size_t column, const struct value *values,
+                   bool beside)
 {
     struct value *sum = &sheet->values[column * width_of(sheet)];
     if (values_are_blank(sum, width_of(sheet)))
@@ -30,8 +31,8 @@ static void add_to(struct sheet *sheet, size_t column, const struct value *value
             value_add(&sum[i], values[i]);
 }
 
-static void add_cell(struct sheet *sheet, size_t column, const struct cell *cell, bool exclusive,
-                     bool beside)
+static void add_cell(struct section_sheet *sheet, size_t column, const struct section_cell *cell,
+                     bool exclusive, bool beside)
 {
     struct sheet_column *sum = &sheet->columns[column];
     sum->column = &sheet->sections->columns[cell->column];
@@ -41,7 +42,7 @@ static void add_cell(struct sheet *sheet, size_t column, const struct cell *cell
     add_to(sheet, column, exclusive ? cell->total.exclusive : cell->total.inclusive, beside);
 }
 
-static void divide(struct sheet *sheet, size_t column, size_t parts)
+static void divide(struct section_sheet *sheet, size_t column, size_t parts)
 {
     sheet->columns[column].calls /= parts;
     sheet->columns[column].untimed_calls /= parts;
@@ -51,7 +52,7 @@ static void divide(struct sheet *sheet, size_t column, size_t parts)
     }
 }
 
-static void fill_by_column(struct sheet *sheet, bool exclusive)
+static void fill_by_column(struct section_sheet *sheet, bool exclusive)
 {
     const struct section *section = sheet->section;
     for (size_t i = 0; i < section->cell_count; sheet->column_count++) {
@@ -63,12 +64,12 @@ static void fill_by_column(struct sheet *sheet, bool exclusive)
     }
 }
 
-static int fill_by_repeat(struct sheet *sheet, bool exclusive)
+static int fill_by_repeat(struct section_sheet *sheet, bool exclusive)
 {
     struct keyset repeats = {0};
     long column = 0;
     for (size_t i = 0; i < sheet->section->cell_count && column >= 0; i++) {
-        const struct cell *cell = &sheet->section->cells[i];
+        const struct section_cell *cell = &sheet->section->cells[i];
         if ((column = keyset_add(&repeats, &cell->repeat, sizeof cell->repeat)) >= 0)
             add_cell(sheet, column, cell, exclusive, true);
     }
@@ -77,7 +78,7 @@ static int fill_by_repeat(struct sheet *sheet, bool exclusive)
     return column < 0 ? -1 : 0;
 }
 
-static void average_columns(struct sheet *sheet)
+static void average_columns(struct section_sheet *sheet)
 {
     if (!sheet->column_count)
         return;
@@ -91,7 +92,7 @@ static void average_columns(struct sheet *sheet)
     sheet->column_count = 1;
 }
 
-static int derive_metrics(struct sheet *sheet, struct error *err)
+static int derive_metrics(struct section_sheet *sheet, struct error *err)
 {
     struct metric_input *inputs = calloc(sheet->column_count + 1, sizeof *inputs);
     if (!inputs)
@@ -108,10 +109,11 @@ static int derive_metrics(struct sheet *sheet, struct error *err)
     return status;
 }
 
-int sheet_build(struct sheet *sheet, const struct sections *sections, const struct section *section,
-                enum sheet_columns columns, bool exclusive, struct error *err)
+int sheet_build(struct section_sheet *sheet, const struct sections *sections,
+                const struct section *section, enum sheet_columns columns, bool exclusive,
+                struct error *err)
 {
-    *sheet = (struct sheet){sections, section, &sections->result->groups[section->group]};
+    *sheet = (struct section_sheet){sections, section, &sections->result->groups[section->group]};
     sheet->columns = calloc(section->cell_count, sizeof *sheet->columns);
     sheet->values = calloc(section->cell_count * width_of(sheet), sizeof *sheet->values);
     sheet->metrics =
@@ -129,25 +131,25 @@ int sheet_build(struct sheet *sheet, const struct sections *sections, const stru
     return -1;
 }
 
-void sheet_clear(struct sheet *sheet)
+void sheet_clear(struct section_sheet *sheet)
 {
     free(sheet->columns);
     free(sheet->values);
     free(sheet->metrics);
-    *sheet = (struct sheet){0};
+    *sheet = (struct section_sheet){0};
 }
 
-struct series sheet_time(const struct sheet *sheet)
+struct series sheet_time(const struct section_sheet *sheet)
 {
     return (struct series){"Runtime (RDTSC) [s]", "TSC", sheet->values, width_of(sheet), true};
 }
 
-size_t sheet_raw_count(const struct sheet *sheet)
+size_t sheet_raw_count(const struct section_sheet *sheet)
 {
     return sheet->group->event_count + !sheet->group->metric_count;
 }
 
-struct series sheet_raw(const struct sheet *sheet, size_t row)
+struct series sheet_raw(const struct section_sheet *sheet, size_t row)
 {
     if (!sheet->group->metric_count && row-- == 0)
         return sheet_time(sheet);
@@ -156,18 +158,18 @@ struct series sheet_raw(const struct sheet *sheet, size_t row)
                            width_of(sheet)};
 }
 
-size_t sheet_metric_count(const struct sheet *sheet)
+size_t sheet_metric_count(const struct section_sheet *sheet)
 {
     return sheet->group->metric_count;
 }
 
-struct series sheet_metric(const struct sheet *sheet, size_t row)
+struct series sheet_metric(const struct section_sheet *sheet, size_t row)
 {
     return (struct series){sheet->group->metrics[row].name, NULL, &sheet->metrics[row],
                            sheet->group->metric_count};
 }
 
-bool sheet_is_multiplexed(const struct sheet *sheet)
+bool sheet_is_multiplexed(const struct section_sheet *sheet)
 {
     for (size_t i = 0; i < sheet->column_count * width_of(sheet); i++)
         if (sheet->values[i].state == VALUE_MEASURED && sheet->values[i].coverage < FULL_COVERAGE)
@@ -175,7 +177,7 @@ bool sheet_is_multiplexed(const struct sheet *sheet)
     return false;
 }
 
-long double sheet_span(const struct sheet *sheet, size_t column)
+long double sheet_span(const struct section_sheet *sheet, size_t column)
 {
     float span = 0;
     for (size_t i = ROW_EVENTS; i < width_of(sheet); i++)
@@ -183,7 +185,7 @@ long double sheet_span(const struct sheet *sheet, size_t column)
     return span > 0 ? span : NAN;
 }
 
-bool sheet_has_other_span(const struct sheet *sheet)
+bool sheet_has_other_span(const struct section_sheet *sheet)
 {
     static const long double TOLERANCE = 0.02L, LEAST_SECONDS = 0.001L;
     for (size_t i = 0; i < sheet->column_count; i++) {
@@ -194,12 +196,12 @@ bool sheet_has_other_span(const struct sheet *sheet)
     return false;
 }
 
-bool sheet_is_ratio(const struct sheet *sheet, size_t metric)
+bool sheet_is_ratio(const struct section_sheet *sheet, size_t metric)
 {
     return metrics_is_ratio(sheet->sections->result, sheet->section->group, metric);
 }
 
-bool sheet_balance(const struct sheet *sheet, struct balance *balance)
+bool sheet_balance(const struct section_sheet *sheet, struct balance *balance)
 {
     struct series time = sheet_time(sheet);
     long double sum = 0, longest = -1;

@@ -18,7 +18,7 @@ struct sheet_column {
     uint32_t flags;
 };
 
-struct sheet {
+struct section_sheet {
     const struct sections *sections;
     const struct section *section;
     const struct result_group *group;
@@ -28,10 +28,11 @@ struct sheet {
     struct value *metrics; /* likewise */
 };
 
-int sheet_build(struct sheet *sheet, const struct sections *sections, const struct section *section,
-                enum sheet_columns columns, bool exclusive, struct error *err);
+int sheet_build(struct section_sheet *sheet, const struct sections *sections,
+                const struct section *section, enum sheet_columns columns, bool exclusive,
+                struct error *err);
 
-void sheet_clear(struct sheet *sheet);
+void sheet_clear(struct section_sheet *sheet);
 
 /* One event or metric across the columns of a sheet. */
 struct series {
@@ -48,41 +49,42 @@ static inline struct value series_at(const struct series *series, size_t column)
 }
 
 /* The rows of the raw table: the events, after the runtime if the group has no metrics. */
-size_t sheet_raw_count(const struct sheet *sheet);
-struct series sheet_raw(const struct sheet *sheet, size_t row);
+size_t sheet_raw_count(const struct section_sheet *sheet);
+struct series sheet_raw(const struct section_sheet *sheet, size_t row);
 
-size_t sheet_metric_count(const struct sheet *sheet);
-struct series sheet_metric(const struct sheet *sheet, size_t row);
+size_t sheet_metric_count(const struct section_sheet *sheet);
+struct series sheet_metric(const struct section_sheet *sheet, size_t row);
 
-struct series sheet_time(const struct sheet *sheet);
+struct series sheet_time(const struct section_sheet *sheet);
 
 /* The raw rows and the metrics, for writers that treat both alike. */
 struct series_kind {
     const char *title; /* "Raw" or "Metric" */
     bool is_raw;
-    size_t (*count)(const struct sheet *sheet);
-    struct series (*at)(const struct sheet *sheet, size_t row);
+    size_t (*count)(const struct section_sheet *sheet);
+    struct series (*at)(const struct section_sheet *sheet, size_t row);
 };
 
 extern const struct series_kind RAW_SERIES, METRIC_SERIES;
 
-static inline int series_statistics(struct statistics *statistics, const struct sheet *sheet,
-                                    const struct series *series, struct error *err)
+static inline int series_statistics(struct statistics *statistics,
+                                    const struct section_sheet *sheet, const struct series *series,
+                                    struct error *err)
 {
     return statistics_of(statistics, series->values, sheet->column_count, series->stride, err);
 }
 
 /* Whether any count was multiplexed. */
-bool sheet_is_multiplexed(const struct sheet *sheet);
+bool sheet_is_multiplexed(const struct section_sheet *sheet);
 
 /* The seconds that the column's shared counts cover, or NaN if it holds none. */
-long double sheet_span(const struct sheet *sheet, size_t column);
+long double sheet_span(const struct section_sheet *sheet, size_t column);
 
 /* Whether that differs from the runtime in any column. */
-bool sheet_has_other_span(const struct sheet *sheet);
+bool sheet_has_other_span(const struct section_sheet *sheet);
 
 /* Whether the metric's sum over the columns means nothing, so that its total is to be shown too. */
-bool sheet_is_ratio(const struct sheet *sheet, size_t metric);
+bool sheet_is_ratio(const struct section_sheet *sheet, size_t metric);
 
 struct balance {
     long double imbalance; /* the longest of the ranks' times over their mean */
@@ -90,6 +92,6 @@ struct balance {
 };
 
 /* False if fewer than two ranks have a time. A rank's time is the longest of its columns'. */
-bool sheet_balance(const struct sheet *sheet, struct balance *balance);
+bool sheet_balance(const struct section_sheet *sheet, struct balance *balance);
 
 #endif

@@ -24,7 +24,7 @@ static const char *const PART_TITLES[PARTS] = {NULL,          "Raw",   "Raw STAT
 
 struct block {
     const struct writer *writer;
-    struct sheet sheet;
+    struct section_sheet sheet;
     bool ranked, is_region;
     struct table tables[PARTS]; /* one without rows is left out */
 };
@@ -37,7 +37,7 @@ static void add_heading(struct table *table, const char *first, bool with_counte
         table_text(table, "Counter");
 }
 
-static void add_column_labels(struct table *table, const struct sheet *sheet)
+static void add_column_labels(struct table *table, const struct section_sheet *sheet)
 {
     for (size_t i = 0; i < sheet->column_count; i++) {
         char label[COLUMN_LABEL_SIZE];
@@ -54,13 +54,14 @@ static void start_series(struct table *table, const struct series *series, const
         table_text(table, "%s", series->counter);
 }
 
-static void add_calls(struct table *table, const struct sheet *sheet)
+static void add_calls(struct table *table, const struct section_sheet *sheet)
 {
     for (size_t i = 0; i < sheet->column_count; i++)
         table_number(table, sheet->columns[i].calls);
 }
 
-static void add_open_row(struct table *table, const struct sheet *sheet, const char *counter)
+static void add_open_row(struct table *table, const struct section_sheet *sheet,
+                         const char *counter)
 {
     if (!(sheet->section->flags & ROW_OPEN))
         return;
@@ -69,7 +70,7 @@ static void add_open_row(struct table *table, const struct sheet *sheet, const c
         table_text(table, "%s", sheet->columns[i].flags & ROW_OPEN ? "yes" : "no");
 }
 
-static void fill_region_info(struct table *table, const struct sheet *sheet)
+static void fill_region_info(struct table *table, const struct section_sheet *sheet)
 {
     struct series time = sheet_time(sheet);
     add_heading(table, "Region Info", false);
@@ -90,7 +91,7 @@ static void fill_region_info(struct table *table, const struct sheet *sheet)
 static void fill_values(struct table *table, const struct block *block,
                         const struct series_kind *kind)
 {
-    const struct sheet *sheet = &block->sheet;
+    const struct section_sheet *sheet = &block->sheet;
     add_heading(table, kind->is_raw ? "Event" : "Metric", kind->is_raw);
     add_column_labels(table, sheet);
     if (kind->is_raw && block->ranked && block->is_region) {
@@ -111,7 +112,7 @@ static void fill_values(struct table *table, const struct block *block,
     }
 }
 
-static void add_call_statistics(struct table *table, const struct sheet *sheet)
+static void add_call_statistics(struct table *table, const struct section_sheet *sheet)
 {
     long double sum = 0, least = INFINITY, most = 0;
     for (size_t i = 0; i < sheet->column_count; i++) {
@@ -152,7 +153,7 @@ static int fill_statistics(struct table *table, const struct block *block,
 }
 
 /* The rows have names of their own, so that no parser takes them for counts. */
-static void fill_coverage(struct table *table, const struct sheet *sheet)
+static void fill_coverage(struct table *table, const struct section_sheet *sheet)
 {
     add_heading(table, "Time counted", true);
     add_column_labels(table, sheet);
@@ -171,7 +172,7 @@ static void fill_coverage(struct table *table, const struct sheet *sheet)
     }
 }
 
-static void fill_span(struct table *table, const struct sheet *sheet)
+static void fill_span(struct table *table, const struct section_sheet *sheet)
 {
     add_heading(table, "Shared counters", false);
     add_column_labels(table, sheet);
@@ -182,7 +183,7 @@ static void fill_span(struct table *table, const struct sheet *sheet)
 
 static int fill_totals(struct table *table, const struct block *block)
 {
-    struct sheet all;
+    struct section_sheet all;
     if (sheet_build(&all, block->sheet.sections, block->sheet.section, SHEET_TOTAL, false,
                     block->writer->err) < 0)
         return -1;
@@ -201,7 +202,7 @@ static int fill_totals(struct table *table, const struct block *block)
     return 0;
 }
 
-static void fill_balance(struct table *table, const struct sheet *sheet)
+static void fill_balance(struct table *table, const struct section_sheet *sheet)
 {
     struct balance balance;
     if (!sheet_balance(sheet, &balance))
@@ -219,7 +220,7 @@ static void fill_balance(struct table *table, const struct sheet *sheet)
 static int fill_spread(struct table *table, const struct block *block)
 {
     static const char *const headings[] = {"Mean", "Std. dev.", "Spread [%]", "Min", "Max"};
-    struct sheet runs;
+    struct section_sheet runs;
     if (sheet_build(&runs, block->sheet.sections, block->sheet.section, SHEET_BY_REPEAT, false,
                     block->writer->err) < 0)
         return -1;
@@ -246,7 +247,7 @@ static int fill_spread(struct table *table, const struct block *block)
 
 static int fill(struct block *block)
 {
-    const struct sheet *sheet = &block->sheet;
+    const struct section_sheet *sheet = &block->sheet;
     struct table *tables = block->tables;
     bool columns = !hides_columns(block->writer->options, sheet->column_count);
     bool statistics = shows_statistics(block->writer, sheet), metrics = sheet_metric_count(sheet);
@@ -271,7 +272,7 @@ static int fill(struct block *block)
     return sheet->sections->repeats > 1 ? fill_spread(&tables[SPREAD], block) : 0;
 }
 
-static const struct result_machine *machine_of(const struct sheet *sheet)
+static const struct result_machine *machine_of(const struct section_sheet *sheet)
 {
     return &sheet->sections->result->machines[sheet->columns[0].column->rank->machine];
 }

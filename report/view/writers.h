@@ -21,12 +21,12 @@ static inline bool has_exclusive_form(const struct section *section)
            (section->path != RESULT_NONE || section->region->kind != REGION_MARKER);
 }
 
-static inline bool shows_statistics(const struct writer *writer, const struct sheet *sheet)
+static inline bool shows_statistics(const struct writer *writer, const struct section_sheet *sheet)
 {
     return sheet->column_count > 1 || writer->options->statistics;
 }
 
-static inline bool shows_totals(const struct writer *writer, const struct sheet *sheet)
+static inline bool shows_totals(const struct writer *writer, const struct section_sheet *sheet)
 {
     return sheet_metric_count(sheet) &&
            (writer->options->statistics ||

@@ -16,7 +16,8 @@ static void put_text(FILE *out, int depth, const char *element, const char *text
 }
 
 /* A CPU's number names its element. Other columns cannot be spelled as element names. */
-static void put_number(FILE *out, const struct sheet *sheet, size_t index, long double number)
+static void put_number(FILE *out, const struct section_sheet *sheet, size_t index,
+                       long double number)
 {
     const struct column *column = sheet->columns[index].column;
     char text[TABLE_NUMBER_SIZE], label[COLUMN_LABEL_SIZE];
@@ -32,7 +33,7 @@ static void put_number(FILE *out, const struct sheet *sheet, size_t index, long 
     fprintf(out, "\">%s</column>\n", text);
 }
 
-static void put_values(FILE *out, const struct sheet *sheet, const struct series *series)
+static void put_values(FILE *out, const struct section_sheet *sheet, const struct series *series)
 {
     for (size_t i = 0; i < sheet->column_count; i++)
         put_number(out, sheet, i, value_number(series_at(series, i)));
@@ -46,7 +47,7 @@ static void put_figure(FILE *out, int depth, const char *element, long double nu
 }
 
 /* LIKWID's layout has no statistics, so a run without ranks gets them only on request. */
-static int put_statistics(const struct writer *writer, const struct sheet *sheet,
+static int put_statistics(const struct writer *writer, const struct section_sheet *sheet,
                           const struct series *series, const struct value *total)
 {
     static const char *const quartiles[] = {"percentile25", "percentile50", "percentile75"};
@@ -70,7 +71,7 @@ static int put_statistics(const struct writer *writer, const struct sheet *sheet
     return 0;
 }
 
-static void put_balance(FILE *out, const struct sheet *sheet)
+static void put_balance(FILE *out, const struct section_sheet *sheet)
 {
     struct balance balance;
     if (!sections_are_ranked(sheet->sections) || !sheet_balance(sheet, &balance))
@@ -82,7 +83,7 @@ static void put_balance(FILE *out, const struct sheet *sheet)
     fputs("    </balance>\n", out);
 }
 
-static void put_region(FILE *out, const struct sheet *sheet, bool exclusive)
+static void put_region(FILE *out, const struct section_sheet *sheet, bool exclusive)
 {
     struct series time = sheet_time(sheet);
     fprintf(out, "    <region%s%s>\n", exclusive ? " exclusive=\"true\"" : "",
@@ -98,7 +99,7 @@ static void put_region(FILE *out, const struct sheet *sheet, bool exclusive)
 }
 
 /* "Clock [MHz]" has the name "Clock" and the unit "MHz". */
-static int put_metric(const struct writer *writer, const struct sheet *sheet,
+static int put_metric(const struct writer *writer, const struct section_sheet *sheet,
                       const struct series *series, const struct value *total)
 {
     FILE *out = writer->out;
@@ -125,7 +126,7 @@ static int put_metric(const struct writer *writer, const struct sheet *sheet,
 static int put_section(const struct writer *writer, const struct section *section, bool exclusive)
 {
     FILE *out = writer->out;
-    struct sheet sheet;
+    struct section_sheet sheet;
     if (sheet_build(&sheet, writer->sections, section, SHEET_BY_COLUMN, exclusive, writer->err) < 0)
         return -1;
     fprintf(out, "  <group%d>\n", section->group + 1);
@@ -144,7 +145,7 @@ static int put_section(const struct writer *writer, const struct section *sectio
         fputs("      </event>\n", out);
     }
     fputs("    </rawvalues>\n    <metrics>\n", out);
-    struct sheet all = {0};
+    struct section_sheet all = {0};
     if (status == 0 && shows_totals(writer, &sheet))
         status = sheet_build(&all, writer->sections, section, SHEET_TOTAL, exclusive, writer->err);
     for (size_t row = 0; row < sheet_metric_count(&sheet) && status == 0; row++) {

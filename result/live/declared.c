@@ -9,11 +9,11 @@ static const struct result_event EVENTS[] = {{"DECLARED_FLOPS", "WORK0"},
                                              {"DECLARED_BYTES", "WORK1"}};
 
 static const struct result_metric METRICS[] = {
-    {"Runtime (RDTSC) [s]", "time"},
-    {"Declared [MFLOP/s]", "1.0E-06*WORK0/time"},
-    {"Declared bandwidth [MBytes/s]", "1.0E-06*WORK1/time"},
-    {"Declared data volume [GBytes]", "1.0E-09*WORK1"},
-    {"Declared intensity [FLOP/Byte]", "WORK0/WORK1"},
+    {"Runtime (RDTSC) [s]", "time", "less"},
+    {"Declared [MFLOP/s]", "1.0E-06*WORK0/time", "more flops declared"},
+    {"Declared bandwidth [MBytes/s]", "1.0E-06*WORK1/time", "more bandwidth declared"},
+    {"Declared data volume [GBytes]", "1.0E-09*WORK1", "less volume declared"},
+    {"Declared intensity [FLOP/Byte]", "WORK0/WORK1", "more"},
 };
 
 struct region_key {

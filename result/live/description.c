@@ -18,13 +18,13 @@ char *description_write(const struct description *description, const struct resu
     json_integer(&json, "start_time", result->start_time);
     json_integer(&json, "expected_ranks", result->expected_ranks);
     json_texts(&json, "command", &result->command);
-    json_texts(&json, "notes", &result->notes);
+    runfile_write_notes(&json, result, 0);
     json_open(&json, "machines", '[');
-    runfile_write_machine(json_value(&json, NULL), result, (size_t)description->machine);
+    runfile_write_machine(&json, result, (size_t)description->machine);
     json_close(&json, ']');
     json_open(&json, "groups", '[');
     for (size_t i = 0; i < description->group_count; i++)
-        runfile_write_group(json_value(&json, NULL), result, (size_t)description->groups[i].number);
+        runfile_write_group(&json, result, (size_t)description->groups[i].number);
     json_close(&json, ']');
     json_open(&json, "reasons", '[');
     for (size_t i = 0; i < description->group_count; i++)
@@ -41,7 +41,8 @@ char *description_write(const struct description *description, const struct resu
     return NULL;
 }
 
-static void read_cpu(struct description *description, struct reader *reader, const cJSON *item)
+static void read_cpu(struct description *description, struct runfile_reader *reader,
+                     const cJSON *item)
 {
     int *cpu = ARRAY_APPEND(description->cpus, description->cpu_count);
     if (reader_allocated(reader, cpu))
@@ -49,7 +50,7 @@ static void read_cpu(struct description *description, struct reader *reader, con
 }
 
 /* Returns the list for its reasons, or NULL. */
-static struct strlist *add_group(struct description *description, struct reader *reader,
+static struct strlist *add_group(struct description *description, struct runfile_reader *reader,
                                  int32_t number)
 {
     struct described_group *group = ARRAY_APPEND(description->groups, description->group_count);
@@ -59,7 +60,8 @@ static struct strlist *add_group(struct description *description, struct reader 
     return &group->reasons;
 }
 
-static void read_choices(struct description *description, struct reader *reader, const cJSON *head)
+static void read_choices(struct description *description, struct runfile_reader *reader,
+                         const cJSON *head)
 {
     const cJSON *item = field_elements(reader, member(head, "reasons"), "reasons");
     for (size_t i = 0; i < reader->groups.count; i++) {
@@ -75,7 +77,7 @@ static void read_choices(struct description *description, struct reader *reader,
  * In formats 1 and 2 the description is a run file. Its second line is a rank with a place for each
  * CPU. The first place has a row for each -g group, whose absent values point to the reasons.
  */
-static void read_old_choices(struct description *description, struct reader *reader,
+static void read_old_choices(struct description *description, struct runfile_reader *reader,
                              const cJSON *strings, const char *line)
 {
     enum { GROUP_FIELD = 1, VALUES_FIELD = 5 };
@@ -103,7 +105,7 @@ static void read_old_choices(struct description *description, struct reader *rea
 int description_read(struct description *description, const char *text, struct result *result,
                      struct error *err)
 {
-    struct reader reader = {result, .err = err};
+    struct runfile_reader reader = {result, .err = err};
     if (!text) {
         int32_t group = result_group(result, &(struct result_group){.name = "TIME"}, err);
         description->machine = result_machine(result, &(struct result_machine){0}, err);

@@ -92,8 +92,8 @@ static void fill_counts(struct conversion *conversion, size_t node, size_t descr
         *value = value_of_count(count, conversion->description->groups[described].reasons.items[i],
                                 result);
         if (value->state == VALUE_ABSENT && count.verdict != COUNT_NO_SOURCE)
-            strlist_add_once(&result->notes, "some values are absent: %s",
-                             result_string(result, value->reason));
+            result_note_absence(result, "some values are absent",
+                                result_string(result, value->reason));
     }
 }
 
@@ -121,7 +121,7 @@ static void note_cut_short(struct conversion *conversion)
         return;
     strlist_add(metadata, TAU_CUT_SHORT_KEY);
     strlist_add(metadata, "yes");
-    strlist_add_once(&conversion->result->notes, TAU_CUT_SHORT_NOTE);
+    tau_note_cut_short(conversion->result);
 }
 
 /* `described` is the -g group, or LIVE_NONE for the declared work. */
@@ -262,8 +262,12 @@ static int add_user_event(struct conversion *conversion, const struct live_user_
     sum->count += event->count;
     sum->sum += event->sum;
     sum->sum_of_squares += event->sum_of_squares;
-    return result_add_traffic(conversion->rank, result_string(conversion->result, name),
-                              event->count, event->sum, conversion->err);
+    /* An event with a context repeats one without. Older records have the peer only in the name. */
+    const struct live_region *entry = conversion->entries->regions[event->region];
+    int peer = event->context != LIVE_NONE || entry->address ? RESULT_NONE
+               : entry->line > 0                             ? entry->line - 1
+                                                             : tau_parse_peer(entry->strings);
+    return result_add_traffic(conversion->rank, peer, event->count, event->sum, conversion->err);
 }
 
 static int convert(struct conversion *conversion)

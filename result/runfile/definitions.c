@@ -4,14 +4,15 @@
 #include "result/runfile/words.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-static int32_t read_string(struct reader *reader, const cJSON *item)
+static int32_t read_string(struct runfile_reader *reader, const cJSON *item)
 {
     const char *text = field_text(reader, item, "a string");
     return reader->failed ? -1 : result_text(reader->result, text, reader->err);
 }
 
-static int32_t read_machine(struct reader *reader, const cJSON *item)
+static int32_t read_machine(struct runfile_reader *reader, const cJSON *item)
 {
     struct result_cpu *cpus = NULL;
     struct result_machine machine = {
@@ -37,7 +38,7 @@ static int32_t read_machine(struct reader *reader, const cJSON *item)
     return number;
 }
 
-static int32_t read_group(struct reader *reader, const cJSON *definition)
+static int32_t read_group(struct runfile_reader *reader, const cJSON *definition)
 {
     struct result_event *events = NULL;
     struct result_metric *metrics = NULL;
@@ -63,7 +64,8 @@ static int32_t read_group(struct reader *reader, const cJSON *definition)
         if (!reader_allocated(reader, metric))
             break;
         metric->name = field_text(reader, next_element(&field), "a metric's name");
-        metric->formula = field_text(reader, field, "a metric's formula");
+        metric->formula = field_text(reader, next_element(&field), "a metric's formula");
+        metric->words = field ? field_text(reader, field, "a metric's meaning") : NULL;
     }
     group.events = events;
     group.metrics = metrics;
@@ -73,7 +75,7 @@ static int32_t read_group(struct reader *reader, const cJSON *definition)
     return number;
 }
 
-static int32_t read_region(struct reader *reader, const cJSON *item)
+static int32_t read_region(struct runfile_reader *reader, const cJSON *item)
 {
     const cJSON *field = field_elements(reader, item, "a region");
     struct result_region region = {field_text(reader, next_element(&field), "a region's name")};
@@ -84,7 +86,7 @@ static int32_t read_region(struct reader *reader, const cJSON *item)
     return reader->failed ? -1 : result_region(reader->result, &region, reader->err);
 }
 
-static int32_t read_path(struct reader *reader, const cJSON *item)
+static int32_t read_path(struct runfile_reader *reader, const cJSON *item)
 {
     const cJSON *field = field_elements(reader, item, "a path");
     const cJSON *above = next_element(&field);
@@ -95,9 +97,9 @@ static int32_t read_path(struct reader *reader, const cJSON *item)
     return reader->failed ? -1 : result_path(reader->result, parent, region, reader->err);
 }
 
-static void read_numbered(struct reader *reader, const cJSON *record, const char *key,
+static void read_numbered(struct runfile_reader *reader, const cJSON *record, const char *key,
                           struct numbering *numbering,
-                          int32_t (*read)(struct reader *, const cJSON *))
+                          int32_t (*read)(struct runfile_reader *, const cJSON *))
 {
     const cJSON *item = field_elements(reader, member(record, key), key);
     for (; item; item = item->next) {
@@ -111,7 +113,7 @@ static void read_numbered(struct reader *reader, const cJSON *record, const char
     }
 }
 
-static void read_ceiling(struct reader *reader, const cJSON *item)
+static void read_ceiling(struct runfile_reader *reader, const cJSON *item)
 {
     struct result *result = reader->result;
     struct result_ceiling ceiling = {
@@ -128,7 +130,45 @@ static void read_ceiling(struct reader *reader, const cJSON *item)
         *slot = ceiling;
 }
 
-void read_definitions(struct reader *reader, const cJSON *record)
+/* Files from before notes had codes have only the wording of those releases. */
+static struct result_note code_of_old_note(struct result *result, const char *text)
+{
+    static const struct {
+        const char *words;
+        enum note_code code;
+    } wordings[] = {{"functions that were open are cut short: ", NOTE_CUT_SHORT},
+                    {" is an estimate: its counters took turns", NOTE_ESTIMATE},
+                    {" not measured: ", NOTE_ABSENCE},
+                    {"some values are absent: ", NOTE_ABSENCE}};
+    for (size_t i = 0; i < ARRAY_LENGTH(wordings); i++) {
+        const char *at = strstr(text, wordings[i].words);
+        if (at && wordings[i].code == NOTE_ABSENCE)
+            return (struct result_note){NOTE_ABSENCE,
+                                        result_reason(result, at + strlen(wordings[i].words))};
+        if (at)
+            return (struct result_note){wordings[i].code};
+    }
+    return (struct result_note){0};
+}
+
+/* `code` may be NULL. One that a later release added is read as free text. */
+static void read_note(struct runfile_reader *reader, const cJSON *item, const cJSON *code)
+{
+    const char *text = field_text(reader, item, "a note");
+    struct result_note note =
+        code ? (struct result_note){0} : code_of_old_note(reader->result, text);
+    const cJSON *field = field_elements(reader, code, "a note's code");
+    const char *word = code ? field_text(reader, next_element(&field), "a note's code") : "";
+    for (enum note_code known = 0; NOTE_CODE_WORDS[known]; known++)
+        if (strcmp(word, NOTE_CODE_WORDS[known]) == 0)
+            note.code = known;
+    if (code && note.code == NOTE_ABSENCE)
+        note.reason = result_reason(reader->result, field_text(reader, field, "a note's reason"));
+    if (!reader->failed && result_add_note(reader->result, note, "%s", text) < 0)
+        reader_allocated(reader, NULL);
+}
+
+void read_definitions(struct runfile_reader *reader, const cJSON *record)
 {
     read_numbered(reader, record, "strings", &reader->strings, read_string);
     read_numbered(reader, record, "machines", &reader->machines, read_machine);
@@ -139,12 +179,12 @@ void read_definitions(struct reader *reader, const cJSON *record)
     for (; item && !reader->failed; item = item->next)
         read_ceiling(reader, item);
     item = field_elements(reader, member(record, "notes"), "notes");
+    const cJSON *code = field_elements(reader, member(record, "note_codes"), "note_codes");
     for (; item && !reader->failed; item = item->next)
-        if (strlist_add_once(&reader->result->notes, "%s", field_text(reader, item, "a note")) < 0)
-            reader_allocated(reader, NULL);
+        read_note(reader, item, next_element(&code));
 }
 
-void read_run(struct reader *reader, const cJSON *record)
+void read_run(struct runfile_reader *reader, const cJSON *record)
 {
     struct result *result = reader->result;
     uint64_t start_time = field_count(reader, member(record, "start_time"), "start_time");

@@ -5,9 +5,9 @@
 #include "result/runfile/fields.h"
 
 /* Adds whatever the record defines to the result, and to the reader's numberings. */
-void read_definitions(struct reader *reader, const cJSON *record);
+void read_definitions(struct runfile_reader *reader, const cJSON *record);
 
 /* Takes the start time, the expected ranks and the command, where the result lacks them. */
-void read_run(struct reader *reader, const cJSON *record);
+void read_run(struct runfile_reader *reader, const cJSON *record);
 
 #endif

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-void reader_clear(struct reader *reader)
+void reader_clear(struct runfile_reader *reader)
 {
     free(reader->strings.numbers);
     free(reader->machines.numbers);
@@ -16,14 +16,14 @@ void reader_clear(struct reader *reader)
     free(reader->paths.numbers);
 }
 
-void reader_reject(struct reader *reader, const char *what)
+void reader_reject(struct runfile_reader *reader, const char *what)
 {
     if (!reader->failed)
         error_format(reader->err, 0, "damaged run file (%s is missing or wrong)", what);
     reader->failed = true;
 }
 
-bool reader_allocated(struct reader *reader, const void *memory)
+bool reader_allocated(struct runfile_reader *reader, const void *memory)
 {
     if (!memory)
         error_format(reader->err, 0, "out of memory");
@@ -38,14 +38,14 @@ const cJSON *next_element(const cJSON **cursor)
     return item;
 }
 
-const cJSON *field_elements(struct reader *reader, const cJSON *item, const char *what)
+const cJSON *field_elements(struct runfile_reader *reader, const cJSON *item, const char *what)
 {
     if (item && !cJSON_IsArray(item))
         reader_reject(reader, what);
     return item && !reader->failed ? item->child : NULL;
 }
 
-const char *field_text(struct reader *reader, const cJSON *item, const char *what)
+const char *field_text(struct runfile_reader *reader, const cJSON *item, const char *what)
 {
     if (cJSON_IsString(item))
         return item->valuestring;
@@ -53,7 +53,8 @@ const char *field_text(struct reader *reader, const cJSON *item, const char *wha
     return "";
 }
 
-int field_word(struct reader *reader, const cJSON *item, const char *const *words, const char *what)
+int field_word(struct runfile_reader *reader, const cJSON *item, const char *const *words,
+               const char *what)
 {
     const char *text = field_text(reader, item, what);
     for (int i = 0; words[i]; i++)
@@ -63,7 +64,7 @@ int field_word(struct reader *reader, const cJSON *item, const char *const *word
     return 0;
 }
 
-long double field_number(struct reader *reader, const cJSON *item, const char *what)
+long double field_number(struct runfile_reader *reader, const cJSON *item, const char *what)
 {
     if (cJSON_IsNumber(item) && isfinite(item->valuedouble))
         return item->valuedouble;
@@ -78,8 +79,8 @@ long double field_number(struct reader *reader, const cJSON *item, const char *w
     return 0;
 }
 
-static long double whole_number(struct reader *reader, const cJSON *item, long double lowest,
-                                long double highest, const char *what)
+static long double whole_number(struct runfile_reader *reader, const cJSON *item,
+                                long double lowest, long double highest, const char *what)
 {
     long double number = field_number(reader, item, what);
     if (number >= lowest && number <= highest &&
@@ -89,18 +90,18 @@ static long double whole_number(struct reader *reader, const cJSON *item, long d
     return 0;
 }
 
-int field_integer(struct reader *reader, const cJSON *item, int lowest, const char *what)
+int field_integer(struct runfile_reader *reader, const cJSON *item, int lowest, const char *what)
 {
     return (int)whole_number(reader, item, lowest, INT_MAX, what);
 }
 
-uint64_t field_count(struct reader *reader, const cJSON *item, const char *what)
+uint64_t field_count(struct runfile_reader *reader, const cJSON *item, const char *what)
 {
     return (uint64_t)whole_number(reader, item, 0, UINT64_MAX, what);
 }
 
-int32_t field_reference(struct reader *reader, const cJSON *item, const struct numbering *numbering,
-                        const char *what)
+int32_t field_reference(struct runfile_reader *reader, const cJSON *item,
+                        const struct numbering *numbering, const char *what)
 {
     size_t number = field_integer(reader, item, 0, what);
     if (number < numbering->count)
@@ -109,7 +110,8 @@ int32_t field_reference(struct reader *reader, const cJSON *item, const struct n
     return 0;
 }
 
-void field_strings(struct reader *reader, const cJSON *item, struct strlist *list, const char *what)
+void field_strings(struct runfile_reader *reader, const cJSON *item, struct strlist *list,
+                   const char *what)
 {
     for (item = field_elements(reader, item, what); item; item = item->next)
         strlist_add(list, field_text(reader, item, what));
@@ -117,7 +119,7 @@ void field_strings(struct reader *reader, const cJSON *item, struct strlist *lis
         reader_allocated(reader, NULL);
 }
 
-static struct value field_value(struct reader *reader, const cJSON *item)
+static struct value field_value(struct runfile_reader *reader, const cJSON *item)
 {
     const cJSON *part;
     bool detailed = cJSON_IsObject(item);
@@ -142,7 +144,8 @@ static struct value field_value(struct reader *reader, const cJSON *item)
     return isnan(value.number) ? value_absent(0) : value;
 }
 
-void field_values(struct reader *reader, const cJSON *item, struct value *values, size_t count)
+void field_values(struct runfile_reader *reader, const cJSON *item, struct value *values,
+                  size_t count)
 {
     item = field_elements(reader, item, "a list of values");
     for (size_t i = 0; i < count && !reader->failed; i++)

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 struct reading {
-    struct reader reader;
+    struct runfile_reader reader;
     size_t line, ranks;
     bool ended;
     /* The intervals that wait for their rank, and how many places they are for. */
@@ -19,7 +19,7 @@ struct reading {
     void *context;
 };
 
-static void read_header(struct reader *reader, const cJSON *record)
+static void read_header(struct runfile_reader *reader, const cJSON *record)
 {
     int format = field_integer(reader, member(record, "format"), 1, "the format");
     if (format > RUNFILE_FORMAT) {
@@ -34,7 +34,7 @@ static void read_header(struct reader *reader, const cJSON *record)
 
 static void read_interval(struct reading *reading, const cJSON *record)
 {
-    struct reader *reader = &reading->reader;
+    struct runfile_reader *reader = &reading->reader;
     const cJSON *values = member(record, "values");
     int32_t group = field_reference(reader, member(record, "group"), &reader->groups, "a group");
     double end = (double)field_number(reader, member(record, "end"), "an interval's end");
@@ -49,7 +49,7 @@ static void read_interval(struct reading *reading, const cJSON *record)
         field_values(reader, values, interval->values, reading->waiting.place_count * count);
 }
 
-static void read_row(struct reader *reader, struct result_place *place, const cJSON *item)
+static void read_row(struct runfile_reader *reader, struct result_place *place, const cJSON *item)
 {
     const cJSON *field = field_elements(reader, item, "a row");
     int32_t path = field_reference(reader, next_element(&field), &reader->paths, "a row's path");
@@ -69,7 +69,8 @@ static void read_row(struct reader *reader, struct result_place *place, const cJ
     }
 }
 
-static void read_user_event(struct reader *reader, struct result_place *place, const cJSON *item)
+static void read_user_event(struct runfile_reader *reader, struct result_place *place,
+                            const cJSON *item)
 {
     const cJSON *field = field_elements(reader, item, "a user event");
     struct result_user_event *event = ARRAY_APPEND(place->user_events, place->user_event_count);
@@ -82,7 +83,8 @@ static void read_user_event(struct reader *reader, struct result_place *place, c
         *numbers[i] = (double)field_number(reader, next_element(&field), "a user event's value");
 }
 
-static void read_place(struct reader *reader, struct result_rank *rank, const cJSON *definition)
+static void read_place(struct runfile_reader *reader, struct result_rank *rank,
+                       const cJSON *definition)
 {
     int kind = field_word(reader, member(definition, "kind"), PLACE_KIND_WORDS, "a place's kind");
     int cpu = field_integer(reader, member(definition, "cpu"), RESULT_NONE, "a place's CPU");
@@ -99,7 +101,7 @@ static void read_place(struct reader *reader, struct result_rank *rank, const cJ
         read_user_event(reader, place, item);
 }
 
-static void read_message(struct reader *reader, struct result_rank *rank, const cJSON *item)
+static void read_message(struct runfile_reader *reader, struct result_rank *rank, const cJSON *item)
 {
     const cJSON *field = field_elements(reader, item, "a message");
     struct result_message *message = ARRAY_APPEND(rank->messages, rank->message_count);
@@ -110,7 +112,7 @@ static void read_message(struct reader *reader, struct result_rank *rank, const 
     message->bytes = field_count(reader, field, "a message's bytes");
 }
 
-static void fill_rank(struct reader *reader, struct result_rank *rank, const cJSON *record)
+static void fill_rank(struct runfile_reader *reader, struct result_rank *rank, const cJSON *record)
 {
     rank->repeat = field_integer(reader, member(record, "repeat"), 0, "repeat");
     rank->exit_status =
@@ -128,7 +130,7 @@ static void fill_rank(struct reader *reader, struct result_rank *rank, const cJS
 
 static void read_rank(struct reading *reading, const cJSON *record)
 {
-    struct reader *reader = &reading->reader;
+    struct runfile_reader *reader = &reading->reader;
     int number = field_integer(reader, member(record, "rank"), 0, "the rank");
     const char *host = field_text(reader, member(record, "host"), "the host");
     int32_t machine =
@@ -156,7 +158,7 @@ static void read_record(struct reading *reading, const cJSON *record)
 {
     static const char *const kinds[] = {"header", "interval", "rank", "end", NULL};
     enum { HEADER, INTERVAL, RANK, END };
-    struct reader *reader = &reading->reader;
+    struct runfile_reader *reader = &reading->reader;
     int kind = field_word(reader, member(record, "record"), kinds, "the kind of record");
     if ((kind == HEADER) != (reading->line == 1))
         reader_reject(reader, "the header");
@@ -217,7 +219,7 @@ int runfile_read(struct result *result, FILE *in, const char *name, runfile_visi
                  void *context, struct error *err)
 {
     struct reading reading = {{.result = result, .err = err}, .visit = visit, .context = context};
-    struct reader *reader = &reading.reader;
+    struct runfile_reader *reader = &reading.reader;
     char *line = NULL;
     size_t room = 0;
     while (!reading.ended && !reader->failed) {

@@ -1,4 +1,4 @@
-/* How the run file spells the model's enumerations. Private to its writer and reader. */
+/* How run files, and the page after them, spell the model's enumerations. */
 #ifndef RESULT_RUNFILE_WORDS_H
 #define RESULT_RUNFILE_WORDS_H
 
@@ -9,6 +9,14 @@ static const char *const REGION_KIND_WORDS[] = {
     [REGION_MARKER] = "marker",
     [REGION_FUNCTION] = "function",
     [REGION_SAMPLE] = "sample",
+    NULL,
+};
+
+static const char *const NOTE_CODE_WORDS[] = {
+    [NOTE_FREE_TEXT] = "text",
+    [NOTE_CUT_SHORT] = "cut short",
+    [NOTE_ESTIMATE] = "estimate",
+    [NOTE_ABSENCE] = "absence",
     NULL,
 };
 

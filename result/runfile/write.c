@@ -1,178 +1,183 @@
-#include "base/escape.h"
 #include "base/number.h"
 #include "base/output.h"
 #include "config.h"
 #include "result/runfile.h"
 #include "result/runfile/words.h"
 
-#include <inttypes.h>
-
 /* Most JSON readers hold numbers as doubles, so larger counts are strings of digits. */
 static const long double LARGEST_PLAIN_COUNT = 1e15L;
 
-static void write_number(FILE *out, long double number)
+static void write_number(struct json *json, const char *key, long double number)
 {
-    if (!isfinite((double)number))
-        fputs("null", out);
-    else if (fabsl(number) >= LARGEST_PLAIN_COUNT)
-        fprintf(out, "\"%.0Lf\"", number);
-    else if (number == (long long)number)
-        fprintf(out, "%lld", (long long)number);
+    if (isfinite((double)number) && fabsl(number) >= LARGEST_PLAIN_COUNT)
+        fprintf(json_value(json, key), "\"%.0Lf\"", number);
     else
-        fprintf(out, "%.15g", (double)number);
+        json_number(json, key, number);
 }
 
-static void write_numbers(FILE *out, const long double *numbers, size_t count)
+/* Opens an array, and writes these numbers into it. */
+static void open_with(struct json *json, const long double *numbers, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (i)
-            putc(',', out);
-        write_number(out, numbers[i]);
+    json_open(json, NULL, '[');
+    for (size_t i = 0; i < count; i++)
+        write_number(json, NULL, numbers[i]);
+}
+
+#define OPEN_WITH(json, ...)                                                                       \
+    open_with(json, (const long double[]){__VA_ARGS__},                                            \
+              sizeof((const long double[]){__VA_ARGS__}) / sizeof(long double))
+#define WRITE_ARRAY(json, ...) (OPEN_WITH(json, __VA_ARGS__), json_close(json, ']'))
+
+static void write_flag(struct json *json, const char *key, bool flag)
+{
+    json_raw(json, key, flag ? "true" : "false");
+}
+
+static void write_value(struct json *json, const struct value *value)
+{
+    if (value->state == VALUE_MEASURED && value->coverage == 1 && !value->unit &&
+        value->span == 0) {
+        write_number(json, NULL, value->number);
+        return;
     }
-}
-
-#define WRITE_NUMBERS(out, ...)                                                                    \
-    write_numbers(out, (const long double[]){__VA_ARGS__},                                         \
-                  sizeof((const long double[]){__VA_ARGS__}) / sizeof(long double))
-
-/* Writes `before`, which is JSON, and then a string. */
-static void write_string(FILE *out, const char *before, const char *text)
-{
-    fputs(before, out);
-    escape_json(out, text);
-}
-
-static void write_strings(FILE *out, const char *key, const struct strlist *list)
-{
-    fprintf(out, ",\"%s\":[", key);
-    for (size_t i = 0; i < list->count; i++)
-        write_string(out, i ? "," : "", list->items[i]);
-    putc(']', out);
-}
-
-static void write_value(FILE *out, const struct value *value)
-{
+    json_open(json, NULL, '{');
     if (value->state == VALUE_ELSEWHERE) {
-        fprintf(out, "{\"elsewhere\":%d}", value->unit);
+        json_integer(json, "elsewhere", value->unit);
     } else if (value->state == VALUE_ABSENT) {
-        fprintf(out, "{\"absent\":%d", value->reason);
+        json_integer(json, "absent", value->reason);
         if (value->unit)
-            fprintf(out, ",\"unit\":%d", value->unit);
-        putc('}', out);
-    } else if (value->coverage == 1 && !value->unit && value->span == 0) {
-        write_number(out, value->number);
+            json_integer(json, "unit", value->unit);
     } else {
-        fputs("{\"value\":", out);
-        write_number(out, value->number);
-        fprintf(out, ",\"coverage\":%.7g,\"unit\":%d", value->coverage, value->unit);
+        write_number(json, "value", value->number);
+        fprintf(json_value(json, "coverage"), "%.7g", value->coverage);
+        json_integer(json, "unit", value->unit);
         if (value->span != 0)
-            fprintf(out, ",\"span\":%.9g", value->span);
-        putc('}', out);
+            fprintf(json_value(json, "span"), "%.9g", value->span);
     }
+    json_close(json, '}');
 }
 
-static void write_values(FILE *out, const struct value *values, size_t count)
+static void write_values(struct json *json, const char *key, const struct value *values,
+                         size_t count)
 {
-    putc('[', out);
-    for (size_t i = 0; i < count; i++) {
-        if (i)
-            putc(',', out);
-        write_value(out, &values[i]);
+    json_open(json, key, '[');
+    for (size_t i = 0; i < count; i++)
+        write_value(json, &values[i]);
+    json_close(json, ']');
+}
+
+static void write_text(struct json *json, const struct result *result, size_t number)
+{
+    json_text(json, NULL, result_string(result, (int32_t)number));
+}
+
+void runfile_write_notes(struct json *json, const struct result *result, size_t first)
+{
+    if (first >= result->notes.count)
+        return;
+    json_texts(json, "notes",
+               &(struct strlist){result->notes.items + first, result->notes.count - first});
+    json_open(json, "note_codes", '[');
+    for (size_t i = first; i < result->notes.count; i++) {
+        struct result_note note = result_note_at(result, i);
+        json_open(json, NULL, '[');
+        json_text(json, NULL, NOTE_CODE_WORDS[note.code]);
+        if (note.code == NOTE_ABSENCE)
+            write_text(json, result, note.reason);
+        json_close(json, ']');
     }
-    putc(']', out);
+    json_close(json, ']');
 }
 
-static void write_text(FILE *out, const struct result *result, size_t number)
-{
-    escape_json(out, result_string(result, (int32_t)number));
-}
-
-static void write_note(FILE *out, const struct result *result, size_t number)
-{
-    escape_json(out, result->notes.items[number]);
-}
-
-void runfile_write_machine(FILE *out, const struct result *result, size_t number)
+void runfile_write_machine(struct json *json, const struct result *result, size_t number)
 {
     const struct result_machine *machine = &result->machines[number];
-    write_string(out, "{\"cpu_name\":", machine->cpu_name);
-    write_string(out, ",\"cpu_type\":", machine->cpu_type);
-    write_string(out, ",\"architecture\":", machine->architecture);
-    fprintf(out, ",\"clock_hz\":%.0f,\"sockets\":%d,\"numa_domains\":%d,\"cpus\":[",
-            machine->clock_hz, machine->sockets, machine->numa_domains);
+    json_open(json, NULL, '{');
+    json_text(json, "cpu_name", machine->cpu_name);
+    json_text(json, "cpu_type", machine->cpu_type);
+    json_text(json, "architecture", machine->architecture);
+    json_number(json, "clock_hz", rint(machine->clock_hz));
+    json_integer(json, "sockets", machine->sockets);
+    json_integer(json, "numa_domains", machine->numa_domains);
+    json_open(json, "cpus", '[');
     for (size_t i = 0; i < machine->cpu_count; i++) {
         const struct result_cpu *cpu = &machine->cpus[i];
-        fprintf(out, "%s[%d,%d,%d,%d,%d,%d]", i ? "," : "", cpu->id, cpu->core, cpu->die, cpu->llc,
-                cpu->numa, cpu->socket);
+        WRITE_ARRAY(json, cpu->id, cpu->core, cpu->die, cpu->llc, cpu->numa, cpu->socket);
     }
-    fputs("]}", out);
+    json_close(json, ']');
+    json_close(json, '}');
 }
 
-void runfile_write_group(FILE *out, const struct result *result, size_t number)
+void runfile_write_group(struct json *json, const struct result *result, size_t number)
 {
     const struct result_group *group = &result->groups[number];
-    write_string(out, "{\"name\":", group->name);
-    fputs(",\"events\":[", out);
+    json_open(json, NULL, '{');
+    json_text(json, "name", group->name);
+    json_open(json, "events", '[');
     for (size_t i = 0; i < group->event_count; i++) {
-        write_string(out, i ? ",[" : "[", group->events[i].name);
-        write_string(out, ",", group->events[i].counter);
-        fputs(group->events[i].shared ? ",true" : ",false", out);
+        json_open(json, NULL, '[');
+        json_text(json, NULL, group->events[i].name);
+        json_text(json, NULL, group->events[i].counter);
+        write_flag(json, NULL, group->events[i].shared);
         if (group->events[i].share_of)
-            fprintf(out, ",%d", group->events[i].share_of);
-        putc(']', out);
+            json_integer(json, NULL, group->events[i].share_of);
+        json_close(json, ']');
     }
-    fputs("],\"metrics\":[", out);
+    json_close(json, ']');
+    json_open(json, "metrics", '[');
     for (size_t i = 0; i < group->metric_count; i++) {
-        write_string(out, i ? ",[" : "[", group->metrics[i].name);
-        write_string(out, ",", group->metrics[i].formula);
-        putc(']', out);
+        json_open(json, NULL, '[');
+        json_text(json, NULL, group->metrics[i].name);
+        json_text(json, NULL, group->metrics[i].formula);
+        if (*group->metrics[i].words)
+            json_text(json, NULL, group->metrics[i].words);
+        json_close(json, ']');
     }
-    fputs("]}", out);
+    json_close(json, ']');
+    json_close(json, '}');
 }
 
-static void write_region(FILE *out, const struct result *result, size_t number)
+static void write_region(struct json *json, const struct result *result, size_t number)
 {
     const struct result_region *region = &result->regions[number];
-    write_string(out, "[", region->name);
-    write_string(out, ",", REGION_KIND_WORDS[region->kind]);
-    write_string(out, ",", region->file);
-    fprintf(out, ",%d", region->line);
-    write_string(out, ",", region->label);
-    putc(']', out);
+    json_open(json, NULL, '[');
+    json_text(json, NULL, region->name);
+    json_text(json, NULL, REGION_KIND_WORDS[region->kind]);
+    json_text(json, NULL, region->file);
+    json_integer(json, NULL, region->line);
+    json_text(json, NULL, region->label);
+    json_close(json, ']');
 }
 
-static void write_path(FILE *out, const struct result *result, size_t number)
+static void write_path(struct json *json, const struct result *result, size_t number)
 {
-    fprintf(out, "[%d,%d]", result->paths[number].parent, result->paths[number].region);
+    WRITE_ARRAY(json, result->paths[number].parent, result->paths[number].region);
 }
 
-static void write_ceiling(FILE *out, const struct result *result, size_t number)
+static void write_ceiling(struct json *json, const struct result *result, size_t number)
 {
     const struct result_ceiling *ceiling = &result->ceilings[number];
-    write_string(out, "{\"name\":", result_string(result, ceiling->name));
-    write_string(out, ",\"kernel\":", result_string(result, ceiling->kernel));
-    fprintf(out,
-            ",\"bandwidth\":%s,\"cpu_count\":%d,\"rate\":", ceiling->bandwidth ? "true" : "false",
-            ceiling->cpu_count);
-    write_number(out, ceiling->rate);
-    putc('}', out);
+    json_open(json, NULL, '{');
+    json_text(json, "name", result_string(result, ceiling->name));
+    json_text(json, "kernel", result_string(result, ceiling->kernel));
+    write_flag(json, "bandwidth", ceiling->bandwidth);
+    json_integer(json, "cpu_count", ceiling->cpu_count);
+    write_number(json, "rate", ceiling->rate);
+    json_close(json, '}');
 }
 
 static void write_new(struct runfile_writer *writer, const char *key, size_t *written, size_t count,
-                      void (*write)(FILE *, const struct result *, size_t))
+                      void (*write)(struct json *, const struct result *, size_t))
 {
     if (*written == count)
         return;
-    fprintf(writer->out, ",\"%s\":", key);
-    for (char before = '['; *written < count; before = ',') {
-        putc(before, writer->out);
-        write(writer->out, writer->result, (*written)++);
-    }
-    putc(']', writer->out);
+    json_open(&writer->json, key, '[');
+    while (*written < count)
+        write(&writer->json, writer->result, (*written)++);
+    json_close(&writer->json, ']');
 }
 
-/* Adds the definitions that the file lacks so far. Then ends the record, and leaves the C locale.
- */
+/* Adds the definitions that the file lacks so far, ends the record, and leaves the C locale. */
 static void end_record(struct runfile_writer *writer, locale_t outer)
 {
     const struct result *result = writer->result;
@@ -182,26 +187,29 @@ static void end_record(struct runfile_writer *writer, locale_t outer)
     write_new(writer, "regions", &writer->regions, result->region_count, write_region);
     write_new(writer, "paths", &writer->paths, result->path_count, write_path);
     write_new(writer, "ceilings", &writer->ceilings, result->ceiling_count, write_ceiling);
-    write_new(writer, "notes", &writer->notes, result->notes.count, write_note);
-    fputs("}\n", writer->out);
+    runfile_write_notes(&writer->json, result, writer->notes);
+    writer->notes = result->notes.count;
+    json_finish(&writer->json);
     uselocale(outer);
 }
 
 /* Enters the C locale, and returns the one to go back to. */
 static locale_t begin_record(struct runfile_writer *writer, const char *kind)
 {
-    fprintf(writer->out, "{\"record\":\"%s\"", kind);
+    json_open(&writer->json, NULL, '{');
+    json_text(&writer->json, "record", kind);
     return uselocale(number_locale());
 }
 
 void runfile_begin(struct runfile_writer *writer, const struct result *result, FILE *out)
 {
-    *writer = (struct runfile_writer){.result = result, .out = out};
+    *writer = (struct runfile_writer){result, {out}};
     locale_t outer = begin_record(writer, "header");
-    fprintf(out,
-            ",\"format\":%d,\"producer\":\"%s\",\"start_time\":%" PRId64 ",\"expected_ranks\":%d",
-            RUNFILE_FORMAT, PACKAGE_STRING, result->start_time, result->expected_ranks);
-    write_strings(out, "command", &result->command);
+    json_integer(&writer->json, "format", RUNFILE_FORMAT);
+    json_text(&writer->json, "producer", PACKAGE_STRING);
+    json_integer(&writer->json, "start_time", result->start_time);
+    json_integer(&writer->json, "expected_ranks", result->expected_ranks);
+    json_texts(&writer->json, "command", &result->command);
     end_record(writer, outer);
 }
 
@@ -210,74 +218,67 @@ void runfile_write_intervals(struct runfile_writer *writer, const struct result_
     for (size_t i = 0; i < rank->interval_count; i++) {
         const struct result_interval *interval = &rank->intervals[i];
         locale_t outer = begin_record(writer, "interval");
-        fprintf(writer->out, ",\"end\":%.15g,\"group\":%d,\"values\":", interval->end,
-                interval->group);
-        write_values(writer->out, interval->values,
+        json_number(&writer->json, "end", interval->end);
+        json_integer(&writer->json, "group", interval->group);
+        write_values(&writer->json, "values", interval->values,
                      rank->place_count * result_value_count(writer->result, interval->group));
         end_record(writer, outer);
     }
 }
 
-static void write_row(FILE *out, const struct result *result, const struct result_row *row)
+static void write_row(struct json *json, const struct result *result, const struct result_row *row)
 {
     size_t count = result_value_count(result, row->group);
-    fprintf(out, "[%d,%d,%u,", row->path, row->group, row->flags);
-    WRITE_NUMBERS(out, row->calls, row->untimed_calls);
-    putc(',', out);
-    write_values(out, row->values, count);
+    OPEN_WITH(json, row->path, row->group, row->flags, row->calls, row->untimed_calls);
+    write_values(json, NULL, row->values, count);
     if (row->exclusive) {
-        putc(',', out);
-        write_number(out, row->child_calls);
-        putc(',', out);
-        write_values(out, row->exclusive, count);
+        write_number(json, NULL, row->child_calls);
+        write_values(json, NULL, row->exclusive, count);
     }
-    putc(']', out);
+    json_close(json, ']');
 }
 
-static void write_place(FILE *out, const struct result *result, const struct result_place *place)
+static void write_place(struct json *json, const struct result *result,
+                        const struct result_place *place)
 {
-    fprintf(out, "{\"kind\":\"%s\",\"cpu\":%d,\"thread\":%d,\"partial_paths\":%s,\"rows\":[",
-            PLACE_KIND_WORDS[place->kind], place->cpu, place->thread,
-            place->partial_paths ? "true" : "false");
-    for (size_t i = 0; i < place->row_count; i++) {
-        if (i)
-            putc(',', out);
-        write_row(out, result, &place->rows[i]);
-    }
-    fputs("],\"user_events\":[", out);
+    json_open(json, NULL, '{');
+    json_text(json, "kind", PLACE_KIND_WORDS[place->kind]);
+    json_integer(json, "cpu", place->cpu);
+    json_integer(json, "thread", place->thread);
+    write_flag(json, "partial_paths", place->partial_paths);
+    json_open(json, "rows", '[');
+    for (size_t i = 0; i < place->row_count; i++)
+        write_row(json, result, &place->rows[i]);
+    json_close(json, ']');
+    json_open(json, "user_events", '[');
     for (size_t i = 0; i < place->user_event_count; i++) {
         const struct result_user_event *event = &place->user_events[i];
-        fputs(i ? ",[" : "[", out);
-        WRITE_NUMBERS(out, event->name, event->count, event->minimum, event->maximum, event->sum,
-                      event->sum_of_squares);
-        putc(']', out);
+        WRITE_ARRAY(json, event->name, event->count, event->minimum, event->maximum, event->sum,
+                    event->sum_of_squares);
     }
-    fputs("]}", out);
+    json_close(json, ']');
+    json_close(json, '}');
 }
 
 void runfile_write_rank(struct runfile_writer *writer, const struct result_rank *rank)
 {
-    FILE *out = writer->out;
+    struct json *json = &writer->json;
     runfile_write_intervals(writer, rank);
     locale_t outer = begin_record(writer, "rank");
-    fprintf(out, ",\"rank\":%d,\"repeat\":%d,\"machine\":%d,\"exit_status\":%d", rank->rank,
-            rank->repeat, rank->machine, rank->exit_status);
-    write_string(out, ",\"host\":", result_string(writer->result, rank->host));
-    write_strings(out, "metadata", &rank->metadata);
-    fputs(",\"places\":[", out);
-    for (size_t i = 0; i < rank->place_count; i++) {
-        if (i)
-            putc(',', out);
-        write_place(out, writer->result, &rank->places[i]);
-    }
-    fputs("],\"messages\":[", out);
-    for (size_t i = 0; i < rank->message_count; i++) {
-        fputs(i ? ",[" : "[", out);
-        WRITE_NUMBERS(out, rank->messages[i].peer, rank->messages[i].count,
-                      rank->messages[i].bytes);
-        putc(']', out);
-    }
-    putc(']', out);
+    json_integer(json, "rank", rank->rank);
+    json_integer(json, "repeat", rank->repeat);
+    json_integer(json, "machine", rank->machine);
+    json_integer(json, "exit_status", rank->exit_status);
+    json_text(json, "host", result_string(writer->result, rank->host));
+    json_texts(json, "metadata", &rank->metadata);
+    json_open(json, "places", '[');
+    for (size_t i = 0; i < rank->place_count; i++)
+        write_place(json, writer->result, &rank->places[i]);
+    json_close(json, ']');
+    json_open(json, "messages", '[');
+    for (size_t i = 0; i < rank->message_count; i++)
+        WRITE_ARRAY(json, rank->messages[i].peer, rank->messages[i].count, rank->messages[i].bytes);
+    json_close(json, ']');
     writer->ranks++;
     end_record(writer, outer);
 }
@@ -285,7 +286,7 @@ void runfile_write_rank(struct runfile_writer *writer, const struct result_rank 
 void runfile_end(struct runfile_writer *writer)
 {
     locale_t outer = begin_record(writer, "end");
-    fprintf(writer->out, ",\"ranks\":%zu", writer->ranks);
+    json_integer(&writer->json, "ranks", (int64_t)writer->ranks);
     end_record(writer, outer);
 }
 

@@ -3,8 +3,8 @@
 #define RESULT_TAU_FILE_H
 
 #include "base/keyset.h"
-#include "base/strlist.h"
 #include "base/textfile.h"
+#include "result/result.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -19,8 +19,6 @@ enum { TAU_FILE_LIMIT = 1 << 30 };
 
 /* With a metric's name after it, this key of metadata gives the coverage of an estimate. */
 #define TAU_ESTIMATE_KEY "Estimate Coverage of "
-/* Follows the metric's name. */
-#define TAU_ESTIMATE_NOTE " is an estimate: its counters took turns with others, and were scaled up"
 
 /* The key of metadata that marks a process which left functions open, and what readers then say. */
 #define TAU_CUT_SHORT_KEY "Cut Short"
@@ -81,7 +79,9 @@ int tau_file_metadata(const struct tau_file *file, struct strlist *pairs, struct
 float tau_file_coverage(const struct tau_file *file);
 
 /* Adds the notes that a read file's metadata call for. */
-void tau_file_add_notes(const struct tau_file *file, struct strlist *notes);
+void tau_file_add_notes(const struct tau_file *file, struct result *result);
+void tau_note_estimate(struct result *result, const char *metric);
+void tau_note_cut_short(struct result *result);
 
 /* The format has no word for "absent", so a timer without a value is left out. */
 void tau_file_write(const struct tau_file *file, const struct strlist *metadata, FILE *out);

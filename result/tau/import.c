@@ -1,13 +1,13 @@
 #include "result/tau/import.h"
 
-#include "base/array.h"
+#include "base/keyed.h"
 #include "result/tau/name.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct thread {
+struct imported_thread {
     struct tau_import *import;
     struct result_place *place;
     int32_t group;
@@ -36,19 +36,19 @@ static bool take_mark(const char *name, size_t *length, const char *mark)
     return true;
 }
 
-static int32_t remember(struct thread *thread, const char *name, size_t length, int32_t path)
+static int32_t remember(struct imported_thread *thread, const char *name, size_t length,
+                        int32_t path)
 {
     struct tau_import *import = thread->import;
     if (path < 0)
         return -1;
-    int32_t *slot = ARRAY_APPEND(import->paths, import->path_count);
-    if (!slot || keyset_add(&import->names, name, length) < 0)
-        return error_no_memory(thread->err);
-    return *slot = path;
+    int32_t *slot = KEYED_BYTES(&import->names, name, length, import->paths, import->path_count);
+    return slot ? *slot = path : error_no_memory(thread->err);
 }
 
 /* The top-level path of one timer. */
-static int32_t frame_of(struct thread *thread, const char *name, size_t length, const char *label)
+static int32_t frame_of(struct imported_thread *thread, const char *name, size_t length,
+                        const char *label)
 {
     struct tau_import *import = thread->import;
     long known = keyset_find(&import->names, name, length);
@@ -66,7 +66,8 @@ static int32_t frame_of(struct thread *thread, const char *name, size_t length, 
                                : result_path(import->result, RESULT_NONE, number, thread->err));
 }
 
-static int32_t path_of(struct thread *thread, const char *name, size_t length, const char *label)
+static int32_t path_of(struct imported_thread *thread, const char *name, size_t length,
+                       const char *label)
 {
     struct result *result = thread->import->result;
     const char *end = name + length;
@@ -94,7 +95,7 @@ static void add_number(struct value *value, double number, long double scale)
 }
 
 /* The calls are the same in each metric's file, so they are taken from the first. */
-static int add_timer(struct thread *thread, const struct tau_timer *timer, size_t value,
+static int add_timer(struct imported_thread *thread, const struct tau_timer *timer, size_t value,
                      bool with_calls)
 {
     struct result_place *place = thread->place;
@@ -128,7 +129,7 @@ static int add_timer(struct thread *thread, const struct tau_timer *timer, size_
 }
 
 /* Flat rows come first, because only they tell a timer's group. */
-static int add_timers(struct thread *thread, const struct tau_file *file, size_t value,
+static int add_timers(struct imported_thread *thread, const struct tau_file *file, size_t value,
                       bool with_calls)
 {
     for (int paths = 0; paths < 2; paths++)
@@ -143,7 +144,8 @@ static int add_timers(struct thread *thread, const struct tau_file *file, size_t
     return 0;
 }
 
-static int add_events(struct thread *thread, struct result_rank *rank, const struct tau_file *file)
+static int add_events(struct imported_thread *thread, struct result_rank *rank,
+                      const struct tau_file *file)
 {
     struct result_place *place = thread->place;
     for (size_t i = 0; i < file->event_count; i++) {
@@ -155,7 +157,8 @@ static int add_events(struct thread *thread, struct result_rank *rank, const str
         *slot = (struct result_user_event){
             name,           count_of(event->count),     event->minimum,
             event->maximum, event->mean * event->count, event->sum_of_squares};
-        if (result_add_traffic(rank, event->name, slot->count, slot->sum, thread->err) < 0)
+        if (result_add_traffic(rank, tau_parse_peer(event->name), slot->count, slot->sum,
+                               thread->err) < 0)
             return -1;
     }
     return 0;
@@ -217,8 +220,8 @@ int tau_import_thread(struct tau_import *import, struct tau_id id, bool starts_r
 {
     struct result *result = import->result;
     size_t time = find_time(files, file_count);
-    struct thread thread = {import, .group = define_group(result, files, file_count, time, err),
-                            .err = err};
+    struct imported_thread thread = {
+        import, .group = define_group(result, files, file_count, time, err), .err = err};
     if (thread.group < 0 || (starts_rank && add_rank(result, id.node, files, err) < 0))
         return -1;
     struct result_rank *rank = &result->ranks[result->rank_count - 1];
@@ -230,7 +233,7 @@ int tau_import_thread(struct tau_import *import, struct tau_id id, bool starts_r
         return -1;
     thread.place->partial_paths = true;
     for (size_t i = 0; i < file_count; i++)
-        tau_file_add_notes(&files[i], &result->notes);
+        tau_file_add_notes(&files[i], result);
     int status = add_events(&thread, rank, files);
     for (size_t i = 0; i < file_count && status == 0; i++)
         status = add_timers(&thread, &files[i], i == time ? ROW_TIME : ROW_EVENTS + i - (i > time),

@@ -70,12 +70,24 @@ float tau_file_coverage(const struct tau_file *file)
     return coverage >= 0 && coverage < 1 ? (float)coverage : 1;
 }
 
-void tau_file_add_notes(const struct tau_file *file, struct strlist *notes)
+void tau_note_estimate(struct result *result, const char *metric)
+{
+    result_add_note(result, (struct result_note){NOTE_ESTIMATE},
+                    "%s is an estimate: its counters took turns with others, and were scaled up",
+                    metric);
+}
+
+void tau_note_cut_short(struct result *result)
+{
+    result_add_note(result, (struct result_note){NOTE_CUT_SHORT}, TAU_CUT_SHORT_NOTE);
+}
+
+void tau_file_add_notes(const struct tau_file *file, struct result *result)
 {
     if (tau_file_coverage(file) < 1)
-        strlist_add_once(notes, "%s" TAU_ESTIMATE_NOTE, file->metric);
+        tau_note_estimate(result, file->metric);
     if (strstr(file->metadata, "<name>" TAU_CUT_SHORT_KEY "</name>"))
-        strlist_add_once(notes, TAU_CUT_SHORT_NOTE);
+        tau_note_cut_short(result);
 }
 
 const char *tau_metadata_value(const struct strlist *pairs, const char *key)

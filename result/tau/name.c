@@ -1,5 +1,6 @@
 #include "result/tau/name.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,4 +30,13 @@ struct result_region tau_parse_name(char *name)
     region.line = (int)strtol(line + strlen("} {"), NULL, 10);
     *file = *line = '\0';
     return region;
+}
+
+int tau_parse_peer(const char *name)
+{
+    char *end;
+    if (!starts_with(name, RESULT_TRAFFIC_EVENT))
+        return RESULT_NONE;
+    long peer = strtol(name + strlen(RESULT_TRAFFIC_EVENT), &end, 10);
+    return end[strspn(end, " ")] || peer < 0 || peer > INT_MAX ? RESULT_NONE : (int)peer;
 }

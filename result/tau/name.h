@@ -17,4 +17,7 @@ void tau_write_name(FILE *out, const struct result_region *region);
 /* The reverse, without the label. It cuts `name` into the region's strings. */
 struct result_region tau_parse_name(char *name);
 
+/* The rank that a user event of this name counts the messages to, or RESULT_NONE. */
+int tau_parse_peer(const char *name);
+
 #endif

@@ -2,8 +2,9 @@
 #include "bench/validate/expectation.h"
 #include "tests/support/unit.h"
 
-static const struct result_event events[] = {{"CPU_CYCLES", "PMC0"}};
-static const struct result_metric evictions[] = {{"L3 evict data volume [GBytes]", "PMC0"}};
+static const struct result_event events[] = {{"CPU_CYCLES", "PMC0", .role = ROLE_CYCLES}};
+static const struct result_metric evictions[] = {
+    {"Evicted", "PMC0", .meaning = {.role = ROLE_VOLUME, .subject = OF_L3, .flow = FLOW_OUT}}};
 static const struct result_group plain = {"G"}, full = {"G", events, 1, evictions, 1};
 
 /* In two seconds and 600 cycles. A tolerance of 0 stands for no expectation. */
@@ -14,7 +15,8 @@ static void expect(const char *name, const struct result_group *group, const cha
     struct known_run run = {.work = {.flops = 8e6, .instructions = 300, .branches = 30}, 2, 600};
     run.work.loaded_bytes = 4e9;
     run.work.stored_bytes = workload.kernel->stores * 4e9;
-    struct expectation expected = expectation_of(name, group, &workload, &run);
+    struct meaning meaning = meaning_of_metric(name, NULL);
+    struct expectation expected = expectation_of(&meaning, group, &workload, &run);
     ck_assert_msg(expected.tolerance == tolerance, "%s on %s", name, kernel);
     if (tolerance)
         ck_assert_double_eq_tol(expected.value, value, 1e-9);
@@ -62,6 +64,7 @@ START_TEST(traffic_by_level_and_direction)
     expect("L3 data volume [GBytes]", &full, "update", 3, 8, 0.1);
     expect("Memory bandwidth [MBytes/s]", &plain, "load", LEVEL_MEMORY, 2000, 0.1);
     expect("Memory bandwidth [MBytes/s]", &plain, "update", LEVEL_MEMORY, 4000, 0.1);
+    expect("Memory bandwidth [GBytes/s]", &plain, "load", LEVEL_MEMORY, 2, 0.1);
     expect("Memory write data volume [GBytes]", &plain, "update", LEVEL_MEMORY, 4, 0.1);
 }
 END_TEST

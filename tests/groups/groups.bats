@@ -10,7 +10,7 @@ setup() {
 
 # metrics ARCHITECTURE GROUP: their names, with ";" between them.
 metrics() {
-    sed -n '/^METRICS/,/^$/s/ [^ ]*$//p' "$SHIPPED/$1/$2.txt" | paste -sd';'
+    sed -n '/^#/d; /^METRICS/,/^$/s/ [^ ]*$//p' "$SHIPPED/$1/$2.txt" | paste -sd';'
 }
 
 # check SCRIPT ARGUMENT...: one of the checks on paper.
@@ -257,4 +257,14 @@ END
 @test "no group or part is repeated between architectures" {
     run -0 md5sum "$SOURCE_DIR"/groups/*/*.{group,part}
     [ -z "$(sort <<<"$output" | uniq -Dw32)" ]
+}
+
+@test "a faulty or misplaced meaning is refused with its line" {
+    cd "$BATS_TEST_TMPDIR"
+    printf '%s\n' EVENTSET 'SW0 PAGE_FAULTS' METRICS 'Faults SW0' '#@meaning fewer' >MINE.txt
+    run -1 likwid-perfctr -g MINE.txt true
+    contains "$output" "MINE.txt:5: 'fewer' is no direction, role or [unit]"
+    printf '%s\n' EVENTSET 'SW0 PAGE_FAULTS' METRICS '#@meaning less' 'Faults SW0' >MINE.txt
+    run -1 likwid-perfctr -g MINE.txt true
+    contains "$output" "MINE.txt:4: a line '#@meaning' must follow its metric"
 }

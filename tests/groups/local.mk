@@ -1,6 +1,7 @@
 UNIT_TESTS += tests/groups/unit
 tests_groups_unit_SOURCES = tests/groups/test_metrics.c tests/groups/test_models.c \
-	tests/groups/test_hybrid.c tests/groups/test_weights.c tests/events/resolve.c
+	tests/groups/test_hybrid.c tests/groups/test_weights.c tests/groups/test_meanings.c \
+	tests/events/resolve.c
 tests_groups_unit_LDADD = $(EVENTS_LIBS) $(TOPOLOGY_LIBS) $(BASE_LIBS) $(UNIT_LIBS)
 
 COMMAND_TESTS += tests/groups/groups.bats

@@ -56,7 +56,8 @@ def read_group(path: Path, table: dict[tuple[str, str], Event]) -> Group:
                                           maxsplit=3, flags=re.MULTILINE)
     events = {counter: table[re.sub(r"\d+(C\d+)?$", "", counter), name]
               for counter, name in (line.split() for line in eventset.splitlines() if line)}
-    formulas = dict(line.rsplit(" ", 1) for line in metrics.splitlines() if line)
+    formulas = dict(line.rsplit(" ", 1) for line in metrics.splitlines()
+                    if line and not line.startswith("#"))
     return Group(path.parent.name, path.stem, events, formulas, long, table)
 
 

@@ -117,3 +117,26 @@ old.run new.run -o changes.folded|.html, .csv or .txt
 old.run new.run --higher-is-better|need --fail-above
 END
 }
+
+@test "the gate takes more used cycles for better, and fewer for worse" {
+    # The metric is the work over the time, so it is a sixth lower in new.run.
+    sed -i 's|DP \[MFLOP/s\]|Used cycles ratio [%]|' old.run new.run
+    local gate=(likwid-report --compare --metric 'Used cycles ratio' --fail-above 10%)
+    run -1 --separate-stderr "${gate[@]}" old.run new.run
+    contains "$stderr" "solve: Used cycles ratio [%] fell by 16.67%"
+    run --separate-stderr "${gate[@]}" new.run old.run
+    [[ $stderr != *solve* ]]
+}
+
+@test "the direction that a group file states is saved, and decides the verdict" {
+    local side
+    for side in 1 2; do
+        printf '%s\n' EVENTSET 'SW0 PAGE_FAULTS' METRICS "Score $side" '#@meaning more' \
+            "Wasted bandwidth $side" '#@meaning less' "Mix $side" '#@meaning neither' >MINE.txt
+        likwid-perfctr -g MINE.txt --save "$side.run" true
+    done
+    run -0 --separate-stderr likwid-report --compare -O 1.run 2.run
+    [ "$(change program Score <<<"$output")" = "+100.00 - better" ]
+    [ "$(change program 'Wasted bandwidth' <<<"$output")" = "+100.00 - worse" ]
+    [ "$(change program Mix <<<"$output")" = "+100.00 - more" ]
+}

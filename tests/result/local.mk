@@ -2,6 +2,7 @@ UNIT_TESTS += tests/result/unit
 tests_result_unit_SOURCES = \
 	tests/result/sample.c tests/result/sample.h \
 	tests/result/test_format_1.c \
+	tests/result/test_meaning.c \
 	tests/result/test_runfile.c \
 	tests/result/test_tau.c \
 	tests/result/test_totals.c

@@ -10,7 +10,7 @@ static struct error err;
 
 static char *file_of(struct result *result)
 {
-    char *text;
+    static char *text; /* GCC 12 takes what it points to for a local otherwise */
     size_t size;
     FILE *out = open_memstream(&text, &size);
     runfile_write(result, out);
@@ -137,6 +137,34 @@ START_TEST(a_damaged_file_is_refused_or_consistent)
 }
 END_TEST
 
-UNIT_SUITE("runfile", every_section_and_digit_comes_back, ranks_files_merge_by_what_they_define,
+START_TEST(notes_keep_their_codes_whatever_their_wording)
+{
+    struct result *result = sample_result();
+    strlist_add(&result->notes, "A not measured: a decoy");
+    result_note_absence(result, "B fehlt", "no sensor");
+    result_add_note(result, (struct result_note){NOTE_CUT_SHORT}, "abgebrochen");
+    char *text = file_of(result);
+    result = result_new();
+    result_reason(result, "a text that shifts the numbers");
+    ck_assert_int_eq(read_text(result, text, strlen(text)), 0);
+    ck_assert(result_note_at(result, 0).code == NOTE_FREE_TEXT);
+    ck_assert_str_eq(result_string(result, (int32_t)result_note_at(result, 1).reason), "no sensor");
+    ck_assert(result_note_at(result, 2).code == NOTE_CUT_SHORT);
+    result_free(result);
+
+    /* A file of an earlier release has only the wording. */
+    *strstr(text, "note_codes") = 'x';
+    result = result_new();
+    ck_assert_int_eq(read_text(result, text, strlen(text)), 0);
+    ck_assert(result_has_note(
+        result, (struct result_note){NOTE_ABSENCE, result_reason(result, "a decoy")}));
+    ck_assert(!result_has_note(result, (struct result_note){NOTE_CUT_SHORT}));
+    result_free(result);
+    free(text);
+}
+END_TEST
+
+UNIT_SUITE("runfile", notes_keep_their_codes_whatever_their_wording,
+           every_section_and_digit_comes_back, ranks_files_merge_by_what_they_define,
            no_part_of_a_file_passes_for_the_whole, a_newer_format_and_other_files_are_named_as_such,
            a_damaged_file_is_refused_or_consistent)

@@ -36,8 +36,14 @@ interface Region {
   kind: "program" | "marker" | "function" | "sample";
   file: string;
   line: number;
-  label: string;
+  role: "own" | "mpi" | "wait" | "ours" | "context";
 }
+
+/** What a metric stands for, in the words of result/meaning.c. "" is for not set. */
+type Meaning = { scale: number } & Record<
+  "direction" | "role" | "subject" | "flow" | "precision" | "vectors",
+  string
+>;
 
 interface Cpu {
   id: number;
@@ -100,14 +106,14 @@ interface Data {
   title: string;
   version: string;
   command: string[];
-  notes: string[];
+  notes: { text: string; reason?: string }[]; // a reason if it only tells why values are absent
   reportNotes: string[];
   metadata: string[]; // a key, its value, the next key...
   start: number;
   expectedRanks: number;
   repeats: number;
   machines: Machine[];
-  groups: { name: string; columns: string[]; counters: string[] }[];
+  groups: { name: string; columns: string[]; counters: string[]; meanings: Meaning[] }[];
   regions: Region[];
   paths: [parent: number, region: number][];
   ranks: { rank: number; repeat: number; host: string; machine: number; status: number }[];

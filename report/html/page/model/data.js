@@ -36,3 +36,6 @@ export function extent(values) {
   }
   return low <= high ? [low, high] : [NaN, NaN];
 }
+
+/** @param {Region} region */
+export const isInMpi = ({ role }) => role === "mpi" || role === "wait";

@@ -1,6 +1,6 @@
 // What follows from the numbers, and deserves the reader's attention.
 import { formatCount, formatList, formatPercent, formatTime, plural } from "../widgets/format.js";
-import { data, extent, range, sumOf } from "./data.js";
+import { data, extent, isInMpi, range, sumOf } from "./data.js";
 import { CALLS, FLAGS, TIME, eventColumns, hasNesting, hotRegions, summary } from "./entries.js";
 import { cpuTenants, placeName, placeNoun, rankCount, rankOf } from "./places.js";
 import { regionName, routineOfRegion } from "./routines.js";
@@ -44,9 +44,7 @@ function findImbalance() {
   const longest = extent(data.entries.map((entry) => summary(entry, "inclusive", TIME).maximum))[1];
   const seen = new Set();
   return data.entries
-    .filter(
-      ({ count, runs, region }) => count > runs && !data.regions[region].name.startsWith(".TAU "),
-    )
+    .filter(({ count, runs, region }) => count > runs && data.regions[region].role !== "ours")
     .map((entry) => ({ region: entry.region, ...summary(entry, "exclusive", TIME) }))
     .filter(
       ({ maximum, mean }) =>
@@ -117,7 +115,7 @@ function isTooShort(entry) {
 /** @returns {Finding[]} */
 function findHotSpots() {
   const total = sumOf(hotRegions.map(({ time }) => time));
-  const inMpi = hotRegions.filter(({ region }) => data.regions[region].name.startsWith("MPI_"));
+  const inMpi = hotRegions.filter(({ region }) => isInMpi(data.regions[region]));
   const mpiShare = sumOf(inMpi.map(({ time }) => time)) / total;
   const findings = [];
   if (hotRegions.length > 1 && hotRegions[0].time / total > NOTABLE_SHARE) {

@@ -1,6 +1,5 @@
 // The tree of call stacks, with the time in each.
 import { data } from "./data.js";
-import { samplePrefix } from "./names.js";
 import { routineOfRegion } from "./routines.js";
 import { valueAtPlace } from "./series.js";
 
@@ -27,10 +26,10 @@ export function buildFrames(place) {
   const distinct = new Map();
   data.paths.forEach(([parentPath, region], path) => {
     const parent = frames[parentPath] ?? root;
-    const { name, kind } = data.regions[region];
+    const { role, kind } = data.regions[region];
     // The samples on a routine's lines make one frame. A context only repeats its timer.
     const key = `${parent.path} ${kind === "sample" ? `routine ${routineOfRegion[region].id}` : region}`;
-    const frame = samplePrefix(name) === "[CONTEXT] " ? parent : distinct.get(key);
+    const frame = role === "context" ? parent : distinct.get(key);
     frames.push(frame ?? { path, region, parent, children: [], own: 0, time: 0 });
     if (!frame) distinct.set(key, frames[path]);
   });

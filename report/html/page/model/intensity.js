@@ -12,20 +12,18 @@ import { hostNames } from "./places.js";
  * @property {number} intensity FLOP a byte
  */
 
-const FLOP_METRIC = /^(DP|SP|HP|FP rate) \[MFLOP\/s\]$/;
-
 /**
- * The measured metrics of a region under all groups, all places taken as one.
+ * The measured metrics of a region under all groups, all places taken as one, in plain units.
  * @param {number} region
  * @param {Scope} scope
  */
 const metricsOfRegion = (region, scope) =>
   (entriesOfRegion.get(region) ?? []).flatMap((entry) =>
     metricColumns(entry.group)
-      .map((column) => ({
-        name: data.groups[entry.group].columns[column],
-        value: summary(entry, scope, column).whole,
-      }))
+      .map((column, metric) => {
+        const meaning = data.groups[entry.group].meanings[metric];
+        return { ...meaning, value: meaning.scale * summary(entry, scope, column).whole };
+      })
       .filter(({ value }) => value > 0),
   );
 
@@ -39,33 +37,34 @@ const metricsOfRegion = (region, scope) =>
 export function rooflinePoints(level, scope) {
   return [...entriesOfRegion.keys()].flatMap((region) => {
     const metrics = metricsOfRegion(region, scope);
-    const valueOf = (/** @type {string} */ wanted) =>
-      metrics.find(({ name }) => name === wanted)?.value ?? NaN;
+    const totalOf = (/** @type {string} */ role, /** @type {string} */ subject) =>
+      metrics.find((metric) => metric.role === role && metric.subject === subject && !metric.flow)
+        ?.value ?? NaN;
     const rates = groupBy(
-      metrics.filter(({ name }) => FLOP_METRIC.test(name)),
-      ({ name }) => /^[DSH]P/.exec(name)?.[0] ?? "",
+      metrics.filter(({ role, subject, vectors }) => role === "flops" && !subject && !vectors),
+      ({ precision }) => precision,
     );
     if (rates.size > 1) rates.delete("");
     const measured = [...rates].map(([precision, [{ value }]]) => ({
       precision,
       declared: false,
-      megaflops: value,
-      megabytes: valueOf(`${level} bandwidth [MBytes/s]`),
+      flops: value,
+      bytes: totalOf("bandwidth", level),
     }));
     const stated = {
       precision: "",
       declared: true,
-      megaflops: valueOf("Declared [MFLOP/s]"),
-      megabytes: valueOf("Declared bandwidth [MBytes/s]"),
+      flops: totalOf("flops", "declared"),
+      bytes: totalOf("bandwidth", "declared"),
     };
     return [...measured, stated]
-      .filter(({ megaflops, megabytes }) => megaflops > 0 && megabytes > 0)
-      .map(({ precision, declared, megaflops, megabytes }) => ({
+      .filter(({ flops, bytes }) => flops > 0 && bytes > 0)
+      .map(({ precision, declared, flops, bytes }) => ({
         region,
         precision,
         declared,
-        rate: (megaflops * 1e6) / hostNames.length,
-        intensity: megaflops / megabytes,
+        rate: flops / hostNames.length,
+        intensity: flops / bytes,
       }));
   });
 }

@@ -1,5 +1,5 @@
 // Joins measured regions and the routines of executables, so that a selection holds in all views.
-import { data, groupBy } from "./data.js";
+import { data, groupBy, isInMpi } from "./data.js";
 import { identifierOf, samplePrefix } from "./names.js";
 
 /**
@@ -76,7 +76,8 @@ function addProgram(program) {
 }
 
 /** @param {Region} region */
-function routineFor({ name: fullName, file, line, kind, label }) {
+function routineFor(region) {
+  const { name: fullName, file, line, kind } = region;
   const name = fullName.slice(samplePrefix(fullName).length);
   const fitsFile = (/** @type {Routine} */ routine) =>
     kind !== "marker" && (!file || !routine.file || baseName(routine.file) === baseName(file));
@@ -88,7 +89,7 @@ function routineFor({ name: fullName, file, line, kind, label }) {
     compiledRoutines
       .get(foldedIdentifier(name))
       ?.find((routine) => spelledOtherwise(routine) && fitsFile(routine)) ??
-    addRoutine({ name, file, line, lastLine: 0, library: /\bMPI\b/.test(label) })
+    addRoutine({ name, file, line, lastLine: 0, library: kind === "function" && isInMpi(region) })
   );
 }
 

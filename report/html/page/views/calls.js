@@ -1,7 +1,7 @@
 // One routine between its callers and its callees.
 import { data, extent } from "../model/data.js";
 import { regionTime } from "../model/entries.js";
-import { samplePrefix, shortName } from "../model/names.js";
+import { shortName } from "../model/names.js";
 import { placeNoun } from "../model/places.js";
 import { routines, sourcePosition } from "../model/routines.js";
 import { changeSettings, selectRoutine, state } from "../model/state.js";
@@ -21,11 +21,14 @@ const NODES_AT_ONCE = 40;
  * @param {Routine} routine
  */
 function routineTime({ regions }) {
-  const timeOf = (/** @type {string} */ prefix) => {
-    const chosen = regions.filter((region) => samplePrefix(data.regions[region].name) === prefix);
+  const timeOf = (/** @type {boolean} */ sampled) => {
+    const chosen = regions.filter((region) => {
+      const { kind, role } = data.regions[region];
+      return (kind === "sample") === sampled && role !== "context";
+    });
     return chosen.reduce((sum, region) => sum + (regionTime(region, "inclusive", "total") || 0), 0);
   };
-  return timeOf("") || timeOf("[SAMPLE] ") + timeOf("[UNWIND] ") || NaN;
+  return timeOf(false) || timeOf(true) || NaN;
 }
 
 /** @param {Link} link */

@@ -1,5 +1,5 @@
 // The flame graph, with the callers on top.
-import { data, extent } from "../model/data.js";
+import { data, extent, isInMpi } from "../model/data.js";
 import { buildFrames } from "../model/frames.js";
 import { shortName } from "../model/names.js";
 import { placeName, placeNoun } from "../model/places.js";
@@ -24,9 +24,8 @@ const frameName = ({ region }) => (region < 0 ? "all" : routineOfRegion[region].
 /** @param {Frame} frame */
 function frameKind({ region }) {
   if (region < 0) return "root";
-  const { name, kind } = data.regions[region];
-  if (name.startsWith("MPI")) return "mpi";
-  if (kind === "sample") return "sample";
+  if (isInMpi(data.regions[region])) return "mpi";
+  if (data.regions[region].kind === "sample") return "sample";
   return routineOfRegion[region].library ? "library" : "own";
 }
 

@@ -213,10 +213,11 @@ function gapsCard() {
 
 function notesCard() {
   // A note that only repeats why something was not measured is on that card already.
-  const reasons = [...listGaps().keys()];
-  const notes = [...data.notes, ...data.reportNotes].filter(
-    (note) => !reasons.some((reason) => note.endsWith(` not measured: ${reason}`)),
-  );
+  const gaps = listGaps();
+  const notes = data.notes
+    .filter(({ reason }) => !reason || !gaps.has(reason))
+    .map(({ text }) => text)
+    .concat(data.reportNotes);
   return (
     notes.length > 0 &&
     card(
