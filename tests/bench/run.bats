@@ -16,6 +16,10 @@ figure() { awk -F':\t+' -v label="$1" '$1 == label { print $2 + 0 == $2 ? $2 : $
     [ "$(figure 'Data volume (Byte)')" = 4800000 ]
     near "$(figure MByte/s)" "$(awk "BEGIN { print 4.8 / $(figure Time) }")" 0.1
     near "$(figure MFlops/s)" "$(awk "BEGIN { print 0.4 / $(figure Time) }")" 0.1
+    # These are 200,000 updates, of which 8 make a cache line.
+    cycles=$(awk "BEGIN { print $(figure Time) * $(figure 'CPU Clock') }")
+    near "$(figure 'Cycles per update')" "$(awk "BEGIN { print $cycles / 200000 }")" 0.1
+    near "$(figure 'Cycles per cacheline')" "$(awk "BEGIN { print $cycles / 25000 }")" 0.1
 }
 
 @test "the layout is LIKWID's" {
@@ -66,8 +70,8 @@ figure() { awk -F':\t+' -v label="$1" '$1 == label { print $2 + 0 == $2 ? $2 : $
     mkdir -p root/proc/self root/sys/fs/cgroup/job/step
     echo 0::/job/step >root/proc/self/cgroup
     echo max >root/sys/fs/cgroup/job/step/memory.max
-    echo 50000000 >root/sys/fs/cgroup/job/memory.max
-    echo 0 >root/sys/fs/cgroup/job/memory.current
+    echo 80000000 >root/sys/fs/cgroup/job/memory.max
+    echo 30000000 >root/sys/fs/cgroup/job/memory.current
     CORESCOPE_SYSROOT=$PWD/root run -1 likwid-bench -t load -w N:60MB
     contains "$output" "available memory, 0.05 GB"
 }

@@ -102,6 +102,24 @@ at() {
     between "$(awk "BEGIN { print 1000 / $bandwidth }")" 0.01 "$(inclusive 'writev()  ')"
 }
 
+# bats test_tags=nosan
+@test "-io gives a read's bandwidth from the time that it waited" {
+    cat >waits.c <<-'END'
+		#include <sys/timerfd.h>
+		#include <unistd.h>
+		int main(void)
+		{
+		    int timer = timerfd_create(CLOCK_MONOTONIC, 0);
+		    timerfd_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = 200000000}, 0);
+		    return read(timer, (char[8]){0}, 8) != 8;
+		}
+	END
+    cc -o waits waits.c
+    tau_exec -io ./waits
+    bandwidth=$(event_maximum 'Read Bandwidth (MB/s)')
+    between "$(awk "BEGIN { printf \"%d\", 8 / $bandwidth }")" 50000 "$(inclusive 'read()  ')"
+}
+
 @test "gzip, sort and python3 give the same output, and their bytes are those of the files" {
     cp "$BATS_FILE_TMPDIR/numbers" .
     size=$(stat -c %s numbers)
@@ -152,12 +170,13 @@ at() {
 
 # bats test_tags=nosan
 @test "TAU_TRACK_HEAP works without the wrappers, and TAU_TRACK_MEMORY_LEAKS brings them in" {
-    printf '#include <stdlib.h>\nint main(void) { return !malloc(1 << 20); }\n' >leak.c
+    # The C library maps the first block by itself, and takes the second from its heap.
+    printf '#include <stdlib.h>\nint main(void) { return !malloc(983040) + !malloc(65536); }\n' >leak.c
     cc -w -o leak leak.c
     TAU_TRACK_HEAP=1 tau_exec ./leak
     between "$(event_maximum 'Increase in Heap Memory (KB) : taupreload_main')" 1024 1032
     TAU_TRACK_MEMORY_LEAKS=1 tau_exec ./leak
-    equal "$(event 'MEMORY LEAK! Heap Allocate <routine=main>')" "1 1048576"
+    equal "$(event 'MEMORY LEAK! Heap Allocate <routine=main>')" "2 1048576"
 }
 
 @test "the program does not see the profiler's signal handlers" {

@@ -17,7 +17,7 @@ check_messages() {
 check_sizes() {
     equal "$(events | sed -n 's/^Message size for \([^|]*|[^|]*|[^|]*\).*/\1/p' | xargs)" \
         "broadcast|1|80 reduce|1|40 all-reduce|1|24 gather|1|56 gatherv|1|28 scatter|1|72 $(
-        )all-gather|1|88 all-to-all|2|256 scan|1|16 reduce-scatter|1|28 ibroadcast|1|36 $(
+        )all-gather|1|88 all-to-all|2|244 scan|1|16 reduce-scatter|1|28 ibroadcast|1|36 $(
         )put|1|120 get|1|124"
     equal "$(event 'Message size for gather' profile.1.0.0)" ""
     equal "$(event 'Message size for scatter' profile.1.0.0)" "1 72"

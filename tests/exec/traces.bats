@@ -30,6 +30,7 @@ check_life() {
     check_life traces.json
     tau_trace2otf2
     check_life traces.otf2
+    diff <(grep ^region <<<"$output" | sort) <(summary traces.json | grep ^region | sort)
     tau_trace2json . traces.raw -chrome -ignoreatomic -o plain.json
     omits "counter|" summary plain.json
 }

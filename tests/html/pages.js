@@ -232,7 +232,9 @@ describe("drawings", () => {
     await press("ArrowDown");
     assert.equal(await tip(), "rank 1 → rank 0\n1 MB in 50 messages");
   });
-  check("a large matrix loses no message", "large.html#messages", () => shows("Messages180,000"));
+  check("a large matrix loses no message and no byte", "large.html#messages", () =>
+    shows("Messages180,000", "Volume511.9 MB"),
+  );
   check("roofline", "counters.html#roofline", async () => {
     assert.deepEqual(await rows("Roofline"), [
       ["triad", "0.1", "4", "80.0%"],

@@ -129,6 +129,7 @@ refuses() {
     shares 'n01:3 n02:3 n03:3' -np 9
     export SLURM_JOB_CPUS_PER_NODE='4(x2),1'
     shares 'n01:4 n02:4 n03:1' -np 9
+    shares 'n01:2 n02:2' -np 4 -t 2
     refuses '10 ranks need 10 CPUs, but 3 hosts have 9 CPUs' -np 10
     refuses 'n03 needs 4 CPUs for 4 ranks, but Slurm allocated 1 there' -nperdomain S:2
     SLURM_TASKS_PER_NODE='3(x9)' refuses 'is not a count for each' -np 1

@@ -13,7 +13,7 @@ load perfctr
 }
 
 @test "-S stops counting, and lets a command finish" {
-    run -5 --separate-stderr likwid-perfctr -C N:0 -g PAGE_FAULTS -O -S 20ms \
+    run -5 --separate-stderr likwid-perfctr -C N:0 -g PAGE_FAULTS -O -S 20000us \
         sh -c 'sleep 0.5; "$0" touch 8000; exit 5' "$WORK"
     between "$(field PAGE_FAULTS 3)" 0 1000
     contains "$stderr" "longer than the 0.02 s"

@@ -43,6 +43,8 @@ put() {
     run -7 likwid-powermeter -c 1 sh -c '"$0" feed "$1" 43500000; exit 7' "$WORK" \
         fake/root/sys/class/powercap/intel-rapl:1/energy_uj
     contains "$output" $'Measure for socket 1 on CPU 1\nDomain PKG:\nEnergy consumed: 42.5 Joules\n'
+    near "$(awk '/^Power consumed:/ { print $3; exit }' <<<"$output")" \
+        "$(awk '/^Runtime:/ { print 42.5 / $2 }' <<<"$output")" 0.01
     contains "$output" "Domain DRAM:"
     lacks "$output" "socket 0"
 }

@@ -50,6 +50,11 @@ faults() {
     between "$(field 'Page faults' 2)" 8000 9000
     between "$(field 'CPU time [s]' 2)" 0.0001 10
     contains "$stderr" "sudo sysctl -w kernel.perf_event_paranoid=2"
+    # Nearly all of dd's time is the kernel's.
+    run -0 --separate-stderr "${blocked[@]}" likwid-perfctr -g OS -O bash -c \
+        'TIMEFORMAT="%U + %S"; { time dd if=/dev/zero of=/dev/null bs=1M count=4000 status=none; } 2>used'
+    between "$(field 'CPU time [s]' 2)" "$(awk "BEGIN { print $(<used) - 0.002 }")" \
+        "$(awk "BEGIN { print $(<used) + 0.1 }")"
     refused "--strict" "${blocked[@]}" likwid-perfctr --strict -g OS touch started
 
     echo 1 >root/proc/sys/kernel/perf_event_paranoid

@@ -41,6 +41,14 @@ names() { awk '/^ *[0-9.]+ / { printf "%s ", $7 } /mean/ { exit }'; }
     contains "$output" "  1.7        61500        61500 "
 }
 
+@test "a user event has its count, extremes, mean and standard deviation" {
+    write_profile profile.0.0.0
+    # The values are 1, 1, 7 and 7.
+    printf '%s\n' '1 userevents' '# eventname numevents max min mean sumsqr' '"Size" 4 7 1 4 100' \
+        >>profile.0.0.0
+    [ "$(pprof | grep -m1 ' Size$' | xargs)" = "4 7 1 4 3 Size" ]
+}
+
 @test "each flag sorts by its column" {
     write_profile profile.0.0.0
     [ "$(pprof -t | names)" = "main slow often " ]

@@ -45,8 +45,11 @@ has_calls_of_the_c_program() {
 
 @test "calls are found in AArch64 code" {
     command -v aarch64-linux-gnu-gcc || skip "there is no compiler for AArch64"
-    aarch64-linux-gnu-gcc -O2 -g calls.c -o calls
-    has_calls_of_the_c_program calls
+    # The size of a page decides how far a library call's stub reaches for its address.
+    for page in 65536 4096; do
+        aarch64-linux-gnu-gcc -O2 -g -Wl,-z,max-page-size=$page calls.c -o calls
+        has_calls_of_the_c_program calls
+    done
 }
 
 @test "C++ names are demangled" {

@@ -123,7 +123,8 @@ static void exchange(void)
 static void use_collectives(void)
 {
     static const int counts[] = {3, 4}, places[] = {0, 100}, same[] = {6, 6};
-    MPI_Datatype at_root = rank == 0 ? MPI_INT : MPI_DATATYPE_NULL, types[] = {MPI_INT, MPI_INT};
+    MPI_Datatype at_root = rank == 0 ? MPI_INT : MPI_DATATYPE_NULL, types[] = {MPI_INT, MPI_SHORT};
+    MPI_Datatype received[] = {types[rank], types[rank]};
     MPI_Request request;
     MPI_Bcast(data, 20, MPI_INT, 0, WORLD);
     MPI_Reduce(data, copy, 10, MPI_INT, MPI_MAX, 0, WORLD);
@@ -135,7 +136,7 @@ static void use_collectives(void)
     MPI_Scatter(data, 18, at_root, copy, 18, MPI_INT, 0, WORLD);
     MPI_Allgather(MPI_IN_PLACE, 0, MPI_DATATYPE_NULL, data, 22, MPI_INT, WORLD);
     MPI_Alltoall(data, 26, MPI_INT, copy, 26, MPI_INT, WORLD);
-    MPI_Alltoallw(data, same, places, types, copy, same, places, types, WORLD);
+    MPI_Alltoallw(data, same, places, types, copy, same, places, received, WORLD);
     MPI_Scan(data, copy, 4, MPI_INT, MPI_MAX, WORLD);
     MPI_Reduce_scatter(data, copy, counts, MPI_INT, MPI_MAX, WORLD);
     MPI_Ibcast(data, 9, MPI_INT, 1, WORLD, &request);
