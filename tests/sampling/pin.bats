@@ -138,10 +138,11 @@ counts_of_children() {
         TAU_TRACK_{POWER,HEAP,MEMORY_FOOTPRINT,SIGNALS}"=1")
     run -0 tau_pin --sample routines plain 1
     lacks "$output" "no effect"
-    echo TAU_CALLPATH=1 >tau.conf
     run -0 --separate-stderr env "${settings[@]}" tau_pin --sample routines plain 1
     for name in "${settings[@]%=*}"; do
         grep -q "^tau_pin: $name .*no effect" <<<"$stderr"
     done
-    grep -q ' => ' profile.0.0.0
+    echo PROFILEDIR=configured >tau.conf
+    run -0 tau_pin --sample routines plain 1
+    [ -e configured/profile.0.0.0 ]
 }
