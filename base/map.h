@@ -1,4 +1,7 @@
-/* A hash table from addresses or handles to small values. It takes no memory from malloc(). */
+/*
+ * A hash table from addresses or handles to small values. Unlike base/keyset.h it can remove keys,
+ * and it takes no memory from malloc(), so the wrappers of malloc() can use it.
+ */
 #ifndef BASE_MAP_H
 #define BASE_MAP_H
 
@@ -6,8 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Starts as MAP_OF(the type of its values). The key 0 is not allowed. It needs the caller's lock.
- */
+/* Starts as MAP_OF(the type of its values). The key 0 is not allowed. It is not thread-safe. */
 struct map {
     size_t slot_words;
     size_t count, capacity;

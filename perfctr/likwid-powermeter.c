@@ -8,13 +8,13 @@
 
 #define DEFAULT_SECONDS 2.0
 
-struct options {
+struct powermeter_options {
     const char *sockets;
     bool limits, clocks, celsius, fahrenheit;
     struct measure_request request;
 };
 
-static void parse_options(struct options *options, int argc, char **argv)
+static void parse_options(struct powermeter_options *options, int argc, char **argv)
 {
     const struct option_spec specs[] = {
         {"-c", OPTION_TEXT, "SOCKETS", &options->sockets,
@@ -77,7 +77,7 @@ static int select_sockets(const struct topology *topology, const char *text,
     return 0;
 }
 
-static int show(const struct options *options, const struct topology *topology,
+static int show(const struct powermeter_options *options, const struct topology *topology,
                 const struct cpulist *sockets, struct result *result)
 {
     struct error err;
@@ -103,7 +103,7 @@ static int measure_clocks(struct measure_request request, struct result *result)
     return tables_measure(request, &(struct destination){0}, result);
 }
 
-static int run(const struct options *options, const struct topology *topology,
+static int run(const struct powermeter_options *options, const struct topology *topology,
                struct result *result)
 {
     struct cpulist sockets = {0}, cpus = {0};
@@ -128,7 +128,7 @@ static int run(const struct options *options, const struct topology *topology,
 
 int main(int argc, char **argv)
 {
-    struct options options = {0};
+    struct powermeter_options options = {0};
     struct error err;
     parse_options(&options, argc, argv);
     struct result *result = result_new();

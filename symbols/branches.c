@@ -4,7 +4,7 @@
  */
 #include "symbols/branches.h"
 
-#include "base/array.h"
+#include "base/keyed.h"
 #include "symbols/object_private.h"
 
 #include <stdlib.h>
@@ -16,7 +16,7 @@ struct linked_symbol {
 };
 
 /* Where a branch leads: to `address`, or to the pointer that is stored there. */
-struct target {
+struct branch_target {
     uint64_t address;
     bool through_slot, jump;
 };
@@ -25,7 +25,8 @@ struct instruction_set {
     int machine;
     size_t step;
     /* `left` bytes of the routine remain. Returns false if this is no branch. */
-    bool (*decode)(const unsigned char *code, size_t left, uint64_t address, struct target *target);
+    bool (*decode)(const unsigned char *code, size_t left, uint64_t address,
+                   struct branch_target *target);
     /* The slot through which a stub of the procedure linkage table jumps, or 0. */
     uint64_t (*stub_slot)(const unsigned char *code, uint64_t address);
 };
@@ -45,18 +46,18 @@ static int64_t sign_extend(uint64_t value, int bits)
 }
 
 static bool x86_decode(const unsigned char *code, size_t left, uint64_t address,
-                       struct target *target)
+                       struct branch_target *target)
 {
     enum { CALL = 0xe8, JUMP = 0xe9, SHORT_JUMP = 0xeb, INDIRECT = 0xff };
     enum { CALL_SLOT = 0x15, JUMP_SLOT = 0x25 };
     if (left >= 5 && (code[0] == CALL || code[0] == JUMP))
-        *target = (struct target){address + 5 + sign_extend(word_at(code + 1), 32), false,
-                                  code[0] == JUMP};
+        *target = (struct branch_target){address + 5 + sign_extend(word_at(code + 1), 32), false,
+                                         code[0] == JUMP};
     else if (left >= 6 && code[0] == INDIRECT && (code[1] == CALL_SLOT || code[1] == JUMP_SLOT))
-        *target = (struct target){address + 6 + sign_extend(word_at(code + 2), 32), true,
-                                  code[1] == JUMP_SLOT};
+        *target = (struct branch_target){address + 6 + sign_extend(word_at(code + 2), 32), true,
+                                         code[1] == JUMP_SLOT};
     else if (left == 2 && code[0] == SHORT_JUMP) /* Anywhere else, 8 bits would hit by chance. */
-        *target = (struct target){address + 2 + sign_extend(code[1], 8), false, true};
+        *target = (struct branch_target){address + 2 + sign_extend(code[1], 8), false, true};
     else
         return false;
     return true;
@@ -67,19 +68,19 @@ static uint64_t x86_stub_slot(const unsigned char *code, uint64_t address)
     const uint32_t endbr64 = 0xfa1e0ff3, bnd_prefix = 0xf2;
     size_t at = word_at(code) == endbr64 ? 4 : 0;
     at += code[at] == bnd_prefix;
-    struct target target;
+    struct branch_target target;
     bool found = x86_decode(code + at, STUB_SIZE - at, address + at, &target);
     return found && target.through_slot && target.jump ? target.address : 0;
 }
 
 static bool arm_decode(const unsigned char *code, size_t left, uint64_t address,
-                       struct target *target)
+                       struct branch_target *target)
 {
     const uint32_t branch = 0x14000000, branch_mask = 0x7c000000, link = 0x80000000;
     if (left < 4 || (word_at(code) & branch_mask) != branch)
         return false;
-    *target = (struct target){address + 4 * sign_extend(word_at(code), 26), false,
-                              !(word_at(code) & link)};
+    *target = (struct branch_target){address + 4 * sign_extend(word_at(code), 26), false,
+                                     !(word_at(code) & link)};
     return true;
 }
 
@@ -116,12 +117,11 @@ static int read_relocations(struct branch_finder *finder, Elf_Scn *section, size
         const char *name = elf_strptr(elf, table_header.sh_link, symbol.st_name);
         if (!name || !*name)
             continue;
-        long number = keyset_add(&finder->slots, &relocation.r_offset, sizeof relocation.r_offset);
-        if (number < 0 || ((size_t)number == finder->symbol_count &&
-                           !ARRAY_APPEND(finder->symbols, finder->symbol_count)))
+        struct linked_symbol *linked = KEYED_ELEMENT(&finder->slots, relocation.r_offset,
+                                                     finder->symbols, finder->symbol_count);
+        if (!linked)
             return error_no_memory(err);
-        finder->symbols[number] =
-            (struct linked_symbol){name, symbol.st_shndx == SHN_UNDEF ? 0 : symbol.st_value};
+        *linked = (struct linked_symbol){name, symbol.st_shndx == SHN_UNDEF ? 0 : symbol.st_value};
     }
     return 0;
 }
@@ -150,7 +150,8 @@ void branch_finder_clear(struct branch_finder *finder)
 }
 
 /* Fills in what the target is, and returns false if it is no routine. */
-static bool resolve(const struct branch_finder *finder, struct target target, struct branch *branch)
+static bool resolve(const struct branch_finder *finder, struct branch_target target,
+                    struct branch *branch)
 {
     const struct object *object = finder->object;
     if (!target.through_slot && object_routine_number(object, target.address) < 0) {
@@ -179,7 +180,7 @@ int branches_find(const struct branch_finder *finder, const struct routine *rout
         return 0;
     for (size_t at = 0; at < routine->size; at += instructions->step) {
         struct branch branch = {.address = routine->address + at};
-        struct target target;
+        struct branch_target target;
         if (!instructions->decode(code + at, routine->size - at, branch.address, &target))
             continue;
         bool is_loop = target.jump && target.address == routine->address;

@@ -1,10 +1,10 @@
 /*
- * The debugging data tells which source routine each stretch of code belongs to, and where routines
+ * The debugging data tells which source routine each range of code belongs to, and where routines
  * were inlined. The machine code tells the remaining calls.
  */
 #include "symbols/callgraph.h"
 
-#include "base/array.h"
+#include "base/keyed.h"
 #include "symbols/branches.h"
 #include "symbols/demangle.h"
 #include "symbols/object_private.h"
@@ -16,48 +16,44 @@
 
 enum { NO_NODE = -1, DEEPEST_SCOPE = 1000 };
 
-/* Code of one source routine. An inlined routine's stretch lies within its caller's. */
-struct stretch {
+/* Code of one source routine. An inlined routine's range lies within its caller's. */
+struct code_range {
     uint64_t start, end;
     long node;
     int depth;
-    long outer; /* the enclosing stretch, or -1 */
+    long outer; /* the enclosing range, or -1 */
 };
 
-struct builder {
+struct graph_builder {
     struct callgraph *graph;
     struct object *object;
     struct keyset node_keys;
-    struct stretch *stretches;
-    size_t stretch_count;
+    struct code_range *ranges;
+    size_t range_count;
     bool failed; /* memory ran short */
 };
 
 /* `key` is the name that all copies of the routine share. */
-static long add_node(struct builder *builder, const char *key, struct callgraph_node node,
+static long add_node(struct graph_builder *builder, const char *key, struct callgraph_node node,
                      const char *symbol)
 {
     struct callgraph *graph = builder->graph;
     char *full_key;
     int size = asprintf(&full_key, "%p:%d:%s", (const void *)node.file, node.line, key);
-    long number = size < 0 ? NO_NODE : keyset_add(&builder->node_keys, full_key, size);
-    if (size >= 0)
+    struct callgraph_node *found = NULL;
+    if (size >= 0) {
+        found = KEYED_BYTES(&builder->node_keys, full_key, size, graph->nodes, graph->node_count);
         free(full_key);
-    if (number >= 0 && (size_t)number < graph->node_count)
-        return number;
-
-    node.name = number < 0 || builder->failed ? NULL : demangle(symbol);
-    struct callgraph_node *added = node.name ? ARRAY_APPEND(graph->nodes, graph->node_count) : NULL;
-    if (!added) {
-        free(node.name);
-        builder->failed = true;
-        return NO_NODE;
     }
-    *added = node;
-    return number;
+    if (found && builder->node_keys.added) {
+        *found = node;
+        found->name = demangle(symbol);
+    }
+    builder->failed |= !found || !found->name;
+    return builder->failed ? NO_NODE : found - graph->nodes;
 }
 
-static void add_call(struct builder *builder, long caller, long callee, int line)
+static void add_call(struct graph_builder *builder, long caller, long callee, int line)
 {
     if (caller == NO_NODE || callee == NO_NODE)
         return;
@@ -69,7 +65,7 @@ static void add_call(struct builder *builder, long caller, long callee, int line
 }
 
 /* The node of a subprogram or of an inlined copy of one. */
-static long node_of_entry(struct builder *builder, Dwarf_Die *die, uint64_t address)
+static long node_of_entry(struct graph_builder *builder, Dwarf_Die *die, uint64_t address)
 {
     Dwarf_Attribute attribute;
     const char *name = dwarf_diename(die);
@@ -94,7 +90,7 @@ static long node_of_entry(struct builder *builder, Dwarf_Die *die, uint64_t addr
 }
 
 /* Records the code of a routine's entry, and returns its node, if it has any code. */
-static long add_stretches(struct builder *builder, Dwarf_Die *die, long outer, int depth)
+static long add_ranges(struct graph_builder *builder, Dwarf_Die *die, long outer, int depth)
 {
     /* GCC moves the body of an OpenMP region into a routine; in the source it is the outer one. */
     const char *name = dwarf_diename(die);
@@ -105,9 +101,9 @@ static long add_stretches(struct builder *builder, Dwarf_Die *die, long outer, i
             continue;
         if (node == NO_NODE)
             node = node_of_entry(builder, die, start);
-        struct stretch *stretch = ARRAY_APPEND(builder->stretches, builder->stretch_count);
-        if (stretch)
-            *stretch = (struct stretch){start, end, node, depth};
+        struct code_range *range = ARRAY_APPEND(builder->ranges, builder->range_count);
+        if (range)
+            *range = (struct code_range){start, end, node, depth};
         else
             builder->failed = true;
     }
@@ -121,7 +117,7 @@ static int call_line(Dwarf_Die *die)
     return dwarf_formudata(dwarf_attr(die, DW_AT_call_line, &attribute), &line) ? 0 : (int)line;
 }
 
-static void walk_scopes(struct builder *builder, Dwarf_Die *parent, long outer, int depth)
+static void walk_scopes(struct graph_builder *builder, Dwarf_Die *parent, long outer, int depth)
 {
     Dwarf_Die die;
     if (depth > DEEPEST_SCOPE || dwarf_child(parent, &die) != 0)
@@ -130,46 +126,45 @@ static void walk_scopes(struct builder *builder, Dwarf_Die *parent, long outer, 
         int tag = dwarf_tag(&die);
         long node = outer;
         if (tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine)
-            node = add_stretches(builder, &die, outer, depth);
+            node = add_ranges(builder, &die, outer, depth);
         if (tag == DW_TAG_inlined_subroutine)
             add_call(builder, outer, node, call_line(&die));
         walk_scopes(builder, &die, node, depth + 1);
     } while (dwarf_siblingof(&die, &die) == 0);
 }
 
-static int compare_stretches(const void *left, const void *right)
+static int compare_ranges(const void *left, const void *right)
 {
-    const struct stretch *a = left, *b = right;
+    const struct code_range *a = left, *b = right;
     if (a->start != b->start)
         return a->start < b->start ? -1 : 1;
     return a->end != b->end ? (a->end > b->end ? -1 : 1) : a->depth - b->depth;
 }
 
-/* From stretch `number` outwards, the first that holds `address`; or -1. */
-static long enclosing(const struct builder *builder, long number, uint64_t address)
+/* From range `number` outwards, the first that holds `address`; or -1. */
+static long enclosing(const struct graph_builder *builder, long number, uint64_t address)
 {
-    while (number >= 0 && builder->stretches[number].end <= address)
-        number = builder->stretches[number].outer;
+    while (number >= 0 && builder->ranges[number].end <= address)
+        number = builder->ranges[number].outer;
     return number;
 }
 
-static void nest_stretches(struct builder *builder)
+static void nest_ranges(struct graph_builder *builder)
 {
-    if (!builder->stretches)
+    if (!builder->ranges)
         return;
-    qsort(builder->stretches, builder->stretch_count, sizeof *builder->stretches,
-          compare_stretches);
-    for (long i = 0; i < (long)builder->stretch_count; i++)
-        builder->stretches[i].outer = enclosing(builder, i - 1, builder->stretches[i].start);
+    qsort(builder->ranges, builder->range_count, sizeof *builder->ranges, compare_ranges);
+    for (long i = 0; i < (long)builder->range_count; i++)
+        builder->ranges[i].outer = enclosing(builder, i - 1, builder->ranges[i].start);
 }
 
-/* The innermost stretch that holds `address`, or -1. */
-static long stretch_at(const struct builder *builder, uint64_t address)
+/* The innermost range that holds `address`, or -1. */
+static long range_at(const struct graph_builder *builder, uint64_t address)
 {
-    long low = 0, high = (long)builder->stretch_count;
+    long low = 0, high = (long)builder->range_count;
     while (low < high) {
         long middle = (low + high) / 2;
-        if (builder->stretches[middle].start <= address)
+        if (builder->ranges[middle].start <= address)
             low = middle + 1;
         else
             high = middle;
@@ -177,22 +172,22 @@ static long stretch_at(const struct builder *builder, uint64_t address)
     return enclosing(builder, low - 1, address);
 }
 
-static long node_of_routine(struct builder *builder, size_t number)
+static long node_of_routine(struct graph_builder *builder, size_t number)
 {
     const struct routine *routine = object_routine(builder->object, number);
-    long stretch = stretch_at(builder, routine->address);
-    while (stretch >= 0 && builder->stretches[stretch].outer >= 0)
-        stretch = builder->stretches[stretch].outer;
-    if (stretch >= 0 && builder->stretches[stretch].node != NO_NODE)
-        return builder->stretches[stretch].node;
+    long range = range_at(builder, routine->address);
+    while (range >= 0 && builder->ranges[range].outer >= 0)
+        range = builder->ranges[range].outer;
+    if (range >= 0 && builder->ranges[range].node != NO_NODE)
+        return builder->ranges[range].node;
     return add_node(builder, routine->name, (struct callgraph_node){0}, routine->name);
 }
 
-static void add_branch(struct builder *builder, long host, const struct branch *branch)
+static void add_branch(struct graph_builder *builder, long host, const struct branch *branch)
 {
     const struct callgraph_node imported = {.imported = true};
-    long stretch = stretch_at(builder, branch->address);
-    long caller = stretch < 0 ? host : builder->stretches[stretch].node;
+    long range = range_at(builder, branch->address);
+    long caller = range < 0 ? host : builder->ranges[range].node;
     long callee = branch->routine < 0 ? add_node(builder, branch->import, imported, branch->import)
                                       : node_of_routine(builder, branch->routine);
     if (caller == NO_NODE || (callee == host && branch->routine >= 0 &&
@@ -206,7 +201,7 @@ static void add_branch(struct builder *builder, long host, const struct branch *
     add_call(builder, caller, callee, line);
 }
 
-static int add_branches(struct builder *builder, struct strlist *notes, struct error *err)
+static int add_branches(struct graph_builder *builder, struct strlist *notes, struct error *err)
 {
     struct branch_finder finder;
     struct branch *branches = NULL;
@@ -227,11 +222,11 @@ static int add_branches(struct builder *builder, struct strlist *notes, struct e
     return status;
 }
 
-static void find_last_lines(struct builder *builder, Dwarf_Die *unit)
+static void find_last_lines(struct graph_builder *builder, Dwarf_Die *compilation)
 {
     Dwarf_Lines *rows;
     size_t count;
-    if (dwarf_getsrclines(unit, &rows, &count) != 0)
+    if (dwarf_getsrclines(compilation, &rows, &count) != 0)
         return;
     for (size_t i = 0; i + 1 < count; i++) {
         Dwarf_Line *row = dwarf_onesrcline(rows, i);
@@ -243,13 +238,13 @@ static void find_last_lines(struct builder *builder, Dwarf_Die *unit)
             dwarf_lineno(row, &line) || dwarf_lineendsequence(row, &is_end) || is_end ||
             next == address)
             continue;
-        long stretch = stretch_at(builder, address);
-        if (stretch < 0 || builder->stretches[stretch].node == NO_NODE)
+        long range = range_at(builder, address);
+        if (range < 0 || builder->ranges[range].node == NO_NODE)
             continue;
-        struct callgraph_node *node = &builder->graph->nodes[builder->stretches[stretch].node];
+        struct callgraph_node *node = &builder->graph->nodes[builder->ranges[range].node];
         if (line > node->last_line &&
-            node->file ==
-                debugging_path(&builder->object->debugging, unit, dwarf_linesrc(row, NULL, NULL)))
+            node->file == debugging_path(&builder->object->debugging, compilation,
+                                         dwarf_linesrc(row, NULL, NULL)))
             node->last_line = line;
     }
 }
@@ -278,24 +273,24 @@ static void sort_calls(struct callgraph *graph)
 int callgraph_build(struct callgraph *graph, struct object *object, struct strlist *notes,
                     struct error *err)
 {
-    struct builder builder = {.graph = graph, .object = object};
+    struct graph_builder builder = {.graph = graph, .object = object};
     struct debugging *debugging = &object->debugging;
     debugging_load(debugging);
     if (object->stripped)
         strlist_addf(notes, "%s is stripped: only exported routines are known", object->path);
-    else if (!debugging->unit_count)
+    else if (!debugging->compilation_count)
         strlist_addf(notes, "%s has no source lines: compile it with -g", object->path);
 
-    for (size_t i = 0; i < debugging->unit_count; i++)
-        walk_scopes(&builder, &debugging->units[i].die, NO_NODE, 0);
-    nest_stretches(&builder);
-    for (size_t i = 0; i < debugging->unit_count; i++)
-        find_last_lines(&builder, &debugging->units[i].die);
+    for (size_t i = 0; i < debugging->compilation_count; i++)
+        walk_scopes(&builder, &debugging->compilations[i].die, NO_NODE, 0);
+    nest_ranges(&builder);
+    for (size_t i = 0; i < debugging->compilation_count; i++)
+        find_last_lines(&builder, &debugging->compilations[i].die);
     int status = add_branches(&builder, notes, err);
     sort_calls(graph);
 
     keyset_clear(&builder.node_keys);
-    free(builder.stretches);
+    free(builder.ranges);
     return builder.failed ? error_no_memory(err) : status;
 }
 

@@ -11,9 +11,9 @@
 #include <string.h>
 #include <unistd.h>
 
-struct unit_range {
+struct compilation_range {
     uint64_t start, end;
-    size_t unit;
+    size_t compilation;
 };
 
 static bool is_from_same_build(Dwfl_Module *module, int fd)
@@ -52,11 +52,11 @@ int debugging_find_file(Dwfl_Module *module, void **user_data, const char *modul
 
 static int compare_ranges(const void *left, const void *right)
 {
-    const struct unit_range *a = left, *b = right;
+    const struct compilation_range *a = left, *b = right;
     return (a->start > b->start) - (a->start < b->start);
 }
 
-/* Clang writes no address index, which libdw's own look-up needs; so the units are indexed here. */
+/* Clang writes no address index, which libdw's own look-up needs; so one is made here. */
 void debugging_load(struct debugging *debugging)
 {
     if (debugging->loaded)
@@ -64,16 +64,17 @@ void debugging_load(struct debugging *debugging)
     debugging->loaded = true;
     Dwarf_Addr bias, base, start, end;
     for (Dwarf_Die *die = NULL; (die = dwfl_module_nextcu(debugging->module, die, &bias));) {
-        struct unit *unit = ARRAY_APPEND(debugging->units, debugging->unit_count);
-        if (!unit)
+        struct compilation *compilation =
+            ARRAY_APPEND(debugging->compilations, debugging->compilation_count);
+        if (!compilation)
             break;
-        unit->die = *die;
+        compilation->die = *die;
         for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;) {
             /* The linker moves the code that it dropped to address 0. */
-            struct unit_range *range =
+            struct compilation_range *range =
                 start ? ARRAY_APPEND(debugging->ranges, debugging->range_count) : NULL;
             if (range)
-                *range = (struct unit_range){start, end, debugging->unit_count - 1};
+                *range = (struct compilation_range){start, end, debugging->compilation_count - 1};
         }
     }
     if (debugging->ranges)
@@ -82,29 +83,30 @@ void debugging_load(struct debugging *debugging)
 
 static int compare_address(const void *key, const void *element)
 {
-    const struct unit_range *range = element;
+    const struct compilation_range *range = element;
     uint64_t address = *(const uint64_t *)key;
     return (address >= range->end) - (address < range->start);
 }
 
-struct unit *debugging_unit_at(struct debugging *debugging, uint64_t address)
+struct compilation *debugging_compilation_at(struct debugging *debugging, uint64_t address)
 {
     debugging_load(debugging);
     if (!debugging->ranges)
         return NULL;
-    const struct unit_range *range = bsearch(&address, debugging->ranges, debugging->range_count,
-                                             sizeof *range, compare_address);
-    return range ? &debugging->units[range->unit] : NULL;
+    const struct compilation_range *range = bsearch(
+        &address, debugging->ranges, debugging->range_count, sizeof *range, compare_address);
+    return range ? &debugging->compilations[range->compilation] : NULL;
 }
 
-const char *debugging_path(struct debugging *debugging, Dwarf_Die *unit, const char *name)
+const char *debugging_path(struct debugging *debugging, Dwarf_Die *compilation, const char *name)
 {
     if (!name)
         return NULL;
     char joined[PATH_MAX];
     Dwarf_Attribute attribute;
     const char *folder =
-        name[0] == '/' ? NULL : dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
+        name[0] == '/' ? NULL
+                       : dwarf_formstring(dwarf_attr(compilation, DW_AT_comp_dir, &attribute));
     if (folder) {
         snprintf(joined, sizeof joined, "%s/%s", folder, name);
         name = joined;
@@ -118,20 +120,20 @@ const char *debugging_declaration(struct debugging *debugging, Dwarf_Die *die, i
 {
     Dwarf_Attribute attribute;
     Dwarf_Word number;
-    Dwarf_Die unit;
+    Dwarf_Die compilation;
     Dwarf_Files *files;
     *line = 0;
     if (dwarf_formudata(dwarf_attr_integrate(die, DW_AT_decl_file, &attribute), &number) != 0 ||
-        !dwarf_cu_die(attribute.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
-        dwarf_getsrcfiles(&unit, &files, NULL) != 0)
+        !dwarf_cu_die(attribute.cu, &compilation, NULL, NULL, NULL, NULL, NULL, NULL) ||
+        dwarf_getsrcfiles(&compilation, &files, NULL) != 0)
         return NULL;
     dwarf_decl_line(die, line);
-    return debugging_path(debugging, &unit, dwarf_filesrc(files, number, NULL, NULL));
+    return debugging_path(debugging, &compilation, dwarf_filesrc(files, number, NULL, NULL));
 }
 
-bool debugging_is_fortran(Dwarf_Die *unit)
+bool debugging_is_fortran(Dwarf_Die *compilation)
 {
-    int language = dwarf_srclang(unit);
+    int language = dwarf_srclang(compilation);
     return language == DW_LANG_Fortran77 || language == DW_LANG_Fortran90 ||
            language == DW_LANG_Fortran95 || language == DW_LANG_Fortran03 ||
            language == DW_LANG_Fortran08;
@@ -139,7 +141,7 @@ bool debugging_is_fortran(Dwarf_Die *unit)
 
 void debugging_clear(struct debugging *debugging)
 {
-    free(debugging->units);
+    free(debugging->compilations);
     free(debugging->ranges);
     keyset_clear(&debugging->paths);
 }

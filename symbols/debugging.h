@@ -1,4 +1,4 @@
-/* An object's DWARF data: its compilation units by address, and the paths of their sources. */
+/* An object's DWARF data: its compilations by address, and the paths of their sources. */
 #ifndef SYMBOLS_DEBUGGING_H
 #define SYMBOLS_DEBUGGING_H
 
@@ -7,7 +7,8 @@
 #include <elfutils/libdwfl.h>
 #include <stdbool.h>
 
-struct unit {
+/* What DWARF calls a compilation unit: the code of one source file. */
+struct compilation {
     Dwarf_Die die;
     bool described; /* its routines have been given their files and lines */
 };
@@ -16,9 +17,9 @@ struct unit {
 struct debugging {
     Dwfl_Module *module;
     bool loaded;
-    struct unit *units;
-    size_t unit_count;
-    struct unit_range *ranges;
+    struct compilation *compilations;
+    size_t compilation_count;
+    struct compilation_range *ranges;
     size_t range_count;
     struct keyset paths;
 };
@@ -28,19 +29,19 @@ int debugging_find_file(Dwfl_Module *module, void **user_data, const char *modul
                         Dwarf_Addr base, const char *path, const char *link, GElf_Word link_crc,
                         char **found_path);
 
-/* Fills `units`, which stay empty if the object has no debugging data. */
+/* Fills `compilations`, which stay empty if the object has no debugging data. */
 void debugging_load(struct debugging *debugging);
 
-/* The unit whose code holds `address`, or NULL. */
-struct unit *debugging_unit_at(struct debugging *debugging, uint64_t address);
+/* The compilation whose code holds `address`, or NULL. */
+struct compilation *debugging_compilation_at(struct debugging *debugging, uint64_t address);
 
-/* A source's name in a unit as an absolute path; the same pointer for the same path, or NULL. */
-const char *debugging_path(struct debugging *debugging, Dwarf_Die *unit, const char *name);
+/* A source's name as an absolute path; the same pointer for the same path, or NULL. */
+const char *debugging_path(struct debugging *debugging, Dwarf_Die *compilation, const char *name);
 
 /* The file, as debugging_path() gives it, and the line where an entry is declared; or NULL, 0. */
 const char *debugging_declaration(struct debugging *debugging, Dwarf_Die *die, int *line);
 
-bool debugging_is_fortran(Dwarf_Die *unit);
+bool debugging_is_fortran(Dwarf_Die *compilation);
 
 void debugging_clear(struct debugging *debugging);
 

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-struct search {
+struct object_query {
     uintptr_t pointer, bias;
     char *path, *build; /* either may be NULL */
 };
@@ -48,15 +48,15 @@ static bool holds(const struct dl_phdr_info *info, uintptr_t pointer)
 static int check_object(struct dl_phdr_info *info, size_t size, void *context)
 {
     (void)size;
-    struct search *search = context;
-    if (!holds(info, search->pointer))
+    struct object_query *query = context;
+    if (!holds(info, query->pointer))
         return 0;
-    search->bias = info->dlpi_addr;
-    if (search->path)
-        snprintf(search->path, PATH_MAX, "%s", info->dlpi_name);
-    for (int i = 0; search->build && i < info->dlpi_phnum; i++)
+    query->bias = info->dlpi_addr;
+    if (query->path)
+        snprintf(query->path, PATH_MAX, "%s", info->dlpi_name);
+    for (int i = 0; query->build && i < info->dlpi_phnum; i++)
         if (info->dlpi_phdr[i].p_type == PT_NOTE)
-            read_build(info, &info->dlpi_phdr[i], search->build);
+            read_build(info, &info->dlpi_phdr[i], query->build);
     return 1;
 }
 
@@ -98,12 +98,12 @@ static bool path_of_program(uintptr_t pointer, char path[static PATH_MAX])
 bool loaded_locate(const void *pointer, char path[static PATH_MAX], uint64_t *address)
 {
     int saved_errno = errno;
-    struct search search = {.pointer = (uintptr_t)pointer, .path = path};
+    struct object_query query = {.pointer = (uintptr_t)pointer, .path = path};
     /* The loader has no name for the program, and a relative one is wrong after a chdir(). */
     bool found =
-        dl_iterate_phdr(check_object, &search) &&
-        (path[0] == '/' || (path[0] ? path_from_kernel : path_of_program)(search.pointer, path));
-    *address = search.pointer - search.bias;
+        dl_iterate_phdr(check_object, &query) &&
+        (path[0] == '/' || (path[0] ? path_from_kernel : path_of_program)(query.pointer, path));
+    *address = query.pointer - query.bias;
     errno = saved_errno;
     return found;
 }
@@ -111,7 +111,8 @@ bool loaded_locate(const void *pointer, char path[static PATH_MAX], uint64_t *ad
 void loaded_build(const void *pointer, char build[static BUILD_SIZE])
 {
     *build = '\0';
-    dl_iterate_phdr(check_object, &(struct search){.pointer = (uintptr_t)pointer, .build = build});
+    dl_iterate_phdr(check_object,
+                    &(struct object_query){.pointer = (uintptr_t)pointer, .build = build});
 }
 
 /* The program is the first object. Its segments are in order, with the read-only ones first. */

@@ -204,14 +204,14 @@ static int describe_subprogram(Dwarf_Die *die, void *context)
 {
     struct object *object = context;
     Dwarf_Addr base, start, end;
-    Dwarf_Die unit;
+    Dwarf_Die compilation;
     for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;) {
         long number = object_routine_number(object, start);
         if (number < 0)
             continue;
         struct routine_entry *entry = &object->entries[number];
         entry->routine.file = debugging_declaration(&object->debugging, die, &entry->routine.line);
-        if (debugging_is_fortran(dwarf_diecu(die, &unit, NULL, NULL)))
+        if (debugging_is_fortran(dwarf_diecu(die, &compilation, NULL, NULL)))
             entry->fortran_name = dwarf_diename(die);
     }
     return DWARF_CB_OK;
@@ -223,10 +223,11 @@ const struct routine *object_routine(struct object *object, size_t number)
     struct routine *routine = &entry->routine;
     if (routine->name)
         return routine;
-    struct unit *unit = debugging_unit_at(&object->debugging, routine->address);
-    if (unit && !unit->described) {
-        unit->described = true;
-        dwarf_getfuncs(&unit->die, describe_subprogram, object, 0);
+    struct compilation *compilation =
+        debugging_compilation_at(&object->debugging, routine->address);
+    if (compilation && !compilation->described) {
+        compilation->described = true;
+        dwarf_getfuncs(&compilation->die, describe_subprogram, object, 0);
     }
     /* GCC declares no place for a lambda. */
     if (!routine->file)
@@ -266,11 +267,11 @@ const struct routine *object_routine_at(struct object *object, uint64_t address)
 
 bool object_line_at(struct object *object, uint64_t address, const char **file, int *line)
 {
-    struct unit *unit = debugging_unit_at(&object->debugging, address);
-    Dwarf_Line *row = unit ? dwarf_getsrc_die(&unit->die, address) : NULL;
+    struct compilation *compilation = debugging_compilation_at(&object->debugging, address);
+    Dwarf_Line *row = compilation ? dwarf_getsrc_die(&compilation->die, address) : NULL;
     if (!row || dwarf_lineno(row, line) != 0 || *line <= 0)
         return false;
-    *file = debugging_path(&object->debugging, &unit->die, dwarf_linesrc(row, NULL, NULL));
+    *file = debugging_path(&object->debugging, &compilation->die, dwarf_linesrc(row, NULL, NULL));
     return *file;
 }
 

@@ -1,6 +1,6 @@
 #include "symbols/resolver.h"
 
-#include "base/array.h"
+#include "base/keyed.h"
 #include "symbols/loaded.h"
 
 #include <inttypes.h>
@@ -13,17 +13,10 @@
 
 struct object *resolver_object(struct resolver *resolver, const char *path)
 {
-    long number = keyset_find(&resolver->paths, path, strlen(path));
-    if (number >= 0)
-        return resolver->objects[number];
-
-    struct object **slot = ARRAY_APPEND(resolver->objects, resolver->object_count);
-    if (!slot)
-        return NULL;
-    if (keyset_add(&resolver->paths, path, strlen(path)) < 0) {
-        resolver->object_count--;
-        return NULL;
-    }
+    struct object **slot =
+        KEYED_TEXT(&resolver->paths, path, resolver->objects, resolver->object_count);
+    if (!resolver->paths.added)
+        return slot ? *slot : NULL;
     struct error err;
     *slot = object_open(path, &err);
     if (!*slot)

@@ -4,7 +4,7 @@
  */
 #include "symbols/unwind.h"
 
-#include "base/array.h"
+#include "base/keyed.h"
 #include "symbols/object_private.h"
 
 #include <dwarf.h>
@@ -34,14 +34,10 @@ static Dwarf_Frame *find_rules(struct object *object, uint64_t address)
 static Dwarf_Frame *rules_at(struct unwinder *unwinder, struct object *object, uint64_t address)
 {
     uint64_t key[] = {(uintptr_t)object, address};
-    long number = keyset_find(&unwinder->addresses, key, sizeof key);
-    if (number >= 0)
-        return unwinder->rules[number];
-    void **slot = ARRAY_APPEND(unwinder->rules, unwinder->rule_count);
-    if (slot && keyset_add(&unwinder->addresses, key, sizeof key) >= 0)
-        return *slot = find_rules(object, address);
-    unwinder->rule_count = unwinder->addresses.count;
-    return NULL;
+    void **slot = KEYED_ELEMENT(&unwinder->addresses, key, unwinder->rules, unwinder->rule_count);
+    if (unwinder->addresses.added)
+        *slot = find_rules(object, address);
+    return slot ? *slot : NULL;
 }
 
 static bool load(const struct unwind_state *state, uint64_t address, uint64_t *value)

@@ -23,7 +23,7 @@ static const char *const SPREADS[] = {
 enum { MOST_FIELDS = 6 };
 
 /* What stands between two "@", and the CPUs that it gives. */
-struct part {
+struct expression_part {
     const struct topology *topology;
     bool lenient;
     struct strlist *notes;
@@ -33,7 +33,8 @@ struct part {
     struct cpulist cpus;
 };
 
-static const char *usable_cpus(const struct part *part, char text[static CPULIST_BRIEF_SIZE])
+static const char *usable_cpus(const struct expression_part *part,
+                               char text[static CPULIST_BRIEF_SIZE])
 {
     return cpulist_brief(&part->topology->domains[0].compact, text);
 }
@@ -52,14 +53,15 @@ static int refuse_tag(const struct topology *topology, const char *tag, struct e
                      islower((unsigned char)*tag) ? " (in upper case)" : "");
 }
 
-static int refuse_empty(const struct part *part, const char *tag, struct error *err)
+static int refuse_empty(const struct expression_part *part, const char *tag, struct error *err)
 {
     char usable[CPULIST_BRIEF_SIZE];
     return error_set(err, "no CPU of domain %s is allowed; usable CPUs: %s", tag,
                      usable_cpus(part, usable));
 }
 
-static const struct domain *find_domain(const struct part *part, const char *tag, struct error *err)
+static const struct domain *find_domain(const struct expression_part *part, const char *tag,
+                                        struct error *err)
 {
     const struct domain *domain = topology_domain(part->topology, tag);
     if (!domain)
@@ -72,8 +74,8 @@ static const struct domain *find_domain(const struct part *part, const char *tag
 }
 
 /* Leaves `value` alone if the part has no such field. */
-static int read_field(const struct part *part, size_t field, const char *name, long low, long high,
-                      size_t *value, struct error *err)
+static int read_field(const struct expression_part *part, size_t field, const char *name, long low,
+                      long high, size_t *value, struct error *err)
 {
     long number;
     if (field >= part->field_count)
@@ -84,7 +86,7 @@ static int read_field(const struct part *part, size_t field, const char *name, l
     return 0;
 }
 
-static size_t cut_to_machine(const struct part *part, size_t count)
+static size_t cut_to_machine(const struct expression_part *part, size_t count)
 {
     size_t size = part->topology->cpu_count;
     if (count <= size)
@@ -94,7 +96,7 @@ static size_t cut_to_machine(const struct part *part, size_t count)
     return size;
 }
 
-static void note_repeats(const struct part *part)
+static void note_repeats(const struct expression_part *part)
 {
     int repeated = cpulist_repeated(&part->cpus);
     if (repeated >= 0)
@@ -102,7 +104,8 @@ static void note_repeats(const struct part *part)
                      part->text, repeated);
 }
 
-static int resolve_indices(struct part *part, const char *tag, const char *list, struct error *err)
+static int resolve_indices(struct expression_part *part, const char *tag, const char *list,
+                           struct error *err)
 {
     const struct domain *domain = find_domain(part, tag, err);
     struct cpulist *cpus = &part->cpus;
@@ -124,7 +127,7 @@ static int resolve_indices(struct part *part, const char *tag, const char *list,
     return 0;
 }
 
-static int resolve_positions(struct part *part, struct error *err)
+static int resolve_positions(struct expression_part *part, struct error *err)
 {
     char usable[CPULIST_BRIEF_SIZE];
     usable_cpus(part, usable);
@@ -136,7 +139,7 @@ static int resolve_positions(struct part *part, struct error *err)
     return 0;
 }
 
-static int resolve_plain(struct part *part, struct error *err)
+static int resolve_plain(struct expression_part *part, struct error *err)
 {
     char usable[CPULIST_BRIEF_SIZE];
     if (part->field_count > 1)
@@ -156,7 +159,7 @@ static int resolve_plain(struct part *part, struct error *err)
     return 0;
 }
 
-static int resolve_strided(struct part *part, struct error *err)
+static int resolve_strided(struct expression_part *part, struct error *err)
 {
     if (part->field_count < 2 || part->field_count == 4 || part->field_count > MOST_FIELDS)
         return error_set(err, "the form is E:DOMAIN[:COUNT[:CHUNK:STRIDE[:OFFSET]]], such as "
@@ -175,7 +178,7 @@ static int resolve_strided(struct part *part, struct error *err)
     return 0;
 }
 
-static int resolve_spread(struct part *part, enum spread spread, struct error *err)
+static int resolve_spread(struct expression_part *part, enum spread spread, struct error *err)
 {
     const char *tag = part->fields[0];
     size_t domain_count = 1, count = 0;
@@ -198,7 +201,7 @@ static int resolve_spread(struct part *part, enum spread spread, struct error *e
     return 0;
 }
 
-static int resolve_fields(struct part *part, struct error *err)
+static int resolve_fields(struct expression_part *part, struct error *err)
 {
     char **fields = part->fields;
     if (!*part->text)
@@ -224,7 +227,7 @@ static int resolve_fields(struct part *part, struct error *err)
                           "TYPE:balanced or TYPE:cbalanced with an optional :COUNT");
 }
 
-static int resolve_part(struct part *part, struct cpulist *cpus, struct error *err)
+static int resolve_part(struct expression_part *part, struct cpulist *cpus, struct error *err)
 {
     char *copy = strdup(part->text), *rest = copy;
     if (!copy)
@@ -253,7 +256,7 @@ int expression_resolve(const struct topology *topology, const char *expression, 
     char *copy = strdup(expression), *rest = copy;
     int status = copy ? 0 : error_no_memory(err);
     while (status == 0 && rest) {
-        struct part part = {topology, lenient, &found, .text = strsep(&rest, "@")};
+        struct expression_part part = {topology, lenient, &found, .text = strsep(&rest, "@")};
         status = resolve_part(&part, cpus, err);
         if (status < 0 && strchr(expression, '@'))
             error_prepend(err, "part " QUOTED, part.text);

@@ -8,29 +8,35 @@
 #include <string.h>
 #include <unistd.h>
 
+#define PLUGIN_PATH "HWLOC_PLUGINS_PATH"
+
 /* Twice what Linux supports. hwloc's time and memory grow with the square of the number. */
 enum { MOST_SYNTHETIC_CPUS = 16384 };
 
-/* Where a topology comes from; this system if both are NULL. */
-struct source {
-    const char *synthetic;
-    const char *xml_file;
-};
-
-static const char *setting(const char *name)
+static const char *unless_empty(const char *text)
 {
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
+    return text && *text ? text : NULL;
+}
+
+/* hwloc would read its variables itself, but falls back to the real machine if they are bad. */
+static struct topology_settings read_settings(unsigned extras)
+{
+    return (struct topology_settings){
+        .extras = extras,
+        .synthetic = unless_empty(getenv("HWLOC_SYNTHETIC")),
+        .xml_file = unless_empty(getenv("HWLOC_XMLFILE")),
+        .pin_list = extras & TOPOLOGY_IN_PROGRAM ? getenv("LIKWID_PIN") : NULL,
+        .ignores_cpuset = getenv("LIKWID_IGNORE_CPUSET"),
+        .has_plugin_path = getenv(PLUGIN_PATH),
+    };
 }
 
 /* Loading hwloc's plug-ins takes longer than reading a small machine. */
 static int init_without_plugins(hwloc_topology_t *hwloc)
 {
-    const char *variable = "HWLOC_PLUGINS_PATH";
-    bool hidden = !getenv(variable) && setenv(variable, "", 0) == 0;
+    setenv(PLUGIN_PATH, "", 0);
     int status = hwloc_topology_init(hwloc);
-    if (hidden)
-        unsetenv(variable);
+    unsetenv(PLUGIN_PATH);
     return status;
 }
 
@@ -47,27 +53,30 @@ static double synthetic_cpu_count(const char *description)
     return count;
 }
 
-static int choose_source(hwloc_topology_t hwloc, const struct source *source, struct error *err)
+static int choose_source(hwloc_topology_t hwloc, const struct topology_settings *settings,
+                         struct error *err)
 {
-    if (source->synthetic) {
-        if (synthetic_cpu_count(source->synthetic) > MOST_SYNTHETIC_CPUS)
+    if (settings->synthetic) {
+        if (synthetic_cpu_count(settings->synthetic) > MOST_SYNTHETIC_CPUS)
             return error_set(err, "more than %d CPUs", MOST_SYNTHETIC_CPUS);
-        if (hwloc_topology_set_synthetic(hwloc, source->synthetic) < 0)
+        if (hwloc_topology_set_synthetic(hwloc, settings->synthetic) < 0)
             return error_set(err, "not a description such as 'pack:2 [numa] l3:1 core:8 pu:2'");
-    } else if (source->xml_file) {
-        if (access(source->xml_file, R_OK) < 0)
+    } else if (settings->xml_file) {
+        if (access(settings->xml_file, R_OK) < 0)
             return error_system(err, errno, "cannot read it");
-        if (hwloc_topology_set_xml(hwloc, source->xml_file) < 0)
+        if (hwloc_topology_set_xml(hwloc, settings->xml_file) < 0)
             return error_set(err, "not an XML file, as 'lstopo FILE.xml' writes it");
     }
     return 0;
 }
 
-static int discover(hwloc_topology_t *hwloc, const struct source *source, unsigned extras,
+static int discover(hwloc_topology_t *hwloc, const struct topology_settings *settings,
                     struct error *err)
 {
+    unsigned extras = settings->extras;
     /* Plug-ins name the devices, and read XML that an editor has touched. */
-    bool plugins = extras & (TOPOLOGY_DEVICES | TOPOLOGY_IN_PROGRAM) || source->xml_file;
+    bool plugins = extras & (TOPOLOGY_DEVICES | TOPOLOGY_IN_PROGRAM) || settings->xml_file ||
+                   settings->has_plugin_path;
     if ((plugins ? hwloc_topology_init(hwloc) : init_without_plugins(hwloc)) < 0)
         return error_system(err, errno, "cannot start hwloc");
     /* Without the disallowed CPUs, a cpuset would renumber the sockets. */
@@ -79,24 +88,23 @@ static int discover(hwloc_topology_t *hwloc, const struct source *source, unsign
         /* This one would connect to X displays. */
         hwloc_topology_set_components(*hwloc, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "gl");
     }
-    if (choose_source(*hwloc, source, err) < 0)
+    if (choose_source(*hwloc, settings, err) < 0)
         return -1;
     if (hwloc_topology_load(*hwloc) == 0)
         return 0;
-    if (source->xml_file)
+    if (settings->xml_file)
         return error_set(err, "not a topology in the XML format of hwloc 2");
     return error_system(err, errno, "hwloc cannot read the machine");
 }
 
-static struct topology *load(const struct source *source, unsigned extras, struct error *err)
+static struct topology *load(const struct topology_settings *settings, struct error *err)
 {
     struct topology *topology = calloc(1, sizeof *topology);
     if (!topology) {
         error_no_memory(err);
         return NULL;
     }
-    if (discover(&topology->hwloc, source, extras, err) < 0 ||
-        import_cpus(topology, extras & TOPOLOGY_IN_PROGRAM, err) < 0 ||
+    if (discover(&topology->hwloc, settings, err) < 0 || import_cpus(topology, settings, err) < 0 ||
         import_caches(topology, err) < 0 || import_nodes(topology, err) < 0 ||
         import_devices(topology, err) < 0 || topology_complete(topology, err) < 0) {
         topology_free(topology);
@@ -107,17 +115,16 @@ static struct topology *load(const struct source *source, unsigned extras, struc
 
 struct topology *topology_load(unsigned extras, struct error *err)
 {
-    /* hwloc would read these itself, but falls back to the real machine if they are bad. */
-    struct source source = {setting("HWLOC_SYNTHETIC"), setting("HWLOC_XMLFILE")};
-    struct topology *topology = load(&source, extras, err);
-    if (!topology && source.synthetic)
-        error_prepend(err, "HWLOC_SYNTHETIC='%.200s'", source.synthetic);
-    else if (!topology && source.xml_file)
-        error_prepend(err, "HWLOC_XMLFILE=%.500s", source.xml_file);
+    struct topology_settings settings = read_settings(extras);
+    struct topology *topology = load(&settings, err);
+    if (!topology && settings.synthetic)
+        error_prepend(err, "HWLOC_SYNTHETIC='%.200s'", settings.synthetic);
+    else if (!topology && settings.xml_file)
+        error_prepend(err, "HWLOC_XMLFILE=%.500s", settings.xml_file);
     return topology;
 }
 
 struct topology *topology_load_synthetic(const char *description, struct error *err)
 {
-    return load(&(struct source){.synthetic = description}, 0, err);
+    return load(&(struct topology_settings){.synthetic = description}, err);
 }

@@ -11,7 +11,6 @@ topology_libtopology_la_SOURCES = \
 	topology/load.c topology/load.h \
 	topology/readings.c topology/readings.h \
 	topology/selection.c topology/selection.h \
-	topology/shape.c topology/shape.h \
 	topology/topology.c topology/topology.h
 
 TOPOLOGY_LIBS = topology/libtopology.la $(HWLOC_LIBS)
@@ -19,13 +18,13 @@ TOPOLOGY_LIBS = topology/libtopology.la $(HWLOC_LIBS)
 bin_PROGRAMS += bin/likwid-topology
 bin_likwid_topology_SOURCES = \
 	topology/likwid-topology.c \
+	topology/view/cpu_run.c topology/view/cpu_run.h \
 	topology/view/csv.c \
 	topology/view/drawing.c \
+	topology/view/fact_list.c topology/view/fact_list.h \
 	topology/view/facts.c topology/view/facts.h \
 	topology/view/figures.c topology/view/figures.h \
 	topology/view/json.c \
-	topology/view/run.c topology/view/run.h \
-	topology/view/sheet.c topology/view/sheet.h \
 	topology/view/svg.c \
 	topology/view/text.c \
 	topology/view/view.h \

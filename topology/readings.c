@@ -10,22 +10,22 @@
 #ifdef __x86_64__
 enum { TSC_INTERVAL_NANOSECONDS = 200000, TSC_ATTEMPTS = 5 };
 
-struct instant {
+struct clock_pair {
     uint64_t ticks;
     uint64_t nanoseconds;
 };
 
 /* Both clocks at one moment. The tightest attempt is one that was not interrupted. */
-static struct instant read_instant(void)
+static struct clock_pair read_clocks(void)
 {
-    struct instant best = {0};
+    struct clock_pair best = {0};
     uint64_t best_gap = UINT64_MAX;
     for (int i = 0; i < TSC_ATTEMPTS; i++) {
         uint64_t before = clock_nanoseconds(CLOCK_MONOTONIC_RAW);
         uint64_t ticks = __builtin_ia32_rdtsc();
         uint64_t gap = clock_nanoseconds(CLOCK_MONOTONIC_RAW) - before;
         if (gap < best_gap) {
-            best = (struct instant){ticks, before + gap / 2};
+            best = (struct clock_pair){ticks, before + gap / 2};
             best_gap = gap;
         }
     }
@@ -35,9 +35,9 @@ static struct instant read_instant(void)
 static double running_clock_hz(const struct topology *topology)
 {
     (void)topology;
-    struct instant start = read_instant(), end;
+    struct clock_pair start = read_clocks(), end;
     do
-        end = read_instant();
+        end = read_clocks();
     while (end.nanoseconds - start.nanoseconds < TSC_INTERVAL_NANOSECONDS);
     return (double)(end.ticks - start.ticks) * NANOSECONDS_PER_SECOND /
            (double)(end.nanoseconds - start.nanoseconds);

@@ -1,6 +1,6 @@
 /*
  * A machine as plain data. Nothing is assumed to be regular: sockets, cores and caches may differ
- * in size, and CPU numbers may have gaps. topology/load.h and topology/shape.h make one.
+ * in size, and CPU numbers may have gaps. topology/load.h makes one.
  */
 #ifndef TOPOLOGY_TOPOLOGY_H
 #define TOPOLOGY_TOPOLOGY_H
@@ -101,7 +101,7 @@ struct topology {
 
     int *positions;               /* for topology_cpu() */
     size_t id_limit;              /* the highest online CPU number, plus one */
-    struct hwloc_topology *hwloc; /* owns the constant strings; NULL for a shape */
+    struct hwloc_topology *hwloc; /* owns the constant strings */
 };
 
 /* NULL if no online CPU has that number. */

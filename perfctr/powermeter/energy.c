@@ -17,17 +17,17 @@ static const struct {
     {"DRAM", "PWR_DRAM_ENERGY"}, {"CORE", "RAPL_CORE_ENERGY"}, {"PLATFORM", "PWR_PLATFORM_ENERGY"},
 };
 
-struct meter {
+struct energy_report {
     const struct topology *topology;
     const char *domains[ARRAY_LENGTH(DOMAINS)]; /* parallel to the events */
     size_t domain_count;
 };
 
 /* The domains that the machine has. The package is always there, so that a note explains it. */
-static int choose_domains(struct meter *meter, struct strlist *groups, struct error *err)
+static int choose_domains(struct energy_report *report, struct strlist *groups, struct error *err)
 {
     struct cpu_model model;
-    if (cpu_model_find(&meter->topology->identity, &model, err) < 0)
+    if (cpu_model_find(&report->topology->identity, &model, err) < 0)
         return -1;
     const struct event_target target = {model.architecture};
     struct strlist events = {0};
@@ -35,7 +35,7 @@ static int choose_domains(struct meter *meter, struct strlist *groups, struct er
         struct event_set *set = event_set_resolve(&target, DOMAINS[i].event, err);
         if (i == 0 ||
             (set && (set->events->status == EVENT_OK || counter_probe_event(set->events)))) {
-            meter->domains[meter->domain_count++] = DOMAINS[i].name;
+            report->domains[report->domain_count++] = DOMAINS[i].name;
             strlist_add(&events, DOMAINS[i].event);
         }
         event_set_free(set);
@@ -56,25 +56,26 @@ static int write_banner(struct result *result, void *context, struct error *err)
     return 0;
 }
 
-static void write_figure(const char *label, long double number, const char *unit)
+static void write_figure(const char *label, long double number, const char *suffix)
 {
     if (isnan(number))
-        printf("%s consumed: - %s\n", label, unit);
+        printf("%s consumed: - %s\n", label, suffix);
     else
-        printf("%s consumed: %.8Lg %s\n", label, number, unit);
+        printf("%s consumed: %.8Lg %s\n", label, number, suffix);
 }
 
 /* `places` are those of one socket. */
-static void write_socket(const struct meter *meter, const struct result_place *places, size_t count)
+static void write_socket(const struct energy_report *report, const struct result_place *places,
+                         size_t count)
 {
     long double seconds = places->rows->values[ROW_TIME].number;
-    printf("Measure for socket %d on CPU %d\n", topology_cpu(meter->topology, places->cpu)->socket,
+    printf("Measure for socket %d on CPU %d\n", topology_cpu(report->topology, places->cpu)->socket,
            places->cpu);
-    for (size_t domain = 0; domain < meter->domain_count; domain++) {
+    for (size_t domain = 0; domain < report->domain_count; domain++) {
         struct value joules = value_measured(0);
         for (size_t i = 0; i < count; i++)
             value_add(&joules, places[i].rows->values[ROW_EVENTS + domain]);
-        printf("Domain %s:\n", meter->domains[domain]);
+        printf("Domain %s:\n", report->domains[domain]);
         write_figure("Energy", value_number(joules), "Joules");
         write_figure("Power", value_number(joules) / seconds, "Watt");
     }
@@ -82,18 +83,18 @@ static void write_socket(const struct meter *meter, const struct result_place *p
 
 static void write_results(struct result *result, void *context)
 {
-    const struct meter *meter = context;
+    const struct energy_report *report = context;
     const struct result_rank *rank = result->ranks;
     view_write_rule(stdout);
     printf("Runtime: %Lg s\n", rank->places->rows->values[ROW_TIME].number);
     for (size_t first = 0, end = 0; first < rank->place_count; first = end) {
-        int socket = topology_cpu(meter->topology, rank->places[first].cpu)->socket;
+        int socket = topology_cpu(report->topology, rank->places[first].cpu)->socket;
         while (end < rank->place_count &&
-               topology_cpu(meter->topology, rank->places[end].cpu)->socket == socket)
+               topology_cpu(report->topology, rank->places[end].cpu)->socket == socket)
             end++;
         if (first > 0)
             putchar('\n');
-        write_socket(meter, rank->places + first, end - first);
+        write_socket(report, rank->places + first, end - first);
     }
     view_write_rule(stdout);
     size_t shown = 0;
@@ -102,14 +103,14 @@ static void write_results(struct result *result, void *context)
 
 int energy_measure(struct measure_request request, struct result *result)
 {
-    struct meter meter = {request.topology};
+    struct energy_report report = {request.topology};
     struct strlist groups = {0};
     struct error err;
     int status = EXIT_FAILURE;
     request.groups = &groups;
     request.scope = MEASURE_COMMAND; /* Energy is the socket's in any case. */
-    request.observer = (struct measure_observer){write_banner, NULL, write_results, &meter};
-    if (choose_domains(&meter, &groups, &err) < 0 || measure(&request, result, &status, &err) < 0)
+    request.observer = (struct measure_observer){write_banner, NULL, write_results, &report};
+    if (choose_domains(&report, &groups, &err) < 0 || measure(&request, result, &status, &err) < 0)
         command_fail(&err);
     strlist_clear(&groups);
     return status;

@@ -13,14 +13,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* The folder that one launcher left, with its records. */
 struct remains {
     char *folder;
     struct strlist paths;
     struct live_owner owner; /* of its oldest record */
 };
 
-struct search {
-    struct remains *found;
+struct remains_list {
+    struct remains *items;
     size_t count;
     struct strlist *notes;
 };
@@ -33,20 +34,21 @@ static bool is_planted(const char *folder, const char *parent)
            inner.st_uid != outer.st_uid;
 }
 
-static int look_into(struct search *search, const char *parent, const char *name, struct error *err)
+static int look_into(struct remains_list *list, const char *parent, const char *name,
+                     struct error *err)
 {
     struct remains remains = {.owner.rank = RESULT_NONE};
     struct error cause;
     if (asprintf(&remains.folder, "%s/%s", parent, name) < 0)
         return error_no_memory(err);
     if (is_planted(remains.folder, parent))
-        strlist_addf(search->notes, "%s is another user's, and is left out", remains.folder);
+        strlist_addf(list->notes, "%s is another user's, and is left out", remains.folder);
     else if (live_list(&remains.paths, remains.folder, &cause) < 0 && cause.code != ENOTDIR)
-        strlist_add(search->notes, cause.message);
+        strlist_add(list->notes, cause.message);
     for (size_t i = 0; i < remains.paths.count && remains.owner.rank == RESULT_NONE; i++)
         live_peek(remains.paths.items[i], &remains.owner, &cause);
     bool empty = remains.paths.count == 0;
-    struct remains *added = empty ? NULL : ARRAY_APPEND(search->found, search->count);
+    struct remains *added = empty ? NULL : ARRAY_APPEND(list->items, list->count);
     if (added) {
         *added = remains;
         return 0;
@@ -56,7 +58,7 @@ static int look_into(struct search *search, const char *parent, const char *name
     return empty ? 0 : error_no_memory(err);
 }
 
-static int find_remains(struct search *search, const char *folder, struct error *err)
+static int find_remains(struct remains_list *list, const char *folder, struct error *err)
 {
     DIR *directory = opendir(folder);
     if (!directory)
@@ -64,7 +66,7 @@ static int find_remains(struct search *search, const char *folder, struct error 
     int status = 0;
     for (const struct dirent *entry; status == 0 && (entry = readdir(directory));)
         if (strncmp(entry->d_name, LIVE_PREFIX, strlen(LIVE_PREFIX)) == 0)
-            status = look_into(search, folder, entry->d_name, err);
+            status = look_into(list, folder, entry->d_name, err);
     closedir(directory);
     return status;
 }
@@ -80,15 +82,15 @@ static int compare_remains(const void *left, const void *right)
 }
 
 /* Runs of different times must not be added up. */
-static void choose_latest(struct search *search, struct strlist *paths)
+static void choose_latest(struct remains_list *list, struct strlist *paths)
 {
-    if (search->count > 1)
-        qsort(search->found, search->count, sizeof *search->found, compare_remains);
-    for (size_t i = 0; i < search->count; i++) {
-        const struct remains *remains = &search->found[i];
+    if (list->count > 1)
+        qsort(list->items, list->count, sizeof *list->items, compare_remains);
+    for (size_t i = 0; i < list->count; i++) {
+        const struct remains *remains = &list->items[i];
         if (i > 0 && remains->owner.rank != RESULT_NONE &&
             remains->owner.rank == remains[-1].owner.rank)
-            strlist_addf(search->notes, "an earlier run is left out; read it with --recover %s",
+            strlist_addf(list->notes, "an earlier run is left out; read it with --recover %s",
                          remains->folder);
         else
             for (size_t j = 0; j < remains->paths.count; j++)
@@ -101,14 +103,14 @@ static int list_records(struct strlist *paths, const char *folder, struct strlis
 {
     if (live_list(paths, folder, err) < 0)
         return -1;
-    struct search search = {.notes = notes};
-    int status = paths->count > 0 ? 0 : find_remains(&search, folder, err);
-    choose_latest(&search, paths);
-    for (size_t i = 0; i < search.count; i++) {
-        free(search.found[i].folder);
-        strlist_clear(&search.found[i].paths);
+    struct remains_list list = {.notes = notes};
+    int status = paths->count > 0 ? 0 : find_remains(&list, folder, err);
+    choose_latest(&list, paths);
+    for (size_t i = 0; i < list.count; i++) {
+        free(list.items[i].folder);
+        strlist_clear(&list.items[i].paths);
     }
-    free(search.found);
+    free(list.items);
     if (status == 0 && paths->count == 0)
         return error_set(err, "%s holds no readable records; a run that ends normally leaves none",
                          folder);

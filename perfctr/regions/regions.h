@@ -7,8 +7,8 @@
 struct regions;
 
 /*
- * Before the job: tries the events, makes a private folder and writes the brief there. Why an event
- * cannot be counted is added to the result's notes. Nothing of the request but `result` is kept.
+ * Before the program starts: tries the events, makes a private folder and writes the brief there.
+ * Why an event cannot be counted goes to the result's notes. Of the request, only `result` is kept.
  */
 struct regions *regions_prepare(const struct regions_request *request, struct error *err);
 
@@ -25,9 +25,9 @@ const struct strlist *regions_environment(const struct regions *regions);
 const char *regions_folder(const struct regions *regions);
 
 /*
- * After the job: appends one rank to the result, with a place for each thread of each process, and
- * adds notes, such as why there is no region. The caller sets its exit status. It fails if data was
- * lost, to a full disk or a damaged record; what could be read is then in the result all the same.
+ * After the program has ended: appends one rank to the result, with a place for each thread of each
+ * process, and adds notes, such as why there is no region. The caller sets its exit status. It
+ * fails if data was lost, to a full disk or a damaged record, but keeps what could be read.
  */
 int regions_gather(struct regions *regions, struct error *err);
 

@@ -12,9 +12,9 @@
 
 enum { PATIENCE_SECONDS = 20 };
 
-/* A question names one descriptor, so that few are ever under way: the kernel limits those. */
+/* Each request is for one descriptor, because the kernel limits how many may be in transit. */
 enum { ASK_TABLE = -1, ASK_LISTENER = -2 };
-struct question {
+struct descriptor_request {
     int32_t bundle;
     uint32_t position;
 };
@@ -24,7 +24,10 @@ struct address {
     socklen_t size;
 };
 
-/* The name is in the abstract space, so it ends with its socket, and it covers what is counted. */
+/*
+ * An abstract name, which vanishes when its socket is closed. It includes a hash of the counters,
+ * so only processes that count the same events find each other.
+ */
 static struct address address_of(const struct unit *unit, uint64_t job)
 {
     uint64_t hash = job;
@@ -65,7 +68,7 @@ static bool is_own_user(int connection)
            peer.uid == geteuid();
 }
 
-/* One byte with one descriptor. It must stay in place. */
+/* A message of one byte and one descriptor. It points into itself, so it must not be copied. */
 struct parcel {
     char byte;
     struct iovec part;
@@ -98,7 +101,7 @@ int exchange_listen(const struct unit *unit, uint64_t job, int *listener)
     return failure;
 }
 
-static int answer_to(const struct unit *unit, int listener, struct question question)
+static int answer_to(const struct unit *unit, int listener, struct descriptor_request question)
 {
     if (question.bundle == ASK_TABLE || question.bundle == ASK_LISTENER)
         return question.bundle == ASK_TABLE ? unit->table_fd : listener;
@@ -123,7 +126,7 @@ void exchange_serve(const struct unit *unit, int listener)
     if (connection < 0)
         return;
     set_patience(connection);
-    struct question question;
+    struct descriptor_request question;
     for (bool goes_on = is_own_user(connection); goes_on;)
         goes_on = TEMP_FAILURE_RETRY(recv(connection, &question, sizeof question, 0)) ==
                       sizeof question &&
@@ -133,7 +136,7 @@ void exchange_serve(const struct unit *unit, int listener)
 
 /* ---- Fetching ---- */
 
-static int ask(int connection, struct question question, int *fd)
+static int ask(int connection, struct descriptor_request question, int *fd)
 {
     struct parcel parcel;
     wrap(&parcel);
@@ -157,7 +160,7 @@ static int fetch_counters(struct unit *unit, int connection)
         if (plan_counters(unit->plan, bundle)->flags & ENCODING_POWERCAP)
             continue;
         for (uint32_t n = 0; n < bundle->counters.count && !failure; n++)
-            if (!(failure = ask(connection, (struct question){(int32_t)i, n}, &fd)))
+            if (!(failure = ask(connection, (struct descriptor_request){(int32_t)i, n}, &fd)))
                 failure = counter_group_adopt(&unit->groups[i], fd);
     }
     return failure;
@@ -171,12 +174,13 @@ int exchange_fetch(struct unit *unit, uint64_t job, int *listener)
         return errno;
     set_patience(connection);
     int failure = TEMP_FAILURE_RETRY(connect(connection, &address.name, address.size)) < 0 ? errno
-                  : is_own_user(connection) ? ask(connection, (struct question){ASK_TABLE}, &table)
-                                            : EACCES;
+                  : is_own_user(connection)
+                      ? ask(connection, (struct descriptor_request){ASK_TABLE}, &table)
+                      : EACCES;
     if (!failure && !(failure = unit_adopt_table(unit, table)))
         failure = fetch_counters(unit, connection);
     if (!failure && listener)
-        failure = ask(connection, (struct question){ASK_LISTENER}, listener);
+        failure = ask(connection, (struct descriptor_request){ASK_LISTENER}, listener);
     close(connection);
     if (!listener && unit->table_fd >= 0) {
         close(unit->table_fd);

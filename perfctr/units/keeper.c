@@ -12,7 +12,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-/* A unit that is taken may not answer: its last holder has ended, or its first is not ready. */
+/* A unit's name may be taken but unanswered, while its holder is starting or ending. Try again. */
 enum { MOST_ATTEMPTS = 1000, PAUSE_MICROSECONDS = 1000 };
 
 struct kept_unit {

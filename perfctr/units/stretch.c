@@ -4,18 +4,18 @@
 
 #include <errno.h>
 
-/* A stretch that never ends is taken this often, so that a kill loses no more of it. */
+/* A long stretch's counts are moved to the totals this often, so a kill loses little. */
 enum { LONGEST_UNTAKEN_NANOSECONDS = 100000000 };
 
 /* A state has the number of threads inside, WRITING, and a count of its changes. */
 #define INSIDE_MASK 0x7fffffffULL
-#define WRITING 0x80000000ULL /* somebody inside sets the start */
+#define WRITING 0x80000000ULL /* a thread is storing the reading at the start */
 #define CHANGE 0x100000000ULL
 
 struct stretch {
     uint64_t key;
     _Atomic uint64_t state;
-    _Atomic uint64_t first;   /* the lowest standing */
+    _Atomic uint64_t first;   /* the lowest standing of the threads that use it */
     _Atomic uint64_t since;   /* when the start was set, on the coarse clock */
     _Atomic uint64_t failure; /* of reading the start */
     _Atomic uint64_t words[]; /* the reading at the start, and then the totals */
@@ -90,7 +90,7 @@ static uint32_t offset_of(const struct unit *unit, const struct stretch *stretch
     return (uint32_t)((const uint64_t *)stretch - (const uint64_t *)unit->table);
 }
 
-/* If nobody is left inside, what has not been taken is dropped, like any pass that never ends. */
+/* If the dead thread was the last inside, the counts since the start are dropped. */
 static void remove_dead(const struct unit *unit, struct unit_visitor *visitor)
 {
     while (visitor->count > 0) {
@@ -132,7 +132,7 @@ void stretch_end_visit(struct unit_reader *reader)
     reader->visitor = NULL;
 }
 
-/* One look for each step of the coarse clock is enough. */
+/* Trying a visitor's lock reveals a dead owner. This is done once for each coarse clock tick. */
 __attribute__((noinline)) static void look_for_dead(const struct unit *unit)
 {
     uint64_t now = clock_nanoseconds(CLOCK_MONOTONIC_COARSE);
@@ -144,7 +144,7 @@ __attribute__((noinline)) static void look_for_dead(const struct unit *unit)
             pthread_mutex_unlock(&unit_visitors(unit)[i].life);
 }
 
-/* Only another process can have died. */
+/* A process that is alone in the table need not look: its threads die together. */
 static inline void sweep(const struct unit *unit)
 {
     if (atomic_load_explicit(&unit->table->processes, memory_order_relaxed) > 1)
@@ -202,7 +202,7 @@ static int subtract_start(const struct stretch *stretch, const struct unit_reade
     return (int)peek(&stretch->failure);
 }
 
-/* A reading that was still fresh may be no later than the start. */
+/* unit_read() may have reused a reading that is older than the start. */
 static bool has_advanced(const struct unit_reader *reader)
 {
     return (int64_t)reader->words[reader->unit->planned->width + BLOCK_ENABLED] > 0;
@@ -231,7 +231,7 @@ static void add_difference(struct stretch *stretch, const struct unit_reader *re
 int stretch_take(struct stretch *stretch, struct unit_reader *reader, uint64_t *totals)
 {
     if (atomic_fetch_or(&stretch->state, WRITING) & WRITING)
-        return 0; /* somebody else is at it */
+        return 0; /* another thread is taking the same counts */
     int failure = unit_read(reader);
     if (!failure) {
         failure = subtract_start(stretch, reader);

@@ -78,7 +78,7 @@ static const struct event_encoding *zone_of(const struct unit *unit, size_t bund
     return leader->flags & ENCODING_POWERCAP ? leader : NULL;
 }
 
-/* The total leaves the zone's counter as the remainder, so that one word is all the state. */
+/* The total, modulo the zone's range, is the last reading. So one atomic word holds both. */
 static int advance_zone(const struct unit *unit, size_t bundle, uint64_t *microjoules)
 {
     const struct event_encoding *zone = zone_of(unit, bundle);
@@ -141,7 +141,7 @@ void unit_free(struct unit *unit)
     munmap(unit, size_of(unit->planned));
 }
 
-/* Another process may change the number meanwhile. Whoever acts last has seen the right one. */
+/* Another process may change the count during the ioctls, so they repeat until the two agree. */
 void unit_use(const struct unit *unit, bool using)
 {
     atomic_uint *users = &unit->table->users;

@@ -13,12 +13,12 @@
 #include <stdatomic.h>
 
 struct unit_table {
-    atomic_uint users;
-    uint32_t capacity;               /* of stretches */
-    atomic_uint taken;               /* of those */
-    atomic_uint processes, visitors; /* that have used it so far */
+    atomic_uint users;               /* the counters run while this is not 0 */
+    uint32_t capacity;               /* how many stretches fit */
+    atomic_uint taken;               /* how many exist */
+    atomic_uint processes, visitors; /* how many have used the table so far */
     atomic_bool has_switched;        /* some process has gone on to another group */
-    _Atomic uint64_t swept_at;       /* for dead visitors, on the coarse clock */
+    _Atomic uint64_t swept_at;       /* the last search for dead visitors (coarse clock) */
     /* A word for each bundle, which holds a powercap zone's total; then see stretch.c. */
     _Atomic uint64_t words[];
 };
@@ -66,8 +66,8 @@ void unit_free(struct unit *unit);
 void unit_use(const struct unit *unit, bool using);
 
 /*
- * Brings the reader's words up to date. Its parts are read one after the other, so a reading that
- * is younger than a small part of the time that it took is as good as a new one, and stands.
+ * Brings the reader's words up to date. The bundles are read one after the other, so a reading is
+ * blurred by the time that it takes. One that is younger than an eighth of that time is reused.
  */
 int unit_read(struct unit_reader *reader);
 

@@ -7,7 +7,7 @@
 
 enum counter_period { COUNTER_LAST, COUNTER_TOTAL };
 
-struct column {
+struct counter_column {
     struct plan_place place;
     struct count_source *sources; /* by event */
     size_t source_count;

@@ -15,14 +15,14 @@
 enum { CLOCK_SLACK_DIVISOR = 100 };
 enum { STRAY_DIVISOR = 20, LEAST_STRAY_NANOSECONDS = 10000000 };
 
-/* One open group. It has no counters if it could not be opened. */
+/* One kernel group of one thread on one CPU. It has no counters if it could not be opened. */
 struct lane {
     struct counter_group group;
     uint64_t now[COUNTER_BLOCK_MAX], before[COUNTER_BLOCK_MAX];
     uint64_t missed;  /* nanoseconds for which it had to wait for the PMU */
     uint64_t history; /* the slots that its top-down shares stand for */
-    bool was_reset;   /* those, by this read */
-    /* Of a witness beside top-down. It counts context switches without any privilege. */
+    bool was_reset;   /* the latest read has reset those shares */
+    /* Only in a witness, with top-down: its length counts context switches without privilege. */
     const volatile struct perf_event_mmap_page *switch_log;
     uint64_t logged, new_switches; /* its bytes so far; the switches since the last collection */
 };
@@ -172,7 +172,7 @@ int lanes_open(struct lanes *lanes, struct error *err)
     return 0;
 }
 
-/* A witness starts after its groups, and is read and stopped before them: it never overstates. */
+/* A witness starts after its groups and stops before them, so it never shows a false wait. */
 void lanes_enable(struct lanes *lanes, bool enable)
 {
     bool left_to_exec = follows_threads(lanes) && lanes->site->on_exec && !lanes->started;
@@ -212,7 +212,7 @@ static int read_lane(struct lane *lane, bool topdown)
     return failure;
 }
 
-/* A whole CPU's counters are not switched. Without a log, a thread's may have been at any rate. */
+/* Switches do not affect a whole CPU's counters. For a thread without a log, assume the worst. */
 static void note_switches(const struct lanes *lanes, struct lane *witness)
 {
     enum { BYTES_PER_SWITCH = 2 * sizeof(struct perf_event_header) };
@@ -275,7 +275,7 @@ static uint64_t missed_so_far(const struct lanes *lanes, size_t bundle, const st
 }
 
 static void count_lane(const struct lanes *lanes, size_t bundle, struct lane *lane,
-                       uint64_t missed_in_all, uint64_t switches, struct column *column)
+                       uint64_t missed_in_all, uint64_t switches, struct counter_column *column)
 {
     uint64_t *block = column->pending + plan_bundle(lanes->plan, bundle)->word;
     uint64_t running = lane->now[BLOCK_RUNNING] - lane->before[BLOCK_RUNNING];

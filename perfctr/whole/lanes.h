@@ -8,7 +8,7 @@
 struct lanes {
     const struct counter_plan *plan;
     const struct counter_site *site;
-    struct column *columns;
+    struct counter_column *columns;
 
     pid_t *threads; /* inheritance covers only those that start after the open */
     size_t thread_count;

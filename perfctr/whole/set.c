@@ -54,7 +54,7 @@ static struct counter_plan *make_plan(const struct counter_set *set, struct erro
 
 static bool make_column(struct counter_set *set, size_t number)
 {
-    struct column *column = &set->columns[number];
+    struct counter_column *column = &set->columns[number];
     int cpu = set->site.cpus[number];
     column->place = plan_place(set->plan, set->site.pooled ? PLAN_NONE : cpu, cpu);
     column->source_count = place_sources(set->plan, &column->place, NULL);
@@ -112,7 +112,7 @@ static int make_room(const struct counter_set *set, struct error *err)
     return -1;
 }
 
-/* Ranks that start at once may each make the one stretch, before they agree on whose stands. */
+/* One stretch is used. But ranks that start together may each make one, and only one is kept. */
 static void open_units(struct counter_set *set)
 {
     uint32_t capacity = set->site.job ? ENCODING_MAX_CPUS : 1;
@@ -188,7 +188,7 @@ static void collect_busy(struct counter_set *set, bool counts)
     uint32_t word = set->plan->usage_word + PLAN_CPU_TIME;
     int failure = set->busy ? usage_of_cpus(set->busy + count, &set->site) : 0;
     for (size_t i = 0; set->busy && i < count; i++) {
-        struct column *column = &set->columns[i];
+        struct counter_column *column = &set->columns[i];
         if (failure)
             place_fail_sources(column->sources, column->source_count, word, 1, failure);
         column->pending[word] += counts ? set->busy[count + i] - set->busy[i] : 0;
@@ -223,7 +223,7 @@ static void collect_units(struct counter_set *set, bool leaves)
     }
 }
 
-static void close_interval(struct column *column)
+static void close_interval(struct counter_column *column)
 {
     for (size_t i = 0; i < column->place.width; i++) {
         column->total[i] += column->last[i] = column->pending[i];

@@ -68,7 +68,7 @@ bool counter_set_has_strayed(const struct counter_set *set);
 /* Why an event cannot be had, or 0; with `ended`, also why a total is absent. */
 uint32_t counter_set_gap(const struct counter_set *set, size_t event, bool ended);
 
-/* Adds those of all events. */
+/* Adds those reasons, for all events, to `gaps`. */
 void counter_set_add_gaps(const struct counter_set *set, bool ended, struct gaps *gaps);
 
 #endif

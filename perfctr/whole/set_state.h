@@ -10,9 +10,9 @@
 struct held_unit {
     struct unit_reader reader; /* without a unit if it could not be opened */
     struct stretch *stretch;
-    struct column *column; /* its first */
-    uint32_t word;         /* there */
-    int last_failure;      /* of reading it at the end of the last interval */
+    struct counter_column *column; /* the first that belongs to the unit */
+    uint32_t word;                 /* where the unit's words start in that column */
+    int last_failure;              /* of reading it at the end of the last interval */
 };
 
 struct counter_set {
@@ -21,11 +21,11 @@ struct counter_set {
     struct counter_site site;
     struct result *result;
     struct counter_plan *plan;
-    struct column *columns;
+    struct counter_column *columns;
     struct lanes lanes;
     struct unit_keeper *keeper;
     struct held_unit *units; /* parallel to the plan's */
-    uint64_t *busy;          /* on whole CPUs: for each column its latest reading, and then room */
+    uint64_t *busy;          /* for whole CPUs: each one's last busy time, then its next */
     bool has_run, has_usage, never_started;
     double interval_start, next_poll; /* on the monotonic clock */
     double seconds[COUNTER_TOTAL + 1];

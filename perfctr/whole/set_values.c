@@ -14,8 +14,8 @@ static int compare_events(const void *event, const void *source)
 }
 
 /* The event's sources in the column. */
-static struct reading_totals totals_of(const struct column *column, enum counter_period period,
-                                       uint32_t event)
+static struct reading_totals totals_of(const struct counter_column *column,
+                                       enum counter_period period, uint32_t event)
 {
     const struct count_source *first = bsearch(&event, column->sources, column->source_count,
                                                sizeof *column->sources, compare_events);
@@ -32,7 +32,8 @@ static struct reading_totals totals_of(const struct column *column, enum counter
 }
 
 /* NULL for an event that is not counted in a unit. */
-static const struct held_unit *unit_of(const struct counter_set *set, const struct column *column,
+static const struct held_unit *unit_of(const struct counter_set *set,
+                                       const struct counter_column *column,
                                        const struct reading_totals *totals)
 {
     for (size_t i = column->place.unit_count; totals->source_count > 0 && i-- > 0;)
@@ -44,7 +45,7 @@ static const struct held_unit *unit_of(const struct counter_set *set, const stru
 struct count counter_set_count(const struct counter_set *set, enum counter_period period,
                                size_t event, size_t column)
 {
-    const struct column *own = &set->columns[column];
+    const struct counter_column *own = &set->columns[column];
     if (plan_event(set->plan, event)->from_usage &&
         !(set->has_usage && period == COUNTER_TOTAL && column == 0))
         return (struct count){COUNT_NO_SOURCE};

@@ -6,41 +6,50 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *dump_path, *rules_path, *output_path;
-static bool verbose, list_all;
-
-static const struct option_spec OPTIONS[] = {
-    {"-f", OPTION_TEXT, "FILE", &dump_path, "the output of pprof -d; - for standard input"},
-    {"-r", OPTION_TEXT, "FILE", &rules_path, "rules, one to a line (default: " DEFAULT_RULE ")"},
-    {"-o", OPTION_TEXT, "FILE", &output_path, "write the select file there"},
-    {"-v", OPTION_FLAG, NULL, &verbose, "add what each rule matched, as comments"},
-    {"-p", OPTION_FLAG, NULL, &list_all, "list all routines with their totals instead"},
-    {"-n", OPTION_FLAG, NULL, NULL, NULL},
-    {0},
+struct reduce_request {
+    const char *dump_path, *rules_path, *output_path;
+    bool verbose, list_all;
 };
 
-static const struct command COMMAND = {
-    .name = "tau_reduce",
-    .usage = "-f DUMP [-r RULES] [-o SELECT-FILE] [-v] [-p]",
-    .summary = "Write a select file that excludes the routines too small to be worth measuring.\n"
-               "A rule is [GROUP:]FIELD <|>|= NUMBER; & joins several. The fields are numcalls,\n"
-               "numsubrs, percent, usec, cumusec, usecs/call, count, totalcount and counts/call.",
-    .options = OPTIONS,
-    .examples = "pprof -d | tau_reduce -f - -o select.tau\n"
-                "  Then run with TAU_SELECT_FILE=select.tau.",
-    .needs_arguments = true,
-};
-
-static int load_dump(struct dump *dump, struct error *err)
+static char **parse_options(struct reduce_request *request, int argc, char **argv)
 {
-    if (!dump_path)
+    const struct option_spec options[] = {
+        {"-f", OPTION_TEXT, "FILE", &request->dump_path,
+         "the output of pprof -d; - for standard input"},
+        {"-r", OPTION_TEXT, "FILE", &request->rules_path,
+         "rules, one to a line (default: " DEFAULT_RULE ")"},
+        {"-o", OPTION_TEXT, "FILE", &request->output_path, "write the select file there"},
+        {"-v", OPTION_FLAG, NULL, &request->verbose, "add what each rule matched, as comments"},
+        {"-p", OPTION_FLAG, NULL, &request->list_all,
+         "list all routines with their totals instead"},
+        {"-n", OPTION_FLAG, NULL, NULL, NULL},
+        {0},
+    };
+    const struct command command = {
+        .name = "tau_reduce",
+        .usage = "-f DUMP [-r RULES] [-o SELECT-FILE] [-v] [-p]",
+        .summary =
+            "Write a select file that excludes the routines too small to be worth measuring.\n"
+            "A rule is [GROUP:]FIELD <|>|= NUMBER; & joins several. The fields are numcalls,\n"
+            "numsubrs, percent, usec, cumusec, usecs/call, count, totalcount and counts/call.",
+        .options = options,
+        .examples = "pprof -d | tau_reduce -f - -o select.tau\n"
+                    "  Then run with TAU_SELECT_FILE=select.tau.",
+        .needs_arguments = true,
+    };
+    return command_start(&command, argc, argv);
+}
+
+static int load_dump(struct dump *dump, const char *path, struct error *err)
+{
+    if (!path)
         return error_set(err, "name the output of pprof -d with -f");
-    if (strcmp(dump_path, "-") == 0)
+    if (strcmp(path, "-") == 0)
         return dump_read(dump, stdin, "standard input", err);
-    FILE *in = fopen(dump_path, "re");
+    FILE *in = fopen(path, "re");
     if (!in)
-        return error_system(err, errno, "cannot read %s", dump_path);
-    int status = dump_read(dump, in, dump_path, err);
+        return error_system(err, errno, "cannot read %s", path);
+    int status = dump_read(dump, in, path, err);
     fclose(in);
     return status;
 }
@@ -55,7 +64,7 @@ static void write_totals(const struct dump *dump, FILE *out)
                 it->name);
 }
 
-static void write_matches(const struct dump *dump, const struct rule *rule, FILE *out)
+static void write_matches(const struct dump *dump, const struct reduce_rule *rule, FILE *out)
 {
     fprintf(out, "# Rule: %s\n", rule->text);
     for (size_t i = 0; i < dump->count; i++)
@@ -63,7 +72,7 @@ static void write_matches(const struct dump *dump, const struct rule *rule, FILE
             fprintf(out, "#     %s\n", dump->routines[i].name);
 }
 
-static bool is_excluded(const struct rules *rules, const struct dump_routine *routine)
+static bool is_excluded(const struct reduce_rules *rules, const struct dump_routine *routine)
 {
     for (size_t i = 0; i < rules->count; i++)
         if (rule_matches(&rules->items[i], routine))
@@ -71,7 +80,8 @@ static bool is_excluded(const struct rules *rules, const struct dump_routine *ro
     return false;
 }
 
-static void write_selection(const struct dump *dump, const struct rules *rules, FILE *out)
+static void write_selection(const struct dump *dump, const struct reduce_rules *rules, bool verbose,
+                            FILE *out)
 {
     fputs("# Routines that tau_reduce found too small to measure.\n", out);
     for (size_t i = 0; verbose && i < rules->count; i++)
@@ -85,28 +95,32 @@ static void write_selection(const struct dump *dump, const struct rules *rules, 
     fputs("END_EXCLUDE_LIST\n", out);
 }
 
-static int reduce(struct dump *dump, struct rules *rules, struct error *err)
+static int reduce(const struct reduce_request *request, struct dump *dump,
+                  struct reduce_rules *rules, struct error *err)
 {
     struct output output = {.stream = stdout};
-    if ((rules_path ? rules_load(rules, rules_path, err) : rules_add(rules, DEFAULT_RULE, err)) < 0)
+    if ((request->rules_path ? rules_load(rules, request->rules_path, err)
+                             : rules_add(rules, DEFAULT_RULE, err)) < 0)
         return -1;
-    if (load_dump(dump, err) < 0 || (output_path && output_open(&output, output_path, err) < 0))
+    if (load_dump(dump, request->dump_path, err) < 0 ||
+        (request->output_path && output_open(&output, request->output_path, err) < 0))
         return -1;
-    if (list_all)
+    if (request->list_all)
         write_totals(dump, output.stream);
     else
-        write_selection(dump, rules, output.stream);
-    return output_path ? output_commit(&output, err) : 0;
+        write_selection(dump, rules, request->verbose, output.stream);
+    return request->output_path ? output_commit(&output, err) : 0;
 }
 
 int main(int argc, char **argv)
 {
-    char **operands = command_start(&COMMAND, argc, argv);
+    struct reduce_request request = {0};
+    char **operands = parse_options(&request, argc, argv);
     struct dump dump = {0};
-    struct rules rules = {0};
+    struct reduce_rules rules = {0};
     struct error err;
     int status = operands[0] ? error_set(&err, "unexpected argument '%s'", operands[0])
-                             : reduce(&dump, &rules, &err);
+                             : reduce(&request, &dump, &rules, &err);
     dump_clear(&dump);
     rules_clear(&rules);
     return command_finish(status < 0 ? command_fail(&err) : EXIT_SUCCESS);

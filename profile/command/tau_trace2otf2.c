@@ -3,28 +3,30 @@
 #include "trace/merge/operands.h"
 #include "trace/merge/otf2.h"
 
-static const char *folder;
-
-static const struct option_spec OPTIONS[] = {
-    {"-o", OPTION_TEXT, "FOLDER", &folder,
-     "where to write traces.otf2 (default: the first TRACEDIR)"},
-    {0},
-};
-
-static const struct command COMMAND = {
-    .name = "tau_trace2otf2",
-    .usage = "[-o FOLDER] [TRACEDIR]...",
-    .summary = "Merge the ranks of a traced job into one OTF2 archive, for Vampir.\n"
-               "It reads what a job with TAU_TRACE=1 has recorded, also one that was killed.",
-    .options = OPTIONS,
-    .examples = "tau_trace2otf2 && otf2-print traces.otf2\n"
-                "  Convert what a job left at its time limit.",
-    .operands_anywhere = true,
-};
+static char **parse_options(const char **folder, int argc, char **argv)
+{
+    const struct option_spec options[] = {
+        {"-o", OPTION_TEXT, "FOLDER", folder,
+         "where to write traces.otf2 (default: the first TRACEDIR)"},
+        {0},
+    };
+    const struct command command = {
+        .name = "tau_trace2otf2",
+        .usage = "[-o FOLDER] [TRACEDIR]...",
+        .summary = "Merge the ranks of a traced job into one OTF2 archive, for Vampir.\n"
+                   "It reads what a job with TAU_TRACE=1 has recorded, also one that was killed.",
+        .options = options,
+        .examples = "tau_trace2otf2 && otf2-print traces.otf2\n"
+                    "  Convert what a job left at its time limit.",
+        .operands_anywhere = true,
+    };
+    return command_start(&command, argc, argv);
+}
 
 int main(int argc, char **argv)
 {
-    char **directories = operands_or_default(command_start(&COMMAND, argc, argv));
+    const char *folder = NULL;
+    char *room[2], **directories = operands_or_default(parse_options(&folder, argc, argv), room);
     struct trace trace;
     struct error err;
     int status = EXIT_SUCCESS;

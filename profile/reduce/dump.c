@@ -1,6 +1,6 @@
 #include "profile/reduce/dump.h"
 
-#include "base/array.h"
+#include "base/keyed.h"
 #include "base/number.h"
 #include "base/strlist.h"
 #include "profile/select/timer_name.h"
@@ -12,14 +12,14 @@
 enum { LINE_LIMIT = 1 << 20 };
 
 /* The line `WHO INDEX "NAME" excl|incl VALUE PERCENT GROUP="..."`, which a table row follows. */
-struct entry {
+struct dump_entry {
     char who; /* 't' for the total, 'm' for the mean, or the first digit of a thread */
     char *name, *groups;
     bool inclusive, untimed;
     double value, percent, calls, child_calls;
 };
 
-struct reader {
+struct dump_reader {
     FILE *in;
     size_t line;
     char *entry_text, *row_text; /* of LINE_LIMIT bytes */
@@ -27,7 +27,7 @@ struct reader {
 };
 
 /* 1 for a line, 0 at the end. */
-static int read_line(struct reader *reader, char *text, struct error *err)
+static int read_line(struct dump_reader *reader, char *text, struct error *err)
 {
     text[LINE_LIMIT - 1] = '.';
     if (!fgets(text, LINE_LIMIT, reader->in))
@@ -59,7 +59,7 @@ static int parse_pair(const char *text, size_t skipped, double *first, double *s
 }
 
 /* Names may hold quotes, so the line is taken apart from the right. */
-static int parse_entry(struct entry *entry, char *text, char *groups, struct error *err)
+static int parse_entry(struct dump_entry *entry, char *text, char *groups, struct error *err)
 {
     *groups = '\0';
     entry->groups = groups + strlen(" GROUP=\"");
@@ -76,19 +76,19 @@ static int parse_entry(struct entry *entry, char *text, char *groups, struct err
     return entry->untimed ? 0 : parse_pair(closing + 1, 1, &entry->value, &entry->percent, err);
 }
 
-static int add_entry(struct dump *dump, struct entry *entry, struct error *err)
+static int add_entry(struct dump *dump, struct dump_entry *entry, struct error *err)
 {
     if (strstr(entry->name, TAU_PATH_SEPARATOR))
         return 0;
     timer_name_strip(entry->name);
     if (strcmp(entry->name, TAU_ROOT_NAME) == 0)
         return 0;
-    long number = keyset_add(&dump->names, entry->name, strlen(entry->name));
-    if (number < 0 || ((size_t)number == dump->count && !ARRAY_APPEND(dump->routines, dump->count)))
-        return error_no_memory(err);
-    struct dump_routine *routine = &dump->routines[number];
-    routine->name = keyset_key(&dump->names, number);
-    if (!routine->groups && !(routine->groups = strdup(entry->groups)))
+    struct dump_routine *routine =
+        KEYED_TEXT(&dump->names, entry->name, dump->routines, dump->count);
+    if (dump->names.added)
+        *routine =
+            (struct dump_routine){keyset_key(&dump->names, dump->count - 1), strdup(entry->groups)};
+    if (!routine || !routine->groups)
         return error_no_memory(err);
     if (!entry->inclusive) {
         routine->exclusive += entry->value;
@@ -102,9 +102,10 @@ static int add_entry(struct dump *dump, struct entry *entry, struct error *err)
     return 0;
 }
 
-static int read_entry(struct dump *dump, struct reader *reader, char *groups, struct error *err)
+static int read_entry(struct dump *dump, struct dump_reader *reader, char *groups,
+                      struct error *err)
 {
-    struct entry entry = {0};
+    struct dump_entry entry = {0};
     if (parse_entry(&entry, reader->entry_text, groups, err) < 0)
         return -1;
     int status = read_line(reader, reader->row_text, err);
@@ -122,7 +123,8 @@ static int read_entry(struct dump *dump, struct reader *reader, char *groups, st
 
 int dump_read(struct dump *dump, FILE *in, const char *name, struct error *err)
 {
-    struct reader reader = {in, .entry_text = malloc(LINE_LIMIT), .row_text = malloc(LINE_LIMIT)};
+    struct dump_reader reader = {in, .entry_text = malloc(LINE_LIMIT),
+                                 .row_text = malloc(LINE_LIMIT)};
     bool recognised = false;
     int status = reader.entry_text && reader.row_text ? 0 : error_no_memory(err);
     while (status >= 0 && (status = read_line(&reader, reader.entry_text, err)) > 0) {

@@ -69,10 +69,10 @@ static int parse_condition(struct condition *condition, char *text, struct error
     return number_parse_real(trim(relation + 1), &condition->number, err);
 }
 
-int rules_add(struct rules *rules, const char *text, struct error *err)
+int rules_add(struct reduce_rules *rules, const char *text, struct error *err)
 {
     struct strlist parts = {0};
-    struct rule *rule = ARRAY_APPEND(rules->items, rules->count);
+    struct reduce_rule *rule = ARRAY_APPEND(rules->items, rules->count);
     int status = 0;
     if (!rule || !(rule->text = strdup(text)) || strlist_split(&parts, text, "&") < 0)
         status = error_no_memory(err);
@@ -86,7 +86,7 @@ int rules_add(struct rules *rules, const char *text, struct error *err)
     return status;
 }
 
-int rules_load(struct rules *rules, const char *path, struct error *err)
+int rules_load(struct reduce_rules *rules, const char *path, struct error *err)
 {
     struct textfile file;
     int status = textfile_open(&file, path, FILE_LIMIT, err);
@@ -122,7 +122,7 @@ static bool holds(const struct condition *condition, const struct dump_routine *
                                         : value == condition->number;
 }
 
-bool rule_matches(const struct rule *rule, const struct dump_routine *routine)
+bool rule_matches(const struct reduce_rule *rule, const struct dump_routine *routine)
 {
     for (size_t i = 0; i < rule->condition_count; i++)
         if (!holds(&rule->conditions[i], routine))
@@ -130,15 +130,15 @@ bool rule_matches(const struct rule *rule, const struct dump_routine *routine)
     return true;
 }
 
-void rules_clear(struct rules *rules)
+void rules_clear(struct reduce_rules *rules)
 {
     for (size_t i = 0; i < rules->count; i++) {
-        struct rule *rule = &rules->items[i];
+        struct reduce_rule *rule = &rules->items[i];
         for (size_t j = 0; j < rule->condition_count; j++)
             free(rule->conditions[j].group);
         free(rule->conditions);
         free(rule->text);
     }
     free(rules->items);
-    *rules = (struct rules){0};
+    *rules = (struct reduce_rules){0};
 }

@@ -148,7 +148,7 @@ static void set_spans(const struct keyset *keys, const double *factors, const st
     }
 }
 
-int crowds_share_out(struct crowds *crowds, const struct result *result, struct result_rank *rank,
+int crowds_set_spans(struct crowds *crowds, const struct result *result, struct result_rank *rank,
                      struct error *err)
 {
     if (crowds->count == 0)

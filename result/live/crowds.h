@@ -1,7 +1,9 @@
 /*
- * Threads that share a CPU. Its runtime in a marker's region is the time in which any of them was
- * there. That is not recorded, which would slow every pass, but it often follows from what is.
- * In a function it is, among threads that live at the same time, the longest or their CPU time.
+ * Works out a CPU's runtime in a region when several threads are pinned to that CPU (a crowd).
+ * For a marker, that is the time in which any of the threads was in the region. Recording it would
+ * slow every pass, so it is bounded from each thread's first start, last stop and total.
+ * For a function, threads whose lives overlap count as the longest of them, or as their CPU time
+ * together if that is more.
  */
 #ifndef RESULT_LIVE_CROWDS_H
 #define RESULT_LIVE_CROWDS_H
@@ -20,8 +22,11 @@ int crowds_add(struct crowds *crowds, const struct live_entries *entries,
                const struct live_nodes *nodes, size_t node, const struct result *result,
                size_t place, const struct result_row *row, struct error *err);
 
-/* If any CPU is shared: sets the span of each row's time, unless a marker's could be 2.5% off. */
-int crowds_share_out(struct crowds *crowds, const struct result *result, struct result_rank *rank,
+/*
+ * If any CPU has a crowd, sets the span of each row's time to the thread's part of the CPU's
+ * runtime. A marker's span stays 0, for unknown, if it could be more than 2.5% off.
+ */
+int crowds_set_spans(struct crowds *crowds, const struct result *result, struct result_rank *rank,
                      struct error *err);
 
 void crowds_clear(struct crowds *crowds);

@@ -4,12 +4,12 @@
 
 #include <stdlib.h>
 
-/* A node without its children. */
+/* The part of a node that lies outside its children. */
 struct rest {
     uint64_t *words;
     bool is_unknown;     /* a child reaches outside the node */
-    long double counted; /* of the event at hand: in the parts in which it ran */
-    uint64_t missed;     /* and the nanoseconds of the other parts */
+    long double counted; /* the current event's count, over the parts in which it was counted */
+    uint64_t missed;     /* the nanoseconds of the parts in which it was not */
 };
 
 static bool is_multiplexed(const struct reading_totals *reading)
@@ -50,7 +50,7 @@ static void add_part(struct rest *rest, struct count part)
         rest->missed += part.nanoseconds;
 }
 
-/* Children come after their parents, so the last node is the first. */
+/* Children come after their parents, so going backwards visits them first. */
 static void estimate_event(struct estimates *estimates, const struct live_entries *entries,
                            const struct live_nodes *nodes, struct rest *rests, uint32_t event)
 {

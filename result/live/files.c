@@ -37,23 +37,23 @@ int live_remove(const char *record)
     return unlink(record);
 }
 
-struct found {
+struct dated_path {
     char *path;
     uint64_t started;
 };
 
 static int compare_ages(const void *left, const void *right)
 {
-    const struct found *a = left, *b = right;
+    const struct dated_path *a = left, *b = right;
     return a->started != b->started ? (a->started < b->started ? -1 : 1) : strcmp(a->path, b->path);
 }
 
-static bool add_found(struct found **found, size_t *count, const char *folder, const char *name)
+static bool add_path(struct dated_path **dated, size_t *count, const char *folder, const char *name)
 {
     char *path;
     if (asprintf(&path, "%s/%s", folder, name) < 0)
         return false;
-    struct found *added = ARRAY_APPEND(*found, *count);
+    struct dated_path *added = ARRAY_APPEND(*dated, *count);
     if (!added) {
         free(path);
         return false;
@@ -62,7 +62,7 @@ static bool add_found(struct found **found, size_t *count, const char *folder, c
     struct live_owner owner = {0};
     struct error ignored;
     live_peek(path, &owner, &ignored);
-    *added = (struct found){path, owner.started};
+    *added = (struct dated_path){path, owner.started};
     return true;
 }
 
@@ -71,19 +71,19 @@ int live_list(struct strlist *paths, const char *folder, struct error *err)
     DIR *directory = opendir(folder);
     if (!directory)
         return error_system(err, errno, "cannot read %s", folder);
-    struct found *found = NULL;
+    struct dated_path *dated = NULL;
     size_t count = 0;
     bool enough_memory = true;
     for (const struct dirent *entry; enough_memory && (entry = readdir(directory));)
         if (fnmatch(LIVE_PREFIX "*" LIVE_SUFFIX, entry->d_name, 0) == 0)
-            enough_memory = add_found(&found, &count, folder, entry->d_name);
+            enough_memory = add_path(&dated, &count, folder, entry->d_name);
     closedir(directory);
     if (count > 1)
-        qsort(found, count, sizeof *found, compare_ages);
+        qsort(dated, count, sizeof *dated, compare_ages);
     for (size_t i = 0; i < count; i++) {
-        strlist_add(paths, found[i].path);
-        free(found[i].path);
+        strlist_add(paths, dated[i].path);
+        free(dated[i].path);
     }
-    free(found);
+    free(dated);
     return enough_memory && !paths->failed ? 0 : error_no_memory(err);
 }

@@ -12,7 +12,8 @@ struct passes {
     size_t node_count;
 };
 
-struct survey {
+/* What a first look at all nodes yields. */
+struct node_sums {
     const struct live_entries *entries;
     uint64_t **latest;  /* for each layout: the last that is known of its words */
     struct keyset used; /* numbers `passes`, by layout and region */
@@ -26,33 +27,33 @@ static void raise_words(uint64_t *latest, const uint64_t *reading, size_t width)
         latest[i] = reading[i] > latest[i] ? reading[i] : latest[i];
 }
 
-static struct passes *passes_of(struct survey *survey, const struct live_node *node)
+static struct passes *passes_of(struct node_sums *sums, const struct live_node *node)
 {
     uint32_t key[] = {node->layout, node->region};
-    long number = keyset_add(&survey->used, key, sizeof key);
-    return number < 0 ? NULL : &survey->passes[number];
+    long number = keyset_add(&sums->used, key, sizeof key);
+    return number < 0 ? NULL : &sums->passes[number];
 }
 
-static bool take_survey(struct survey *survey)
+static bool sum_up(struct node_sums *sums)
 {
-    const struct live_entries *entries = survey->entries;
+    const struct live_entries *entries = sums->entries;
     for (size_t i = 0; i < entries->layout_count; i++) {
         const struct live_layout *layout = entries->layouts[i];
-        if (!(survey->latest[i] = calloc(layout->width, sizeof(uint64_t))))
+        if (!(sums->latest[i] = calloc(layout->width, sizeof(uint64_t))))
             return false;
-        raise_words(survey->latest[i], live_last_stop(layout), layout->width);
-        raise_words(survey->latest[i], live_checkpoint(layout), layout->width);
+        raise_words(sums->latest[i], live_last_stop(layout), layout->width);
+        raise_words(sums->latest[i], live_checkpoint(layout), layout->width);
     }
     for (size_t i = 0; i < entries->node_count; i++) {
         const struct live_node *node = entries->nodes[i];
-        struct passes *passes = passes_of(survey, node);
+        struct passes *passes = passes_of(sums, node);
         if (!passes)
             return false;
         passes->calls += (double)node->calls;
         passes->ticks += (double)count_of_word(node->words[READING_TICKS]);
         passes->node_count++;
         if (live_is_open(node))
-            raise_words(survey->latest[node->layout], live_start(node), node->width);
+            raise_words(sums->latest[node->layout], live_start(node), node->width);
     }
     return true;
 }
@@ -81,17 +82,17 @@ static bool has_ancestor_in_region(const struct live_entries *entries, const str
 }
 
 /* Fills `words`, which the totals then point to. */
-static struct node_totals totals_of(struct survey *survey, const struct live_node *node,
+static struct node_totals totals_of(struct node_sums *sums, const struct live_node *node,
                                     uint64_t *words)
 {
-    const struct live_entries *entries = survey->entries;
+    const struct live_entries *entries = sums->entries;
     const struct live_layout *layout = entries->layouts[node->layout];
-    const struct passes *passes = passes_of(survey, node);
+    const struct passes *passes = passes_of(sums, node);
     bool open = live_is_open(node), marker = live_is_marker(entries, node);
     bool partial_pass = open && !marker;
     for (size_t i = 0; i < node->width; i++)
         words[i] = node->words[i] +
-                   (partial_pass ? survey->latest[node->layout][i] - live_start(node)[i] : 0);
+                   (partial_pass ? sums->latest[node->layout][i] - live_start(node)[i] : 0);
     double tick = entries->header->seconds_per_tick;
     double seconds = (double)count_of_word(words[READING_TICKS]) * tick;
     struct node_totals totals = {
@@ -101,7 +102,7 @@ static struct node_totals totals_of(struct survey *survey, const struct live_nod
         .flags = flags_of(entries, node, passes),
         .reading = {live_sources(layout), layout->source_count, layout->error, words, node->width,
                     seconds, passes->calls > 0 ? passes->ticks * tick / passes->calls : seconds}};
-    /* No reading followed the start of its only pass, which may have lasted any time. */
+    /* A killed thread may have taken no reading after it entered: the pass's length is unknown. */
     bool untimed_pass = partial_pass && totals.flags & ROW_OPEN && !words[READING_TICKS];
     totals.calls = node->calls + (partial_pass && !untimed_pass);
     totals.untimed_calls = node->untimed_calls + untimed_pass;
@@ -115,20 +116,19 @@ int live_nodes_read(struct live_nodes *nodes, const struct live_entries *entries
     size_t word_count = 0;
     for (size_t i = 0; i < entries->node_count; i++)
         word_count += entries->nodes[i]->width;
-    struct survey survey = {entries, calloc(entries->layout_count + 1, sizeof *survey.latest),
-                            .passes = calloc(entries->node_count + 1, sizeof *survey.passes)};
+    struct node_sums sums = {entries, calloc(entries->layout_count + 1, sizeof *sums.latest),
+                             .passes = calloc(entries->node_count + 1, sizeof *sums.passes)};
     nodes->totals = calloc(entries->node_count + 1, sizeof *nodes->totals);
     nodes->words = calloc(word_count + 1, sizeof *nodes->words);
-    bool ready =
-        survey.latest && survey.passes && nodes->totals && nodes->words && take_survey(&survey);
+    bool ready = sums.latest && sums.passes && nodes->totals && nodes->words && sum_up(&sums);
     for (size_t i = 0, used = 0; ready && i < entries->node_count;
          used += entries->nodes[i++]->width)
-        nodes->totals[i] = totals_of(&survey, entries->nodes[i], nodes->words + used);
-    for (size_t i = 0; survey.latest && i < entries->layout_count; i++)
-        free(survey.latest[i]);
-    free(survey.latest);
-    free(survey.passes);
-    keyset_clear(&survey.used);
+        nodes->totals[i] = totals_of(&sums, entries->nodes[i], nodes->words + used);
+    for (size_t i = 0; sums.latest && i < entries->layout_count; i++)
+        free(sums.latest[i]);
+    free(sums.latest);
+    free(sums.passes);
+    keyset_clear(&sums.used);
     return ready ? 0 : error_no_memory(err);
 }
 

@@ -181,7 +181,7 @@ static int finish(struct record_reader *reader, int status, struct error *err)
         struct result_rank *rank = find_rank(result, filled->rank, filled->host);
         if ((size_t)(rank - result->ranks) < first_rank)
             first_rank = (size_t)(rank - result->ranks);
-        if (crowds_share_out(&filled->crowds, result, rank, status < 0 ? &later : err) < 0)
+        if (crowds_set_spans(&filled->crowds, result, rank, status < 0 ? &later : err) < 0)
             status = -1;
         if (rank->place_count > 1)
             qsort_r(rank->places, rank->place_count, sizeof *rank->places, compare_places,

@@ -16,7 +16,7 @@ struct live_samples {
 int live_samples_load(struct live_samples *samples, const char *record,
                       const struct live_header *owner, struct error *err);
 
-/* Where a node of the record went in the rank. */
+/* The row that a node of the record became. Samples are added below it. */
 struct live_anchor {
     size_t place;
     int32_t path; /* RESULT_NONE if it has no row */

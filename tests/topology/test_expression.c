@@ -2,7 +2,6 @@
 #include "tests/support/unit.h"
 #include "topology/expression.h"
 #include "topology/load.h"
-#include "topology/shape.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -131,11 +130,12 @@ static struct topology *restricted(const char *allowed)
     struct topology *whole = topology_load_synthetic(APART, &err);
     struct cpulist cpus = {0};
     cpulist_parse(&cpus, allowed, &err);
-    for (size_t i = 0; i < whole->cpu_count; i++)
+    struct topology *machine = calloc(1, sizeof *machine);
+    for (size_t i = 0; i < whole->cpu_count; i++) {
         whole->cpus[i].available = cpulist_find(&cpus, whole->cpus[i].id) >= 0;
-    char *shape = topology_to_shape(whole);
-    struct topology *machine = topology_from_shape(shape, &err);
-    free(shape);
+        *ARRAY_APPEND(machine->cpus, machine->cpu_count) = whole->cpus[i];
+    }
+    ck_assert_int_eq(topology_complete(machine, &err), 0);
     cpulist_clear(&cpus);
     topology_free(whole);
     return machine;

@@ -2,7 +2,6 @@
 #include "base/array.h"
 #include "tests/support/unit.h"
 #include "topology/expression.h"
-#include "topology/shape.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -74,7 +73,7 @@ static bool resolves_within(const struct topology *machine, const char *expressi
         const struct cpu *cpu = topology_cpu(machine, cpus.ids[i]);
         within = within && cpu && cpu->available && belongs(cpu, tag);
     }
-    ck_assert_msg(within, "%s on %s", expression, within ? "" : topology_to_shape(machine));
+    ck_assert_msg(within, "%s on a machine of %zu CPUs", expression, machine->cpu_count);
     cpulist_clear(&cpus);
     return true;
 }
@@ -119,32 +118,5 @@ START_TEST(spreading_takes_as_many_cpus_as_asked_and_none_twice)
 }
 END_TEST
 
-START_TEST(a_shape_keeps_the_domains_and_a_damaged_one_does_no_harm)
-{
-    uint64_t seed = 3;
-    for (int i = 0; i < MACHINES; i++) {
-        struct topology *machine = random_machine(&seed);
-        char *shape = topology_to_shape(machine);
-        struct topology *copy = topology_from_shape(shape, &err);
-        ck_assert_uint_eq(copy->domain_count, machine->domain_count);
-        for (size_t k = 0; k < copy->domain_count; k++) {
-            const struct cpulist *ours = &machine->domains[k].cores_first;
-            const struct cpulist *theirs = &copy->domains[k].cores_first;
-            ck_assert(ours->count == theirs->count &&
-                      (!ours->count || !memcmp(ours->ids, theirs->ids, ours->count * sizeof(int))));
-        }
-        topology_free(copy);
-        unit_mutate(&seed, shape, strlen(shape) + 1);
-        copy = topology_from_shape(shape, &err);
-        if (copy)
-            resolves_within(copy, "C:cbalanced", "N");
-        topology_free(copy);
-        topology_free(machine);
-        free(shape);
-    }
-}
-END_TEST
-
 UNIT_SUITE("properties", every_result_lies_within_the_allowed_cpus_of_its_domain,
-           spreading_takes_as_many_cpus_as_asked_and_none_twice,
-           a_shape_keeps_the_domains_and_a_damaged_one_does_no_harm)
+           spreading_takes_as_many_cpus_as_asked_and_none_twice)

@@ -8,12 +8,12 @@
 #include <string.h>
 
 /* Numbers the objects that consecutive CPUs belong to. */
-struct numbering {
+struct object_counter {
     hwloc_obj_t last;
     int count;
 };
 
-static int number(struct numbering *numbering, hwloc_obj_t object)
+static int number(struct object_counter *numbering, hwloc_obj_t object)
 {
     numbering->count += object != numbering->last;
     numbering->last = object;
@@ -97,9 +97,8 @@ static int import_kinds(struct topology *topology, struct error *err)
     return 0;
 }
 
-static void add_pin_list(hwloc_bitmap_t available)
+static void add_pin_list(hwloc_bitmap_t available, const char *text)
 {
-    const char *text = getenv("LIKWID_PIN");
     struct cpulist list = {0};
     struct error ignored;
     if (text && cpulist_parse(&list, text, &ignored) == 0)
@@ -108,16 +107,15 @@ static void add_pin_list(hwloc_bitmap_t available)
     cpulist_clear(&list);
 }
 
-static int find_available(const struct topology *topology, bool with_pin_list,
+static int find_available(const struct topology *topology, const struct topology_settings *settings,
                           hwloc_bitmap_t available, struct error *err)
 {
-    if (!topology->is_this_system || getenv("LIKWID_IGNORE_CPUSET"))
+    if (!topology->is_this_system || settings->ignores_cpuset)
         hwloc_bitmap_fill(available);
     else if (hwloc_get_cpubind(topology->hwloc, available, HWLOC_CPUBIND_PROCESS) < 0 &&
              hwloc_get_cpubind(topology->hwloc, available, HWLOC_CPUBIND_THREAD) < 0)
         return error_system(err, errno, "cannot read the affinity mask");
-    if (with_pin_list)
-        add_pin_list(available);
+    add_pin_list(available, settings->pin_list);
     hwloc_bitmap_and(available, available, hwloc_topology_get_allowed_cpuset(topology->hwloc));
     return 0;
 }
@@ -125,7 +123,7 @@ static int find_available(const struct topology *topology, bool with_pin_list,
 static int add_cpus(struct topology *topology, hwloc_obj_t pu, hwloc_const_bitmap_t available,
                     struct error *err)
 {
-    struct numbering cores = {0}, dies = {0}, sockets = {0}, llcs = {0};
+    struct object_counter cores = {0}, dies = {0}, sockets = {0}, llcs = {0};
     hwloc_topology_t hwloc = topology->hwloc;
     for (; pu; pu = pu->next_cousin) {
         struct cpu *cpu = ARRAY_APPEND(topology->cpus, topology->cpu_count);
@@ -159,7 +157,8 @@ static int add_offline(struct topology *topology, struct error *err)
     return 0;
 }
 
-int import_cpus(struct topology *topology, bool with_pin_list, struct error *err)
+int import_cpus(struct topology *topology, const struct topology_settings *settings,
+                struct error *err)
 {
     hwloc_obj_t first = hwloc_get_obj_by_type(topology->hwloc, HWLOC_OBJ_PU, 0);
     hwloc_bitmap_t available = hwloc_bitmap_alloc();
@@ -167,7 +166,7 @@ int import_cpus(struct topology *topology, bool with_pin_list, struct error *err
         return error_no_memory(err);
     topology->is_this_system = hwloc_topology_is_thissystem(topology->hwloc);
     identify(topology, first);
-    bool failed = find_available(topology, with_pin_list, available, err) < 0 ||
+    bool failed = find_available(topology, settings, available, err) < 0 ||
                   import_kinds(topology, err) < 0 ||
                   add_cpus(topology, first, available, err) < 0 || add_offline(topology, err) < 0;
     hwloc_bitmap_free(available);

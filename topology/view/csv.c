@@ -1,7 +1,7 @@
 #include "base/table.h"
 #include "topology/view/facts.h"
 
-static void add_block(struct table *table, const struct block *block)
+static void add_block(struct table *table, const struct fact_block *block)
 {
     bool is_table = block->kind == BLOCK_TABLE;
     if (block->kind != BLOCK_LOOSE) {
@@ -10,7 +10,7 @@ static void add_block(struct table *table, const struct block *block)
         table_text(table, "%s", block->name);
         table_figure(table, "%zu", block->row_count - block->uncounted - is_table);
     }
-    for (const struct row *row = block->rows; row != block->rows + block->row_count; row++) {
+    for (const struct fact_row *row = block->rows; row != block->rows + block->row_count; row++) {
         table_row(table);
         if (!is_table)
             table_text(table, "%s", row->label);
@@ -21,15 +21,15 @@ static void add_block(struct table *table, const struct block *block)
 
 int machine_write_csv(const struct machine_view *view, FILE *out, struct error *err)
 {
-    struct sheet sheet = {0};
+    struct fact_list facts = {0};
     struct table table = {0};
-    if (facts_gather(view, &sheet, err) < 0)
+    if (facts_gather(view, &facts, err) < 0)
         return -1;
-    for (size_t i = 0; i < sheet.block_count; i++)
-        if (sheet.blocks[i].row_count)
-            add_block(&table, &sheet.blocks[i]);
+    for (size_t i = 0; i < facts.block_count; i++)
+        if (facts.blocks[i].row_count)
+            add_block(&table, &facts.blocks[i]);
     int status = table_write_csv(&table, table.columns, out, err);
     table_clear(&table);
-    sheet_clear(&sheet);
+    facts_clear(&facts);
     return status;
 }

@@ -1,6 +1,6 @@
 /* Each socket in ASCII: a row of boxes for its cores, and one for each cache level. */
+#include "topology/view/cpu_run.h"
 #include "topology/view/figures.h"
-#include "topology/view/run.h"
 #include "topology/view/view.h"
 
 #include <string.h>
@@ -23,7 +23,7 @@ static void repeat(FILE *out, char character, int count)
         putc(character, out);
 }
 
-static int core_label_length(struct run core)
+static int core_label_length(struct cpu_run core)
 {
     int length = -1;
     for (const struct cpu *cpu = core.first; cpu < core.end; cpu++)
@@ -35,7 +35,7 @@ static int box_width(const struct topology *topology)
 {
     char size[FIGURE_SIZE];
     int longest = LEAST_WIDTH - 2;
-    for (struct run core = {0}; run_next(run_machine(topology), RUN_CORE, &core);)
+    for (struct cpu_run core = {0}; run_next(run_machine(topology), RUN_CORE, &core);)
         if (core_label_length(core) > longest)
             longest = core_label_length(core);
     for (size_t i = 0; i < topology->cache_count; i++) {
@@ -52,7 +52,7 @@ static void write_edge(FILE *out, int width)
     putc('+', out);
 }
 
-static void write_core_label(FILE *out, struct run core, int width)
+static void write_core_label(FILE *out, struct cpu_run core, int width)
 {
     int spare = width - core_label_length(core);
     fprintf(out, "|%*s", spare / 2, "");
@@ -68,12 +68,13 @@ static void write_cache_label(FILE *out, const struct cache *cache, int width)
     fprintf(out, "|%*s%*s|", width - after, size, after, "");
 }
 
-static void write_line(const struct drawing *drawing, struct run socket, int level, bool is_edge)
+static void write_line(const struct drawing *drawing, struct cpu_run socket, int level,
+                       bool is_edge)
 {
     const struct cache *cache = NULL;
     FILE *out = drawing->out;
     fputs("| ", out);
-    for (struct run box = {0};
+    for (struct cpu_run box = {0};
          level == CORE_LEVEL ? run_next(socket, RUN_CORE, &box)
                              : run_next_cache(drawing->topology, socket, level, &box, &cache);) {
         int width = run_cores(box) * (drawing->width + BOX_MARGIN) - BOX_MARGIN;
@@ -93,7 +94,7 @@ static void write_line(const struct drawing *drawing, struct run socket, int lev
 void machine_write_drawing(const struct topology *topology, FILE *out)
 {
     const struct drawing drawing = {topology, box_width(topology), out};
-    for (struct run socket = {0}; run_next(run_machine(topology), RUN_SOCKET, &socket);) {
+    for (struct cpu_run socket = {0}; run_next(run_machine(topology), RUN_SOCKET, &socket);) {
         int frame = run_cores(socket) * (drawing.width + BOX_MARGIN) + 1;
         fprintf(out, "Socket %d:\n", socket.first->socket);
         write_edge(out, frame);

@@ -1,10 +1,9 @@
 #ifndef TOPOLOGY_VIEW_FACTS_H
 #define TOPOLOGY_VIEW_FACTS_H
 
-#include "topology/view/sheet.h"
+#include "topology/view/fact_list.h"
 
-/* Fills the empty sheet with the machine's facts, under LIKWID's labels. It stays empty on failure.
- */
-int facts_gather(const struct machine_view *view, struct sheet *sheet, struct error *err);
+/* Fills the empty list with the machine's facts, under LIKWID's labels. On failure it is empty. */
+int facts_gather(const struct machine_view *view, struct fact_list *facts, struct error *err);
 
 #endif

@@ -6,7 +6,7 @@
 static void write_value(struct json *json, const char *key, const char *value)
 {
     size_t digits = strspn(value, "0123456789");
-    if (strcmp(value, SHEET_UNKNOWN) == 0)
+    if (strcmp(value, FACT_UNKNOWN) == 0)
         json_raw(json, key, "null");
     else if (digits && !value[digits] && (digits == 1 || *value != '0'))
         json_raw(json, key, value);
@@ -15,7 +15,7 @@ static void write_value(struct json *json, const char *key, const char *value)
 }
 
 /* With a heading, which holds the keys, the row is an object. */
-static void write_row(struct json *json, const struct row *row, const struct row *heading)
+static void write_row(struct json *json, const struct fact_row *row, const struct fact_row *heading)
 {
     if (!heading && row->kind == ROW_VALUE) {
         write_value(json, row->label, row->values.items[0]);
@@ -29,12 +29,12 @@ static void write_row(struct json *json, const struct row *row, const struct row
 
 int machine_write_json(const struct machine_view *view, FILE *out, struct error *err)
 {
-    struct sheet sheet = {0};
+    struct fact_list facts = {0};
     struct json json = {out, .indented_levels = 2};
-    if (facts_gather(view, &sheet, err) < 0)
+    if (facts_gather(view, &facts, err) < 0)
         return -1;
     json_open(&json, NULL, '{');
-    for (const struct block *block = sheet.blocks; block < sheet.blocks + sheet.block_count;
+    for (const struct fact_block *block = facts.blocks; block < facts.blocks + facts.block_count;
          block++) {
         bool is_table = block->kind == BLOCK_TABLE;
         if (block->kind == BLOCK_LOOSE)
@@ -45,6 +45,6 @@ int machine_write_json(const struct machine_view *view, FILE *out, struct error 
         json_close(&json, is_table ? ']' : '}');
     }
     json_finish(&json);
-    sheet_clear(&sheet);
+    facts_clear(&facts);
     return 0;
 }

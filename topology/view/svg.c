@@ -4,8 +4,8 @@
  */
 #include "base/array.h"
 #include "base/escape.h"
+#include "topology/view/cpu_run.h"
 #include "topology/view/figures.h"
-#include "topology/view/run.h"
 #include "topology/view/view.h"
 
 #include <stdlib.h>
@@ -66,16 +66,16 @@ static const char *kind_colour(int kind)
     return KIND_COLOURS[kind < 0 ? 0 : kind % ARRAY_LENGTH(KIND_COLOURS)];
 }
 
-static int left_edge(struct run row, struct run part)
+static int left_edge(struct cpu_run row, struct cpu_run part)
 {
     return 2 * MARGIN + (part.first->core - row.first->core) * COLUMN;
 }
 
-static void draw_caches(struct picture *picture, struct run row, int level)
+static void draw_caches(struct picture *picture, struct cpu_run row, int level)
 {
     const struct cache *cache;
     char size[FIGURE_SIZE];
-    for (struct run part = {0}; run_next_cache(picture->topology, row, level, &part, &cache);) {
+    for (struct cpu_run part = {0}; run_next_cache(picture->topology, row, level, &part, &cache);) {
         if (!cache)
             continue;
         int x = left_edge(row, part), width = run_cores(part) * COLUMN - GAP;
@@ -90,10 +90,10 @@ static void draw_caches(struct picture *picture, struct run row, int level)
     picture->y += BAR + GAP / 2;
 }
 
-static void draw_cores(struct picture *picture, struct run row)
+static void draw_cores(struct picture *picture, struct cpu_run row)
 {
     int height = ((int)figure_threads_per_core(picture->topology) + 1) / 2 * BAR + 2 * GAP;
-    for (struct run core = {0}; run_next(row, RUN_CORE, &core);) {
+    for (struct cpu_run core = {0}; run_next(row, RUN_CORE, &core);) {
         int x = left_edge(row, core), middle = x + (COLUMN - GAP) / 2;
         draw_box(picture->out, x, picture->y, COLUMN - GAP, height, kind_colour(core.first->kind));
         for (const struct cpu *cpu = core.first; cpu < core.end; cpu++) {
@@ -107,11 +107,11 @@ static void draw_cores(struct picture *picture, struct run row)
 }
 
 /* As many whole last-level caches as fit, or else an even share of the cores. */
-static struct run first_row(struct run rest)
+static struct cpu_run first_row(struct cpu_run rest)
 {
-    struct run row = {rest.first, rest.first}, llc = {0};
+    struct cpu_run row = {rest.first, rest.first}, llc = {0};
     while (run_next(rest, RUN_LLC, &llc) &&
-           run_cores((struct run){row.first, llc.end}) <= MOST_COLUMNS)
+           run_cores((struct cpu_run){row.first, llc.end}) <= MOST_COLUMNS)
         row.end = llc.end;
     if (row.end > row.first)
         return row;
@@ -135,19 +135,19 @@ static void draw_node_caption(struct picture *picture, const struct numa_node *n
     close_caption_with_cpus(out, node->domain < 0 ? "memory only, near CPUs" : "CPUs", &node->cpus);
 }
 
-static void draw_socket(struct picture *picture, struct run socket)
+static void draw_socket(struct picture *picture, struct cpu_run socket)
 {
     int top = picture->y;
     picture->y += 2 * GAP;
     open_caption(picture, "title", 2 * MARGIN);
     fprintf(picture->out, "Socket %d \u00b7 %d core%s</text>\n", socket.first->socket,
             run_cores(socket), run_cores(socket) == 1 ? "" : "s");
-    for (struct run rest = {0}; run_next(socket, RUN_NUMA, &rest);) {
+    for (struct cpu_run rest = {0}; run_next(socket, RUN_NUMA, &rest);) {
         const struct numa_node *node = topology_node(picture->topology, rest.first->id);
         if (node)
             draw_node_caption(picture, node, 2 * MARGIN);
         while (rest.first < rest.end) {
-            struct run row = first_row(rest);
+            struct cpu_run row = first_row(rest);
             for (int level = run_cache_levels(picture->topology); level > 0; level--)
                 draw_caches(picture, row, level);
             draw_cores(picture, row);
@@ -193,7 +193,7 @@ static void draw_machine(struct picture *picture)
     if (topology->available_count < topology->cpu_count)
         fprintf(picture->out, ", %zu of them allowed", topology->available_count);
     fputs("</text>\n", picture->out);
-    for (struct run socket = {0}; run_next(run_machine(topology), RUN_SOCKET, &socket);)
+    for (struct cpu_run socket = {0}; run_next(run_machine(topology), RUN_SOCKET, &socket);)
         draw_socket(picture, socket);
     for (size_t i = 0; i < topology->kind_count; i++)
         draw_kind(picture, (int)i);

@@ -8,7 +8,7 @@
 
 enum { TAB = 8, BANNER_VALUE_COLUMN = 16, VALUE_COLUMN = 24 };
 
-static void write_row(const struct row *row, size_t value_column, FILE *out)
+static void write_row(const struct fact_row *row, size_t value_column, FILE *out)
 {
     fputs(row->label, out);
     for (size_t column = strlen(row->label) / TAB * TAB; column < value_column; column += TAB)
@@ -25,7 +25,7 @@ static void write_row(const struct row *row, size_t value_column, FILE *out)
 }
 
 /* A column is a tab's width wider than its heading, which itself ends without blanks. */
-static void write_table_row(const struct row *row, const struct row *heading, FILE *out)
+static void write_table_row(const struct fact_row *row, const struct fact_row *heading, FILE *out)
 {
     for (size_t i = 0; i < row->values.count; i++) {
         bool bare = row == heading && i + 1 == row->values.count;
@@ -35,7 +35,7 @@ static void write_table_row(const struct row *row, const struct row *heading, FI
     putc('\n', out);
 }
 
-static void write_block(const struct block *block, bool is_banner, FILE *out)
+static void write_block(const struct fact_block *block, bool is_banner, FILE *out)
 {
     if (block->title)
         fprintf(out, STARS "%s\n" STARS, block->title);
@@ -50,12 +50,12 @@ static void write_block(const struct block *block, bool is_banner, FILE *out)
 
 int machine_write_text(const struct machine_view *view, FILE *out, struct error *err)
 {
-    struct sheet sheet = {0};
-    if (facts_gather(view, &sheet, err) < 0)
+    struct fact_list facts = {0};
+    if (facts_gather(view, &facts, err) < 0)
         return -1;
-    for (size_t i = 0; i < sheet.block_count; i++)
-        write_block(&sheet.blocks[i], i == 0, out);
-    sheet_clear(&sheet);
+    for (size_t i = 0; i < facts.block_count; i++)
+        write_block(&facts.blocks[i], i == 0, out);
+    facts_clear(&facts);
     if (view->drawing) {
         fputs("\n\n" STARS "Graphical Topology\n" STARS, out);
         machine_write_drawing(view->topology, out);

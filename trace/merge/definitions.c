@@ -1,24 +1,24 @@
 #include "trace/merge/definitions.h"
 
-#include "base/array.h"
+#include "base/keyed.h"
 #include "result/live/names.h"
 #include "trace/merge/reader.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-struct survey {
+struct definition_scan {
     struct trace *trace;
     struct resolver resolver;
-    struct reader reader;
+    struct stream_reader reader;
     struct error *err;
 };
 
-static int bind_number(struct survey *survey, uint64_t key, long position)
+static int bind_number(struct definition_scan *scan, uint64_t key, long position)
 {
-    uint32_t *slot = position < 0 ? NULL : map_add(&survey->trace->by_number, key);
+    uint32_t *slot = position < 0 ? NULL : map_add(&scan->trace->by_number, key);
     if (!slot)
-        return error_no_memory(survey->err);
+        return error_no_memory(scan->err);
     *slot = (uint32_t)position;
     return 0;
 }
@@ -26,48 +26,46 @@ static int bind_number(struct survey *survey, uint64_t key, long position)
 /* Returns its position, or -1. */
 static long add_counter(struct trace *trace, const char *name, bool accumulates)
 {
-    /* A user event may have a counter's name; the final 0 tells them apart. */
-    long position = keyset_add(&trace->by_counter_name, name, strlen(name) + accumulates);
-    if (position < (long)trace->counter_count)
-        return position;
-    struct trace_counter *counter = ARRAY_APPEND(trace->counters, trace->counter_count);
-    if (!counter)
-        return -1;
-    *counter = (struct trace_counter){strdup(name), accumulates};
-    return counter->name ? position : -1;
+    /* A user event may have a counter's name, so a counter's key includes the final 0 byte. */
+    struct trace_counter *counter =
+        KEYED_BYTES(&trace->by_counter_name, name, strlen(name) + accumulates, trace->counters,
+                    trace->counter_count);
+    if (trace->by_counter_name.added)
+        *counter = (struct trace_counter){strdup(name), accumulates};
+    return counter && counter->name ? counter - trace->counters : -1;
 }
 
-static int add_region(struct survey *survey, const struct record *record)
+static int add_region(struct definition_scan *scan, const struct stream_item *item)
 {
-    const struct live_region *entry = record->bytes;
-    if (record->size <= sizeof *entry)
-        return reader_damaged(&survey->reader, survey->err);
+    const struct live_region *entry = item->bytes;
+    if (item->size <= sizeof *entry)
+        return reader_damaged(&scan->reader, scan->err);
     bool is_event = entry->kind == LIVE_EVENT_NAME;
     uint64_t key =
-        trace_key(is_event ? RAW_VALUE : RAW_ENTER, survey->reader.stream->process, record->number);
-    if (map_find(&survey->trace->by_number, key))
+        trace_key(is_event ? RAW_VALUE : RAW_ENTER, scan->reader.stream->process, item->number);
+    if (map_find(&scan->trace->by_number, key))
         return 0;
-    return bind_number(survey, key,
-                       is_event ? add_counter(survey->trace, entry->strings, false)
-                                : live_define_region(survey->trace->result, entry,
-                                                     &survey->resolver, survey->err));
+    return bind_number(
+        scan, key,
+        is_event ? add_counter(scan->trace, entry->strings, false)
+                 : live_define_region(scan->trace->result, entry, &scan->resolver, scan->err));
 }
 
-static int add_communicator(struct survey *survey, const struct record *record)
+static int add_communicator(struct definition_scan *scan, const struct stream_item *item)
 {
-    struct trace *trace = survey->trace;
-    const uint64_t *identity = record->bytes;
-    if (record->size < sizeof *identity)
-        return reader_damaged(&survey->reader, survey->err);
+    struct trace *trace = scan->trace;
+    const uint64_t *identity = item->bytes;
+    if (item->size < sizeof *identity)
+        return reader_damaged(&scan->reader, scan->err);
     if (map_find(&trace->by_identity, *identity | 1))
         return 0;
     const int32_t *ranks = (const int32_t *)(identity + 1);
-    size_t count = (record->size - sizeof *identity) / sizeof *ranks;
+    size_t count = (item->size - sizeof *identity) / sizeof *ranks;
     uint32_t *position = map_add(&trace->by_identity, *identity | 1);
     struct trace_communicator *added =
         ARRAY_APPEND(trace->communicators, trace->communicator_count);
     if (!position || !added || !(added->members = calloc(count + 1, sizeof *added->members)))
-        return error_no_memory(survey->err);
+        return error_no_memory(scan->err);
     *position = (uint32_t)trace->communicator_count - 1;
     for (size_t i = 0; i < count; i++)
         if (ranks[i] >= 0 && ranks[i] < trace->world_size)
@@ -75,37 +73,37 @@ static int add_communicator(struct survey *survey, const struct record *record)
     return 0;
 }
 
-static int take_record(struct survey *survey, struct trace_stream *stream,
-                       const struct record *record)
+static int take_item(struct definition_scan *scan, struct trace_stream *stream,
+                     const struct stream_item *item)
 {
-    switch (record->kind) {
+    switch (item->kind) {
     case RAW_REGION:
-        return add_region(survey, record);
+        return add_region(scan, item);
     case RAW_COMMUNICATOR:
-        return add_communicator(survey, record);
+        return add_communicator(scan, item);
     case RAW_COUNTER_NAME:
-        return bind_number(survey, trace_key(RAW_COUNTER, 0, record->number),
-                           add_counter(survey->trace, record->bytes, true));
+        return bind_number(scan, trace_key(RAW_COUNTER, 0, item->number),
+                           add_counter(scan->trace, item->bytes, true));
     default:
-        stream->has_messages |= record->kind == RAW_SEND || record->kind == RAW_RECEIVE;
+        stream->has_messages |= item->kind == RAW_SEND || item->kind == RAW_RECEIVE;
         if (!stream->first_time)
-            stream->first_time = record->time;
+            stream->first_time = item->time;
         return 0;
     }
 }
 
 int definitions_read(struct trace *trace, struct error *err)
 {
-    struct survey survey = {trace, .err = err};
-    struct record record;
+    struct definition_scan scan = {trace, .err = err};
+    struct stream_item item;
     int status = 0;
     for (size_t i = 0; status == 0 && i < trace->stream_count; i++) {
-        reader_start(&survey.reader, trace, i);
-        while (status == 0 && (status = reader_next(&survey.reader, &record, err)) > 0)
-            status = take_record(&survey, &trace->streams[i], &record);
-        reader_clear(&survey.reader);
+        reader_start(&scan.reader, trace, i);
+        while (status == 0 && (status = reader_next(&scan.reader, &item, err)) > 0)
+            status = take_item(&scan, &trace->streams[i], &item);
+        reader_clear(&scan.reader);
     }
-    strlist_extend(&trace->result->notes, &survey.resolver.notes);
-    resolver_clear(&survey.resolver);
+    strlist_extend(&trace->result->notes, &scan.resolver.notes);
+    resolver_clear(&scan.resolver);
     return status;
 }

@@ -6,7 +6,7 @@
 
 struct walk {
     const struct trace *trace;
-    struct reader reader;
+    struct stream_reader reader;
     uint32_t *open; /* the regions, outermost first */
     size_t depth;
     uint64_t messages;
@@ -14,33 +14,33 @@ struct walk {
     int64_t shift;
 };
 
-static const uint32_t *position_of(struct walk *walk, const struct record *record)
+static const uint32_t *position_of(struct walk *walk, const struct stream_item *item)
 {
     const struct trace_stream *stream = walk->reader.stream;
-    if (record->kind != RAW_SEND && record->kind != RAW_RECEIVE)
+    if (item->kind != RAW_SEND && item->kind != RAW_RECEIVE)
         return map_find(&walk->trace->by_number,
-                        trace_key(record->kind == RAW_LEAVE ? RAW_ENTER : record->kind,
-                                  stream->process, record->number));
+                        trace_key(item->kind == RAW_LEAVE ? RAW_ENTER : item->kind, stream->process,
+                                  item->number));
     if (walk->corrections < stream->correction_count &&
         stream->corrections[walk->corrections].message == walk->messages)
         walk->shift = stream->corrections[walk->corrections++].shift;
     walk->messages++;
-    return map_find(&walk->trace->by_identity, record->message.communicator | 1);
+    return map_find(&walk->trace->by_identity, item->message.communicator | 1);
 }
 
-/* Returns 1 for an event, and 0 for a record to pass over. */
-static int interpret(struct walk *walk, struct record *record, struct error *err)
+/* Returns 1 for an event, and 0 for an item to pass over. */
+static int interpret(struct walk *walk, struct stream_item *item, struct error *err)
 {
-    if (record->kind >= RAW_REGION)
+    if (item->kind >= RAW_REGION)
         return 0;
-    const uint32_t *position = position_of(walk, record);
-    /* Only a region's definition is sure to be in the same stream, and so not to be lost. */
+    const uint32_t *position = position_of(walk, item);
+    /* Another thread's stream may have lost a definition. A region's is always in this stream. */
     if (!position)
-        return record->kind > RAW_LEAVE ? 0 : reader_damaged(&walk->reader, err);
-    record->number = *position;
-    if (record->kind == RAW_LEAVE && (!walk->depth || walk->open[--walk->depth] != *position))
+        return item->kind > RAW_LEAVE ? 0 : reader_damaged(&walk->reader, err);
+    item->number = *position;
+    if (item->kind == RAW_LEAVE && (!walk->depth || walk->open[--walk->depth] != *position))
         return reader_damaged(&walk->reader, err);
-    if (record->kind != RAW_ENTER)
+    if (item->kind != RAW_ENTER)
         return 1;
     uint32_t *slot = ARRAY_APPEND(walk->open, walk->depth);
     if (!slot)
@@ -54,13 +54,13 @@ int events_visit(const struct trace *trace, size_t stream, event_visitor *visit,
 {
     const struct trace_process *process = &trace->processes[trace->streams[stream].process];
     struct walk walk = {trace};
-    struct record record;
+    struct stream_item item;
     int status = 0;
     reader_start(&walk.reader, trace, stream);
-    while (status == 0 && (status = reader_next(&walk.reader, &record, err)) > 0) {
-        if ((status = interpret(&walk, &record, err)) > 0) {
-            record.time += process->offset + walk.shift;
-            status = visit(context, &record, err);
+    while (status == 0 && (status = reader_next(&walk.reader, &item, err)) > 0) {
+        if ((status = interpret(&walk, &item, err)) > 0) {
+            item.time += process->offset + walk.shift;
+            status = visit(context, &item, err);
         }
     }
     /* A stream that was cut short says nothing about the time after that. */
@@ -69,7 +69,8 @@ int events_visit(const struct trace *trace, size_t stream, event_visitor *visit,
                       : 0;
     end = (end > walk.reader.time ? end : walk.reader.time) + process->offset + walk.shift;
     while (status == 0 && walk.depth)
-        status = visit(context, &(struct record){RAW_LEAVE, walk.open[--walk.depth], end}, err);
+        status =
+            visit(context, &(struct stream_item){RAW_LEAVE, walk.open[--walk.depth], end}, err);
     reader_clear(&walk.reader);
     free(walk.open);
     return status;

@@ -5,10 +5,10 @@
 #include "trace/merge/reader.h"
 
 /*
- * The record's time counts from the start of the trace. Its number is the position of its region,
+ * The item's time counts from the start of the trace. Its number is the position of its region,
  * counter or communicator. Definitions are left out.
  */
-typedef int event_visitor(void *context, const struct record *event, struct error *err);
+typedef int event_visitor(void *context, const struct stream_item *event, struct error *err);
 
 /* Regions that are still open are left at the end. */
 int events_visit(const struct trace *trace, size_t stream, event_visitor *visit, void *context,

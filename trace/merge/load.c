@@ -1,6 +1,6 @@
 #include "trace/merge/load.h"
 
-#include "base/array.h"
+#include "base/keyed.h"
 #include "base/output.h"
 #include "trace/merge/definitions.h"
 #include "trace/merge/reader.h"
@@ -15,16 +15,16 @@
 
 enum { MOST_RANKS = 1 << 20, MOST_THREADS = 1 << 22 };
 
-struct found {
+struct process_files {
     struct raw_process raw;
     char *start; /* of its files' paths */
     bool done;
 };
 
-struct search {
-    struct found *found;
+struct process_list {
+    struct process_files *files;
     size_t count;
-    struct keyset names; /* so that a folder may be named twice */
+    struct keyset names; /* a process counts once, even if its folder is named twice */
 };
 
 static bool is_sane(const struct raw_process *raw)
@@ -36,14 +36,14 @@ static bool is_sane(const struct raw_process *raw)
            memchr(raw->host, '\0', sizeof raw->host);
 }
 
-static int add_process(struct search *search, const char *folder, const char *name,
+static int add_process(struct process_list *list, const char *folder, const char *name,
                        struct error *err)
 {
     const char *suffix = strrchr(name, '.');
     char path[PATH_MAX];
     struct raw_process raw = {0};
     if (!suffix || (strcmp(suffix, RAW_DONE) != 0 && strcmp(suffix, RAW_RUNNING) != 0) ||
-        keyset_find(&search->names, name, (size_t)(suffix - name)) >= 0)
+        keyset_find(&list->names, name, (size_t)(suffix - name)) >= 0)
         return 0;
     int length = snprintf(path, sizeof path, "%s/%s", folder, name) - (int)strlen(suffix);
     FILE *file = fopen(path, "re");
@@ -51,26 +51,28 @@ static int add_process(struct search *search, const char *folder, const char *na
         return error_system(err, errno, "cannot read %s", path);
     bool whole = fread(&raw, sizeof raw, 1, file) == 1;
     fclose(file);
-    /* It was killed as it began, or the disk was full. */
+    /* The process was killed before it wrote its header, or the disk was full. */
     if (!raw.magic[0])
         return 0;
     if (!whole || !is_sane(&raw))
         return error_set(err, "%s is damaged, or is from another release", path);
-    struct found *found = ARRAY_APPEND(search->found, search->count);
-    if (!found || keyset_add(&search->names, name, (size_t)(suffix - name)) < 0)
+    struct process_files *files =
+        KEYED_BYTES(&list->names, name, (size_t)(suffix - name), list->files, list->count);
+    if (!files)
         return error_no_memory(err);
-    *found = (struct found){raw, strndup(path, (size_t)length), strcmp(suffix, RAW_DONE) == 0};
-    return found->start ? 0 : error_no_memory(err);
+    *files =
+        (struct process_files){raw, strndup(path, (size_t)length), strcmp(suffix, RAW_DONE) == 0};
+    return files->start ? 0 : error_no_memory(err);
 }
 
-static int search_directory(struct search *search, const char *directory, struct error *err)
+static int search_directory(struct process_list *list, const char *directory, struct error *err)
 {
     static const char *const folders[] = {RAW_OPEN_FOLDER, RAW_WHOLE_FOLDER, "."};
     const char *suffix = output_suffix(directory);
     if (strcmp(suffix, "trc") == 0 || strcmp(suffix, "edf") == 0)
         return error_set(err, "%s: TAU's .trc traces are not supported; name a TRACEDIR",
                          directory);
-    size_t before = search->count, seen = 0;
+    size_t before = list->count, seen = 0;
     int status = access(directory, F_OK) < 0 ? error_system(err, errno, "%s", directory) : 0;
     for (size_t i = 0; status == 0 && i < ARRAY_LENGTH(folders); i++) {
         char folder[PATH_MAX];
@@ -82,12 +84,12 @@ static int search_directory(struct search *search, const char *directory, struct
             if (!strchr(entry->d_name, '+'))
                 continue;
             seen++;
-            status = add_process(search, folder, entry->d_name, err);
+            status = add_process(list, folder, entry->d_name, err);
         }
         if (listing)
             closedir(listing);
     }
-    if (status == 0 && search->count == before && !(seen && before))
+    if (status == 0 && list->count == before && !(seen && before))
         return error_set(err, "%s holds no raw trace: run the program with TAU_TRACE=1", directory);
     return status;
 }
@@ -120,27 +122,27 @@ static int add_stream(struct trace *trace, const char *start, int thread, struct
     return stream->path ? 0 : error_no_memory(err);
 }
 
-static int take_process(struct trace *trace, const struct found *found, struct error *err)
+static int take_process(struct trace *trace, const struct process_files *files, struct error *err)
 {
     struct strlist *notes = &trace->result->notes;
     size_t first_stream = trace->stream_count;
-    for (int thread = 0; thread < found->raw.thread_count; thread++)
-        if (add_stream(trace, found->start, thread, err) < 0)
+    for (int thread = 0; thread < files->raw.thread_count; thread++)
+        if (add_stream(trace, files->start, thread, err) < 0)
             return -1;
-    if (!found->done)
+    if (!files->done)
         strlist_add_once(notes, "some processes had not finished: their open regions end with "
                                 "the last event of the thread");
-    if (found->raw.lost)
-        strlist_add_once(notes, "the trace of node %d is incomplete: %s", found->raw.node,
-                         strerror(found->raw.lost));
+    if (files->raw.lost)
+        strlist_add_once(notes, "the trace of node %d is incomplete: %s", files->raw.node,
+                         strerror(files->raw.lost));
     if (trace->stream_count == first_stream)
         return 0;
     struct trace_process *process = ARRAY_APPEND(trace->processes, trace->process_count);
     if (!process)
         return error_no_memory(err);
-    *process = (struct trace_process){found->raw, .first_stream = first_stream};
-    if (found->raw.world_size > trace->world_size)
-        trace->world_size = found->raw.world_size;
+    *process = (struct trace_process){files->raw, .first_stream = first_stream};
+    if (files->raw.world_size > trace->world_size)
+        trace->world_size = files->raw.world_size;
     return 0;
 }
 
@@ -156,21 +158,21 @@ static void note_missing_ranks(struct trace *trace)
 
 int trace_load(struct trace *trace, char *const *directories, struct error *err)
 {
-    struct search search = {0};
+    struct process_list list = {0};
     *trace = (struct trace){
         .result = result_new(), .by_number = MAP_OF(uint32_t), .by_identity = MAP_OF(uint32_t)};
     int status = trace->result ? 0 : error_no_memory(err);
     for (; status == 0 && *directories; directories++)
-        status = search_directory(&search, *directories, err);
-    if (search.count)
-        qsort(search.found, search.count, sizeof *search.found, compare_processes);
-    for (size_t i = 0; i < search.count; i++) {
+        status = search_directory(&list, *directories, err);
+    if (list.count)
+        qsort(list.files, list.count, sizeof *list.files, compare_processes);
+    for (size_t i = 0; i < list.count; i++) {
         if (status == 0)
-            status = take_process(trace, &search.found[i], err);
-        free(search.found[i].start);
+            status = take_process(trace, &list.files[i], err);
+        free(list.files[i].start);
     }
-    free(search.found);
-    keyset_clear(&search.names);
+    free(list.files);
+    keyset_clear(&list.names);
     if (status < 0)
         return -1;
     if (!trace->stream_count)

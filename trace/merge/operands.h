@@ -4,13 +4,13 @@
 
 #include <stdlib.h>
 
-/* Without any, they are TRACEDIR, or else the current folder. */
-static inline char **operands_or_default(char **operands)
+/* Without any, they are TRACEDIR, or else the current folder; `room` then holds that list. */
+static inline char **operands_or_default(char **operands, char *room[static 2])
 {
-    static char *fallback[2];
     char *directory = getenv("TRACEDIR");
-    fallback[0] = directory && *directory ? directory : ".";
-    return *operands ? operands : fallback;
+    room[0] = directory && *directory ? directory : ".";
+    room[1] = NULL;
+    return *operands ? operands : room;
 }
 
 #endif

@@ -68,7 +68,7 @@ static void free_chunk(void *context, OTF2_FileType type, OTF2_LocationRef locat
     *chunk = NULL;
 }
 
-static int write_event(void *context, const struct record *event, struct error *err)
+static int write_event(void *context, const struct stream_item *event, struct error *err)
 {
     struct archive *archive = context;
     const struct profiler_message *message = &event->message;

@@ -23,9 +23,8 @@ PRINTF_LIKE(2) static OTF2_StringRef string(struct definer *definer, const char 
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    size_t known = definer->strings.count;
     long number = keyset_add(&definer->strings, text, strlen(text));
-    if (number == (long)known)
+    if (definer->strings.added)
         OTF2_GlobalDefWriter_WriteString(definer->writer, (OTF2_StringRef)number, text);
     return number < 0 ? OTF2_UNDEFINED_STRING : (OTF2_StringRef)number;
 }
@@ -41,9 +40,8 @@ static void define_processes(struct definer *definer)
                                              OTF2_UNDEFINED_SYSTEM_TREE_NODE);
     for (uint32_t i = 0; i < trace->process_count; i++) {
         const struct raw_process *raw = &trace->processes[i].raw;
-        size_t known = hosts.count;
         uint32_t host = (uint32_t)(1 + keyset_add(&hosts, raw->host, strlen(raw->host)));
-        if (host > known)
+        if (hosts.added)
             OTF2_GlobalDefWriter_WriteSystemTreeNode(definer->writer, host, TEXT(raw->host),
                                                      TEXT("node"), 0);
         OTF2_StringRef name = trace_is_main(trace, i)

@@ -30,7 +30,7 @@ int reader_measure(const char *path, uint64_t *word_count, struct error *err)
     return got < 0 && errno != ENOENT ? error_system(err, errno, "cannot read %s", path) : 0;
 }
 
-void reader_start(struct reader *reader, const struct trace *trace, size_t stream)
+void reader_start(struct stream_reader *reader, const struct trace *trace, size_t stream)
 {
     reader->stream = &trace->streams[stream];
     reader->process = &trace->processes[reader->stream->process].raw;
@@ -39,7 +39,7 @@ void reader_start(struct reader *reader, const struct trace *trace, size_t strea
     reader->definition = NULL;
 }
 
-static int refill(struct reader *reader, struct error *err)
+static int refill(struct stream_reader *reader, struct error *err)
 {
     const struct trace_stream *stream = reader->stream;
     uint64_t left = stream->word_count - reader->position;
@@ -56,7 +56,7 @@ static int refill(struct reader *reader, struct error *err)
 }
 
 /* Returns as reader_next(). */
-static inline int take(struct reader *reader, void *words, size_t count, struct error *err)
+static inline int take(struct stream_reader *reader, void *words, size_t count, struct error *err)
 {
     if (count > reader->stream->word_count - reader->position)
         return 0;
@@ -68,7 +68,7 @@ static inline int take(struct reader *reader, void *words, size_t count, struct 
     return 1;
 }
 
-static int take_definition(struct reader *reader, struct record *record, size_t size,
+static int take_definition(struct stream_reader *reader, struct stream_item *item, size_t size,
                            struct error *err)
 {
     size_t count = (size + WORD - 1) / WORD;
@@ -77,8 +77,8 @@ static int take_definition(struct reader *reader, struct record *record, size_t 
     free(reader->definition);
     if (!(reader->definition = calloc(count + 1, WORD)))
         return error_no_memory(err);
-    record->bytes = reader->definition;
-    record->size = size;
+    item->bytes = reader->definition;
+    item->size = size;
     return take(reader, reader->definition, count, err);
 }
 
@@ -91,7 +91,7 @@ int64_t reader_time_of(const struct raw_process *process, uint64_t ticks)
            (passed > -1e18 && passed < 1e18 ? (int64_t)passed : 0);
 }
 
-int reader_next(struct reader *reader, struct record *record, struct error *err)
+int reader_next(struct stream_reader *reader, struct stream_item *item, struct error *err)
 {
     uint64_t heading;
     int status = take(reader, &heading, 1, err);
@@ -100,36 +100,36 @@ int reader_next(struct reader *reader, struct record *record, struct error *err)
             status = take(reader, &heading, 1, err);
     if (status <= 0)
         return status;
-    record->kind = heading & ((1U << RAW_KIND_BITS) - 1);
-    record->number = (uint32_t)heading >> RAW_KIND_BITS;
-    if (record->kind >= RAW_REGION && record->kind <= RAW_COMMUNICATOR)
-        return take_definition(reader, record, heading >> 32, err);
+    item->kind = heading & ((1U << RAW_KIND_BITS) - 1);
+    item->number = (uint32_t)heading >> RAW_KIND_BITS;
+    if (item->kind >= RAW_REGION && item->kind <= RAW_COMMUNICATOR)
+        return take_definition(reader, item, heading >> 32, err);
 
     reader->ticks += heading >> 32;
     int64_t time = reader_time_of(reader->process, reader->ticks);
-    record->time = reader->time = time > reader->time ? time : reader->time;
-    switch (record->kind) {
+    item->time = reader->time = time > reader->time ? time : reader->time;
+    switch (item->kind) {
     case RAW_ENTER:
     case RAW_LEAVE:
         return 1;
     case RAW_VALUE:
     case RAW_COUNTER:
-        return take(reader, &record->value, 1, err);
+        return take(reader, &item->value, 1, err);
     case RAW_SEND:
     case RAW_RECEIVE:
-        return take(reader, &record->message, sizeof record->message / WORD, err);
+        return take(reader, &item->message, sizeof item->message / WORD, err);
     default:
         return reader_damaged(reader, err);
     }
 }
 
-int reader_damaged(const struct reader *reader, struct error *err)
+int reader_damaged(const struct stream_reader *reader, struct error *err)
 {
     return error_set(err, "%s is damaged, before word %" PRIu64, reader->stream->path,
                      reader->position);
 }
 
-void reader_clear(struct reader *reader)
+void reader_clear(struct stream_reader *reader)
 {
     free(reader->definition);
     reader->definition = NULL;

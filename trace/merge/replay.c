@@ -8,8 +8,8 @@
 
 /* A stream, at its next message. */
 struct cursor {
-    struct reader reader;
-    struct record record;
+    struct stream_reader reader;
+    struct stream_item item;
     uint32_t stream;
     uint64_t passed; /* messages before this one */
     int64_t shift;
@@ -17,6 +17,7 @@ struct cursor {
     struct cursor *next_waiting;
 };
 
+/* A message that has been sent, and not yet received. */
 struct flight {
     uint32_t from;
     int64_t sent;
@@ -24,7 +25,7 @@ struct flight {
 };
 
 /* MPI keeps the order of the messages that share sender, receiver, communicator and tag. */
-struct channel {
+struct message_queue {
     struct flight *first, *last;
     struct cursor *waiting;
 };
@@ -40,14 +41,14 @@ struct replay {
     size_t cursor_count;
     struct cursor **heap; /* those that can go on, the earliest first */
     size_t heap_count;
-    struct map channels;
+    struct map queues;
     bool *traced; /* for each world rank */
     uint64_t unpaired;
 };
 
 static int64_t time_of(const struct replay *replay, const struct cursor *cursor)
 {
-    return cursor->record.time + cursor->shift +
+    return cursor->item.time + cursor->shift +
            replay->trace->processes[cursor->reader.stream->process].offset;
 }
 
@@ -78,12 +79,12 @@ static struct cursor *pop(struct replay *replay)
 
 static int advance(struct replay *replay, struct cursor *cursor)
 {
-    struct record *record = &cursor->record;
+    struct stream_item *item = &cursor->item;
     int status;
-    while ((status = reader_next(&cursor->reader, record, replay->err)) > 0) {
-        if (record->kind != RAW_SEND && record->kind != RAW_RECEIVE)
+    while ((status = reader_next(&cursor->reader, item, replay->err)) > 0) {
+        if (item->kind != RAW_SEND && item->kind != RAW_RECEIVE)
             continue;
-        if (record->message.peer < 0 || record->message.peer >= replay->trace->world_size)
+        if (item->message.peer < 0 || item->message.peer >= replay->trace->world_size)
             return reader_damaged(&cursor->reader, replay->err);
         push(replay, cursor);
         return 0;
@@ -97,33 +98,33 @@ static int pass(struct replay *replay, struct cursor *cursor)
     return advance(replay, cursor);
 }
 
-static struct channel *channel_of(struct replay *replay, const struct cursor *cursor)
+static struct message_queue *queue_of(struct replay *replay, const struct cursor *cursor)
 {
-    const struct profiler_message *message = &cursor->record.message;
+    const struct profiler_message *message = &cursor->item.message;
     uint64_t own = (uint64_t)cursor->reader.process->node, peer = (uint64_t)message->peer;
-    uint64_t ends = cursor->record.kind == RAW_SEND ? own << 32 | peer : peer << 32 | own;
+    uint64_t ends = cursor->item.kind == RAW_SEND ? own << 32 | peer : peer << 32 | own;
     uint64_t key =
         tag_mix(tag_mix(tag_mix(0, message->communicator), ends), (uint64_t)message->tag);
-    return map_add(&replay->channels, key | 1);
+    return map_add(&replay->queues, key | 1);
 }
 
-static void wake(struct replay *replay, struct channel *channel)
+static void wake(struct replay *replay, struct message_queue *queue)
 {
-    for (; channel->waiting; channel->waiting = channel->waiting->next_waiting) {
-        channel->waiting->waiting = false;
-        push(replay, channel->waiting);
+    for (; queue->waiting; queue->waiting = queue->waiting->next_waiting) {
+        queue->waiting->waiting = false;
+        push(replay, queue->waiting);
     }
 }
 
-static int send(struct replay *replay, struct cursor *cursor, struct channel *channel)
+static int send(struct replay *replay, struct cursor *cursor, struct message_queue *queue)
 {
     struct flight *flight = malloc(sizeof *flight);
     if (!flight)
         return error_no_memory(replay->err);
     *flight = (struct flight){cursor->stream, time_of(replay, cursor)};
-    *(channel->first ? &channel->last->next : &channel->first) = flight;
-    channel->last = flight;
-    wake(replay, channel);
+    *(queue->first ? &queue->last->next : &queue->first) = flight;
+    queue->last = flight;
+    wake(replay, queue);
     return pass(replay, cursor);
 }
 
@@ -139,22 +140,22 @@ static int delay_until(struct replay *replay, struct cursor *cursor, int64_t tim
     return 0;
 }
 
-static int receive(struct replay *replay, struct cursor *cursor, struct channel *channel)
+static int receive(struct replay *replay, struct cursor *cursor, struct message_queue *queue)
 {
-    if (!channel->first) {
+    if (!queue->first) {
         cursor->waiting = true;
-        cursor->next_waiting = channel->waiting;
-        channel->waiting = cursor;
+        cursor->next_waiting = queue->waiting;
+        queue->waiting = cursor;
         return 0;
     }
-    struct flight flight = *channel->first;
-    free(channel->first);
-    if (!(channel->first = flight.next))
-        map_remove(&replay->channels, channel);
+    struct flight flight = *queue->first;
+    free(queue->first);
+    if (!(queue->first = flight.next))
+        map_remove(&replay->queues, queue);
     if (replay->correcting && time_of(replay, cursor) <= flight.sent &&
         delay_until(replay, cursor, flight.sent + 1) < 0)
         return -1;
-    struct transfer transfer = {cursor->record.message, flight.from, cursor->stream, flight.sent,
+    struct transfer transfer = {cursor->item.message, flight.from, cursor->stream, flight.sent,
                                 time_of(replay, cursor)};
     if (replay->visit && replay->visit(replay->context, &transfer, replay->err) < 0)
         return -1;
@@ -163,12 +164,12 @@ static int receive(struct replay *replay, struct cursor *cursor, struct channel 
 
 static int step(struct replay *replay, struct cursor *cursor)
 {
-    if (!replay->traced[cursor->record.message.peer])
+    if (!replay->traced[cursor->item.message.peer])
         return pass(replay, cursor);
-    struct channel *channel = channel_of(replay, cursor);
-    if (!channel)
+    struct message_queue *queue = queue_of(replay, cursor);
+    if (!queue)
         return error_no_memory(replay->err);
-    return (cursor->record.kind == RAW_SEND ? send : receive)(replay, cursor, channel);
+    return (cursor->item.kind == RAW_SEND ? send : receive)(replay, cursor, queue);
 }
 
 /* All streams wait for sends that the trace lacks. Returns 0 if none does. */
@@ -180,15 +181,15 @@ static int skip_earliest_receive(struct replay *replay)
             earliest = it;
     if (!earliest)
         return 0;
-    struct channel *channel = channel_of(replay, earliest);
-    if (!channel)
+    struct message_queue *queue = queue_of(replay, earliest);
+    if (!queue)
         return error_no_memory(replay->err);
-    struct cursor **link = &channel->waiting;
+    struct cursor **link = &queue->waiting;
     while (*link != earliest)
         link = &(*link)->next_waiting;
     *link = earliest->next_waiting;
-    if (!channel->waiting)
-        map_remove(&replay->channels, channel);
+    if (!queue->waiting)
+        map_remove(&replay->queues, queue);
     earliest->waiting = false;
     replay->unpaired++;
     return pass(replay, earliest) < 0 ? -1 : 1;
@@ -223,14 +224,14 @@ static int start(struct replay *replay)
 static void clear(struct replay *replay)
 {
     size_t position = 0;
-    for (struct channel *channel; (channel = map_next(&replay->channels, &position));)
-        for (struct flight *flight = channel->first, *next; flight; flight = next) {
+    for (struct message_queue *queue; (queue = map_next(&replay->queues, &position));)
+        for (struct flight *flight = queue->first, *next; flight; flight = next) {
             next = flight->next;
             free(flight);
         }
     for (size_t i = 0; i < replay->cursor_count; i++)
         reader_clear(&replay->cursors[i].reader);
-    map_clear(&replay->channels);
+    map_clear(&replay->queues);
     free(replay->cursors);
     free(replay->heap);
     free(replay->traced);
@@ -240,7 +241,7 @@ int replay_messages(struct trace *trace, bool correcting, transfer_visitor *visi
                     struct error *err)
 {
     struct replay replay = {trace,   correcting, visit,
-                            context, err,        .channels = MAP_OF(struct channel)};
+                            context, err,        .queues = MAP_OF(struct message_queue)};
     int status = start(&replay);
     while (status >= 0 && (replay.heap_count || (status = skip_earliest_receive(&replay)) > 0))
         status = replay.heap_count ? step(&replay, pop(&replay)) : 0;

@@ -1,6 +1,6 @@
-#include "topology/view/run.h"
+#include "topology/view/cpu_run.h"
 
-static bool advance(struct run whole, struct run *part)
+static bool advance(struct cpu_run whole, struct cpu_run *part)
 {
     part->first = part->end = part->end ? part->end : whole.first;
     return part->first < whole.end;
@@ -17,7 +17,7 @@ static int key(const struct cpu *cpu, enum run_kind kind)
     return keys[kind];
 }
 
-bool run_next(struct run whole, enum run_kind kind, struct run *part)
+bool run_next(struct cpu_run whole, enum run_kind kind, struct cpu_run *part)
 {
     if (!advance(whole, part))
         return false;
@@ -26,8 +26,8 @@ bool run_next(struct run whole, enum run_kind kind, struct run *part)
     return true;
 }
 
-bool run_next_cache(const struct topology *topology, struct run whole, int level, struct run *part,
-                    const struct cache **cache)
+bool run_next_cache(const struct topology *topology, struct cpu_run whole, int level,
+                    struct cpu_run *part, const struct cache **cache)
 {
     if (!advance(whole, part))
         return false;
@@ -40,12 +40,12 @@ bool run_next_cache(const struct topology *topology, struct run whole, int level
     return true;
 }
 
-struct run run_machine(const struct topology *topology)
+struct cpu_run run_machine(const struct topology *topology)
 {
-    return (struct run){topology->cpus, topology->cpus + topology->cpu_count};
+    return (struct cpu_run){topology->cpus, topology->cpus + topology->cpu_count};
 }
 
-int run_cores(struct run run)
+int run_cores(struct cpu_run run)
 {
     return run.end[-1].core - run.first->core + 1;
 }
