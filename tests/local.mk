@@ -10,7 +10,8 @@ if HAVE_CHECK
 check_LTLIBRARIES = tests/support/libunit.la
 check_PROGRAMS = $(UNIT_TESTS)
 endif
-tests_support_libunit_la_SOURCES = tests/support/unit.c tests/support/unit.h
+tests_support_libunit_la_SOURCES = tests/support/synthetic.h tests/support/unit.c \
+	tests/support/unit.h
 
 TESTS = $(check_PROGRAMS) $(COMMAND_TESTS)
 TEST_EXTENSIONS = .bats

@@ -97,34 +97,21 @@ static int discover(hwloc_topology_t *hwloc, const struct topology_settings *set
     return error_system(err, errno, "hwloc cannot read the machine");
 }
 
-static struct topology *load(const struct topology_settings *settings, struct error *err)
-{
-    struct topology *topology = calloc(1, sizeof *topology);
-    if (!topology) {
-        error_no_memory(err);
-        return NULL;
-    }
-    if (discover(&topology->hwloc, settings, err) < 0 || import_cpus(topology, settings, err) < 0 ||
-        import_caches(topology, err) < 0 || import_nodes(topology, err) < 0 ||
-        import_devices(topology, err) < 0 || topology_complete(topology, err) < 0) {
-        topology_free(topology);
-        return NULL;
-    }
-    return topology;
-}
-
 struct topology *topology_load(unsigned extras, struct error *err)
 {
     struct topology_settings settings = read_settings(extras);
-    struct topology *topology = load(&settings, err);
-    if (!topology && settings.synthetic)
+    struct topology *topology = calloc(1, sizeof *topology);
+    if (!topology)
+        error_no_memory(err);
+    else if (discover(&topology->hwloc, &settings, err) == 0 &&
+             import_cpus(topology, &settings, err) == 0 && import_caches(topology, err) == 0 &&
+             import_nodes(topology, err) == 0 && import_devices(topology, err) == 0 &&
+             topology_complete(topology, err) == 0)
+        return topology;
+    topology_free(topology);
+    if (settings.synthetic)
         error_prepend(err, "HWLOC_SYNTHETIC='%.200s'", settings.synthetic);
-    else if (!topology && settings.xml_file)
+    else if (settings.xml_file)
         error_prepend(err, "HWLOC_XMLFILE=%.500s", settings.xml_file);
-    return topology;
-}
-
-struct topology *topology_load_synthetic(const char *description, struct error *err)
-{
-    return load(&(struct topology_settings){.synthetic = description}, err);
+    return NULL;
 }

@@ -22,7 +22,4 @@ enum topology_extra {
  */
 struct topology *topology_load(unsigned extras, struct error *err);
 
-/* The machine of an hwloc synthetic description, such as "pack:2 [numa] l3:1 core:8 pu:2". */
-struct topology *topology_load_synthetic(const char *description, struct error *err);
-
 #endif

@@ -18,7 +18,7 @@ static size_t size_of(const struct plan_unit *planned)
     return sizeof(struct unit) + planned->bundles.count * sizeof(struct counter_group);
 }
 
-size_t unit_table_size(const struct plan_unit *planned, uint32_t capacity)
+static size_t unit_table_size(const struct plan_unit *planned, uint32_t capacity)
 {
     /* The index has two entries of 32 bits for each stretch. */
     size_t stretch_words = 1 + UNIT_STRETCH_HEADING + 2 * (size_t)planned->width;

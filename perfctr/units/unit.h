@@ -81,10 +81,7 @@ static inline const struct plan_bundle *unit_bundle(const struct unit *unit, siz
     return plan_bundle(unit->plan, unit->planned->bundles.first + number);
 }
 
-/* The bytes of a table. */
-size_t unit_table_size(const struct plan_unit *planned, uint32_t capacity);
-
-/* They end the table. */
+/* The visitors are the last part of the table. */
 static inline size_t unit_visitor_capacity(uint32_t capacity)
 {
     return capacity < UNIT_MOST_VISITORS ? capacity : UNIT_MOST_VISITORS;

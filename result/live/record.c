@@ -198,12 +198,6 @@ static int finish(struct record_reader *reader, int status, struct error *err)
     return status;
 }
 
-int live_parse(struct result *result, const void *bytes, size_t size, struct error *err)
-{
-    struct record_reader reader = {result};
-    return finish(&reader, parse(&reader, bytes, size, err), err);
-}
-
 int live_read(struct result *result, const char *path, struct error *err)
 {
     struct record_reader reader = {result};

@@ -38,7 +38,4 @@ int live_read(struct result *result, const char *path, struct error *err);
 /* The same for each of the paths. It reads on after a failure, and reports the first. */
 int live_read_all(struct result *result, const struct strlist *paths, struct error *err);
 
-/* The same for a record in memory, which is aligned as by malloc(). */
-int live_parse(struct result *result, const void *bytes, size_t size, struct error *err);
-
 #endif

@@ -1,6 +1,6 @@
 #include "bench/levels.h"
+#include "tests/support/synthetic.h"
 #include "tests/support/unit.h"
-#include "topology/load.h"
 
 enum { L1 = 32768, L2 = 1 << 20, L3 = 11 << 20 };
 
@@ -9,7 +9,7 @@ static uint64_t working_set(const char *list, int level, uint64_t memory)
 {
     struct error err;
     struct cpulist cpus = {0};
-    struct topology *topology = topology_load_synthetic(
+    struct topology *topology = synthetic_topology(
         "pack:1 l3:1(size=11534336) l2:8(size=1048576) l1:1(size=32768) core:1 pu:2", &err);
     ck_assert_int_eq(cpulist_parse(&cpus, list, &err), 0);
     uint64_t bytes = level_working_set(topology, &cpus, level, memory);

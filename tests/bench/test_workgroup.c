@@ -1,6 +1,6 @@
 #include "bench/workgroup.h"
+#include "tests/support/synthetic.h"
 #include "tests/support/unit.h"
-#include "topology/load.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +14,7 @@ static struct topology *topology;
 static int parse(const char *text)
 {
     if (!topology)
-        topology = topology_load_synthetic("pack:2 [numa] l3:1 core:4 pu:2", &err);
+        topology = synthetic_topology("pack:2 [numa] l3:1 core:4 pu:2", &err);
     workgroup_clear(&group);
     strlist_clear(&notes);
     group = (struct workgroup){0};

@@ -11,8 +11,8 @@
 #include "result/live/record.h"
 #include "result/runfile.h"
 #include "result/tau/import.h"
+#include "tests/support/synthetic.h"
 #include "topology/expression.h"
-#include "topology/load.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -39,7 +39,7 @@ static int parse_expression(const struct input *input, struct error *err)
     struct cpulist cpus = {0};
     struct strlist notes = {0};
     if (!topology)
-        topology = topology_load_synthetic("pack:2 l3:2 [numa] core:3 pu:2", err);
+        topology = synthetic_topology("pack:2 l3:2 [numa] core:3 pu:2", err);
     int status = expression_resolve(topology, input->text, false, &cpus, &notes, err);
     require((status == 0) == (cpus.count > 0));
     for (size_t i = 0; i < cpus.count; i++)
@@ -123,7 +123,7 @@ static int parse_selection(const struct input *input, struct error *err)
 
 static int parse_rules(const struct input *input, struct error *err)
 {
-    struct rules rules = {0};
+    struct reduce_rules rules = {0};
     int status = rules_load(&rules, input->path, err);
     rules_clear(&rules);
     return status;
@@ -177,7 +177,7 @@ static int parse_runfile(const struct input *input, struct error *err)
 static int parse_record(const struct input *input, struct error *err)
 {
     struct result *result = result_new();
-    return show(result, live_parse(result, input->text, input->size, err), input);
+    return show(result, live_read(result, input->path, err), input);
 }
 
 static const struct target {

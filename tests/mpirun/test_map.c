@@ -2,8 +2,8 @@
 #include "base/array.h"
 #include "mpirun/map/distribute.h"
 #include "mpirun/map/layout.h"
+#include "tests/support/synthetic.h"
 #include "tests/support/unit.h"
-#include "topology/load.h"
 
 #include <stdio.h>
 
@@ -110,7 +110,7 @@ START_TEST(a_job_gets_exactly_its_ranks_on_disjoint_cpus_or_is_refused)
     uint64_t seed = 3;
     int accepted = 0;
     for (size_t i = 0; i < ARRAY_LENGTH(SHAPES); i++)
-        ck_assert_ptr_nonnull(topologies[i] = topology_load_synthetic(SHAPES[i], &err));
+        ck_assert_ptr_nonnull(topologies[i] = synthetic_topology(SHAPES[i], &err));
     for (int round = 0; round < ROUNDS; round++) {
         struct trial trial = {random_pattern(&seed)};
         for (size_t left = 1 + unit_random(&seed, MOST_HOSTS); left; left--) {

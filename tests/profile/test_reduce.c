@@ -36,7 +36,7 @@ START_TEST(rules_see_the_total_over_all_threads)
         {"usec > 1 & usec < 2", false},
     };
     struct dump dump = {0};
-    struct rules rules = {0};
+    struct reduce_rules rules = {0};
     struct error err;
     ck_assert_int_eq(read_text(&dump, DUMP, &err), 0);
     ck_assert_uint_eq(dump.count, 1);
@@ -52,7 +52,7 @@ START_TEST(rules_see_the_total_over_all_threads)
 
 START_TEST(a_faulty_rule_names_its_line)
 {
-    struct rules rules = {0};
+    struct reduce_rules rules = {0};
     struct error err;
     ck_assert_int_eq(rules_load(&rules, unit_file("rules", "# mine\r\n\r\ncalls > 1\r\n"), &err),
                      -1);
@@ -66,7 +66,7 @@ START_TEST(damaged_input_is_read_or_refused)
     for (int round = 0; round < 1000; round++) {
         char text[sizeof DUMP + 64], rule[64] = "A:" DEFAULT_RULE;
         struct dump dump = {0};
-        struct rules rules = {0};
+        struct reduce_rules rules = {0};
         struct error err;
         memcpy(text, DUMP, sizeof DUMP);
         unit_mutate(&seed, text, sizeof text);

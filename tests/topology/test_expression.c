@@ -1,7 +1,7 @@
 #include "base/array.h"
+#include "tests/support/synthetic.h"
 #include "tests/support/unit.h"
 #include "topology/expression.h"
-#include "topology/load.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -82,8 +82,8 @@ static const struct {
 
 START_TEST(the_worked_examples_hold)
 {
-    struct topology *apart = topology_load_synthetic(APART, &err);
-    struct topology *adjacent = topology_load_synthetic(ADJACENT, &err);
+    struct topology *apart = synthetic_topology(APART, &err);
+    struct topology *adjacent = synthetic_topology(ADJACENT, &err);
     for (size_t i = 0; i < ARRAY_LENGTH(EXAMPLES); i++) {
         check(apart, EXAMPLES[i].expression, EXAMPLES[i].apart, EXAMPLES[i].has_note);
         check(adjacent, EXAMPLES[i].expression, EXAMPLES[i].adjacent, EXAMPLES[i].has_note);
@@ -117,7 +117,7 @@ static const char *const REFUSALS[][2] = {
 
 START_TEST(an_error_names_the_part_and_what_is_valid)
 {
-    struct topology *machine = topology_load_synthetic(APART, &err);
+    struct topology *machine = synthetic_topology(APART, &err);
     for (size_t i = 0; i < ARRAY_LENGTH(REFUSALS); i++)
         check_refusal(machine, REFUSALS[i][0], REFUSALS[i][1]);
     topology_free(machine);
@@ -127,7 +127,7 @@ END_TEST
 /* APART, where only the CPUs in `allowed` are available. */
 static struct topology *restricted(const char *allowed)
 {
-    struct topology *whole = topology_load_synthetic(APART, &err);
+    struct topology *whole = synthetic_topology(APART, &err);
     struct cpulist cpus = {0};
     cpulist_parse(&cpus, allowed, &err);
     struct topology *machine = calloc(1, sizeof *machine);
@@ -173,7 +173,7 @@ END_TEST
 
 START_TEST(a_machine_may_have_4096_cpus)
 {
-    struct topology *machine = topology_load_synthetic("pack:16 [numa] core:128 pu:2", &err);
+    struct topology *machine = synthetic_topology("pack:16 [numa] core:128 pu:2", &err);
     check(machine, "N", "0-4095", false);
     check(machine, "4095-0", "4095-0", false);
     check(machine, "S15:127,255@S1:scatter:2", "4094,4095,256,258", false);
