@@ -96,7 +96,7 @@ static int load(struct trace *trace, struct error *err)
     return trace_load(trace, (char *[]){(char *)unit_path("job"), NULL}, err);
 }
 
-static int note_event(void *duration, const struct record *event, struct error *err)
+static int note_event(void *duration, const struct stream_item *event, struct error *err)
 {
     (void)err;
     if (event->kind == RAW_SEND || event->kind == RAW_RECEIVE)
