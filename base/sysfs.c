@@ -1,6 +1,7 @@
 #include "base/sysfs.h"
 
-#include <dirent.h>
+#include "base/folder.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -72,16 +73,6 @@ int sysfs_read_integer(long long *value, const char *format, ...)
 int sysfs_list(struct strlist *names, const char *format, ...)
 {
     char path[PATH_MAX];
-    struct dirent **entries;
     RESOLVE_OR_RETURN(path, format);
-    int count = scandir(path, &entries, NULL, versionsort);
-    if (count < 0)
-        return -1;
-    for (int i = 0; i < count; i++) {
-        if (entries[i]->d_name[0] != '.')
-            strlist_add(names, entries[i]->d_name);
-        free(entries[i]);
-    }
-    free(entries);
-    return names->failed ? -1 : 0;
+    return folder_list(names, path, "*");
 }

@@ -1,5 +1,4 @@
-/* The folder's interface in a build without libdw: no object opens, so the rest is never reached.
- */
+/* This folder's interface in a build without libdw. No object opens, so the rest is never run. */
 #include "symbols/branches.h"
 #include "symbols/callgraph.h"
 #include "symbols/object.h"

@@ -177,6 +177,28 @@ int topology_complete(struct topology *topology, struct error *err)
     return 0;
 }
 
+uint64_t cache_ways(const struct cache *cache)
+{
+    if (cache->ways >= 0)
+        return (uint64_t)cache->ways;
+    return cache->line_size ? cache->size / cache->line_size : 0;
+}
+
+uint64_t cache_sets(const struct cache *cache)
+{
+    uint64_t set_size = cache_ways(cache) * cache->line_size;
+    return set_size ? cache->size / set_size : 0;
+}
+
+size_t topology_threads_per_core(const struct topology *topology)
+{
+    int most = 0;
+    for (size_t i = 0; i < topology->cpu_count; i++)
+        if (topology->cpus[i].thread > most)
+            most = topology->cpus[i].thread;
+    return (size_t)most + 1;
+}
+
 void topology_free(struct topology *topology)
 {
     if (!topology)

@@ -116,6 +116,13 @@ const struct domain *topology_domains(const struct topology *topology, char type
 /* The cache of that level, from 1, that serves the CPU; NULL if there is none. */
 const struct cache *topology_cache(const struct topology *topology, int cpu, int level);
 
+/* These are 0 if not known. */
+uint64_t cache_ways(const struct cache *cache);
+uint64_t cache_sets(const struct cache *cache);
+
+/* The most that any core has. */
+size_t topology_threads_per_core(const struct topology *topology);
+
 /* The CPU's own NUMA node, or NULL. */
 const struct numa_node *topology_node(const struct topology *topology, int cpu);
 

@@ -1,11 +1,11 @@
 /* --recover: each launcher has left a folder of its own inside the one that --record-dir named. */
 #include "base/array.h"
+#include "base/folder.h"
 #include "perfctr/regions/regions.h"
 #include "result/live/format.h"
 #include "result/live/record.h"
 #include "result/units.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -60,14 +60,13 @@ static int look_into(struct remains_list *list, const char *parent, const char *
 
 static int find_remains(struct remains_list *list, const char *folder, struct error *err)
 {
-    DIR *directory = opendir(folder);
-    if (!directory)
-        return error_system(err, errno, "cannot read %s", folder);
-    int status = 0;
-    for (const struct dirent *entry; status == 0 && (entry = readdir(directory));)
-        if (strncmp(entry->d_name, LIVE_PREFIX, strlen(LIVE_PREFIX)) == 0)
-            status = look_into(list, folder, entry->d_name, err);
-    closedir(directory);
+    struct strlist names = {0};
+    int status = folder_list(&names, folder, LIVE_PREFIX "*") < 0
+                     ? error_system(err, errno, "cannot read %s", folder)
+                     : 0;
+    for (size_t i = 0; status == 0 && i < names.count; i++)
+        status = look_into(list, folder, names.items[i], err);
+    strlist_clear(&names);
     return status;
 }
 
@@ -93,8 +92,7 @@ static void choose_latest(struct remains_list *list, struct strlist *paths)
             strlist_addf(list->notes, "an earlier run is left out; read it with --recover %s",
                          remains->folder);
         else
-            for (size_t j = 0; j < remains->paths.count; j++)
-                strlist_add(paths, remains->paths.items[j]);
+            strlist_extend(paths, &remains->paths);
     }
 }
 

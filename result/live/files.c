@@ -1,13 +1,11 @@
 /* Finds live records. */
-#include "base/array.h"
+#include "base/folder.h"
 #include "result/live/entries.h"
 #include "result/live/record.h"
 #include "result/live/sample_format.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,7 +36,7 @@ int live_remove(const char *record)
 }
 
 struct dated_path {
-    char *path;
+    const char *path;
     uint64_t started;
 };
 
@@ -48,42 +46,29 @@ static int compare_ages(const void *left, const void *right)
     return a->started != b->started ? (a->started < b->started ? -1 : 1) : strcmp(a->path, b->path);
 }
 
-static bool add_path(struct dated_path **dated, size_t *count, const char *folder, const char *name)
-{
-    char *path;
-    if (asprintf(&path, "%s/%s", folder, name) < 0)
-        return false;
-    struct dated_path *added = ARRAY_APPEND(*dated, *count);
-    if (!added) {
-        free(path);
-        return false;
-    }
-    /* Whoever reads a damaged one will say so. */
-    struct live_owner owner = {0};
-    struct error ignored;
-    live_peek(path, &owner, &ignored);
-    *added = (struct dated_path){path, owner.started};
-    return true;
-}
-
 int live_list(struct strlist *paths, const char *folder, struct error *err)
 {
-    DIR *directory = opendir(folder);
-    if (!directory)
-        return error_system(err, errno, "cannot read %s", folder);
-    struct dated_path *dated = NULL;
-    size_t count = 0;
-    bool enough_memory = true;
-    for (const struct dirent *entry; enough_memory && (entry = readdir(directory));)
-        if (fnmatch(LIVE_PREFIX "*" LIVE_SUFFIX, entry->d_name, 0) == 0)
-            enough_memory = add_path(&dated, &count, folder, entry->d_name);
-    closedir(directory);
-    if (count > 1)
-        qsort(dated, count, sizeof *dated, compare_ages);
-    for (size_t i = 0; i < count; i++) {
-        strlist_add(paths, dated[i].path);
-        free(dated[i].path);
+    struct strlist names = {0}, found = {0};
+    int status = folder_list(&names, folder, LIVE_PREFIX "*" LIVE_SUFFIX) < 0
+                     ? error_system(err, errno, "cannot read %s", folder)
+                     : 0;
+    struct dated_path *dated = calloc(names.count + 1, sizeof *dated);
+    for (size_t i = 0;
+         dated && i < names.count && strlist_addf(&found, "%s/%s", folder, names.items[i]) == 0;
+         i++) {
+        /* Whoever reads a damaged one will say so. */
+        struct live_owner owner = {0};
+        live_peek(found.items[i], &owner, &(struct error){0});
+        dated[i] = (struct dated_path){found.items[i], owner.started};
     }
+    if (dated)
+        qsort(dated, found.count, sizeof *dated, compare_ages);
+    for (size_t i = 0; dated && i < found.count; i++)
+        strlist_add(paths, dated[i].path);
+    if (!dated || found.failed || paths->failed)
+        status = error_no_memory(err);
     free(dated);
-    return enough_memory && !paths->failed ? 0 : error_no_memory(err);
+    strlist_clear(&found);
+    strlist_clear(&names);
+    return status;
 }

@@ -43,7 +43,7 @@ static void add_processor(struct fact_list *facts, const struct machine_view *vi
     facts_one(facts, "Sockets:", "%zu", topology->socket_count);
     facts_one(facts, "CPU dies:", "%zu", topology->die_count);
     facts_one(facts, "Cores per socket:", "%zu", figure_cores_per_socket(topology));
-    facts_one(facts, "Threads per core:", "%zu", figure_threads_per_core(topology));
+    facts_one(facts, "Threads per core:", "%zu", topology_threads_per_core(topology));
     if (!facts->failed)
         facts->blocks[facts->block_count - 1].uncounted = 1;
 }

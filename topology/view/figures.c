@@ -16,15 +16,6 @@ size_t figure_cores_per_socket(const struct topology *topology)
     return (size_t)most + 1;
 }
 
-size_t figure_threads_per_core(const struct topology *topology)
-{
-    int most = 0;
-    for (size_t i = 0; i < topology->cpu_count; i++)
-        if (topology->cpus[i].thread > most)
-            most = topology->cpus[i].thread;
-    return (size_t)most + 1;
-}
-
 int figure_die_in_socket(const struct topology *topology, const struct cpu *cpu)
 {
     const struct cpu *first = cpu;
@@ -54,19 +45,6 @@ size_t cache_class_threads(const struct topology *topology, const struct cache *
         if (cache_same_class(&topology->caches[i], cache) && topology->caches[i].cpus.count > most)
             most = topology->caches[i].cpus.count;
     return most;
-}
-
-uint64_t cache_ways(const struct cache *cache)
-{
-    if (cache->ways >= 0)
-        return (uint64_t)cache->ways;
-    return cache->line_size ? cache->size / cache->line_size : 0;
-}
-
-uint64_t cache_sets(const struct cache *cache)
-{
-    uint64_t set_size = cache_ways(cache) * cache->line_size;
-    return set_size ? cache->size / set_size : 0;
 }
 
 const char *figure_cache_size(uint64_t bytes, char text[static FIGURE_SIZE])

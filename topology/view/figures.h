@@ -6,9 +6,8 @@
 
 enum { MEGABYTE = 1 << 20, FIGURE_SIZE = 32 };
 
-/* The largest that occur. */
+/* The largest that occurs. */
 size_t figure_cores_per_socket(const struct topology *topology);
-size_t figure_threads_per_core(const struct topology *topology);
 
 /* The CPU's die, counted within its socket. */
 int figure_die_in_socket(const struct topology *topology, const struct cpu *cpu);
@@ -17,10 +16,6 @@ int figure_die_in_socket(const struct topology *topology, const struct cpu *cpu)
 bool cache_same_class(const struct cache *a, const struct cache *b);
 bool cache_leads_class(const struct topology *topology, const struct cache *cache);
 size_t cache_class_threads(const struct topology *topology, const struct cache *cache);
-
-/* These are 0 if not known. */
-uint64_t cache_ways(const struct cache *cache);
-uint64_t cache_sets(const struct cache *cache);
 
 /* "32 kB", "1.25 MB", or "-" for 0. Returns `text`. */
 const char *figure_cache_size(uint64_t bytes, char text[static FIGURE_SIZE]);

@@ -92,7 +92,7 @@ static void draw_caches(struct picture *picture, struct cpu_run row, int level)
 
 static void draw_cores(struct picture *picture, struct cpu_run row)
 {
-    int height = ((int)figure_threads_per_core(picture->topology) + 1) / 2 * BAR + 2 * GAP;
+    int height = ((int)topology_threads_per_core(picture->topology) + 1) / 2 * BAR + 2 * GAP;
     for (struct cpu_run core = {0}; run_next(row, RUN_CORE, &core);) {
         int x = left_edge(row, core), middle = x + (COLUMN - GAP) / 2;
         draw_box(picture->out, x, picture->y, COLUMN - GAP, height, kind_colour(core.first->kind));

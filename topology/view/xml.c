@@ -52,7 +52,7 @@ static void write_info(FILE *out, const struct machine_view *view)
     write_figure(out, "socketsPerNode", topology->socket_count);
     write_figure(out, "diesPerNode", topology->die_count);
     write_figure(out, "coresPerSocket", figure_cores_per_socket(topology));
-    write_figure(out, "threadsPerCore", figure_threads_per_core(topology));
+    write_figure(out, "threadsPerCore", topology_threads_per_core(topology));
     fputs("</info>\n", out);
 }
 

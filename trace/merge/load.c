@@ -1,11 +1,11 @@
 #include "trace/merge/load.h"
 
+#include "base/folder.h"
 #include "base/keyed.h"
 #include "base/output.h"
 #include "trace/merge/definitions.h"
 #include "trace/merge/reader.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
@@ -77,17 +77,12 @@ static int search_directory(struct process_list *list, const char *directory, st
     for (size_t i = 0; status == 0 && i < ARRAY_LENGTH(folders); i++) {
         char folder[PATH_MAX];
         snprintf(folder, sizeof folder, "%s/%s", directory, folders[i]);
-        DIR *listing = opendir(folder);
-        if (!listing && errno != ENOENT)
-            return error_system(err, errno, "cannot read %s", folder);
-        for (const struct dirent *entry; status == 0 && listing && (entry = readdir(listing));) {
-            if (!strchr(entry->d_name, '+'))
-                continue;
-            seen++;
-            status = add_process(list, folder, entry->d_name, err);
-        }
-        if (listing)
-            closedir(listing);
+        struct strlist names = {0};
+        if (folder_list(&names, folder, "*+*") < 0 && errno != ENOENT)
+            status = error_system(err, errno, "cannot read %s", folder);
+        for (size_t n = 0; status == 0 && n < names.count; n++, seen++)
+            status = add_process(list, folder, names.items[n], err);
+        strlist_clear(&names);
     }
     if (status == 0 && list->count == before && !(seen && before))
         return error_set(err, "%s holds no raw trace: run the program with TAU_TRACE=1", directory);

@@ -1,5 +1,4 @@
-/* Reads the events and definitions of one stream. It keeps no file open, so there may be thousands
- * of readers. */
+/* Reads one stream. It keeps no file open, so there may be thousands of readers. */
 #ifndef TRACE_MERGE_READER_H
 #define TRACE_MERGE_READER_H
 

@@ -1,5 +1,4 @@
-/* Goes through the messages of all streams in the order of cause and effect, and pairs their ends.
- */
+/* Goes through the messages of all streams in causal order, and pairs sends with receives. */
 #ifndef TRACE_MERGE_REPLAY_H
 #define TRACE_MERGE_REPLAY_H
 

@@ -1,9 +1,9 @@
 #include "markerapi/library/plugin/groups.h"
 
+#include "base/folder.h"
 #include "base/install.h"
 #include "markerapi/library/plugin/attach.h"
 
-#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -60,18 +60,15 @@ static void list_folder(struct strlist *names, const char *parent, const char *f
                         const char *suffix)
 {
     char path[PATH_MAX];
-    struct dirent **entries;
-    int count = snprintf(path, sizeof path, "%s/%s", parent, folder) < PATH_MAX
-                    ? scandir(path, &entries, NULL, versionsort)
-                    : -1;
-    for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name, *end = strchrnul(name, '.');
-        if (end > name && strcmp(end, suffix) == 0)
+    struct strlist entries = {0};
+    if (snprintf(path, sizeof path, "%s/%s", parent, folder) < PATH_MAX)
+        folder_list(&entries, path, "*");
+    for (size_t i = 0; i < entries.count; i++) {
+        const char *name = entries.items[i], *end = strchrnul(name, '.');
+        if (strcmp(end, suffix) == 0)
             strlist_add_once(names, "%.*s", (int)(end - name), name);
-        free(entries[i]);
     }
-    if (count >= 0)
-        free(entries);
+    strlist_clear(&entries);
 }
 
 void print_supportedCPUs(void)

@@ -56,13 +56,11 @@ static void describe_caches(const struct topology *topology)
         const struct cache *cache = topology_cache(topology, topology->cpus[0].id, level);
         if (!cache)
             continue;
-        uint32_t lines = cache->line_size ? cache->size / cache->line_size : 0;
-        uint32_t ways = cache->ways < 0 ? lines : (uint32_t)cache->ways;
         levels[layout.numCacheLevels++] =
             (CacheLevel){.level = level,
                          .type = cache->unified ? UNIFIEDCACHE : DATACACHE,
-                         .associativity = ways,
-                         .sets = ways ? lines / ways : 0,
+                         .associativity = cache_ways(cache),
+                         .sets = cache_sets(cache),
                          .lineSize = cache->line_size,
                          .size = cache->size,
                          .threads = cache->cpus.count,
@@ -81,6 +79,7 @@ int topology_init(void)
                            .numSockets = topology->socket_count,
                            .numDies = topology->die_count,
                            .numCoresPerSocket = topology->core_count / topology->socket_count,
+                           .numThreadsPerCore = topology_threads_per_core(topology),
                            .threadPool = calloc(topology->id_limit, sizeof(HWThread))};
     if (!layout.threadPool)
         return -ENOMEM;
@@ -89,8 +88,6 @@ int topology_init(void)
         layout.threadPool[id] =
             cpu ? (HWThread){cpu->thread, cpu->core, cpu->socket, id, cpu->die, cpu->available}
                 : (HWThread){.apicId = id};
-        if (layout.threadPool[id].threadId >= layout.numThreadsPerCore)
-            layout.numThreadsPerCore = layout.threadPool[id].threadId + 1;
     }
     describe_caches(topology);
     describe_processor(host);
