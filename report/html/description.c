@@ -68,6 +68,7 @@ static void write_region(const struct result_region *region, struct json *json)
     json_text(json, "kind", REGION_KIND_WORDS[region->kind]);
     json_text(json, "file", region->file);
     json_number(json, "line", region->line);
+    json_text(json, "label", region->label);
     json_text(json, "role", roles[region->role]);
     json_close(json, '}');
 }

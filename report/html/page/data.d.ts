@@ -36,6 +36,7 @@ interface Region {
   kind: "program" | "marker" | "function" | "sample";
   file: string;
   line: number;
+  label: string;
   role: "own" | "mpi" | "wait" | "ours" | "context";
 }
 
