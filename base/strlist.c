@@ -90,6 +90,15 @@ long strlist_find(const struct strlist *list, const char *text)
     return -1;
 }
 
+const char *strlist_value(char *const *settings, const char *name)
+{
+    const char *value = NULL;
+    for (size_t length = strlen(name); settings && *settings; settings++)
+        if (strncmp(*settings, name, length) == 0 && (*settings)[length] == '=')
+            value = *settings + length + 1;
+    return value;
+}
+
 char *strlist_join(const struct strlist *list, const char *separator)
 {
     size_t size = 1;

@@ -29,6 +29,9 @@ int strlist_split(struct strlist *list, const char *text, const char *separators
 /* The position of `text`, or -1. */
 long strlist_find(const struct strlist *list, const char *text);
 
+/* The value of the last NAME=VALUE with that name, or NULL. It takes `items` or `environ`. */
+const char *strlist_value(char *const *settings, const char *name);
+
 /* The items with `separator` between them, to be freed; NULL if memory is short. */
 char *strlist_join(const struct strlist *list, const char *separator);
 

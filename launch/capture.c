@@ -25,11 +25,10 @@ static int run(const struct launch *launch, long seconds, struct child *child, s
     if (status == 0 && !child_wait(child, deadline_in(seconds))) {
         kill(child->pid, SIGTERM);
         child_wait(child, deadline_in(GRACE_SECONDS));
+        child_finish(child);
         child->status = CAPTURE_TIMED_OUT;
     }
-    int ended_with = child->status;
     child_finish(child);
-    child->status = ended_with;
     return status;
 }
 

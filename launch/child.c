@@ -177,7 +177,7 @@ static void note_interruption(struct child *child, int signal)
     child->ended |= child->pid <= 0;
 }
 
-void child_interrupt(struct child *child, int signal)
+static void interrupt(struct child *child, int signal)
 {
     note_interruption(child, signal);
     if (!child->ended)
@@ -191,7 +191,7 @@ static void pass_on(struct child *child, const siginfo_t *info)
         if (child->pid > 0)
             kill(child->pid, signal);
     } else if (info->si_code != SI_KERNEL || signal == SIGHUP) {
-        child_interrupt(child, signal);
+        interrupt(child, signal);
     } else if (!is_ignored(signal)) {
         /* A key on the terminal has reached the child too; a second signal could abort it. */
         note_interruption(child, signal);

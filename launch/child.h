@@ -52,9 +52,6 @@ int child_release(struct child *child, struct error *err);
  */
 bool child_wait(struct child *child, uint64_t deadline);
 
-/* Asks it to end with that signal, as an interruption does. Go on with child_wait(). */
-void child_interrupt(struct child *child, int signal);
-
 /* Kills it if it has not ended, and lets signals act again. Takes a zeroed or finished child. */
 void child_finish(struct child *child);
 

@@ -85,28 +85,21 @@ int launch_failure_status(const struct error *err)
     return err->code == ENOENT ? STATUS_NOT_FOUND : STATUS_NOT_EXECUTABLE;
 }
 
-/* The name ends at "=", if there is one. */
-static char **find_variable(const struct launch *launch, const char *name)
-{
-    size_t length = strcspn(name, "=");
-    for (char **item = launch->environment.items; item && *item; item++)
-        if (strncmp(*item, name, length) == 0 && (*item)[length] == '=')
-            return item;
-    return NULL;
-}
-
 const char *launch_getenv(const struct launch *launch, const char *name)
 {
-    char **item = find_variable(launch, name);
-    return item ? *item + strlen(name) + 1 : NULL;
+    return strlist_value(launch->environment.items, name);
 }
 
 void launch_unsetenv(struct launch *launch, const char *name)
 {
     struct strlist *variables = &launch->environment;
-    for (char **item; (item = find_variable(launch, name)); variables->count--) {
-        free(*item);
-        memmove(item, item + 1, (variables->items + variables->count - item) * sizeof *item);
+    size_t length = strcspn(name, "="); /* launch_putenv() passes a whole setting. */
+    for (size_t i = variables->count; i-- > 0;) {
+        char **item = &variables->items[i];
+        if (strncmp(*item, name, length) == 0 && (*item)[length] == '=') {
+            free(*item);
+            memmove(item, item + 1, (variables->count-- - i) * sizeof *item);
+        }
     }
 }
 
@@ -130,7 +123,8 @@ void launch_putenv(struct launch *launch, const struct strlist *settings)
 {
     for (size_t i = 0; i < settings->count; i++) {
         launch_unsetenv(launch, settings->items[i]);
-        strlist_add(&launch->environment, settings->items[i]);
+        if (strchr(settings->items[i], '='))
+            strlist_add(&launch->environment, settings->items[i]);
     }
 }
 

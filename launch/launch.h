@@ -50,7 +50,8 @@ const char *launch_getenv(const struct launch *launch, const char *name);
 /* A shortage of memory in these shows when the command is started. */
 void launch_setenv(struct launch *launch, const char *name, const char *format, ...) PRINTF_LIKE(3);
 void launch_unsetenv(struct launch *launch, const char *name);
-void launch_putenv(struct launch *launch, const struct strlist *settings); /* NAME=VALUE */
+/* Each setting is NAME=VALUE, or NAME to remove that variable. */
+void launch_putenv(struct launch *launch, const struct strlist *settings);
 /* Has the loader search this folder first. It is left out if the loader would misread its name. */
 void launch_prefer_libraries(struct launch *launch, const char *folder);
 

@@ -29,7 +29,7 @@ static int find_hosts(struct hosts *hosts, const struct mpirun_request *request,
 static bool speaks_for_all(const struct job_map *map, const struct mpirun_request *request)
 {
     const struct hosts *hosts = &map->hosts;
-    if (request_variable(request, "PATH"))
+    if (strlist_value(request->variables.items, "PATH"))
         return false;
     if (!hosts->items[0].cpus)
         return !job_map_is_remote(map);

@@ -118,20 +118,9 @@ int request_complete(struct mpirun_request *request, char **operands, struct str
         split_launcher_options(request, err) < 0)
         return -1;
     request->environment = read_environment();
-    const char *threads = request_variable(request, "OMP_NUM_THREADS");
+    const char *threads = strlist_value(request->variables.items, "OMP_NUM_THREADS");
     return pattern_parse(&request->pattern, &request->placing,
                          threads ? threads : getenv("OMP_NUM_THREADS"), notes, err);
-}
-
-const char *request_variable(const struct mpirun_request *request, const char *name)
-{
-    size_t length = strlen(name);
-    for (size_t i = request->variables.count; i--;) {
-        const char *item = request->variables.items[i];
-        if (strncmp(item, name, length) == 0 && item[length] == '=')
-            return item + length + 1;
-    }
-    return NULL;
 }
 
 const struct job_program *request_program(const struct mpirun_request *request, size_t rank)

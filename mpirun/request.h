@@ -44,9 +44,6 @@ struct mpirun_request {
 int request_complete(struct mpirun_request *request, char **operands, struct strlist *notes,
                      struct error *err);
 
-/* The value that -e gives the variable, or NULL. */
-const char *request_variable(const struct mpirun_request *request, const char *name);
-
 /* The program that a rank runs. */
 const struct job_program *request_program(const struct mpirun_request *request, size_t rank);
 

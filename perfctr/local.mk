@@ -42,7 +42,6 @@ perfctr_measure_libmeasure_la_SOURCES = \
 	perfctr/measure/marked.c perfctr/measure/marked.h \
 	perfctr/measure/measure.c perfctr/measure/measure.h \
 	perfctr/measure/request.h \
-	perfctr/measure/scope.c perfctr/measure/scope.h \
 	perfctr/measure/whole.c perfctr/measure/whole.h
 
 PERFCTR_LIBS = perfctr/measure/libmeasure.la $(REGIONS_LIBS) $(EVENTS_LIBS) \

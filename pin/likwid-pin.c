@@ -70,22 +70,17 @@ static int prepare(struct launch *launch, void *context, struct error *err)
     return 0;
 }
 
-static int choose_memory_policy(struct pin_command *pin, struct error *err)
-{
-    if (pin->interleave && pin->bind)
-        return error_set(err, "-i and -m exclude each other: memory is interleaved or bound");
-    if (pin->interleave || pin->bind)
-        pin->placement.memory = pin->bind ? MEMORY_BIND : MEMORY_INTERLEAVE;
-    return 0;
-}
-
 static int run(struct pin_command *pin, char **command)
 {
     struct error err;
     const char *expression = pin->expression ? pin->expression : "N";
     unsigned extras = expression_extras(expression) | (pin->gpus ? TOPOLOGY_DEVICES : 0);
-    if (choose_memory_policy(pin, &err) < 0)
-        return command_fail(&err);
+    if (pin->interleave && pin->bind) {
+        command_note("-i and -m exclude each other: memory is interleaved or bound");
+        return EXIT_FAILURE;
+    }
+    if (pin->interleave || pin->bind)
+        pin->placement.memory = pin->bind ? MEMORY_BIND : MEMORY_INTERLEAVE;
     pin->topology = topology_load(extras, &err);
     if (!pin->topology)
         return command_fail(&err);

@@ -20,20 +20,20 @@ size_t openmp_team_size(const char *setting)
     return count > 0 ? (size_t)count : 0;
 }
 
-/* Places for a team of another size begin alike, and are no loss. */
+/* Our own places for a team of another size begin alike; replacing them needs no note. */
 static bool begin_alike(const char *first, const char *second)
 {
     return strncasecmp(first, second, strnlen(first, strlen(second))) == 0;
 }
 
-static void override(const struct openmp_environment *environment, const char *name,
+static void override(char *const *environment, struct strlist *changes, const char *name,
                      const char *value, struct strlist *lost)
 {
-    const char *former = environment->get(environment->context, name);
+    const char *former = strlist_value(environment, name);
     if (former && *former && !(value && begin_alike(former, value)))
         strlist_addf(lost, "%s=%.40s%s", name, former, strlen(former) > 40 ? "..." : "");
     if (former && value ? strcmp(former, value) != 0 : former != value)
-        environment->change(environment->context, name, value);
+        strlist_addf(changes, "%s%s%s", name, value ? "=" : "", value ? value : "");
 }
 
 /* One place for each thread: a runtime would put neighbours together rather than wrap round. */
@@ -48,18 +48,18 @@ static char *format_places(const struct cpulist *cpus, size_t threads)
     return text;
 }
 
-int openmp_place(const struct cpulist *cpus, const struct openmp_environment *environment,
+int openmp_place(const struct cpulist *cpus, char *const *environment, struct strlist *changes,
                  struct strlist *notes)
 {
-    const char *threads = environment->get(environment->context, "OMP_NUM_THREADS");
+    const char *threads = strlist_value(environment, "OMP_NUM_THREADS");
     char *places = format_places(cpus, openmp_team_size(threads));
     if (!places)
         return -1;
     struct strlist lost = {0};
-    override(environment, "OMP_PLACES", places, &lost);
-    override(environment, "OMP_PROC_BIND", "close", &lost);
+    override(environment, changes, "OMP_PLACES", places, &lost);
+    override(environment, changes, "OMP_PROC_BIND", "close", &lost);
     for (size_t i = 0; i < ARRAY_LENGTH(RIVAL_SETTINGS); i++)
-        override(environment, RIVAL_SETTINGS[i], NULL, &lost);
+        override(environment, changes, RIVAL_SETTINGS[i], NULL, &lost);
 
     char *names = strlist_join(&lost, ", ");
     int status = names ? 0 : -1;

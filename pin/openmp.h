@@ -8,17 +8,14 @@
 /* An environment string ends at 128 kB, which OMP_PLACES would pass. */
 enum { OPENMP_MOST_PLACES = 16384 };
 
-struct openmp_environment {
-    const char *(*get)(void *context, const char *name);
-    void (*change)(void *context, const char *name, const char *value); /* NULL removes it */
-    void *context;
-};
-
 /* The size of the outermost team that this value of OMP_NUM_THREADS asks for, or 0. */
 size_t openmp_team_size(const char *setting);
 
-/* Changes only what differs, and notes the user's settings that are lost. -1 if out of memory. */
-int openmp_place(const struct cpulist *cpus, const struct openmp_environment *environment,
+/*
+ * Adds the `changes` that the environment needs, as NAME=VALUE or, for a removal, NAME. It notes
+ * the user's settings that are lost. -1 if out of memory.
+ */
+int openmp_place(const struct cpulist *cpus, char *const *environment, struct strlist *changes,
                  struct strlist *notes);
 
 #endif

@@ -42,27 +42,18 @@ static void fit_to_threads(struct cpulist *cpus, struct launch *launch, struct s
         launch_setenv(launch, "TBB_MAX_NUM_THREADS", "%zu", cpus->count);
 }
 
-static const char *get_setting(void *launch, const char *name)
-{
-    return launch_getenv(launch, name);
-}
-
-static void change_setting(void *launch, const char *name, const char *value)
-{
-    if (value)
-        launch_setenv(launch, name, "%s", value);
-    else
-        launch_unsetenv(launch, name);
-}
-
 static int place_openmp(const struct cpulist *cpus, struct launch *launch, struct strlist *notes,
                         struct error *err)
 {
     /* LLVM's eight hidden helpers would stand between the main thread and its team. */
     if (!launch_getenv(launch, "LIBOMP_USE_HIDDEN_HELPER_TASK"))
         launch_setenv(launch, "LIBOMP_USE_HIDDEN_HELPER_TASK", "0");
-    struct openmp_environment environment = {get_setting, change_setting, launch};
-    return openmp_place(cpus, &environment, notes) < 0 ? error_no_memory(err) : 0;
+    struct strlist changes = {0};
+    bool failed =
+        openmp_place(cpus, launch->environment.items, &changes, notes) < 0 || changes.failed;
+    launch_putenv(launch, &changes);
+    strlist_clear(&changes);
+    return failed ? error_no_memory(err) : 0;
 }
 
 static int place_other_threads(const struct placement *placement, const struct cpulist *cpus,

@@ -48,7 +48,7 @@ static volatile char *occupy(const struct topology *topology, const struct numa_
     return area;
 }
 
-/* In steps, since other jobs may take memory meanwhile. */
+/* In steps, since other programs may take memory meanwhile. */
 static int fill_memory(const struct topology *topology, const struct numa_node *node, int64_t bytes,
                        struct error *err)
 {
@@ -90,7 +90,7 @@ static int sweep(const struct topology *topology, const struct numa_node *node, 
         int cpu = cpu_behind(topology, node, &topology->caches[i]);
         if (cpu >= 0 && bind_thread_to_cpu(topology, cpu, err) < 0)
             return -1;
-        /* Reading leaves clean lines, which the job will not have to write back. */
+        /* Reading leaves clean lines, which the program will not have to write back. */
         for (size_t offset = 0; cpu >= 0 && offset < size; offset += CACHE_LINE)
             (void)lines[offset];
     }
@@ -106,7 +106,7 @@ static void offer_to_oom_killer(void)
     }
 }
 
-/* Should memory run out after all, the kernel ends this child and nobody's job. */
+/* Should memory run out after all, the kernel ends this child and no other program. */
 static int sweep_in_child(const struct topology *topology, const struct numa_node *node,
                           int64_t bytes, struct error *err)
 {

@@ -16,7 +16,7 @@ struct contact {
     char secret[CONTACT_SECRET_LENGTH + 1]; /* others on the network cannot add results */
     uint16_t port;
     struct in_addr addresses[CONTACT_ADDRESSES];
-    size_t address_count; /* 0: there is no way */
+    size_t address_count; /* 0: the front end cannot be reached */
 };
 
 /* A run file of `size` bytes follows it, or nothing if it reports a rank's failure. */

@@ -62,20 +62,16 @@ int folder_store(const char *folder, long rank, const char *data, size_t size, s
     return output_commit(&output, err);
 }
 
-static int is_raw_file(const struct dirent *entry)
-{
-    return fnmatch("rank-*.run", entry->d_name, 0) == 0;
-}
-
 /* Adds the paths of the raw files, by rank. */
 static int list_files(struct strlist *paths, const char *folder, struct error *err)
 {
     struct dirent **entries;
-    int count = scandir(folder, &entries, is_raw_file, versionsort);
+    int count = scandir(folder, &entries, NULL, versionsort);
     if (count < 0)
         return error_system(err, errno, "cannot read %s", folder);
     for (int i = 0; i < count; i++) {
-        strlist_addf(paths, "%s/%s", folder, entries[i]->d_name);
+        if (fnmatch("rank-*.run", entries[i]->d_name, 0) == 0)
+            strlist_addf(paths, "%s/%s", folder, entries[i]->d_name);
         free(entries[i]);
     }
     free(entries);

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Seconds. All ranks of a large job end at once, and then wait their turn. */
+/* In seconds. They are long because all ranks end at once, and are served one at a time. */
 enum { CONNECT_PATIENCE = 20, ANSWER_PATIENCE = 120 };
 
 static int start_connecting(struct in_addr address, uint16_t port)

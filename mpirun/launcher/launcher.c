@@ -40,12 +40,6 @@ const struct adapter *launcher_adapter(const char *name, struct error *err)
     return NULL;
 }
 
-/* The start of what the program says to one option; empty if it cannot be asked. */
-static void ask(const char *program, const char *option, char answer[static CAPTURE_ANSWER_SIZE])
-{
-    capture_answer(answer, (char *[]){(char *)program, (char *)option, NULL}, true);
-}
-
 /* NULL if the program is none that is known. */
 static const struct adapter *identify(const char *path)
 {
@@ -55,7 +49,7 @@ static const struct adapter *identify(const char *path)
         return &SLURM_ADAPTER;
     if (strcmp(name, "orterun") == 0)
         return &OPEN_MPI_ADAPTER;
-    ask(path, "--version", answer);
+    capture_answer(answer, (char *[]){(char *)path, "--version", NULL}, true);
     for (size_t i = 0; i < ARRAY_LENGTH(ADAPTERS); i++)
         if (matches(answer, ADAPTERS[i]->signature))
             return ADAPTERS[i];
@@ -129,7 +123,7 @@ static void choose_pmi(struct launcher *srun, enum mpi_flavour flavour, const ch
     if (!srun->flavour)
         return;
     char offered[CAPTURE_ANSWER_SIZE];
-    ask(srun->path, "--mpi=list", offered);
+    capture_answer(offered, (char *[]){(char *)srun->path, "--mpi=list", NULL}, true);
     if (srun->flavour == FLAVOUR_OPEN_MPI && strstr(offered, "pmix"))
         srun->pmi = "pmix";
     else if (strstr(offered, "pmi2"))
@@ -197,7 +191,7 @@ static const char *heterogeneous_fault(const struct launcher *srun)
     if (!srun->pmi || strncmp(srun->pmi, "pmix", strlen("pmix")) != 0)
         return NULL;
     char answer[CAPTURE_ANSWER_SIZE];
-    ask(srun->path, "--version", answer);
+    capture_answer(answer, (char *[]){(char *)srun->path, "--version", NULL}, true);
     const char *version = answer + strcspn(answer, "0123456789");
     return strverscmp(version, PMIX_MENDED) < 0
                ? "with pmix that can hang before Slurm " PMIX_MENDED

@@ -107,7 +107,7 @@ static void keep(const struct rank_process *self, const char *data, size_t size,
     const char *folder = self->role->folder;
     int status = folder_store(folder, self->position.rank, data, size, &err);
     if (status < 0) {
-        const char *given = request_variable(self->request, "TMPDIR");
+        const char *given = strlist_value(self->request->variables.items, "TMPDIR");
         folder_in_temporary(local, given ? given : self->request->environment.temporary_folder,
                             basename(folder));
         folder = local;

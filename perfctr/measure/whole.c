@@ -1,7 +1,7 @@
 #include "perfctr/measure/whole.h"
 
 #include "base/clock.h"
-#include "perfctr/measure/scope.h"
+#include "perfctr/counters/probe.h"
 #include "perfctr/whole/set.h"
 
 #include <errno.h>
@@ -15,6 +15,8 @@
 
 struct counted_run {
     struct experiment *experiment;
+    const struct measure_request *request;
+    struct result *result;
     /* The distinct groups, and their numbers in the result. */
     const struct event_set **groups;
     int32_t *numbers;
@@ -57,7 +59,7 @@ static uint64_t earlier(uint64_t a, uint64_t b)
 
 static struct result_rank *current_rank(const struct counted_run *run)
 {
-    return &run->experiment->result->ranks[run->experiment->result->rank_count - 1];
+    return &run->result->ranks[run->result->rank_count - 1];
 }
 
 static bool takes_turns(const struct counted_run *run)
@@ -82,7 +84,7 @@ static int define_groups(struct counted_run *run, struct error *err)
     if (!run->groups || !run->numbers || !run->sets)
         return error_no_memory(err);
     for (size_t i = 0; i < experiment->set_count; i++) {
-        int32_t number = event_set_define(experiment->sets[i], experiment->result, err);
+        int32_t number = event_set_define(experiment->sets[i], run->result, err);
         if (number < 0)
             return -1;
         bool known = false;
@@ -92,9 +94,66 @@ static int define_groups(struct counted_run *run, struct error *err)
         run->numbers[run->group_count] = number;
         run->group_count += !known;
     }
-    run->set_count = experiment->request->rotation > 0 || experiment->request->interval > 0
-                         ? run->group_count
-                         : 1;
+    run->set_count =
+        run->request->rotation > 0 || run->request->interval > 0 ? run->group_count : 1;
+    return 0;
+}
+
+static bool is_denied(int failure)
+{
+    return failure == EACCES || failure == EPERM;
+}
+
+static int check_process(pid_t pid, struct error *err)
+{
+    struct counter_target target = {.pid = pid, .cpu = -1};
+    if (is_denied(counter_probe(&COUNTER_DUMMY, &target)) &&
+        counter_probe(&COUNTER_DUMMY, &COUNTER_THIS_THREAD) == 0)
+        return error_set(err, "process %d may be measured only by its owner or by root", (int)pid);
+    return 0;
+}
+
+static bool has_thread_events(const struct experiment *experiment)
+{
+    for (size_t i = 0; i < experiment->set_count; i++)
+        for (size_t event = 0; event < experiment->sets[i]->event_count; event++)
+            if (experiment->sets[i]->events[event].scope == EVENT_THREAD)
+                return true;
+    return false;
+}
+
+/* Sets `*narrowed` if the command must stand in for all that runs on the CPUs. */
+static int check_cpus(const struct experiment *experiment, bool *narrowed, struct error *err)
+{
+    struct counter_target target = {.pid = -1, .cpu = experiment->cpus.ids[0]};
+    int failure = has_thread_events(experiment) ? counter_probe(&COUNTER_DUMMY, &target) : 0;
+    *narrowed = is_denied(failure) || failure == ENOSYS;
+    if (!*narrowed)
+        return 0;
+    char reason[COUNTER_FAILURE_SIZE];
+    counter_failure_text(reason, failure, COUNTER_ACCESS_CPUS);
+    if (experiment->request->strict)
+        return error_set(err, "--strict: %s", reason);
+    strlist_add_once(&experiment->result->notes,
+                     "only the command is counted, not all that runs on its CPUs: %s", reason);
+    return 0;
+}
+
+/* What is counted: a process, the waiting command, or all that runs on the CPUs. */
+static int scope_site(const struct experiment *experiment, struct counter_site *site,
+                      struct error *err)
+{
+    const struct measure_request *request = experiment->request;
+    if (request->scope == MEASURE_PROCESS) {
+        *site = experiment_site(experiment, request->pid);
+        return check_process(request->pid, err);
+    }
+    bool command_only = request->command;
+    if (command_only && request->scope == MEASURE_CPUS &&
+        check_cpus(experiment, &command_only, err) < 0)
+        return -1;
+    *site = experiment_site(experiment, command_only ? experiment->child.pid : COUNTER_EVERYTHING);
+    site->on_exec = command_only;
     return 0;
 }
 
@@ -104,7 +163,7 @@ static int open_on(struct counted_run *run, struct counter_site site, struct err
     for (; site.number < run->set_count; site.number++, site.on_exec = false) {
         run->sets[site.number] =
             counter_set_open(run->groups + site.number, takes_turns(run) ? 1 : run->group_count,
-                             &site, run->experiment->result, err);
+                             &site, run->result, err);
         if (!run->sets[site.number])
             return -1;
     }
@@ -122,11 +181,9 @@ static void close_sets(struct counted_run *run)
 /* After a failure to open: a process can do without a descriptor for each CPU and event. */
 static int open_pooled(struct counted_run *run, struct counter_site site, struct error *err)
 {
-    if (err->code != EMFILE || site.pid == COUNTER_EVERYTHING || site.job ||
-        run->experiment->request->strict)
+    if (err->code != EMFILE || site.pid == COUNTER_EVERYTHING || site.job || run->request->strict)
         return -1;
-    strlist_add_once(&run->experiment->result->notes, "there is one column for all CPUs, as %s",
-                     err->message);
+    strlist_add_once(&run->result->notes, "there is one column for all CPUs, as %s", err->message);
     close_sets(run);
     run->pooled = true;
     return open_on(run, site, err);
@@ -138,20 +195,20 @@ static int tell_gaps(const struct counted_run *run, bool ended, struct error *er
     struct gaps gaps = {0};
     for (size_t i = 0; i < run->set_count; i++)
         counter_set_add_gaps(run->sets[i], ended, &gaps);
-    int status = run->experiment->request->strict && !ended ? gaps_refuse(&gaps, err) : 0;
+    int status = run->request->strict && !ended ? gaps_refuse(&gaps, err) : 0;
     if (status == 0)
-        gaps_note(&gaps, run->experiment->result);
+        gaps_note(&gaps, run->result);
     gaps_clear(&gaps);
     return status;
 }
 
 static int open_groups(struct counted_run *run, struct error *err)
 {
-    const struct measure_request *request = run->experiment->request;
     struct counter_site site;
     if (scope_site(run->experiment, &site, err) < 0)
         return -1;
-    site.whole_life = site.on_exec && !takes_turns(run) && !request->duration && !request->interval;
+    site.whole_life =
+        site.on_exec && !takes_turns(run) && !run->request->duration && !run->request->interval;
     if (open_on(run, site, err) < 0 && open_pooled(run, site, err) < 0)
         return -1;
     return tell_gaps(run, false, err);
@@ -159,7 +216,7 @@ static int open_groups(struct counted_run *run, struct error *err)
 
 static int watch_process(struct counted_run *run, struct error *err)
 {
-    const struct measure_request *request = run->experiment->request;
+    const struct measure_request *request = run->request;
     if (request->scope != MEASURE_PROCESS)
         return 0;
     run->process = (int)syscall(SYS_pidfd_open, request->pid, 0);
@@ -188,9 +245,9 @@ static int add_places(const struct counted_run *run, struct error *err)
 /* In a timeline, reports the interval that the group has just ended. */
 static void add_sample(const struct counted_run *run, size_t group)
 {
-    const struct measure_observer *observer = &run->experiment->request->observer;
-    struct result *result = run->experiment->result;
-    if (!run->experiment->request->interval)
+    const struct measure_observer *observer = &run->request->observer;
+    struct result *result = run->result;
+    if (!run->request->interval)
         return;
     struct result_rank *rank = current_rank(run);
     double end = (double)(clock_nanoseconds(CLOCK_MONOTONIC) - run->start) / NANOSECONDS_PER_SECOND;
@@ -231,7 +288,7 @@ static double poll_period(const struct counted_run *run)
 
 static void count_until_over(struct counted_run *run)
 {
-    const struct measure_request *request = run->experiment->request;
+    const struct measure_request *request = run->request;
     double turn_period =
         request->interval || !takes_turns(run) ? request->interval : request->rotation;
     struct timer over = timer_every(request->duration, run->start);
@@ -252,15 +309,14 @@ static void count_until_over(struct counted_run *run)
 
 static int add_rows(const struct counted_run *run, struct error *err)
 {
-    struct result *result = run->experiment->result;
     struct result_rank *rank = current_rank(run);
-    int32_t path = result_program_path(result, err);
+    int32_t path = result_program_path(run->result, err);
     if (path < 0)
         return -1;
     for (size_t column = 0; column < rank->place_count; column++) {
         for (size_t i = 0; i < run->group_count; i++) {
             struct result_row *row =
-                result_add_row(result, &rank->places[column], path, run->numbers[i], err);
+                result_add_row(run->result, &rank->places[column], path, run->numbers[i], err);
             if (!row)
                 return -1;
             row->calls = 1;
@@ -274,12 +330,11 @@ static void note_straying(const struct counted_run *run)
 {
     for (size_t i = 0; i < run->set_count; i++)
         if (counter_set_has_strayed(run->sets[i]))
-            strlist_add_once(&run->experiment->result->notes,
+            strlist_add_once(&run->result->notes,
                              "the program also ran on CPUs outside the list, and was not counted "
                              "there; %s",
-                             run->experiment->request->placement
-                                 ? "it changed its own affinity"
-                                 : "list them too, or pin it with -C");
+                             run->request->placement ? "it changed its own affinity"
+                                                     : "list them too, or pin it with -C");
 }
 
 static int count(struct counted_run *run, struct error *err)
@@ -292,11 +347,11 @@ static int count(struct counted_run *run, struct error *err)
     if (experiment_release(experiment, err) < 0)
         return -1;
     count_until_over(run);
-    if (experiment->request->command) {
-        if (!experiment->child.ended && experiment->request->duration)
-            strlist_add_once(&experiment->result->notes,
+    if (run->request->command) {
+        if (!experiment->child.ended && run->request->duration)
+            strlist_add_once(&run->result->notes,
                              "the command ran for longer than the %g s that were measured",
-                             experiment->request->duration);
+                             run->request->duration);
         child_wait(&experiment->child, CHILD_NO_DEADLINE);
         for (size_t i = 0; i < run->set_count; i++)
             counter_set_finish(run->sets[i], &experiment->child.usage);
@@ -308,7 +363,7 @@ static int count(struct counted_run *run, struct error *err)
 
 int whole_run(struct experiment *experiment, struct error *err)
 {
-    struct counted_run run = {.experiment = experiment, .process = -1};
+    struct counted_run run = {experiment, experiment->request, experiment->result, .process = -1};
     int status = -1;
     if (define_groups(&run, err) == 0 && watch_process(&run, err) == 0 &&
         experiment_start(experiment, err) == 0 && open_groups(&run, err) == 0 &&

@@ -98,7 +98,7 @@ static void check_access(const struct patient *patient, const char *label,
     say(patient, label, failure ? "no" : "yes", "%s", failure ? cure : use);
 }
 
-/* As many as one group can really count. */
+/* How many copies of the event the kernel can count at once. */
 static int count_counters(const struct event_encoding *encoding)
 {
     struct event_encoding copies[COUNTER_GROUP_MAX];
@@ -131,18 +131,16 @@ static bool reads_in_user_space(const struct event_encoding *encoding)
 static void check_user_reads(const struct patient *patient, const struct event_encoding *encoding)
 {
     static const char LABEL[] = "User-space reads";
+    static const char CURE[] =
+        "markers make system calls; an administrator can spare them that with: ";
     if (!encoding)
         say(patient, LABEL, "no", "they need the core PMU");
     else if (reads_in_user_space(encoding))
         say(patient, LABEL, "yes", "markers read the counters without a system call");
     else if (setting("perf_user_access", -1) >= 0)
-        say(patient, LABEL, "no",
-            "markers make system calls; an administrator can spare them that with: "
-            "sudo sysctl -w kernel.perf_user_access=1");
+        say(patient, LABEL, "no", "%ssudo sysctl -w kernel.perf_user_access=1", CURE);
     else
-        say(patient, LABEL, "no",
-            "markers make system calls; an administrator can spare them that with: "
-            "echo 1 | sudo tee " PMU_FOLDER "/%s/rdpmc",
+        say(patient, LABEL, "no", "%secho 1 | sudo tee " PMU_FOLDER "/%s/rdpmc", CURE,
             encoding->pmu);
 }
 
@@ -185,8 +183,7 @@ static void check_watchdog(const struct patient *patient)
     if (setting("nmi_watchdog", 0))
         say(patient, "NMI watchdog", "",
             "on: it holds a counter, so a full group loses its clock and CPI, or takes turns; an "
-            "administrator can free "
-            "it with: sudo sysctl -w kernel.nmi_watchdog=0");
+            "administrator can free it with: sudo sysctl -w kernel.nmi_watchdog=0");
     else
         say(patient, "NMI watchdog", "", "off");
 }

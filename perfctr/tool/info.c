@@ -55,7 +55,7 @@ static void write_features(FILE *out)
     strlist_clear(&flags);
 }
 
-/* Only Intel's processors describe their counters so. */
+/* Only Intel's processors have this leaf of CPUID; the others get dashes. */
 static void write_perfmon(FILE *out)
 {
     static const char *const LABELS[] = {"version:\t\t\t", "number of counters:\t\t",
@@ -88,7 +88,7 @@ void info_write(const struct topology *topology, const struct result_machine *ma
         fprintf(out, "%d", cpu->implementer);
     fprintf(out, "\nCPU part:\t%d\nCPU short:\t%s\nCPU stepping:\t%d\n", cpu->part,
             machine->architecture, cpu->stepping);
-    /* A description does not hold the rest. */
+    /* The rest is known only of the machine that this runs on. */
     if (topology->is_this_system) {
         write_features(out);
         fprintf(out, "CPU arch:\t%s\n", system.machine);

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Beyond one for each CPU. Some programs start a thread for every task. */
+/* Lines beyond one for each CPU are limited, as some programs start a thread for every task. */
 enum { MOST_EXTRA_LINES = 256 };
 
 struct load {

@@ -37,7 +37,7 @@ static struct process {
     bool main_is_placed;
 } process = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
-static atomic_bool has_pinned; /* a thread on one CPU is our doing or OpenMP's, not the user's */
+static atomic_bool has_pinned; /* we or OpenMP may have bound threads to single CPUs */
 static atomic_bool has_openmp;
 
 static void note_thread_end(void *cpu_plus_one)
@@ -112,7 +112,7 @@ static int next_cpu(uintptr_t library)
 
 /*
  * LLVM's runtime reads the mask at any time up to its first team, so the main thread must keep the
- * list until then. A program that has bound it has its reasons.
+ * list until then. If the program has bound that thread itself, its choice stays.
  */
 static void place_main_thread(bool team_starts)
 {
@@ -181,27 +181,21 @@ void pinning_thread_runs(int cpu)
     pthread_setspecific(thread_end, (void *)(intptr_t)(cpu + 1));
 }
 
-static const char *get_setting(void *unused, const char *name)
-{
-    (void)unused;
-    return getenv(name);
-}
-
-static void change_setting(void *unused, const char *name, const char *value)
-{
-    (void)unused;
-    if (value)
-        setenv(name, value, true);
-    else
-        unsetenv(name);
-}
-
-/* A script between likwid-pin and here may have changed them. The runtime has yet to read them. */
+/* A script may have changed OpenMP's variables, so they are set again before they are read. */
 static void renew_openmp_settings(void)
 {
     int saved_errno = errno;
-    struct strlist notes = {0};
-    openmp_place(cpus, &(struct openmp_environment){get_setting, change_setting}, &notes);
+    struct strlist changes = {0}, notes = {0};
+    openmp_place(cpus, environ, &changes, &notes);
+    for (size_t i = 0; i < changes.count; i++) {
+        char *value = changes.items[i];
+        const char *name = strsep(&value, "=");
+        if (value)
+            setenv(name, value, true);
+        else
+            unsetenv(name);
+    }
+    strlist_clear(&changes);
     for (size_t i = 0; i < notes.count; i++)
         messages_say("%s", notes.items[i]);
     strlist_clear(&notes);

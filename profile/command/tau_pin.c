@@ -1,8 +1,8 @@
 #include "base/command.h"
 #include "base/escape.h"
+#include "launch/executable.h"
 #include "launch/mpi.h"
 #include "profile/pin/output.h"
-#include "sampling/probes/libraries.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -42,7 +42,7 @@ static const char *default_launcher(const struct launch *program)
     struct error ignored;
     struct mpi_library mpi = mpi_library_of((char *[]){program->path, NULL});
     if (!mpi.flavour)
-        libraries_list(&loaded, program->path, &ignored);
+        executable_list_loaded(&loaded, program->path, &ignored);
     for (size_t i = 0; i < loaded.count && !mpi.flavour; i++)
         mpi = mpi_library_named(loaded.items[i]);
     strlist_clear(&loaded);

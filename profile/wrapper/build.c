@@ -176,7 +176,7 @@ int build_command(struct build *build, bool only_to_show, struct strlist *comman
     bool hooks = (compiles || links) && wants_hooks(build);
     bool gnu = hooks && compiler_is_gnu(&build->compiler);
 
-    /* The user's words follow the hooks and precede the folders, so they prevail over both. */
+    /* The last flag wins, but the first folder does: so the user's words stand between ours. */
     strlist_extend(command, &build->compiler);
     if (hooks && (generic || has_selected_source(build)))
         add_hooks(build, gnu, command);

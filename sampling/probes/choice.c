@@ -1,7 +1,7 @@
 #include "sampling/probes/choice.h"
 
 #include "base/keyed.h"
-#include "sampling/probes/libraries.h"
+#include "launch/executable.h"
 #include "sampling/probes/rules.h"
 #include "symbols/demangle.h"
 
@@ -124,7 +124,7 @@ static int search_libraries(struct chooser *chooser, struct error *err)
         if (rule_named_file(&chooser->rules[i].rule))
             strlist_add(&paths, rule_named_file(&chooser->rules[i].rule));
     }
-    int status = wanted ? libraries_list(&paths, chooser->choice->modules->path, err) : 0;
+    int status = wanted ? executable_list_loaded(&paths, chooser->choice->modules->path, err) : 0;
     for (size_t i = 0; status == 0 && i < paths.count; i++)
         status = search_file(chooser, paths.items[i], err);
     strlist_clear(&paths);

@@ -105,8 +105,6 @@ int counting_start(struct counting *counting, struct error *err)
     return counting->tallies ? 0 : error_no_memory(err);
 }
 
-/* ---- Notes ---- */
-
 static void note_names(struct strlist *notes, struct strlist *names, const char *text)
 {
     struct strlist shown = {names->items, names->count < MOST_NAMES ? names->count : MOST_NAMES};
@@ -122,7 +120,7 @@ static void note_names(struct strlist *notes, struct strlist *names, const char 
 static void name_disturbed(const struct family *family, struct strlist *names)
 {
     const struct result *result = family->result;
-    /* For each region: its microseconds, less those that would make the probes tolerable. */
+    /* For each region: its time, less the least time at which the probes' cost is tolerable. */
     double *margins = calloc(result->region_count, sizeof *margins);
     if (!margins)
         return;

@@ -9,7 +9,7 @@
 
 enum { TABLE_LOAD_DISTANCE = 3 };
 
-/* Execution comes back after a call of these without the returns in between. */
+/* An exception or longjmp() lands after a call of these, and skips the returns in between. */
 static const char *const LANDINGS[] = {"__cxa_begin_catch", "setjmp", "_setjmp", "sigsetjmp",
                                        "__sigsetjmp"};
 

@@ -17,7 +17,7 @@ static char *copy_pattern(const char *text, size_t length)
     return pattern;
 }
 
-/* The mark of C++'s operator! parts nothing. */
+/* The "!" between library and routine, or NULL. That of C++'s operator! does not count. */
 static const char *find_separator(const char *text)
 {
     const char *mark = strchr(text, '!'), *operator_name = strstr(text, "operator!");

@@ -17,7 +17,7 @@
 /* From linux/mount.h, which does not go with all releases of the C library's headers. */
 enum { MOUNT_CLOSE_ON_EXEC = 1, MOUNT_CREATE = 6 };
 
-/* Where it is not mounted, a mount that is attached nowhere does, and ends with its descriptor. */
+/* If tracefs is not mounted, this makes a private mount, which ends with its descriptor. */
 static int open_root(void)
 {
     if (access("/sys/kernel/tracing/uprobe_events", W_OK) == 0)
