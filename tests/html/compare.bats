@@ -124,8 +124,9 @@ END
     local gate=(likwid-report --compare --metric 'Used cycles ratio' --fail-above 10%)
     run -1 --separate-stderr "${gate[@]}" old.run new.run
     contains "$stderr" "solve: Used cycles ratio [%] fell by 16.67%"
-    run --separate-stderr "${gate[@]}" new.run old.run
-    [[ $stderr != *solve* ]]
+    run -1 --separate-stderr "${gate[@]}" new.run old.run
+    contains "$stderr" "setup: Used cycles ratio [%] fell by 20"
+    lacks "$stderr" solve
 }
 
 @test "the direction that a group file states is saved, and decides the verdict" {
