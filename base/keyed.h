@@ -18,7 +18,4 @@
 #define KEYED_ELEMENT(set, key, items, count) KEYED_BYTES(set, &(key), sizeof(key), items, count)
 #define KEYED_TEXT(set, text, items, count) KEYED_BYTES(set, text, strlen(text), items, count)
 
-void *keyed_element(struct keyset *set, const void *key, size_t key_size, void *items_address,
-                    size_t *count, size_t item_size);
-
 #endif

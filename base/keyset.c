@@ -1,6 +1,6 @@
 #include "base/keyset.h"
 
-#include "base/keyed.h"
+#include "base/array.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -6,6 +6,7 @@ result_libresult_la_SOURCES = \
 	result/meaning.c result/meaning.h \
 	result/metrics.c result/metrics.h \
 	result/notes.c \
+	result/drop.c \
 	result/ranks.c \
 	result/reading/values.c result/reading/values.h \
 	result/result.h \

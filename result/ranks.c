@@ -77,39 +77,6 @@ int result_add_traffic(struct result_rank *rank, int peer, uint64_t count, doubl
     return 0;
 }
 
-void result_drop_intervals(struct result_rank *rank)
-{
-    for (size_t i = 0; i < rank->interval_count; i++)
-        free(rank->intervals[i].values);
-    free(rank->intervals);
-    rank->intervals = NULL;
-    rank->interval_count = 0;
-}
-
-void result_drop_last_rank(struct result *result)
-{
-    struct result_rank *rank = &result->ranks[--result->rank_count];
-    for (size_t i = 0; i < rank->place_count; i++) {
-        struct result_place *place = &rank->places[i];
-        for (size_t row = 0; row < place->row_count; row++)
-            free(place->rows[row].values);
-        free(place->rows);
-        free(place->user_events);
-    }
-    result_drop_intervals(rank);
-    strlist_clear(&rank->metadata);
-    free(rank->places);
-    free(rank->messages);
-}
-
-void result_drop_ranks(struct result *result)
-{
-    while (result->rank_count)
-        result_drop_last_rank(result);
-    free(result->ranks);
-    result->ranks = NULL;
-}
-
 static int compare_ranks(const void *left, const void *right)
 {
     const struct result_rank *a = left, *b = right;

@@ -10,6 +10,7 @@ LIBRARY_EXPORT_SOURCES = \
 noinst_LTLIBRARIES += markerapi/library/libplugin.la
 markerapi_library_libplugin_la_SOURCES = \
 	markerapi/library/plugin/attach.c markerapi/library/plugin/attach.h \
+	markerapi/library/plugin/entry.c \
 	markerapi/library/plugin/counting.c \
 	markerapi/library/plugin/domains.c \
 	markerapi/library/plugin/groups.c markerapi/library/plugin/groups.h \

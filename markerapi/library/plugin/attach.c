@@ -6,18 +6,6 @@
 
 const struct library_markers *library_markers;
 
-__attribute__((visibility("default"))) const struct library_calls *
-corescope_library(const struct library_markers *markers)
-{
-    static const struct library_calls calls = {
-#define FUNCTION(type, name, ...) name,
-#define ACTION(name, ...) name,
-#include "markerapi/library/calls.def"
-    };
-    library_markers = markers;
-    return &calls;
-}
-
 struct library_settings library_settings(void)
 {
     return (struct library_settings){getenv("LIKWID_EVENTS"), getenv("LIKWID_THREADS"),

@@ -1,0 +1,37 @@
+/* Frees the measurements of a result, and leaves its definitions. */
+#include "result/result.h"
+
+#include <stdlib.h>
+
+void result_drop_intervals(struct result_rank *rank)
+{
+    for (size_t i = 0; i < rank->interval_count; i++)
+        free(rank->intervals[i].values);
+    free(rank->intervals);
+    rank->intervals = NULL;
+    rank->interval_count = 0;
+}
+
+void result_drop_last_rank(struct result *result)
+{
+    struct result_rank *rank = &result->ranks[--result->rank_count];
+    for (size_t i = 0; i < rank->place_count; i++) {
+        struct result_place *place = &rank->places[i];
+        for (size_t row = 0; row < place->row_count; row++)
+            free(place->rows[row].values);
+        free(place->rows);
+        free(place->user_events);
+    }
+    result_drop_intervals(rank);
+    strlist_clear(&rank->metadata);
+    free(rank->places);
+    free(rank->messages);
+}
+
+void result_drop_ranks(struct result *result)
+{
+    while (result->rank_count)
+        result_drop_last_rank(result);
+    free(result->ranks);
+    result->ranks = NULL;
+}
