@@ -26,6 +26,10 @@ const void *keyset_key(const struct keyset *set, size_t number);
 
 void keyset_clear(struct keyset *set);
 
+/* For the macros of base/keyed.h. */
+void *keyed_element(struct keyset *set, const void *key, size_t key_size, void *items_address,
+                    size_t *count, size_t item_size);
+
 /* The hash that it uses, which is the same in every process. */
 uint64_t keyset_hash(const void *key, size_t size);
 

@@ -142,7 +142,7 @@ struct brief *briefing_make(const struct regions_request *request, struct error 
     int status = briefing.plans ? make_plans(&briefing, err) : error_no_memory(err);
     if (status == 0)
         status = describe(&briefing, err);
-    struct brief *brief = status < 0 ? NULL : calloc(1, fill(NULL, &briefing));
+    struct brief *brief = briefing.description ? calloc(1, fill(NULL, &briefing)) : NULL;
     if (brief)
         fill(brief, &briefing);
     else if (status == 0)
