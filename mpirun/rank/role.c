@@ -55,8 +55,10 @@ int role_enter(const struct mpirun_request *request, struct rank_position *posit
         host_name(position->host);
 
     for (size_t i = 0; i < request->variables.count; i++) {
-        char *setting = strdup(request->variables.items[i]); /* It outlives the request. */
-        if (!setting || putenv(setting) != 0)
+        char *name = strdup(request->variables.items[i]), *value = name;
+        bool failed = !name || !strsep(&value, "=") || setenv(name, value, true) < 0;
+        free(name);
+        if (failed)
             return error_no_memory(err);
     }
     return 0;
