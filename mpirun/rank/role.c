@@ -55,9 +55,9 @@ int role_enter(const struct mpirun_request *request, struct rank_position *posit
         host_name(position->host);
 
     for (size_t i = 0; i < request->variables.count; i++) {
-        char *name = strdup(request->variables.items[i]), *value = name;
-        bool failed = !name || !strsep(&value, "=") || setenv(name, value, true) < 0;
-        free(name);
+        char *copy = strdup(request->variables.items[i]), *value = copy;
+        bool failed = !copy || !strsep(&value, "=") || setenv(copy, value, true) < 0;
+        free(copy);
         if (failed)
             return error_no_memory(err);
     }
