@@ -23,15 +23,16 @@ static const char *const *const WORDS[ASPECT_COUNT] = {
     (const char *const[]){"", "fixed", "256", "512", NULL},
 };
 
-static bool set_aspect(struct meaning *meaning, const char *word, size_t length)
+/* Returns the aspect as a bit, or 0 for an unknown word. */
+static unsigned set_aspect(struct meaning *meaning, const char *word, size_t length)
 {
     for (size_t aspect = 0; aspect < ASPECT_COUNT; aspect++)
         for (uint8_t i = 0; WORDS[aspect][i]; i++)
             if (strncasecmp(WORDS[aspect][i], word, length) == 0 && !WORDS[aspect][i][length]) {
                 meaning->aspects[aspect] = i;
-                return true;
+                return 1U << aspect;
             }
-    return false;
+    return 0;
 }
 
 /* `text` starts with its bracket. Returns its length with both, or 0 if it is no unit. */
@@ -47,13 +48,14 @@ static size_t set_unit(struct meaning *meaning, const char *text)
 int meaning_parse(struct meaning *meaning, const char *words, struct error *err)
 {
     int status = 0;
-    while (*(words += strspn(words, " \t"))) {
+    for (unsigned seen = 0, aspect; *(words += strspn(words, " \t")); seen |= aspect) {
         size_t unit = *words == '[' ? set_unit(meaning, words) : 0, length = strcspn(words, " \t");
-        if (!unit && !set_aspect(meaning, words, length))
-            status = error_set(err,
-                               "'%.*s' is no direction, role or [unit]; a meaning looks like "
-                               "'more bandwidth L2 in [MBytes/s]'",
-                               (int)(length < 80 ? length : 80), words);
+        aspect = unit ? 1U << ASPECT_COUNT : set_aspect(meaning, words, length);
+        if (!aspect || (seen & aspect))
+            status = error_set(err, "'%.*s' %s; a meaning looks like 'more bandwidth L2 in [MB/s]'",
+                               (int)(length < 80 ? length : 80), words,
+                               aspect ? "is a second word of its kind"
+                                      : "is no direction, role or [unit]");
         words += unit ? unit : length;
     }
     return status;
@@ -90,17 +92,18 @@ enum { EVENT_RULES = 3 };
 /* LIKWID's names. Each rule that matches adds its words. The first ones are also for events. */
 static const struct naming_rule {
     const char *pattern, *words;
+    const char *part; /* if set, all matches hold it: that is far quicker to rule out */
 } RULES[] = {
     {"@(INST?(R)_RETIRED?(_ANY|_ANY_P)|PAPI_TOT_INS|?(RETIRED[ _])INSTRUCTIONS?([ _]RETIRED))",
-     "instructions"},
+     "instructions", "ins"},
     {"@(CPU_CLK_UNHALTED_CORE|CPU_CLOCKS_UNHALTED|?(CPU_)CYCLES|PAPI_TOT_CYC)", "cycles"},
     {"@(BR_INST_RETIRED_ALL_BRANCHES|RETIRED_BRANCH_INSTR|BR_RETIRED|PAPI_BR_INS|"
      "?(RETIRED[ _])@(BRANCHES|BRANCH[ _]INSTRUCTIONS)?([ _]RETIRED))",
-     "branches"},
+     "branches", "br"},
     {"Branch rate", "branch-rate"},
     {"Instructions per branch", "instructions-per-branch"},
     {"Load to store ratio", "neither loads-per-store"},
-    {"@(Load|Store) ratio", "neither"},
+    {"@(Load|Store) ratio", "neither", " ratio"},
     {"Used cycles*", "more"},
     {"CPI", "cpi"},
     {"CPI (based on uops)", "cycles-per-uop"},
@@ -112,32 +115,33 @@ static const struct naming_rule {
     {"Power *W]", "power"},
     {"Power ?W]", "package"},
     {"Power DRAM ?W]", "Memory"},
-    {"@(Front End ?%?|Frontend Bound)", "slots frontend"},
-    {"@(?(Bad )Speculation ?%?|Bad Speculation)", "slots speculation"},
+    {"@(Front End ?%?|Frontend Bound)", "slots frontend", "front"},
+    {"@(?(Bad )Speculation ?%?|Bad Speculation)", "slots speculation", "spec"},
     {"Retiring?( ?%?)", "slots retiring"},
-    {"@(Back End ?%?|Backend Bound)", "slots backend"},
-    {"@(L2 Heavy Ops|L2 Mispredicts|L2 Fetch latency|L2 Memory bound|Vectorization ratio)", "[%]"},
+    {"@(Back End ?%?|Backend Bound)", "slots backend", "back"},
+    {"L2 @(Heavy Ops|Mispredicts|Fetch latency|Memory bound)", "[%]"},
+    {"Vectorization ratio", "[%]"},
     {"FP rate" FLOPS, "flops"},
     {"Scalar/NEON FP rate" FLOPS, "flops fixed"},
-    {"?(AVX |AVX512 )DP" FLOPS, "flops DP"},
-    {"?(AVX |AVX512 )SP" FLOPS, "flops SP"},
-    {"?(AVX |AVX512 )HP" FLOPS, "flops HP"},
+    {"?(AVX |AVX512 )DP" FLOPS, "flops DP", "DP ["},
+    {"?(AVX |AVX512 )SP" FLOPS, "flops SP", "SP ["},
+    {"?(AVX |AVX512 )HP" FLOPS, "flops HP", "HP ["},
     {"BF16" FLOPS, "flops BF16"},
     {"AVX ?P" FLOPS, "256"},
     {"AVX512 ?P" FLOPS, "512"},
     {"Declared" FLOPS, "flops declared"},
     {"*bandwidth*Byte*/s]", "bandwidth"},
     {"*volume*Byte*]", "volume"},
-    {"@(DDR|HBM) read" BYTES, "in"},
-    {"@(DDR|HBM) write" BYTES, "out"},
+    {"@(DDR|HBM) read" BYTES, "in", " read"},
+    {"@(DDR|HBM) write" BYTES, "out", " write"},
     {"Declared" BYTES, "declared"},
     {"L1" BYTES, "L1"},
-    {"@(L2|L1<->L2|L1 to/from L2)" BYTES, "L2"},
-    {"@(L2|L2D|L1D<-L2|L2 to L1) load" BYTES, "L2 in"},
-    {"@(L2|L2D|L1D->L2|L1 to L2) evict" BYTES, "L2 out"},
-    {"@(L3|L2<->L3|L2 to/from L3)" BYTES, "L3"},
-    {"@(L3|L2D<-L3|L3 to L2) @(load|read)" BYTES, "L3 in"},
-    {"@(L3|L2D->L3|L2 to L3) @(evict|write)" BYTES, "L3 out"},
+    {"@(L2|L1<->L2|L1 to/from L2)" BYTES, "L2", "L2"},
+    {"@(L2|L2D|L1D<-L2|L2 to L1) load" BYTES, "L2 in", " load"},
+    {"@(L2|L2D|L1D->L2|L1 to L2) evict" BYTES, "L2 out", " evict"},
+    {"@(L3|L2<->L3|L2 to/from L3)" BYTES, "L3", "L3"},
+    {"@(L3|L2D<-L3|L3 to L2) @(load|read)" BYTES, "L3 in", "L3"},
+    {"@(L3|L2D->L3|L2 to L3) @(evict|write)" BYTES, "L3 out", "L3"},
     {"L3 access" BYTES, "L3 accesses"},
     {"Memory" BYTES, "Memory"},
     {"Memory @(read|load)" BYTES, "Memory in"},
@@ -153,7 +157,8 @@ static void apply_rules(struct meaning *meaning, const char *name, size_t count)
     enum { LONGEST_KNOWN_NAME = 80 }; /* longer ones would only make the patterns slow */
     struct error ignored;
     for (size_t i = 0; i < count && strnlen(name, LONGEST_KNOWN_NAME) < LONGEST_KNOWN_NAME; i++)
-        if (fnmatch(RULES[i].pattern, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0)
+        if ((!RULES[i].part || strcasestr(name, RULES[i].part)) &&
+            fnmatch(RULES[i].pattern, name, FNM_EXTMATCH | FNM_CASEFOLD) == 0)
             meaning_parse(meaning, RULES[i].words, &ignored);
 }
 

@@ -86,7 +86,8 @@ struct meaning {
     char unit[MEANING_UNIT_SIZE]; /* without brackets; "" if there is none */
 };
 
-/* Sets the aspects that `words` name. Fails for a word that it does not know, but sets the rest. */
+/* Sets the aspects that `words` name. It fails for an unknown word, or two for one aspect, but
+ * still sets the rest. */
 int meaning_parse(struct meaning *meaning, const char *words, struct error *err);
 
 /*

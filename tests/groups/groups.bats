@@ -264,6 +264,9 @@ END
     printf '%s\n' EVENTSET 'SW0 PAGE_FAULTS' METRICS 'Faults SW0' '#@meaning fewer' >MINE.txt
     run -1 likwid-perfctr -g MINE.txt true
     contains "$output" "MINE.txt:5: 'fewer' is no direction, role or [unit]"
+    sed -i 's/fewer/less more/' MINE.txt
+    run -1 likwid-perfctr -g MINE.txt true
+    contains "$output" "MINE.txt:5: 'more' is a second word of its kind"
     printf '%s\n' EVENTSET 'SW0 PAGE_FAULTS' METRICS '#@meaning less' 'Faults SW0' >MINE.txt
     run -1 likwid-perfctr -g MINE.txt true
     contains "$output" "MINE.txt:4: a line '#@meaning' must follow its metric"

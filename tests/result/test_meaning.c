@@ -1,5 +1,5 @@
 #include "base/array.h"
-#include "result/meaning.h"
+#include "result/result.h"
 #include "tests/support/unit.h"
 
 #include <stdlib.h>
@@ -57,6 +57,29 @@ START_TEST(any_words_are_refused_or_can_be_spelled_again)
 }
 END_TEST
 
-UNIT_SUITE("meaning", a_name_gives_the_direction_if_nothing_is_stated,
+START_TEST(a_region_gets_its_role_when_it_is_defined)
+{
+    static const struct result_region regions[] = {
+        {"solve", REGION_FUNCTION, .role = REGION_OWN},
+        {"MPIX", REGION_MARKER, .role = REGION_OWN},
+        {"MPI_Send()", REGION_FUNCTION, .role = REGION_MPI_CALL},
+        {"MPIR_Wait", REGION_SAMPLE, .role = REGION_MPI_CALL},
+        {"MPI_Waitall()", REGION_FUNCTION, .label = "MPI", .role = REGION_MPI_WAIT},
+        {".TAU application", REGION_FUNCTION, .role = REGION_OURS},
+        {"[CONTEXT] solve", REGION_SAMPLE, .role = REGION_CONTEXT}};
+    struct result *result = result_new();
+    struct error err;
+    for (size_t i = 0; i < ARRAY_LENGTH(regions); i++) {
+        struct result_region region = regions[i];
+        region.role = REGION_OWN;
+        ck_assert_int_eq(result_region(result, &region, &err), i);
+        ck_assert_msg(result->regions[i].role == regions[i].role, "%s", region.name);
+    }
+    result_free(result);
+}
+END_TEST
+
+UNIT_SUITE("meaning", a_region_gets_its_role_when_it_is_defined,
+           a_name_gives_the_direction_if_nothing_is_stated,
            stated_words_replace_all_that_the_name_suggests, the_words_follow_the_enumerations,
            any_words_are_refused_or_can_be_spelled_again)
