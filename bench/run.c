@@ -14,7 +14,7 @@ enum { MOST_GROWTH = 8 };
 
 struct team {
     const struct run_order *order;
-    struct worker *workers;
+    struct bench_thread *workers;
     size_t count;
     pthread_barrier_t barrier;
     pthread_mutex_t gate; /* held until all threads exist, or one could not be created */
@@ -22,7 +22,7 @@ struct team {
     uint64_t passes, round_passes; /* so far, and in the round to come */
 };
 
-struct worker {
+struct bench_thread {
     struct team *team;
     const struct workgroup *group;
     const struct streams *streams;
@@ -59,7 +59,7 @@ static void plan_next_round(struct team *team)
         growth > 0 ? (uint64_t)ceil((double)team->passes * fmin(growth + 0.01, MOST_GROWTH)) : 0;
 }
 
-static void run_rounds(struct worker *worker, void *const parts[])
+static void run_rounds(struct bench_thread *worker, void *const parts[])
 {
     struct team *team = worker->team;
     const struct kernel *kernel = team->order->kernel;
@@ -78,7 +78,7 @@ static void run_rounds(struct worker *worker, void *const parts[])
     }
 }
 
-static const struct worker *failed_worker(const struct team *team)
+static const struct bench_thread *failed_worker(const struct team *team)
 {
     for (size_t i = 0; i < team->count; i++)
         if (team->workers[i].failed)
@@ -88,7 +88,7 @@ static const struct worker *failed_worker(const struct team *team)
 
 static void *work(void *argument)
 {
-    struct worker *worker = argument;
+    struct bench_thread *worker = argument;
     struct team *team = worker->team;
     const struct run_order *order = team->order;
     pthread_mutex_lock(&team->gate);
@@ -121,7 +121,7 @@ static int run_team(struct team *team, struct error *err)
         return error_system(err, failure, "cannot make a barrier");
     size_t started = 0;
     pthread_mutex_lock(&team->gate);
-    for (struct worker *worker = team->workers; !failure && started < team->count; worker++) {
+    for (struct bench_thread *worker = team->workers; !failure && started < team->count; worker++) {
         failure = pthread_create(&worker->thread, NULL, work, worker);
         started += !failure;
     }
@@ -133,20 +133,20 @@ static int run_team(struct team *team, struct error *err)
 
     if (failure)
         return error_system(err, failure, "cannot start thread %zu", started);
-    const struct worker *failed = failed_worker(team);
+    const struct bench_thread *failed = failed_worker(team);
     return failed ? error_set(err, "%s", failed->err.message) : 0;
 }
 
 static int assign_workers(struct team *team, struct streams *streams, struct error *err)
 {
     const struct run_order *order = team->order;
-    struct worker *worker = team->workers;
+    struct bench_thread *worker = team->workers;
     for (size_t g = 0; g < order->group_count; g++) {
         const struct workgroup *group = &order->groups[g];
         if (streams_map(&streams[g], group, order->kernel, order->topology, err) < 0)
             return -1;
         for (size_t i = 0; i < group->cpus.count; i++)
-            *worker++ = (struct worker){team, group, &streams[g], i};
+            *worker++ = (struct bench_thread){team, group, &streams[g], i};
     }
     return 0;
 }
@@ -159,7 +159,7 @@ static int gather(const struct team *team, struct run_outcome *outcome, struct e
         return error_no_memory(err);
     double start = first_start(team);
     for (size_t i = 0; i < team->count; i++) {
-        const struct worker *worker = &team->workers[i];
+        const struct bench_thread *worker = &team->workers[i];
         outcome->threads[i] = (struct thread_outcome){worker->group->cpus.ids[worker->index],
                                                       worker->end - start, worker->work};
         kernel_work_add(&outcome->work, worker->work);

@@ -26,6 +26,7 @@ pkglib_LTLIBRARIES += intercept/libTAU-memory.la
 intercept_libTAU_memory_la_SOURCES = \
 	intercept/heap/allocator.c \
 	intercept/heap/blocks.c intercept/heap/blocks.h \
+	intercept/heap/level.h \
 	intercept/heap/sites.c intercept/heap/sites.h
 intercept_libTAU_memory_la_CFLAGS = $(AM_CFLAGS) -fexceptions
 intercept_libTAU_memory_la_LIBADD = $(RUNTIME_LIBS)

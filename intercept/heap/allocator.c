@@ -21,7 +21,7 @@ static __thread const void *on_behalf __attribute__((tls_model("initial-exec")))
 
 static void *added(void *address, size_t size, const void *caller)
 {
-    blocks_add(address, (struct block){caller, size});
+    blocks_add(address, (struct heap_block){caller, size});
     return address;
 }
 
@@ -46,7 +46,7 @@ INTERPOSED void *calloc(size_t count, size_t size)
 
 INTERPOSED void *realloc(void *address, size_t size)
 {
-    struct block old = blocks_take(address);
+    struct heap_block old = blocks_take(address);
     void *moved = NEXT(realloc)(address, size);
     if (!moved && size)
         blocks_put_back(address, old); /* NOLINT(clang-analyzer-unix.Malloc): it was not freed */

@@ -1,6 +1,7 @@
 #include "intercept/heap/blocks.h"
 
 #include "base/map.h"
+#include "intercept/heap/level.h"
 #include "intercept/heap/sites.h"
 #include "runtime/profiler/profiler.h"
 
@@ -42,12 +43,12 @@ static void unlock(struct shard *shard)
     inside = false;
 }
 
-void blocks_put_back(void *address, struct block block)
+void blocks_put_back(void *address, struct heap_block block)
 {
     struct shard *shard = block.caller ? lock_shard((uintptr_t)address >> SHARD_SHIFT) : NULL;
     if (!shard)
         return;
-    struct block *slot = map_add(&shard->blocks, (uintptr_t)address);
+    struct heap_block *slot = map_add(&shard->blocks, (uintptr_t)address);
     /* The slot may hold a block that was freed behind our back. */
     size_t growth = slot ? block.size - slot->size : 0;
     if (slot)
@@ -64,7 +65,7 @@ static void count(struct region *total, enum site_event event, const void *calle
     profiler_trigger(site_event(event, caller), (double)size, false);
 }
 
-void blocks_add(void *address, struct block block)
+void blocks_add(void *address, struct heap_block block)
 {
     if (!address || !counting || !profiler_wants_call())
         return;
@@ -72,14 +73,14 @@ void blocks_add(void *address, struct block block)
     count(allocations, SITE_ALLOCATE, block.caller, block.size);
 }
 
-struct block blocks_take(void *address)
+struct heap_block blocks_take(void *address)
 {
-    struct block block = {0};
+    struct heap_block block = {0};
     struct shard *shard =
         address && counting ? lock_shard((uintptr_t)address >> SHARD_SHIFT) : NULL;
     if (!shard)
         return block;
-    struct block *slot = map_find(&shard->blocks, (uintptr_t)address);
+    struct heap_block *slot = map_find(&shard->blocks, (uintptr_t)address);
     if (slot) {
         block = *slot;
         map_remove(&shard->blocks, slot);
@@ -89,7 +90,7 @@ struct block blocks_take(void *address)
     return block;
 }
 
-void blocks_count_freed(struct block block, const void *caller)
+void blocks_count_freed(struct heap_block block, const void *caller)
 {
     if (block.caller && profiler_wants_call())
         count(frees, SITE_FREE, caller, block.size);
@@ -99,7 +100,7 @@ void blocks_count_freed(struct block block, const void *caller)
 static void begin_afresh(void)
 {
     for (size_t i = 0; i < SHARD_COUNT; i++)
-        shards[i] = (struct shard){PTHREAD_MUTEX_INITIALIZER, MAP_OF(struct block)};
+        shards[i] = (struct shard){PTHREAD_MUTEX_INITIALIZER, MAP_OF(struct heap_block)};
     in_use = high_water = 0;
 }
 
@@ -123,10 +124,10 @@ __attribute__((destructor)) static void report_leaks(void)
         if (!shard)
             return;
         struct map kept = shard->blocks;
-        shard->blocks = (struct map)MAP_OF(struct block);
+        shard->blocks = (struct map)MAP_OF(struct heap_block);
         unlock(shard);
         size_t position = 0;
-        for (const struct block *block; (block = map_next(&kept, &position));)
+        for (const struct heap_block *block; (block = map_next(&kept, &position));)
             profiler_trigger(site_event(SITE_LEAK, block->caller), (double)block->size, false);
         map_clear(&kept);
     }

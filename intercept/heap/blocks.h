@@ -4,20 +4,20 @@
 
 #include <stddef.h>
 
-struct block {
+struct heap_block {
     const void *caller; /* the return address of the call that asked for it; NULL if unknown */
     size_t size;
 };
 
 /* Takes NULL, from a call that failed. Ignores a block that the profiler itself has asked for. */
-void blocks_add(void *address, struct block block);
+void blocks_add(void *address, struct heap_block block);
 
 /*
  * Call this before the block is given back, when another thread could get its address. Then either
  * count it as freed, or put it back.
  */
-struct block blocks_take(void *address);
-void blocks_count_freed(struct block block, const void *caller);
-void blocks_put_back(void *address, struct block block);
+struct heap_block blocks_take(void *address);
+void blocks_count_freed(struct heap_block block, const void *caller);
+void blocks_put_back(void *address, struct heap_block block);
 
 #endif

@@ -6,7 +6,7 @@
 #include "runtime/profiler/profiler.h"
 
 /* One MPI function. */
-struct site {
+struct timed_call {
     const char *name;
     bool nonblocking;
     struct region *_Atomic timer, *_Atomic size_event;
@@ -24,7 +24,7 @@ enum { FEW_REQUESTS = 8 };
 
 /* One call of it. Actions set the fields that they use. */
 struct call {
-    struct site *site;
+    struct timed_call *site;
     bool hushed;
     struct profiler_message send;
     struct communicator match;

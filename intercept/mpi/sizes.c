@@ -79,7 +79,7 @@ void synchronise(const struct call *call, MPI_Comm comm)
 
 void sized(const struct call *call, const char *operation, uint64_t bytes)
 {
-    struct site *site = call->site;
+    struct timed_call *site = call->site;
     if (!site->size_event) {
         char name[64];
         snprintf(name, sizeof name, "Message size for %s%s", site->nonblocking ? "i" : "",

@@ -7,7 +7,7 @@
 /* What MPI calls by itself is part of the outer call. */
 static __thread bool inside __attribute__((tls_model("initial-exec")));
 
-static inline void begin(struct call *call, struct site *site)
+static inline void begin(struct call *call, struct timed_call *site)
 {
     inside = true;
     if (!site->timer)
@@ -38,7 +38,7 @@ static inline void end(struct call *call)
     EXPORTED int profiler_##name parameters;                                                       \
     int profiler_##name parameters                                                                 \
     {                                                                                              \
-        static struct site site = {timer_name, nonblocking};                                       \
+        static struct timed_call site = {timer_name, nonblocking};                                 \
         if (inside || !profiler_wants_call())                                                      \
             return real arguments;                                                                 \
         __attribute__((cleanup(end))) struct call frame;                                           \

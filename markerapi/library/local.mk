@@ -13,7 +13,6 @@ markerapi_library_libplugin_la_SOURCES = \
 	markerapi/library/plugin/entry.c \
 	markerapi/library/plugin/counting.c \
 	markerapi/library/plugin/domains.c \
-	markerapi/library/plugin/exports.c \
 	markerapi/library/plugin/groups.c markerapi/library/plugin/groups.h \
 	markerapi/library/plugin/host.c markerapi/library/plugin/host.h \
 	markerapi/library/plugin/names.c \

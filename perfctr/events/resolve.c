@@ -16,7 +16,7 @@
 
 enum { LABEL_SIZE = 2 * GROUP_WORD_LIMIT };
 
-struct resolver {
+struct event_resolver {
     const struct catalog *catalog;
     const char *path; /* NULL for an event string */
     struct group_text text;
@@ -31,7 +31,7 @@ static bool same_counter(const char *label, const char *counter)
     return label && strncasecmp(label, counter, length) == 0 && strchr(":", label[length]);
 }
 
-static bool is_resolved(const struct resolver *resolver, const char *counter)
+static bool is_resolved(const struct event_resolver *resolver, const char *counter)
 {
     for (size_t i = 0; i < resolver->set->event_count; i++)
         if (strcmp(resolver->set->events[i].counter, counter) == 0)
@@ -39,7 +39,7 @@ static bool is_resolved(const struct resolver *resolver, const char *counter)
     return false;
 }
 
-static bool is_taken(const struct resolver *resolver, const char *counter)
+static bool is_taken(const struct event_resolver *resolver, const char *counter)
 {
     for (size_t i = 0; i < resolver->text.event_count; i++)
         if (same_counter(resolver->text.events[i].counter, counter))
@@ -48,7 +48,7 @@ static bool is_taken(const struct resolver *resolver, const char *counter)
 }
 
 /* The event's fixed counter, or else the first free one of its class. */
-static void choose_counter(const struct resolver *resolver, const struct definition *event,
+static void choose_counter(const struct event_resolver *resolver, const struct definition *event,
                            char label[static LABEL_SIZE])
 {
     const struct definition *class = event->class;
@@ -61,8 +61,8 @@ static void choose_counter(const struct resolver *resolver, const struct definit
         snprintf(label, LABEL_SIZE, "%s%d", prefix, number);
 }
 
-static struct event *add_event(struct resolver *resolver, const char *name, const char *counter,
-                               struct error *err)
+static struct event *add_event(struct event_resolver *resolver, const char *name,
+                               const char *counter, struct error *err)
 {
     struct event_set *set = resolver->set;
     if (set->event_count == EVENT_SET_MAX_EVENTS) {
@@ -80,8 +80,8 @@ static struct event *add_event(struct resolver *resolver, const char *name, cons
     return NULL;
 }
 
-static void describe_unknown(const struct resolver *resolver, const struct event_request *request,
-                             struct error *err)
+static void describe_unknown(const struct event_resolver *resolver,
+                             const struct event_request *request, struct error *err)
 {
     const struct catalog *catalog = resolver->catalog;
     bool lone_word = !resolver->path && resolver->text.event_count == 1 && !request->counter;
@@ -110,7 +110,7 @@ static void describe_unknown(const struct resolver *resolver, const struct event
         error_prepend(err, "%s:%zu", resolver->path, request->line);
 }
 
-static int add_unknown(struct resolver *resolver, const struct event_request *request,
+static int add_unknown(struct event_resolver *resolver, const struct event_request *request,
                        struct error *err)
 {
     struct event *event =
@@ -124,7 +124,7 @@ static int add_unknown(struct resolver *resolver, const struct event_request *re
     return 0;
 }
 
-static int add_known(struct resolver *resolver, const char *name, const char *label, int unit,
+static int add_known(struct event_resolver *resolver, const char *name, const char *label, int unit,
                      const struct found_event *found, struct error *err)
 {
     char options[2 * LABEL_SIZE];
@@ -139,7 +139,7 @@ static int add_known(struct resolver *resolver, const char *name, const char *la
 }
 
 /* MBOX*C0 becomes a row for each unit. Without any, one absent row says why. */
-static int add_each_unit(struct resolver *resolver, const char *name, const char *counter,
+static int add_each_unit(struct event_resolver *resolver, const char *name, const char *counter,
                          const struct found_event *found, struct error *err)
 {
     const struct definition *class = found->definition.class;
@@ -155,7 +155,7 @@ static int add_each_unit(struct resolver *resolver, const char *name, const char
     return 0;
 }
 
-static int add_request(struct resolver *resolver, const struct event_request *request,
+static int add_request(struct event_resolver *resolver, const struct event_request *request,
                        struct error *err)
 {
     const char *given = request->counter ? request->counter : "";
@@ -207,7 +207,7 @@ static bool has_event(const struct event_set *set, const char *name)
 }
 
 /* Whether an event string names a hardware counter, as those written for LIKWID do. */
-static bool is_likwid_string(const struct resolver *resolver)
+static bool is_likwid_string(const struct event_resolver *resolver)
 {
     for (size_t i = 0; !resolver->path && i < resolver->text.event_count; i++) {
         const char *counter = resolver->text.events[i].counter;
@@ -226,7 +226,7 @@ static bool is_in_a_formula(const struct group_text *text, const char *counter)
 }
 
 /* LIKWID always counts Intel's fixed counters, so its strings and formulas may rely on them. */
-static int add_fixed_counters(struct resolver *resolver, struct error *err)
+static int add_fixed_counters(struct event_resolver *resolver, struct error *err)
 {
     const struct event_table *table = &resolver->catalog->table;
     bool all = is_likwid_string(resolver);
@@ -254,7 +254,7 @@ static bool is_slots(const struct event *event)
 }
 
 /* Top-down events get the slots that lead them. On a counter TMA<n>, they are shares of those. */
-static int add_slots(struct resolver *resolver, struct error *err)
+static int add_slots(struct event_resolver *resolver, struct error *err)
 {
     struct event_set *set = resolver->set;
     size_t slots = 0;
@@ -273,7 +273,7 @@ static int add_slots(struct resolver *resolver, struct error *err)
     return 0;
 }
 
-static int read_text(struct resolver *resolver, const char *argument, struct error *err)
+static int read_text(struct event_resolver *resolver, const char *argument, struct error *err)
 {
     long long smt;
     if (!resolver->path)
@@ -286,7 +286,7 @@ static int read_text(struct resolver *resolver, const char *argument, struct err
     return 0;
 }
 
-static int name_set(struct resolver *resolver, struct error *err)
+static int name_set(struct event_resolver *resolver, struct error *err)
 {
     struct event_set *set = resolver->set;
     const char *file = resolver->path ? basename(resolver->path) : "Custom";
@@ -297,7 +297,7 @@ static int name_set(struct resolver *resolver, struct error *err)
     return set->name && set->summary && set->help ? 0 : error_no_memory(err);
 }
 
-static int resolve_text(struct resolver *resolver, struct error *err)
+static int resolve_text(struct event_resolver *resolver, struct error *err)
 {
     for (size_t i = 0; i < resolver->text.event_count; i++) {
         const struct event_request *request = &resolver->text.events[i];
@@ -319,7 +319,7 @@ int resolve_argument(const struct catalog *catalog, const char *argument, struct
                      struct error *err)
 {
     char path[PATH_MAX];
-    struct resolver resolver = {.catalog = catalog, .set = set};
+    struct event_resolver resolver = {.catalog = catalog, .set = set};
     if (catalog_find_group(catalog, argument, path))
         resolver.path = path;
     int status = read_text(&resolver, argument, err) < 0 ? -1 : resolve_text(&resolver, err);

@@ -28,10 +28,10 @@ static int add_curves(struct plot *plot, const enum axis *axes, struct error *er
 {
     for (size_t series = 0; series < series_count(group_of(plot)); series++) {
         for (size_t place = 0; axes[series] && place < plot->result->ranks->place_count; place++) {
-            struct curve *curve = ARRAY_APPEND(plot->curves, plot->curve_count);
+            struct plotted_curve *curve = ARRAY_APPEND(plot->curves, plot->curve_count);
             if (!curve)
                 return error_no_memory(err);
-            *curve = (struct curve){series, place, axes[series]};
+            *curve = (struct plotted_curve){series, place, axes[series]};
         }
     }
     plot->latest = calloc(row_width(plot), sizeof *plot->latest);
@@ -83,7 +83,7 @@ static int evaluate(struct plot *plot, const struct result_interval *interval, s
                                                       rank->place_count, metrics, err)
                                    : error_no_memory(err);
     for (size_t i = 0; status == 0 && i < plot->curve_count; i++) {
-        const struct curve *curve = &plot->curves[i];
+        const struct plotted_curve *curve = &plot->curves[i];
         plot->latest[i] = number_of(
             metric_count > 0 ? metrics[curve->place * metric_count + curve->series]
                              : interval->values[curve->place * width + ROW_EVENTS + curve->series]);
@@ -242,7 +242,7 @@ static void write_labels(const char *title, const char *left, const char *right,
 
 static void write_curve(const struct plot *plot, size_t index, FILE *out)
 {
-    const struct curve *curve = &plot->curves[index];
+    const struct plotted_curve *curve = &plot->curves[index];
     const struct result_rank *rank = plot->result->ranks;
     char prefix[24] = "";
     if (rank->place_count > 1)

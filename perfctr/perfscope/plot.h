@@ -8,7 +8,7 @@
 enum { PLOT_MOST_POINTS = 1024 };
 
 /* One series in one place. */
-struct curve {
+struct plotted_curve {
     size_t series, place;
     enum axis axis;
 };
@@ -17,7 +17,7 @@ struct plot {
     const struct result *result;
     int32_t group;
     double range; /* the seconds that it looks back; 0 for all */
-    struct curve *curves;
+    struct plotted_curve *curves;
     size_t curve_count;
     double *latest; /* each curve's last value; NaN if it has none */
 

@@ -55,7 +55,8 @@ struct count counter_set_count(const struct counter_set *set, enum counter_perio
         totals = totals_of(held->column, period, (uint32_t)event);
         totals.error = period == COUNTER_LAST ? held->last_failure : held->reader.lost;
     }
-    totals.seconds_per_pass = period == COUNTER_LAST ? INFINITY : set->seconds[COUNTER_TOTAL];
+    /* An interval may fall a little short of what was asked for. */
+    totals.seconds_per_pass = set->seconds[period] * (period == COUNTER_LAST ? 1.1 : 1);
     struct count count = count_of_event(&totals, (uint32_t)event);
     if (count.verdict == COUNT_ELSEWHERE && !set->site.job)
         count.verdict = COUNT_TOO_BRIEF;

@@ -1,5 +1,6 @@
 #include "profile/library/life.h"
 
+#include "intercept/heap/level.h"
 #include "launch/rank.h"
 #include "profile/library/claim.h"
 #include "profile/library/filter.h"
@@ -14,14 +15,16 @@
 
 #include <unistd.h>
 
+#pragma weak profiler_heap_bytes
+
 static atomic_bool tried;
 static struct tau_settings settings;
 static char directory[PATH_MAX];
 
 static void read_settings(bool launched)
 {
-    settings_read(&settings, "/proc/self/exe", heap_is_counted());
-    if (settings.tracks_leaks && !heap_is_counted())
+    settings_read(&settings, "/proc/self/exe", profiler_heap_bytes);
+    if (settings.tracks_leaks && !profiler_heap_bytes)
         profiler_note(
             "TAU_TRACK_MEMORY_LEAKS has no effect: run the program under tau_exec -memory");
     for (size_t i = 0; i < settings.notes.count; i++)
@@ -71,6 +74,7 @@ static int start(struct error *err)
     profiler->launched = launched;
     profiler->rank = rank_read().number;
     profiler->directory = directory;
+    profiler->heap_bytes = profiler_heap_bytes;
     profiler->judge = filter_judge;
     profiler->name_of = filter_name_of;
     add_observers(profiler);

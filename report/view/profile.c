@@ -8,7 +8,7 @@
 
 enum { DEEPEST_INDENT = 32 };
 
-struct profile {
+struct profile_view {
     const struct writer *writer;
     int32_t group;
     bool exclusive, has_untimed;
@@ -23,7 +23,7 @@ static int compare_times(const void *left, const void *right)
     return first != second ? (first < second) - (first > second) : (int)(a->section - b->section);
 }
 
-static int collect(struct profile *profile)
+static int collect(struct profile_view *profile)
 {
     const struct writer *writer = profile->writer;
     for (size_t i = 0; i < writer->sections->count; i++) {
@@ -55,7 +55,7 @@ static void add_name(struct table *table, const struct view_options *options,
 }
 
 /* The raw table has the calls and the time, and the metric table need not repeat them. */
-static void add_row(struct table *table, const struct profile *profile,
+static void add_row(struct table *table, const struct profile_view *profile,
                     const struct section_sheet *sheet, const struct series_kind *kind)
 {
     const struct sheet_column *total = &sheet->columns[0];
@@ -74,7 +74,7 @@ static void add_row(struct table *table, const struct profile *profile,
     }
 }
 
-static void add_heading(struct table *table, const struct profile *profile,
+static void add_heading(struct table *table, const struct profile_view *profile,
                         const struct series_kind *kind)
 {
     table_row(table);
@@ -92,7 +92,7 @@ static void add_heading(struct table *table, const struct profile *profile,
     }
 }
 
-static int write_table(const struct profile *profile, const struct series_kind *kind)
+static int write_table(const struct profile_view *profile, const struct series_kind *kind)
 {
     const struct writer *writer = profile->writer;
     const char *subject = writer->options->tree ? "Tree" : "Functions";
@@ -124,7 +124,7 @@ static int write_table(const struct profile *profile, const struct series_kind *
 
 static int write_form(const struct writer *writer, int32_t group, bool exclusive)
 {
-    struct profile profile = {writer, group, exclusive};
+    struct profile_view profile = {writer, group, exclusive};
     int status = collect(&profile);
     if (status == 0 && profile.count)
         status = write_table(&profile, &RAW_SERIES);

@@ -3,13 +3,12 @@
 
 #include "runtime/profiler/events.h"
 #include "runtime/profiler/profiler.h"
+#include "runtime/profiler/settings.h"
 
 #include <errno.h>
 #include <malloc.h>
 #include <math.h>
 #include <sys/mman.h>
-
-#pragma weak profiler_heap_bytes
 
 enum { DEEPEST = 4096 };
 
@@ -20,8 +19,8 @@ static __thread double *entry_levels __attribute__((tls_model("initial-exec")));
 
 double heap_kilobytes(void)
 {
-    if (profiler_heap_bytes)
-        return (double)profiler_heap_bytes() / 1024;
+    if (profiler_settings.heap_bytes)
+        return (double)profiler_settings.heap_bytes() / 1024;
 #if __GLIBC_PREREQ(2, 33)
     struct mallinfo2 heap = mallinfo2();
 #else
@@ -64,11 +63,6 @@ static void observe(struct thread *thread, const struct node *node, bool enterin
 {
     (void)reading;
     (entering ? note_entry : note_exit)(thread, node, heap_kilobytes());
-}
-
-bool heap_is_counted(void)
-{
-    return profiler_heap_bytes;
 }
 
 corescope_observer *heap_observer(void)

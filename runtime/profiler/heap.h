@@ -3,9 +3,6 @@
 
 #include "runtime/core/private.h"
 
-/* Whether tau_exec -memory counts each allocation. */
-bool heap_is_counted(void);
-
 /* What the program has allocated: by the count of tau_exec -memory, or else by the C library's. */
 double heap_kilobytes(void);
 

@@ -84,7 +84,4 @@ EXPORTED bool profiler_synchronises(void);
 EXPORTED void profiler_message_sent(int world_rank, double bytes);
 EXPORTED void profiler_message_received(double bytes);
 
-/* What the program has allocated and not freed. Only the library of tau_exec -memory has this. */
-EXPORTED size_t profiler_heap_bytes(void);
-
 #endif

@@ -31,6 +31,8 @@ struct profiler_settings {
     unsigned periodic_gauges; /* a bit for each */
     double gauge_seconds;
 
+    /* What the program has allocated and not freed; NULL unless tau_exec -memory counts that. */
+    size_t (*heap_bytes)(void);
     /* Whether a new region is timed. */
     enum verdict (*judge)(const struct region *region);
     /* What a timer or function is called, to be freed; NULL if memory is short. */

@@ -76,6 +76,16 @@ about() { near "$1" "$2" 15; }
     done
 }
 
+@test "an interval that is too brief for the energy counter's ticks has no power" {
+    machine "pack:1 core:2 pu:1"
+    fake_power 0
+    with_fake_machine likwid-perfctr -C 0 -g ENERGY -t 1500us -o t.csv sleep 0.2
+    column=$(sed -n 2p t.csv | tr '|' '\n' | grep -nxF 'Power [W]' | cut -d: -f1)
+    # Each interval's length in milliseconds, and its power.
+    grep -v '^#' t.csv | awk -F, -v at="$column" '{ print int(($4 - end) * 1000), $at; end = $4 }' >powers
+    equal "$(awk '$1 < 5 { print $2 }' powers | sort -u)" -
+}
+
 @test "the made-up energy advances in steps of a millisecond, for a command and in a region" {
     machine "pack:1 core:2 pu:1"
     fake_power 0

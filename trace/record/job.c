@@ -21,7 +21,7 @@ static const char *path_of(char path[static PATH_MAX], const char *directory, co
     return path;
 }
 
-struct file {
+struct raw_file {
     const char *name;
     long rank;
     bool running; /* by its name */
@@ -29,13 +29,13 @@ struct file {
     pid_t pid;
 };
 
-static bool next_file(DIR *listing, struct file *file)
+static bool next_file(DIR *listing, struct raw_file *file)
 {
     char host[HOST_NAME_SIZE], *end;
     host_name(host);
     for (const struct dirent *entry; listing && (entry = readdir(listing));) {
         const char *plus = strrchr(entry->d_name, '+');
-        *file = (struct file){entry->d_name, strtol(entry->d_name, &end, 10)};
+        *file = (struct raw_file){entry->d_name, strtol(entry->d_name, &end, 10)};
         if (*end++ != '-' || !plus || plus < end)
             continue;
         file->local = (size_t)(plus - end) == strlen(host) && strncmp(end, host, strlen(host)) == 0;
@@ -47,7 +47,7 @@ static bool next_file(DIR *listing, struct file *file)
 }
 
 /* A file with our own number is from before exec(). */
-static bool is_alive_here(const struct file *file)
+static bool is_alive_here(const struct raw_file *file)
 {
     return file->running && file->local && file->pid > 0 && file->pid != getpid() &&
            (kill(file->pid, 0) == 0 || errno != ESRCH);
@@ -57,7 +57,7 @@ static bool is_alive_here(const struct file *file)
 static void clear(const char *path, long rank, long beyond)
 {
     DIR *listing = opendir(path);
-    struct file file;
+    struct raw_file file;
     bool at_work = false;
     if (!listing)
         return;
@@ -82,7 +82,7 @@ void job_join(const char *directory, int rank)
 }
 
 /* Children often end by _exit(), which other hosts cannot tell. */
-static void declare_done(DIR *listing, const struct file *file)
+static void declare_done(DIR *listing, const struct raw_file *file)
 {
     char name[NAME_MAX + 1];
     snprintf(name, sizeof name, "%.*s" RAW_DONE, (int)(strlen(file->name) - strlen(RAW_RUNNING)),
@@ -95,7 +95,7 @@ enum job_state job_leave(const char *directory)
     char path[PATH_MAX], whole[PATH_MAX];
     DIR *listing = opendir(path_of(path, directory, RAW_OPEN_FOLDER));
     struct keyset ranks = {0};
-    struct file file;
+    struct raw_file file;
     bool running = !listing;
     while (next_file(listing, &file)) {
         keyset_add(&ranks, &file.rank, sizeof file.rank);
