@@ -83,7 +83,7 @@ about() { near "$1" "$2" 15; }
     column=$(sed -n 2p t.csv | tr '|' '\n' | grep -nxF 'Power [W]' | cut -d: -f1)
     # Each interval's length in milliseconds, and its power.
     grep -v '^#' t.csv | awk -F, -v at="$column" '{ print int(($4 - end) * 1000), $at; end = $4 }' >powers
-    equal "$(awk '$1 < 5 { print $2 }' powers | sort -u)" -
+    [ "$(awk '$1 < 5 { print $2 }' powers | sort -u)" = - ]
 }
 
 @test "the made-up energy advances in steps of a millisecond, for a command and in a region" {
