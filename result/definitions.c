@@ -1,11 +1,10 @@
 /*
- * Creates a result, and keeps the definitions that its ranks share. Each is stored once:
+ * Creates and frees a result, and keeps the definitions that its ranks share. Each is stored once:
  * its strings are interned, so their addresses and its numbers make a key to look it up by.
  */
-#include "result/definitions.h"
-
 #include "base/array.h"
 #include "formula/formula.h"
+#include "result/result.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,7 +26,7 @@ struct result *result_new(void)
     if (result && (result->index = calloc(1, sizeof *result->index)) &&
         result_text(result, "not measured", &err) == 0)
         return result;
-    result_free_definitions(result);
+    result_free(result);
     return NULL;
 }
 
@@ -40,11 +39,12 @@ static void free_group(const struct result_group *group, struct formula **formul
     free((void *)group->metrics);
 }
 
-void result_free_definitions(struct result *result)
+void result_free(struct result *result)
 {
     if (!result)
         return;
     struct result_index *index = result->index;
+    result_drop_ranks(result);
     for (size_t i = 0; i < result->machine_count; i++)
         free((void *)result->machines[i].cpus);
     if (index) {

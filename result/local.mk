@@ -1,6 +1,6 @@
 noinst_LTLIBRARIES += result/libresult.la
 result_libresult_la_SOURCES = \
-	result/definitions.c result/definitions.h \
+	result/definitions.c \
 	result/flat.c result/flat.h \
 	result/machine.c result/machine.h \
 	result/meaning.c result/meaning.h \

@@ -1,6 +1,6 @@
 /* The measurements of a result: ranks with their places, rows and intervals. */
 #include "base/array.h"
-#include "result/definitions.h"
+#include "result/result.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -89,11 +89,4 @@ void result_sort_ranks(struct result *result)
 {
     if (result->rank_count)
         qsort(result->ranks, result->rank_count, sizeof *result->ranks, compare_ranks);
-}
-
-void result_free(struct result *result)
-{
-    if (result)
-        result_drop_ranks(result);
-    result_free_definitions(result);
 }
