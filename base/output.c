@@ -145,18 +145,23 @@ void output_discard(struct output *output)
     *output = (struct output){0};
 }
 
-int output_make_folder(const char *path, struct error *err)
+int output_make_path(char *path)
 {
-    char *part = strdup(path);
-    if (!part)
-        return error_no_memory(err);
-    for (char *slash = part; *slash && (slash = strchr(slash + 1, '/'));) {
+    for (char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
-        mkdir(part, 0777);
+        mkdir(path, 0777);
         *slash = '/';
     }
-    free(part);
-    if (mkdir(path, 0777) < 0 && errno != EEXIST)
+    return mkdir(path, 0777) < 0 && errno != EEXIST ? -1 : 0;
+}
+
+int output_make_folder(const char *path, struct error *err)
+{
+    char copy[PATH_MAX];
+    if (access(path, F_OK) == 0)
+        return 0;
+    errno = ENAMETOOLONG;
+    if (snprintf(copy, sizeof copy, "%s", path) >= PATH_MAX || output_make_path(copy) < 0)
         return error_system(err, errno, "cannot make the folder %s", path);
     return 0;
 }

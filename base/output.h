@@ -27,6 +27,9 @@ void output_discard(struct output *output);
 /* Makes the folder, and those above it, unless they exist. */
 int output_make_folder(const char *path, struct error *err);
 
+/* The same for a signal handler: it sets errno, and changes `path` meanwhile. */
+int output_make_path(char *path);
+
 /*
  * A file name with its placeholders filled in, to be freed: %h host, %p this process, %r MPI rank
  * and %j batch job (X outside one), %% a percent sign. NULL if memory is short.

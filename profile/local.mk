@@ -51,12 +51,18 @@ noinst_LTLIBRARIES += profile/liboutput.la
 profile_liboutput_la_SOURCES = \
 	profile/output/metrics.c profile/output/metrics.h \
 	profile/output/profile.c profile/output/profile.h \
+	profile/output/publish.c profile/output/publish.h \
 	profile/output/xml.c profile/output/xml.h
-PROFILE_OUTPUT_LIBS = profile/liboutput.la $(LIVE_LIBS)
+PROFILE_OUTPUT_LIBS = profile/liboutput.la $(INPUT_LIBS)
 
 bin_PROGRAMS += bin/tau_recover
 bin_tau_recover_SOURCES = profile/command/tau_recover.c
 bin_tau_recover_LDADD = $(PROFILE_OUTPUT_LIBS) $(BASE_LIBS)
+
+writerdir = $(pkglibdir)
+writer_PROGRAMS = profile/tau_writer
+profile_tau_writer_SOURCES = profile/command/tau_writer.c
+profile_tau_writer_LDADD = $(PROFILE_OUTPUT_LIBS) $(BASE_LIBS)
 
 lib_LTLIBRARIES += profile/libTAU.la
 profile_libTAU_la_SOURCES = \
@@ -67,7 +73,6 @@ profile_libTAU_la_SOURCES = \
 	profile/api/queries.c \
 	profile/api/switches.c \
 	profile/api/timers.c \
-	profile/library/claim.c profile/library/claim.h \
 	profile/library/filter.c profile/library/filter.h \
 	profile/library/hooks.c \
 	profile/library/life.c profile/library/life.h \

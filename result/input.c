@@ -42,42 +42,40 @@ static int load_thread(const struct loading *loading, struct tau_run *run,
     return status;
 }
 
-static int load_profiles(const struct loading *loading, struct tau_run *run)
+/* Adds the records of the ranks up to `last`, from `*next` on. */
+static int load_records(const struct loading *loading, const struct tau_run *run, size_t *next,
+                        int last)
 {
-    const struct tau_folder *folder = run->folders.items;
-    struct tau_import import = {loading->result};
-    int status = 0;
-    bool has_rank = false;
-    for (size_t i = 0; run->folders.count && i < folder->count && status >= 0; i++) {
-        status = load_thread(loading, run, &import, folder->ids[i], !has_rank);
-        has_rank |= status > 0;
-        if (status >= 0 && has_rank &&
-            (i + 1 == folder->count || folder->ids[i + 1].node != folder->ids[i].node)) {
-            has_rank = false;
-            status = rank_done(loading);
-        }
-    }
-    tau_import_clear(&import);
-    return status < 0 ? -1 : 0;
+    struct strlist records = {run->records.items + *next};
+    while (*next < run->records.count && run->owners[*next].rank <= last)
+        ++*next, records.count++;
+    return records.count ? live_read_all(loading->result, &records, loading->err) : 0;
 }
 
-/* A visitor gets one rank at a time, and a rank can have several records. */
-static int load_records(const struct loading *loading, const struct tau_run *run)
+/* A visitor gets one rank at a time, with all its files and records. */
+static int load_profiles(const struct loading *loading, struct tau_run *run)
 {
-    if (!loading->visit)
-        return live_read_all(loading->result, &run->records, loading->err);
-    for (size_t first = 0; first < run->records.count; first++) {
-        size_t earlier = 0, known = loading->result->rank_count;
-        while (run->owners[earlier].rank != run->owners[first].rank)
-            earlier++;
-        for (size_t i = first; earlier == first && i < run->records.count; i++)
-            if (run->owners[i].rank == run->owners[first].rank &&
-                live_read(loading->result, run->records.items[i], loading->err) < 0)
-                return -1;
-        if (loading->result->rank_count > known && rank_done(loading) < 0)
-            return -1;
+    const struct tau_id *id = run->folders.count ? run->folders.items->ids : NULL;
+    size_t files_left = id ? run->folders.items->count : 0, record = 0;
+    struct tau_import import = {loading->result};
+    int status = 0;
+    while (status >= 0 && (files_left || record < run->records.count)) {
+        size_t known = loading->result->rank_count;
+        int rank =
+            record < run->records.count && (!files_left || run->owners[record].rank < id->node)
+                ? run->owners[record].rank
+                : id->node;
+        for (; status >= 0 && files_left && id->node == rank; id++, files_left--)
+            status = load_thread(loading, run, &import, *id, loading->result->rank_count == known);
+        if (status >= 0)
+            status = load_records(loading, run, &record, rank);
+        if (status >= 0 && loading->result->rank_count > known)
+            status = rank_done(loading);
     }
-    return 0;
+    tau_import_clear(&import);
+    for (size_t i = 0; i < run->notes.count; i++)
+        result_add_note(loading->result, (struct result_note){NOTE_RUN}, "%s", run->notes.items[i]);
+    return status < 0 ? -1 : 0;
 }
 
 static bool starts_with(const char *path, const char *start)
@@ -121,8 +119,8 @@ static int load_folder(const struct loading *loading, const char *directory)
     int status = 0;
     if (!run.folders.count && !run.records.count)
         status = load_run_files(loading, directory);
-    else if (load_profiles(loading, &run) < 0 || load_records(loading, &run) < 0)
-        status = -1;
+    else
+        status = load_profiles(loading, &run);
     tau_run_close(&run);
     return status;
 }

@@ -7,6 +7,7 @@ result_libresult_la_SOURCES = \
 	result/metrics.c result/metrics.h \
 	result/notes.c \
 	result/drop.c \
+	result/outcome.c result/outcome.h \
 	result/ranks.c \
 	result/reading/values.c result/reading/values.h \
 	result/result.h \
@@ -26,7 +27,7 @@ result_reading_libcount_la_SOURCES = \
 	result/reading/source.h
 
 COUNT_LIBS = result/reading/libcount.la
-RESULT_LIBS = result/libresult.la $(COUNT_LIBS) $(FORMULA_LIBS) $(CJSON_LIBS)
+RESULT_LIBS = result/libresult.la $(COUNT_LIBS) $(RUN_LIBS) $(FORMULA_LIBS) $(CJSON_LIBS)
 
 include result/live/local.mk
 include result/tau/local.mk

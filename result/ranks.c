@@ -90,3 +90,11 @@ void result_sort_ranks(struct result *result)
     if (result->rank_count)
         qsort(result->ranks, result->rank_count, sizeof *result->ranks, compare_ranks);
 }
+
+void result_add_run(struct result *result, struct run_id run)
+{
+    int32_t size = run.size > result->run.size ? run.size : result->run.size;
+    if (!result->run.started)
+        result->run = run;
+    result->run.size = size;
+}

@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "base/keyset.h"
 #include "base/strlist.h"
+#include "launch/run_id.h"
 #include "result/meaning.h"
 
 #include <math.h>
@@ -204,8 +205,9 @@ struct result_rank {
     int repeat;   /* which run of a repeated measurement, from 0 */
     int32_t host; /* from result_text() */
     int32_t machine;
-    int exit_status;             /* as a shell gives it, or RESULT_NONE */
-    struct strlist metadata;     /* a key, its value, the next key... */
+    int exit_status;         /* as a shell gives it, or RESULT_NONE */
+    bool is_unfinished;      /* more was to come: it was killed or still ran when this was taken */
+    struct strlist metadata; /* a key, its value, the next key... */
     struct result_place *places; /* in the order of their columns */
     size_t place_count;
     struct result_interval *intervals;
@@ -229,6 +231,7 @@ enum note_code {
     NOTE_CUT_SHORT, /* a process left functions open */
     NOTE_ESTIMATE,  /* a metric was scaled up */
     NOTE_ABSENCE,   /* it tells why some values are absent, and no more */
+    NOTE_RUN,       /* what of a folder is left out, missing or of several programs */
 };
 
 struct result_note {
@@ -240,6 +243,7 @@ struct result {
     struct strlist command;
     struct strlist notes; /* what the user should know, each once: causes and cures */
     int64_t start_time;   /* seconds since 1970; 0 if unknown */
+    struct run_id run;    /* of several runs, the first; its size is the largest */
     int expected_ranks;   /* how many an MPI job started; 0 for a run without a launcher */
 
     struct result_rank *ranks; /* by repeat, then by rank; a rank that died may be missing */
@@ -331,6 +335,9 @@ struct result_interval *result_add_interval(const struct result *result, struct 
 /* Adds the messages of a user event to the rank's, unless `peer` is RESULT_NONE. */
 int result_add_traffic(struct result_rank *rank, int peer, uint64_t count, double bytes,
                        struct error *err);
+
+/* Gives the result this identity unless it has one. Its size only grows. */
+void result_add_run(struct result *result, struct run_id run);
 
 /* For streaming: frees a rank's intervals, or all ranks, and keeps the definitions. */
 void result_drop_intervals(struct result_rank *rank);

@@ -1,15 +1,20 @@
 # The part that liblikwid holds.
 RUNTIME_CORE_SOURCES = \
 	runtime/core/arena.c runtime/core/arena.h \
+	runtime/core/aside.c \
 	runtime/core/bundle.c runtime/core/bundle.h \
+	runtime/core/forks.c runtime/core/forks.h \
 	runtime/core/hardware.h \
 	runtime/core/hints.h \
+	runtime/core/jumps.c \
 	runtime/core/lock.c runtime/core/lock.h \
+	runtime/core/longjmp.c \
 	runtime/core/meter.c runtime/core/meter.h \
 	runtime/core/nodes.c runtime/core/nodes.h \
 	runtime/core/passes.c runtime/core/passes.h \
 	runtime/core/private.h \
 	runtime/core/process.c runtime/core/process.h \
+	runtime/core/quiet.h \
 	runtime/core/record.c runtime/core/record.h \
 	runtime/core/registry.c \
 	runtime/core/shared.c runtime/core/shared.h \
@@ -26,12 +31,15 @@ RUNTIME_CORE_SOURCES = \
 
 # The part that libTAU holds.
 RUNTIME_PROFILER_SOURCES = \
+	pin/preload/exec_lists.c \
+	runtime/core/longjmp.c \
 	runtime/profiler/attention.h \
 	runtime/profiler/detached.c runtime/profiler/detached.h \
+	runtime/profiler/ending.c runtime/profiler/ending.h \
 	runtime/profiler/events.c runtime/profiler/events.h \
+	runtime/profiler/exits.c \
 	runtime/profiler/gauges.c runtime/profiler/gauges.h \
 	runtime/profiler/heap.c runtime/profiler/heap.h \
-	runtime/profiler/interpose.c \
 	runtime/profiler/message.h \
 	runtime/profiler/process.c runtime/profiler/process.h \
 	runtime/profiler/profiler.h \
@@ -41,7 +49,9 @@ RUNTIME_PROFILER_SOURCES = \
 	runtime/profiler/sparse.h \
 	runtime/profiler/switches.c runtime/profiler/switches.h \
 	runtime/profiler/timers.c runtime/profiler/timers.h \
-	runtime/profiler/unwind.c runtime/profiler/unwind.h
+	runtime/profiler/unloading.c \
+	runtime/profiler/unwind.c runtime/profiler/unwind.h \
+	runtime/profiler/writer.h
 
 pkglib_LTLIBRARIES += runtime/plugin/markers.la
 runtime_plugin_markers_la_SOURCES = \

@@ -8,7 +8,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -174,7 +173,7 @@ void sampler_start(const struct sampling_request *wanted)
     log_count = FEWEST_LOGS + LOGS_PER_CPU * (size_t)sysconf(_SC_NPROCESSORS_CONF);
     bool found = install_path(collector_path, INSTALL_PRIVATE_LIB, COLLECTOR_FILE, &err) == 0;
     if (found)
-        pthread_atfork(NULL, NULL, after_fork_in_child);
+        corescope_on_fork(after_fork_in_child);
     else
         profiler_note("%s; the program runs without sampling", err.message);
     profiler_unshield(saved);

@@ -1,11 +1,13 @@
 #include "symbols/loaded.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <link.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 struct object_query {
@@ -60,22 +62,41 @@ static int check_object(struct dl_phdr_info *info, size_t size, void *context)
     return 1;
 }
 
+/* True if the line of /proc/self/maps is that of the file at `pointer`. */
+static bool take_path(char *line, uintptr_t pointer, char path[static PATH_MAX])
+{
+    static const char mark[] = " (deleted)";
+    char *rest, *found = strchr(line, '/');
+    uintptr_t start = strtoull(line, &rest, 16), end = strtoull(rest + 1, NULL, 16);
+    if (!found || pointer < start || pointer >= end)
+        return false;
+    size_t length = strlen(found);
+    if (length > strlen(mark) && strcmp(found + length - strlen(mark), mark) == 0)
+        length -= strlen(mark);
+    snprintf(path, PATH_MAX, "%.*s", (int)length, found);
+    return true;
+}
+
+/* Without stdio: the caller may be inside the program's own malloc(), or have little stack. */
 static bool path_from_kernel(uintptr_t pointer, char path[static PATH_MAX])
 {
-    FILE *maps = fopen("/proc/self/maps", "re");
-    if (!maps)
-        return false;
-    char line[PATH_MAX + 128];
-    const char *found = NULL;
-    while (!found && fgets(line, sizeof line, maps)) {
-        char *rest;
-        uintptr_t start = strtoull(line, &rest, 16), end = strtoull(rest + 1, NULL, 16);
-        if (start <= pointer && pointer < end)
-            found = strchr(line, '/');
+    enum { ROOM = 4 * PATH_MAX };
+    char *text = mmap(NULL, ROOM, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    int maps = text == MAP_FAILED ? -1 : open("/proc/self/maps", O_RDONLY | O_CLOEXEC);
+    bool found = false;
+    size_t kept = 0;
+    for (ssize_t got; maps >= 0 && !found && (got = read(maps, text + kept, ROOM - kept)) > 0;) {
+        char *line = text, *end = text + kept + got;
+        for (char *stop; !found && (stop = memchr(line, '\n', end - line)); line = stop + 1) {
+            *stop = '\0';
+            found = take_path(line, pointer, path);
+        }
+        memmove(text, line, kept = end - line);
     }
-    fclose(maps);
-    if (found)
-        snprintf(path, PATH_MAX, "%.*s", (int)strcspn(found, "\n"), found);
+    if (maps >= 0)
+        close(maps);
+    if (text != MAP_FAILED)
+        munmap(text, ROOM);
     return found;
 }
 

@@ -1,14 +1,12 @@
 #include "symbols/resolver.h"
 
 #include "base/keyed.h"
-#include "symbols/loaded.h"
 
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/auxv.h>
 #include <unistd.h>
 
 struct object *resolver_object(struct resolver *resolver, const char *path)
@@ -26,18 +24,18 @@ struct object *resolver_object(struct resolver *resolver, const char *path)
 
 struct object *resolver_build(struct resolver *resolver, const char *path, const char *build)
 {
-    char own[BUILD_SIZE];
-    loaded_build((const void *)getauxval(AT_PHDR), own);
-    bool is_own = *build && strcmp(build, own) == 0;
     bool is_known = keyset_find(&resolver->paths, path, strlen(path)) >= 0;
-    struct object *object =
-        !is_own || is_known || access(path, R_OK) == 0 ? resolver_object(resolver, path) : NULL;
+    bool may_be_running = *build && resolver->running_program;
+    struct object *object = !may_be_running || is_known || access(path, R_OK) == 0
+                                ? resolver_object(resolver, path)
+                                : NULL;
     if (!*build || (object && object_is_build(object, build)))
         return object;
-    /* The kernel keeps the file of a running program. */
-    struct object *running = is_own ? resolver_object(resolver, "/proc/self/exe") : NULL;
+    struct object *running =
+        may_be_running ? resolver_object(resolver, resolver->running_program) : NULL;
     if (running && object_is_build(running, build))
         return running;
+    object = resolver_object(resolver, path);
     if (object)
         strlist_add_once(&resolver->notes,
                          "addresses are shown for names: %s was rebuilt after it was loaded", path);

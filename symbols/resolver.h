@@ -8,6 +8,8 @@
 
 /* Starts zeroed. It serves one thread at a time. */
 struct resolver {
+    /* NULL, or a path such as /proc/self/exe: the kernel keeps a program that has been replaced. */
+    const char *running_program;
     struct strlist notes; /* for the user: which files gave no names, and why */
     struct keyset paths, made_names;
     struct object **objects;

@@ -19,8 +19,15 @@ static __thread const void *on_behalf __attribute__((tls_model("initial-exec")))
 
 #define CALLER (on_behalf ? on_behalf : RETURN_ADDRESS)
 
+static __typeof__(free) *real_free(void)
+{
+    return NEXT(free);
+}
+
 static void *added(void *address, size_t size, const void *caller)
 {
+    /* Not in free(), which dlsym() calls for an earlier error's text. */
+    real_free();
     blocks_add(address, (struct heap_block){caller, size});
     return address;
 }
@@ -60,7 +67,7 @@ INTERPOSED void free(void *address)
     if (!address)
         return;
     blocks_count_freed(blocks_take(address), CALLER);
-    NEXT(free)(address);
+    real_free()(address);
 }
 
 INTERPOSED int posix_memalign(void **address, size_t alignment, size_t size)

@@ -22,7 +22,7 @@ void join_world(struct call *call)
     PMPI_Comm_size(MPI_COMM_WORLD, &size);
     PMPI_Get_processor_name(name, &length);
     corescope_metadata("MPI Processor Name", name);
-    profiler_set_node(rank);
+    profiler_join_world(rank, size);
     profiler_unshield(errno);
     call->hushed = false;
 

@@ -5,6 +5,7 @@
 #ifndef PERFCTR_REGIONS_BRIEF_H
 #define PERFCTR_REGIONS_BRIEF_H
 
+#include "launch/run_id.h"
 #include "perfctr/plan/plan.h"
 
 #define BRIEF_FOLDER_VARIABLE "CORESCOPE_RECORDS"
@@ -19,6 +20,7 @@ enum { BRIEF_MOST_SHARED_REGIONS = 1 << 16 };
 struct brief {
     char magic[8];
     uint64_t size;
+    struct run_id run;
     uint64_t job; /* whose keeper has the units; 0 if the program is to open them */
     int32_t rank;
     int32_t lost; /* set by the program: the errno that kept a process from making its record */

@@ -17,7 +17,8 @@ struct chosen_timers {
 
 static int write_files(struct profile *profile, const void *prefix, struct error *err)
 {
-    return profile_write(profile, profiler_settings.directory, prefix, err);
+    struct profile_folder folder = writing_folder();
+    return publish_files(profile, &folder, prefix, err);
 }
 
 void Tau_dump(const char *prefix)
@@ -117,7 +118,8 @@ static int write_snapshot(struct profile *profile, const void *label, struct err
 {
     const struct result_place *place =
         corescope_thread ? profile_thread(profile, corescope_thread->number) : NULL;
-    return place ? writing_add_snapshot(profile, place, label, err) : 0;
+    struct profile_folder folder = writing_folder();
+    return place ? publish_snapshot(profile, &folder, place, label, err) : 0;
 }
 
 void Tau_snapshot(const char *label)

@@ -75,17 +75,18 @@ static int measure(struct probe_run *run, const struct launch *launch, const str
     struct error err;
     if (pin_output_prepare(&output, launch->path, &run->notes, &err) < 0)
         return command_fail(&err);
-    int status = probe_run_prepare(run, launch, choice, output.node, sample, &err);
+    int status = probe_run_prepare(run, launch, choice, output.roster.rank, sample, &err);
     /* What holds for all ranks is said once. */
-    if (output.node == 0)
+    if (output.roster.rank == 0)
         command_notes(&run->notes);
     strlist_clear(&run->notes);
     if (status < 0)
         return command_fail(&err);
     if (probe_run_follow(run, &err) < 0)
         return fail_to_start(&err);
+    int outcome = pin_output_write(&output, run, launch->argv, &err);
     command_notes(&run->notes);
-    if (pin_output_write(&output, run, launch->argv, &err) < 0)
+    if (outcome < 0)
         status = command_fail(&err);
     return run->child.status ? run->child.status : status;
 }

@@ -1,39 +1,30 @@
 #include "base/command.h"
-#include "profile/output/profile.h"
-#include "result/live/record.h"
+#include "base/output.h"
+#include "launch/roster.h"
+#include "profile/output/publish.h"
+#include "result/tau/run.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 static const char DEFAULT_DIRECTORY[] = "./recovered";
-static const char *directory = DEFAULT_DIRECTORY;
 
-static const struct option_spec OPTIONS[] = {
-    {"-o", OPTION_TEXT, "FOLDER", &directory, "where to write the files (default: ./recovered)"},
-    {0},
-};
-
-static const struct command COMMAND = {
-    .name = "tau_recover",
-    .usage = "[-o FOLDER] PROFILEDIR|RECORD...",
-    .summary = "Write profile.N.C.T files from the live records of a killed or running job.\n"
-               "pprof reads the records themselves; ParaProf and Hatchet need these files.",
-    .options = OPTIONS,
-    .examples = "tau_recover -o run1-profiles $PROFILEDIR\n"
-                "  Convert what a job left at its time limit.",
-    .needs_arguments = true,
-    .operands_anywhere = true,
-};
-
-static int list_records(struct strlist *records, char *const *operands, struct error *err)
+/* A folder gives the records of its latest run. */
+static int list_records(struct strlist *records, char *const *operands, struct strlist *notes,
+                        struct error *err)
 {
     struct stat status;
+    struct tau_run run;
     for (; *operands; operands++) {
-        if (stat(*operands, &status) < 0 || !S_ISDIR(status.st_mode))
+        if (stat(*operands, &status) < 0 || !S_ISDIR(status.st_mode)) {
             strlist_add(records, *operands);
-        else if (live_list(records, *operands, err) < 0)
+            continue;
+        }
+        if (tau_run_open(&run, *operands, "profile", err) < 0)
             return -1;
+        strlist_extend(records, &run.records);
+        strlist_extend(notes, &run.notes);
+        tau_run_close(&run);
     }
     if (records->failed)
         return error_no_memory(err);
@@ -41,12 +32,31 @@ static int list_records(struct strlist *records, char *const *operands, struct e
                           : error_set(err, "found no live records: a run that ends leaves none");
 }
 
-static int recover(const char *record, struct strlist *notes, struct error *err)
+/* The files of another run make way, as they do for a program that writes there. */
+static int prepare_folder(const char *directory, struct run_id run, struct strlist *notes,
+                          struct error *err)
+{
+    char results[PATH_MAX];
+    struct roster roster;
+    struct shelf shelf;
+    struct error ignored;
+    if (output_make_folder(directory, err) < 0)
+        return -1;
+    if (!realpath(directory, results) || !tau_has_other_files(results, run))
+        return 0;
+    roster_join(&roster, results, TAU_ROSTER, (struct rank){.job_size = 1}, NULL, &ignored);
+    if (publish_open(&shelf, &(struct profile_folder){results, roster.folder, roster.run}, notes,
+                     err) < 0)
+        return -1;
+    shelf_close(&shelf);
+    return 0;
+}
+
+static int recover(const struct strlist *records, const char *directory, struct strlist *notes,
+                   struct error *err)
 {
     struct profile profile;
-    int status = profile_load(&profile, record, err);
-    if (status == 0 && mkdir(directory, 0777) < 0 && errno != EEXIST)
-        status = error_system(err, errno, "cannot create %s", directory);
+    int status = profile_load(&profile, records, NULL, err);
     if (status == 0)
         status = profile_write(&profile, directory, "profile", err);
     for (size_t i = 0; status == 0 && i < profile.result->notes.count; i++)
@@ -55,19 +65,61 @@ static int recover(const char *record, struct strlist *notes, struct error *err)
     return status;
 }
 
+/* Two runs would write over each other's files, and leave a mixture. */
+static int check_one_run(const struct tau_run *run, struct error *err)
+{
+    const struct live_owner *first = NULL;
+    for (const struct live_owner *it = run->owners; it < run->owners + run->records.count; it++) {
+        first = first || it->rank == RESULT_NONE ? first : it;
+        if (first && it->rank != RESULT_NONE &&
+            !tau_may_be_one_run(first->process.run, it->process.run))
+            return error_set(
+                err, "%s and %s are of different runs; recover each into its own folder",
+                run->records.items[first - run->owners], run->records.items[it - run->owners]);
+    }
+    return 0;
+}
+
 int main(int argc, char **argv)
 {
-    char **operands = command_start(&COMMAND, argc, argv);
-    struct strlist records = {0}, notes = {0};
+    const char *directory = DEFAULT_DIRECTORY;
+    const struct option_spec options[] = {
+        {"-o", OPTION_TEXT, "FOLDER", &directory,
+         "where to write the files (default: ./recovered)"},
+        {0},
+    };
+    const struct command command = {
+        .name = "tau_recover",
+        .usage = "[-o FOLDER] PROFILEDIR|RECORD...",
+        .summary = "Write profile.N.C.T files from the live records of a killed or running job.\n"
+                   "pprof reads the records themselves; ParaProf and Hatchet need these files.",
+        .options = options,
+        .examples = "tau_recover -o run1-profiles $PROFILEDIR\n"
+                    "  Convert what a job left at its time limit.",
+        .needs_arguments = true,
+        .operands_anywhere = true,
+    };
+    char **operands = command_start(&command, argc, argv);
+    struct strlist paths = {0}, notes = {0};
+    struct tau_run run = {0};
     struct error err;
-    int status = list_records(&records, operands, &err) < 0 ? command_fail(&err) : EXIT_SUCCESS;
-    for (size_t i = 0; i < records.count; i++) {
-        if (recover(records.items[i], &notes, &err) < 0)
+    int status = EXIT_SUCCESS;
+    bool is_ready =
+        list_records(&paths, operands, &notes, &err) == 0 &&
+        tau_run_of_records(&run, &paths, &err) == 0 && check_one_run(&run, &err) == 0 &&
+        prepare_folder(directory, run.owners[run.records.count - 1].process.run, &notes, &err) == 0;
+    if (!is_ready)
+        status = command_fail(&err);
+    for (size_t first = 0, count; is_ready && first < run.records.count; first += count) {
+        count = tau_run_process_length(&run, first);
+        if (recover(&(struct strlist){run.records.items + first, count}, directory, &notes, &err) <
+            0)
             status = command_fail(&err);
         else if (directory == DEFAULT_DIRECTORY)
             strlist_add_once(&notes, "wrote the profile files to %s", directory);
     }
     command_notes(&notes);
-    strlist_clear(&records);
+    tau_run_close(&run);
+    strlist_clear(&paths);
     return command_finish(status);
 }

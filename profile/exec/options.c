@@ -1,12 +1,15 @@
 #include "profile/exec/options.h"
 
+#include "base/clock.h"
 #include "base/number.h"
 #include "launch/executable.h"
 #include "launch/rank.h"
+#include "launch/roster.h"
+#include "profile/settings/settings.h"
 #include "profile/wrapper/tags.h"
-#include "trace/format.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -83,24 +86,12 @@ static int choose_sampling(const struct exec_choices *chosen, struct launch *lau
     return 0;
 }
 
-static bool is_on(const struct launch *launch, const char *variable)
-{
-    const char *value = launch_getenv(launch, variable);
-    return value && lists("1,on,yes,true", value);
-}
-
-static int check_trace_format(const struct launch *launch, struct error *err)
-{
-    const char *name = launch_getenv(launch, "TAU_TRACE_FORMAT");
-    return is_on(launch, "TAU_TRACE") && name && *name && !trace_format(name, err) ? -1 : 0;
-}
-
 static int choose_memory(const struct exec_choices *chosen, struct launch *launch,
                          struct error *err)
 {
     static const char *const readings[] = {"TAU_TRACK_MEMORY_FOOTPRINT", "TAU_TRACK_HEADROOM",
                                            NULL};
-    if (!chosen->memory && !is_on(launch, "TAU_TRACK_MEMORY_LEAKS"))
+    if (!chosen->memory)
         return 0;
     for (const char *const *variable = readings; *variable; variable++)
         if (!launch_getenv(launch, *variable))
@@ -132,18 +123,34 @@ static int preload_users(struct launch *launch, const char *library, struct erro
     return launch_preload_file(launch, library, err);
 }
 
-int exec_prepare(const struct exec_choices *chosen, struct launch *launch, struct error *err)
+/* The program reads them again, and tells what has no effect. */
+static int check_settings(struct exec_choices *chosen, const struct launch *launch,
+                          struct error *err)
 {
+    struct tau_settings settings;
+    settings_read(&settings, launch->path, chosen->memory);
+    chosen->memory |= settings.tracks_leaks;
+    int status = settings_check(&settings, err);
+    settings_clear(&settings);
+    return status;
+}
+
+int exec_prepare(const struct exec_choices *given, struct launch *launch, struct error *err)
+{
+    struct exec_choices settled = *given, *chosen = &settled;
     if (executable_is_static(launch->path))
         return error_set(err, "%s is statically linked, so nothing can be preloaded; try tau_pin",
                          launch->argv[0]);
     if (rank_read().number == 0)
         tags_note_missing("-T", chosen->tags, ",");
-    if (check_trace_format(launch, err) < 0 || choose_sampling(chosen, launch, err) < 0 ||
+    if (check_settings(chosen, launch, err) < 0 || choose_sampling(chosen, launch, err) < 0 ||
         preload_own(chosen, launch, err) < 0)
         return -1;
     for (size_t i = 0; i < chosen->libraries.count; i++)
         if (preload_users(launch, chosen->libraries.items[i], err) < 0)
             return -1;
+    if (!launch_getenv(launch, ROSTER_FAMILY_VARIABLE) && !chosen->show)
+        launch_setenv(launch, ROSTER_FAMILY_VARIABLE, "%d-%" PRIu64, (int)getpid(),
+                      clock_nanoseconds(CLOCK_REALTIME));
     return launch->environment.failed ? error_no_memory(err) : 0;
 }

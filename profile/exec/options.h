@@ -17,6 +17,6 @@ struct exec_choices {
 char **exec_parse(struct exec_choices *chosen, struct command command, int argc, char **argv);
 
 /* Sets the variables, LD_PRELOAD among them, that have the launch measured as chosen. */
-int exec_prepare(const struct exec_choices *chosen, struct launch *launch, struct error *err);
+int exec_prepare(const struct exec_choices *given, struct launch *launch, struct error *err);
 
 #endif

@@ -22,7 +22,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct filter *filters;
 static size_t filter_count;
 static atomic_bool any_filter;
-static struct resolver resolver;
+static struct resolver resolver = {"/proc/self/exe"};
 
 static void acquire(void)
 {
@@ -137,14 +137,16 @@ static bool is_in_system_library(const struct region *region)
     return false;
 }
 
-enum verdict filter_judge(const struct region *region)
+struct inquiry {
+    const struct region *region;
+    enum verdict verdict;
+    char *name;
+};
+
+static void judge(void *argument)
 {
+    const struct region *region = ((struct inquiry *)argument)->region;
     enum verdict verdict = VERDICT_ADMITTED;
-    if (is_in_system_library(region))
-        return VERDICT_EXCLUDED;
-    if (!any_filter)
-        return verdict;
-    int saved = profiler_shield();
     acquire();
     for (size_t i = 0; i < filter_count && verdict != VERDICT_EXCLUDED; i++) {
         if (!applies(&filters[i], region))
@@ -158,14 +160,32 @@ enum verdict filter_judge(const struct region *region)
             verdict = VERDICT_NAMED;
     }
     release();
+    ((struct inquiry *)argument)->verdict = verdict;
+}
+
+enum verdict filter_judge(const struct region *region)
+{
+    struct inquiry inquiry = {region, VERDICT_ADMITTED};
+    if (is_in_system_library(region))
+        return VERDICT_EXCLUDED;
+    int saved = profiler_shield();
+    if (any_filter)
+        corescope_aside(judge, &inquiry);
     profiler_unshield(saved);
-    return verdict;
+    return inquiry.verdict;
+}
+
+static void find_name(void *argument)
+{
+    struct inquiry *inquiry = argument;
+    acquire();
+    inquiry->name = strdup(describe(inquiry->region).name);
+    release();
 }
 
 char *filter_name_of(const struct region *region)
 {
-    acquire();
-    char *name = strdup(describe(region).name);
-    release();
-    return name;
+    struct inquiry inquiry = {region};
+    corescope_aside(find_name, &inquiry);
+    return inquiry.name;
 }

@@ -2,14 +2,16 @@
 
 #include "intercept/heap/level.h"
 #include "launch/rank.h"
-#include "profile/library/claim.h"
 #include "profile/library/filter.h"
 #include "profile/library/metadata.h"
 #include "profile/library/writing.h"
+#include "runtime/profiler/ending.h"
+#include "runtime/profiler/gauges.h"
 #include "runtime/profiler/heap.h"
 #include "runtime/profiler/process.h"
 #include "runtime/profiler/profiler.h"
-#include "runtime/profiler/shield.h"
+#include "runtime/profiler/signals.h"
+#include "runtime/profiler/unwind.h"
 #include "sampling/sampler.h"
 #include "trace/record/tracer.h"
 
@@ -72,46 +74,65 @@ static int start(struct error *err)
     struct profiler_settings *profiler = &settings.profiler;
     read_settings(launched);
     profiler->launched = launched;
-    profiler->rank = rank_read().number;
+    profiler->rank = rank_read();
     profiler->directory = directory;
     profiler->heap_bytes = profiler_heap_bytes;
     profiler->judge = filter_judge;
     profiler->name_of = filter_name_of;
     add_observers(profiler);
     /* A launcher has a folder of its own for the record. */
-    if (make_folder(err) < 0 && !launched)
-        return -1;
-    bool first =
-        launched || claim_rank(directory, profiler->rank, settings.format == FORMAT_PROFILE);
+    if (make_folder(err) < 0) {
+        if (!launched)
+            return -1;
+        if (settings.format != FORMAT_NONE)
+            profiler_note("%s; no profile files are written", err->message);
+        settings.format = FORMAT_NONE;
+    }
+    profiler->writes_profile = settings.format != FORMAT_NONE;
+    profiler->writes_at_exec = settings.format == FORMAT_PROFILE;
     filter_start();
     filter_add_file("TAU_SELECT_FILE", settings.select_file);
     filter_add_file("TAU_PLUGINS",
                     *settings.plugin_select_file ? settings.plugin_select_file : NULL);
     writing_start();
-    if (profiler_begin(profiler, first ? 0 : getpid(), err) < 0)
+    if (profiler_begin(profiler, err) < 0)
         return -1;
+    ending_prepare();
+    signals_install();
     metadata_add_standard(settings.makefile);
     metadata_add_settings(&settings);
     if (settings.verbose)
         profiler_note("process %d is node %d, context %d; PROFILEDIR is %s", (int)getpid(),
-                      profiler_node(), profiler_context(), directory);
+                      profiler_node(), profiler_roster()->context, directory);
     return 0;
+}
+
+static void start_or_tell(void *unused)
+{
+    struct error err;
+    (void)unused;
+    if (start(&err) < 0)
+        profiler_note("%s; the program runs without a profile", err.message);
 }
 
 bool life_start(void)
 {
-    if (tried || atomic_exchange(&tried, true) || corescope_launch() == CORESCOPE_FOR_MARKERS)
+    if (tried || atomic_exchange(&tried, true))
         return profiler_is_measuring();
-    struct error err;
+    corescope_on_jump(unwind_before_jump);
+    if (corescope_launch() == CORESCOPE_FOR_MARKERS)
+        return false;
     int saved = profiler_shield();
-    bool muted = shield_mute_size_limit(), measured = start(&err) == 0;
-    shield_unmute_size_limit(muted);
-    if (!measured)
-        profiler_note("%s; the program runs without a profile", err.message);
+    corescope_aside(start_or_tell, NULL);
     profiler_unshield(saved);
-    if (measured)
-        profiler_enter_root();
-    return measured;
+
+    /* This enters the root, and makes the caller thread 0. */
+    struct thread *thread = profiler_is_measuring() ? thread_hold(true) : NULL;
+    if (thread) {
+        thread_release(thread);
+        gauges_start();
+    }
+    return profiler_is_measuring();
 }
 
 static int name_counters(struct profile *profile, const void *unused, struct error *err)
@@ -131,18 +152,20 @@ __attribute__((constructor(200))) static void start_when_loaded(void)
         sampler_start(&settings.sampling);
 }
 
+static void add_last_metadata(void *unused)
+{
+    (void)unused;
+    metadata_add_ending();
+}
+
+/* What needs malloc() is done now: the program's own may not outlast its library's destructor. */
 __attribute__((destructor)) static void finish_when_unloaded(void)
 {
-    if (!profiler_is_measuring())
+    if (!profiler_is_measuring() || corescope_is_borrower())
         return;
+    gauges_finish();
     int saved = profiler_shield();
-    metadata_add_ending();
+    corescope_aside(add_last_metadata, NULL);
     profiler_unshield(saved);
-    const char *record = profiler_end();
-    profiler_shield();
-    if (settings.trace)
-        tracer_finish();
-    if (record)
-        writing_conclude(record, settings.format);
-    profiler_unshield(saved);
+    ending_note_unloading();
 }

@@ -1,50 +1,76 @@
 #include "profile/output/profile.h"
 
 #include "result/live/record.h"
+#include "result/outcome.h"
+#include "symbols/loaded.h"
 #include "symbols/resolver.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+static void replace(char **value, char *text)
+{
+    if (!text)
+        return;
+    free(*value);
+    *value = text;
+}
+
+/* The value is "ADDRESS FILE", or "ADDRESS:BUILD FILE". */
 static void name_frame(struct resolver *resolver, char **value)
 {
-    char *path, *named;
+    char *path, *named, build[BUILD_SIZE] = "";
     struct code_location routine;
     struct error ignored;
     uint64_t address = strtoull(*value, &path, 16);
-    if (*path++ != ' ' || resolver_name(resolver, path, address, &routine, &ignored) < 0)
+    if (*path == ':')
+        snprintf(build, sizeof build, "%.*s", (int)strcspn(path + 1, " "), path + 1);
+    if (!(path = strchr(path, ' ')))
         return;
-    struct object *object = resolver_object(resolver, path);
+    struct object *object = resolver_build(resolver, ++path, build);
+    if (resolver_name_in(resolver, object, path, address, &routine, &ignored) < 0)
+        return;
     if (!object || !object_line_at(object, address, &routine.file, &routine.line))
         routine.file = "(unknown)";
-    if (asprintf(&named, "[%s] [%s:%d] [%s]", routine.name, routine.file, routine.line, path) < 0)
-        return;
-    free(*value);
-    *value = named;
+    if (asprintf(&named, "[%s] [%s:%d] [%s]", routine.name, routine.file, routine.line, path) >= 0)
+        replace(value, named);
 }
 
-static void name_backtrace(struct strlist *metadata)
+/* A handler can only note numbers. */
+static void name_crash(struct strlist *metadata, const char *program)
 {
-    struct resolver resolver = {0};
-    for (size_t i = 0; i + 1 < metadata->count; i += 2)
-        if (strncmp(metadata->items[i], KEY_BACKTRACE, strlen(KEY_BACKTRACE)) == 0)
-            name_frame(&resolver, &metadata->items[i + 1]);
+    struct resolver resolver = {program};
+    for (char **key = metadata->items; key + 1 < metadata->items + metadata->count; key += 2) {
+        long signal = strcmp(*key, KEY_SIGNAL) == 0 ? strtol(key[1], NULL, 10) : 0;
+        if (signal > 0 && signal < NSIG)
+            replace(key + 1, strdup(strsignal((int)signal)));
+        if (strncmp(*key, KEY_BACKTRACE, strlen(KEY_BACKTRACE)) == 0)
+            name_frame(&resolver, key + 1);
+    }
     resolver_clear(&resolver);
 }
 
-int profile_load(struct profile *profile, const char *record, struct error *err)
+int profile_load(struct profile *profile, const struct strlist *records, const char *program,
+                 struct error *err)
 {
+    const char *last = records->items[records->count - 1];
+    struct live_owner owner = {0};
     *profile = (struct profile){.result = result_new()};
     if (!profile->result)
         return error_no_memory(err);
-    int status = live_read(profile->result, record, err);
+    live_peek(last, &owner, err);
+    int status = live_read_running(profile->result, records, program, err);
     if (!profile->result->rank_count)
-        return status < 0 ? -1 : error_set(err, "%s holds no measurement", record);
+        return status < 0 ? -1 : error_set(err, "%s holds no measurement", last);
     if (status < 0)
         strlist_add(&profile->result->notes, err->message);
     profile->rank = profile->result->ranks;
-    name_backtrace(&profile->rank->metadata);
+    profile->process = owner.process;
+    if (owner.process.run.started)
+        outcome_to_metadata(&owner.process, &profile->rank->metadata);
+    name_crash(&profile->rank->metadata, program);
     return metrics_bind(&profile->metrics,
                         tau_metadata_value(&profile->rank->metadata, KEY_METRICS), profile->result,
                         profile->rank, err);

@@ -6,19 +6,23 @@
 #define PROFILE_OUTPUT_PROFILE_H
 
 #include "profile/output/metrics.h"
+#include "result/live/format.h"
 #include "result/live/keys.h"
 
 struct profile {
     struct result *result;
     struct result_rank *rank;
     struct metrics metrics;
+    struct live_process process; /* all zero for a record of format 1 or 2 */
 };
 
 /*
- * If the record is damaged or was cut short, what could be read counts as a success, with a note
- * in the result. Clear the profile after a failure too.
+ * `records` are those of one process, in the order of its programs. `program` is as for
+ * live_read_running(). If a record is damaged or was cut short, what could be read counts as a
+ * success, with a note in the result. Clear the profile after a failure too.
  */
-int profile_load(struct profile *profile, const char *record, struct error *err);
+int profile_load(struct profile *profile, const struct strlist *records, const char *program,
+                 struct error *err);
 
 /* The value of a key of the metadata as a number, or 0. */
 long long profile_number(const struct profile *profile, const char *key);

@@ -10,13 +10,12 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 struct document {
     const struct profile *profile;
     const struct result_place *place;
-    struct keyset *numbers;
+    struct keyset *taken;   /* the numbers of its definitions */
     struct tau_file *files; /* one for each metric; they list the same timers */
     char thread[64];
     FILE *out;
@@ -44,15 +43,18 @@ static void write_thread(const struct document *document, int context)
     fputs("</metadata>\n</thread>\n", out);
 }
 
-/* Opens a definition, and returns its number or -1. */
+/*
+ * Opens a definition, and returns its number or -1. The number comes from the name, so that it is
+ * the same in all documents, whichever process writes them.
+ */
 static long define(const struct document *document, const char *tag, const char *name)
 {
-    long number = keyset_add(document->numbers, name, strlen(name));
-    if (number >= 0) {
-        fprintf(document->out, "<%s id=\"%ld\">", tag, number);
-        write_element(document->out, "name", name);
-    }
-    return number;
+    long number = (long)(keyset_hash(name, strlen(name)) % (INT32_MAX / 2));
+    while (keyset_find(document->taken, &number, sizeof number) >= 0)
+        number++;
+    fprintf(document->out, "<%s id=\"%ld\">", tag, number);
+    write_element(document->out, "name", name);
+    return keyset_add(document->taken, &number, sizeof number) < 0 ? -1 : number;
 }
 
 /* The format has no word for a value that was not measured. Untimed calls say so by name. */
@@ -155,6 +157,7 @@ static int export_and_write(struct document document, const char *label, struct 
     if (!(document.files = calloc(metrics->count, sizeof *document.files)))
         return error_no_memory(err);
     int status = 0;
+    document.taken = &(struct keyset){0};
     for (size_t i = 0; status == 0 && i < metrics->count; i++)
         status = tau_export(&document.files[i], profile->result, document.place, metrics->group,
                             &metrics->items[i], profile_callpath_depth(profile), err);
@@ -163,62 +166,58 @@ static int export_and_write(struct document document, const char *label, struct 
     for (size_t i = 0; i < metrics->count; i++)
         tau_file_clear(&document.files[i]);
     free(document.files);
+    keyset_clear(document.taken);
     return status;
 }
 
-/* Locked until it is closed. What was last written before this process began is dropped. */
-static FILE *open_shared(const struct profile *profile, const char *path)
+/* Others add to the file too, so a failure takes back what it wrote. */
+static int add_to_file(const char *path, const char *text, size_t size, struct error *err)
 {
-    struct stat status;
-    FILE *out = fopen(path, "ae");
-    if (!out)
-        return NULL;
-    fcntl(fileno(out), F_SETLKW, &(struct flock){.l_type = F_WRLCK});
-    if (fstat(fileno(out), &status) == 0 &&
-        (status.st_mtim.tv_sec * 1000000LL + status.st_mtim.tv_nsec / 1000 >=
-             profile_number(profile, KEY_STARTED) ||
-         ftruncate(fileno(out), 0) == 0))
-        return out;
-    fclose(out);
-    return NULL;
+    int fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+    if (fd < 0)
+        return error_system(err, errno, "cannot write %s", path);
+    fcntl(fd, F_SETLKW, &(struct flock){.l_type = F_WRLCK});
+    off_t start = lseek(fd, 0, SEEK_END);
+    ssize_t written = 0;
+    for (; size && (written = write(fd, text, size)) > 0; size -= (size_t)written)
+        text += written;
+    int status = size ? error_system(err, errno, "cannot write %s", path) : 0;
+    if (size)
+        (void)!ftruncate(fd, start);
+    return close(fd) < 0 && !status ? error_system(err, errno, "cannot write %s", path) : status;
 }
 
 static int append(struct document *document, size_t place_count, const char *path,
                   const char *label, struct error *err)
 {
-    if (!(document->out = open_shared(document->profile, path)))
-        return error_system(err, errno, "cannot write %s", path);
+    char *text = NULL;
+    size_t size;
+    if (!(document->out = open_memstream(&text, &size)))
+        return error_no_memory(err);
     int status = 0;
     for (size_t i = 0; status == 0 && i < place_count; i++, document->place++)
         status = export_and_write(*document, label, err);
-    /* The kernel's own stamp can lag behind the clock that gave the process its start. */
-    struct timespec now[2];
-    clock_gettime(CLOCK_REALTIME, &now[0]);
-    now[1] = now[0];
-    if (fflush(document->out) || ferror(document->out))
-        status = error_system(err, errno, "cannot write %s", path);
-    futimens(fileno(document->out), now);
-    fclose(document->out);
+    if (fclose(document->out) != 0 && status == 0)
+        status = error_no_memory(err);
+    if (status == 0)
+        status = add_to_file(path, text, size, err);
+    free(text);
     return status;
 }
 
 int xml_add_snapshot(const struct profile *profile, const struct result_place *place,
-                     const char *directory, const char *label, struct keyset *numbers,
-                     struct error *err)
+                     const struct shelf *shelf, const char *label, struct error *err)
 {
-    char path[PATH_MAX + 64];
-    snprintf(path, sizeof path, "%s/snapshot.%d.%lld.%d", directory, profile->rank->rank,
-             profile_number(profile, KEY_CONTEXT), place->thread);
-    return append(&(struct document){profile, place, numbers}, 1, path, label, err);
+    char path[PATH_MAX + 96];
+    snprintf(path, sizeof path, "%s/%ssnapshot.%d.%lld.%d", shelf->folder, shelf->prefix,
+             profile->rank->rank, profile_number(profile, KEY_CONTEXT), place->thread);
+    return append(&(struct document){profile, place}, 1, path, label, err);
 }
 
-int xml_add_merged(const struct profile *profile, const char *directory, struct error *err)
+int xml_add_merged(const struct profile *profile, const struct shelf *shelf, struct error *err)
 {
-    char path[PATH_MAX + 64];
-    struct keyset numbers = {0};
-    snprintf(path, sizeof path, "%s/tauprofile.xml", directory);
-    int status = append(&(struct document){profile, profile->rank->places, &numbers},
-                        profile->rank->place_count, path, "final", err);
-    keyset_clear(&numbers);
-    return status;
+    char path[PATH_MAX + 96];
+    snprintf(path, sizeof path, "%s/%s" XML_MERGED_FILE, shelf->folder, shelf->prefix);
+    return append(&(struct document){profile, profile->rank->places}, profile->rank->place_count,
+                  path, "final", err);
 }

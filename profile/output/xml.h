@@ -2,17 +2,16 @@
 #ifndef PROFILE_OUTPUT_XML_H
 #define PROFILE_OUTPUT_XML_H
 
+#include "launch/shelf.h"
 #include "profile/output/profile.h"
 
-/*
- * Adds a thread's totals to snapshot.N.C.T. `numbers` keeps the numbers of timers and events the
- * same in all snapshots of a process. A file from an earlier run is replaced.
- */
-int xml_add_snapshot(const struct profile *profile, const struct result_place *place,
-                     const char *directory, const char *label, struct keyset *numbers,
-                     struct error *err);
+#define XML_MERGED_FILE "tauprofile.xml"
 
-/* Adds all threads to tauprofile.xml, which the ranks of a job share. Likewise replaced. */
-int xml_add_merged(const struct profile *profile, const char *directory, struct error *err);
+/* Adds a thread's totals to snapshot.N.C.T. */
+int xml_add_snapshot(const struct profile *profile, const struct result_place *place,
+                     const struct shelf *shelf, const char *label, struct error *err);
+
+/* Adds all threads to the file that the ranks of a run share. */
+int xml_add_merged(const struct profile *profile, const struct shelf *shelf, struct error *err);
 
 #endif

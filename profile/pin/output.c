@@ -3,7 +3,8 @@
 #include "base/array.h"
 #include "launch/rank.h"
 #include "profile/settings/settings.h"
-#include "result/tau/profile.h"
+#include "result/outcome.h"
+#include "result/tau/run.h"
 
 #include "config.h"
 
@@ -46,13 +47,16 @@ int pin_output_prepare(struct pin_output *output, const char *program, struct st
     settings_read(&settings, program, false);
     size_t depth = settings.callpath_depth < 2 ? 2 : settings.callpath_depth;
     output->callpath_depth = settings.callpath ? depth : 0;
-    output->node = rank_read().number;
     int status = settings_check(&settings, err);
     if (status == 0)
         status = settings_make_folder(output->directory, "PROFILEDIR",
                                       settings.profile_folder ? settings.profile_folder : ".", err);
     if (status == 0)
         note_ignored(&settings, notes);
+    struct error apart;
+    if (status == 0 && roster_join(&output->roster, output->directory, TAU_ROSTER, rank_read(),
+                                   settings.profiler.family, &apart) < 0)
+        strlist_add(notes, apart.message);
     settings_clear(&settings);
     return status;
 }
@@ -74,12 +78,18 @@ static void describe(struct result_rank *rank, const struct probe_run *run, cons
     strlist_addf(&rank->metadata, "%" PRIu64, run->feed.lost);
 }
 
-int pin_output_write(const struct pin_output *output, struct probe_run *run, char *const *command,
+int pin_output_write(struct pin_output *output, struct probe_run *run, char *const *command,
                      struct error *err)
 {
     struct result *result = run->family.result;
-    struct tau_layout layout = {.directory = output->directory,
-                                .prefix = "profile",
+    struct roster *roster = &output->roster;
+    struct shelf shelf;
+    if (publish_open(&shelf,
+                     &(struct profile_folder){output->directory, roster->folder, roster->run},
+                     &run->notes, err) < 0)
+        return -1;
+    struct tau_layout layout = {.directory = shelf.folder,
+                                .prefix = *shelf.prefix ? SHELF_EARLIER "profile" : "profile",
                                 .group = run->family.group,
                                 .metrics = &(struct tau_metric){"TIME", ROW_TIME, 1e6},
                                 .metric_count = 1,
@@ -89,10 +99,22 @@ int pin_output_write(const struct pin_output *output, struct probe_run *run, cha
         words.count++;
     char *line = strlist_join(&words, " ");
     int status = line && !run->family.failed ? 0 : error_no_memory(err);
-    for (; status == 0 && (size_t)layout.context < result->rank_count; layout.context++) {
-        describe(&result->ranks[layout.context], run, line);
-        status = tau_write_rank(result, &result->ranks[layout.context], &layout, err);
+    struct live_process process = {
+        .run = roster->run, .ending = LIVE_EXITED, .exit_status = run->child.status};
+    for (size_t i = 0; status == 0 && i < result->rank_count; i++) {
+        if (i)
+            roster_inherit(roster, roster->context + 1);
+        /* There is no record; the link only takes the context. */
+        roster_sign(roster, "/none");
+        layout.context = roster->context;
+        process.is_descendant = roster->is_descendant;
+        process.exit_status = i ? LIVE_NONE : process.exit_status;
+        describe(&result->ranks[i], run, line);
+        outcome_to_metadata(&process, &result->ranks[i].metadata);
+        status = tau_write_rank(result, &result->ranks[i], &layout, err);
     }
+    roster_leave(roster);
+    shelf_close(&shelf);
     free(line);
     return status;
 }

@@ -2,22 +2,22 @@
 #ifndef PROFILE_PIN_OUTPUT_H
 #define PROFILE_PIN_OUTPUT_H
 
+#include "launch/roster.h"
 #include "sampling/probes/run.h"
-
-#include <limits.h>
 
 struct pin_output {
     char directory[PATH_MAX];
-    int node;
+    struct roster roster;
     size_t callpath_depth; /* 0 for no call paths */
 };
 
-/* From PROFILEDIR, TAU_CALLPATH, TAU_CALLPATH_DEPTH and the launcher's rank. Makes the folder. */
+/* From PROFILEDIR, TAU_CALLPATH, TAU_CALLPATH_DEPTH and the launcher's rank. Makes the folder, and
+ * joins its run. */
 int pin_output_prepare(struct pin_output *output, const char *program, struct strlist *notes,
                        struct error *err);
 
-/* The files profile.N.C.T, with a context C for each process. */
-int pin_output_write(const struct pin_output *output, struct probe_run *run, char *const *command,
+/* The files profile.N.C.T, with a context C for each process. It may add to the run's notes. */
+int pin_output_write(struct pin_output *output, struct probe_run *run, char *const *command,
                      struct error *err);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/output.h"
+#include "launch/roster.h"
 #include "profile/api/TAU.h"
 #include "profile/output/metrics.h"
 #include "result/live/keys.h"
@@ -16,8 +17,6 @@
 /* The kernel's timer takes no shorter period. */
 enum { SHORTEST_MICROSECONDS = 10, DEFAULT_UNWIND_DEPTH = 10, DEFAULT_GAUGE_SECONDS = 10 };
 static const double LONGEST_PERIOD = 1e15;
-
-const char *const PROFILE_FORMATS[] = {"profile", "merged", "snapshot", "none", NULL};
 
 /* TAU_EBS_SOURCE as the name of a metric; NULL if the clock is sampled. */
 static const char *sampled_metric(struct variables *variables)
@@ -137,6 +136,7 @@ static struct profiler_settings read_profiler(struct tau_settings *settings)
     bool by_peer = variables_flag(variables, "TAU_COMM_MATRIX", false);
     return (struct profiler_settings){
         .events = (const char *const *)settings->events.items,
+        .family = variables_text(variables, ROSTER_FAMILY_VARIABLE),
         .throttled_call = settings->throttle_calls + 1,
         .throttle_seconds = settings->throttle ? settings->throttle_microseconds / 1e6 : 0,
         .keeps_contexts = settings->callpath_depth > 0,

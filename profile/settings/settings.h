@@ -2,13 +2,11 @@
 #ifndef PROFILE_SETTINGS_SETTINGS_H
 #define PROFILE_SETTINGS_SETTINGS_H
 
+#include "profile/output/publish.h"
 #include "profile/settings/variables.h"
 #include "runtime/profiler/settings.h"
 #include "sampling/channel.h"
 #include "trace/format.h"
-
-enum profile_format { FORMAT_PROFILE, FORMAT_MERGED, FORMAT_SNAPSHOT, FORMAT_NONE };
-extern const char *const PROFILE_FORMATS[];
 
 /* A text is NULL if its variable is unset. */
 struct tau_settings {

@@ -1,5 +1,6 @@
 #include "profile/settings/variables.h"
 
+#include "base/array.h"
 #include "base/number.h"
 #include "base/textfile.h"
 
@@ -82,18 +83,24 @@ const char *variables_text(const struct variables *variables, const char *name)
     return value && *value ? value : NULL;
 }
 
-bool variables_flag(const struct variables *variables, const char *name, bool otherwise)
+bool variables_flag(struct variables *variables, const char *name, bool otherwise)
 {
+    static const char *const words[] = {"0", "1",     "off",  "on", "no", "yes",     "n",
+                                        "y", "false", "true", "f",  "t",  ".false.", ".true."};
     const char *value = variables_text(variables, name);
-    if (!value)
-        return otherwise;
-    return strcasecmp(value, "1") == 0 || strcasecmp(value, "on") == 0 ||
-           strcasecmp(value, "yes") == 0 || strcasecmp(value, "true") == 0;
+    for (size_t i = 0; value && i < ARRAY_LENGTH(words); i++)
+        if (strcasecmp(value, words[i]) == 0)
+            return i % 2;
+    if (value) {
+        error_format(&variables->fault, 0, "%s=%s is neither on nor off", name, value);
+        variables_fall_back(variables, "using", otherwise ? "on" : "off");
+    }
+    return otherwise;
 }
 
 void variables_fall_back(struct variables *variables, const char *verb, const char *instead)
 {
-    strlist_addf(variables->notes, "%s; %s %s", variables->fault.message, verb, instead);
+    strlist_add_once(variables->notes, "%s; %s %s", variables->fault.message, verb, instead);
 }
 
 double variables_number(struct variables *variables, const char *name, double otherwise)

@@ -16,7 +16,7 @@ void variables_open(struct variables *variables, const char *program, struct str
 /* NULL if it is unset or empty. */
 const char *variables_text(const struct variables *variables, const char *name);
 
-bool variables_flag(const struct variables *variables, const char *name, bool otherwise);
+bool variables_flag(struct variables *variables, const char *name, bool otherwise);
 
 /* A number from 0 up. */
 double variables_number(struct variables *variables, const char *name, double otherwise);

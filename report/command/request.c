@@ -128,6 +128,13 @@ static bool is_cut_short(const struct inputs *inputs)
     return result_has_note(inputs->result, (struct result_note){NOTE_CUT_SHORT});
 }
 
+static void add_run_notes(const struct result *result, const char *path, struct strlist *notes)
+{
+    for (size_t i = 0; i < result->notes.count; i++)
+        if (result_note_at(result, i).code == NOTE_RUN)
+            strlist_add_once(notes, "%s%s%s", path, *path ? ": " : "", result->notes.items[i]);
+}
+
 int request_report(struct report_request *request, struct strlist *notes, struct error *err)
 {
     int format = choose_format(request, err), status = format < 0 ? -1 : 0;
@@ -135,6 +142,8 @@ int request_report(struct report_request *request, struct strlist *notes, struct
     progress_stage("reading");
     for (char **path = request->paths; status == 0 && *path; path++)
         status = inputs_add(&inputs, *path, notes, err);
+    if (status == 0)
+        add_run_notes(inputs.result, "", notes);
     if (status == 0 && (format == FORMAT_CSV || format == FORMAT_FOLDED) && is_cut_short(&inputs))
         strlist_add(notes, TAU_CUT_SHORT_NOTE);
     if (status == 0 && inputs.keep_ranks && inputs.ranks_seen.count)
@@ -152,6 +161,7 @@ static int load_side(struct inputs *inputs, const char *path, struct strlist *no
     progress_stage("reading");
     if (inputs_add(inputs, path, notes, err) < 0)
         return -1;
+    add_run_notes(inputs->result, path, notes);
     if (is_cut_short(inputs))
         strlist_addf(notes, "%s: " TAU_CUT_SHORT_NOTE, path);
     return inputs->digest.entry_count ? 0 : error_set(err, "%s holds no measurements", path);

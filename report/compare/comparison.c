@@ -155,16 +155,19 @@ static int compare_changes(const void *left, const void *right)
 static void describe_failure(char text[static FAILURE_SIZE], const struct digest *digest)
 {
     const struct result_rank *rank = digest->ranks, *end = rank + digest->rank_count;
-    while (rank < end && rank->exit_status <= 0)
+    const struct result *result = digest->result;
+    int ranks =
+        result->expected_ranks > result->run.size ? result->expected_ranks : result->run.size;
+    while (rank < end && rank->exit_status <= 0 && !rank->is_unfinished)
         rank++;
-    if (rank < end)
+    if (rank < end && rank->exit_status > 0)
         snprintf(text, FAILURE_SIZE, "exit status %d", rank->exit_status);
-    else if (digest->rank_count < (size_t)digest->result->expected_ranks * digest->repeats.count)
-        snprintf(text, FAILURE_SIZE, "ranks are missing");
-    /* Profiles have no exit status. The records of a program's children follow its own files. */
-    else if (digest->ranks->exit_status == RESULT_NONE &&
-             tau_metadata_value(&digest->metadata, TAU_CUT_SHORT_KEY))
+    /* Files without an identity tell no more than this. */
+    else if (rank < end || (!result->run.started && digest->ranks->exit_status == RESULT_NONE &&
+                            tau_metadata_value(&digest->metadata, TAU_CUT_SHORT_KEY)))
         snprintf(text, FAILURE_SIZE, "it did not exit normally");
+    else if (digest->rank_count < (size_t)ranks * digest->repeats.count)
+        snprintf(text, FAILURE_SIZE, "ranks are missing");
 }
 
 int comparison_build(struct comparison *comparison, const struct digest *old,

@@ -1,6 +1,7 @@
 #include "base/command.h"
 #include "base/number.h"
 #include "report/pprof/listing.h"
+#include "result/outcome.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,6 +25,23 @@ static int take_operands(char **operands, struct keyset *nodes, const char **inp
     return 0;
 }
 
+static void note_unfinished(const struct tau_run *run)
+{
+    size_t programs = 0, children = 0;
+    for (size_t i = 0; i < run->records.count; i++) {
+        programs += outcome_is_unfinished(&run->owners[i].process);
+        children +=
+            run->owners[i].process.is_descendant && run->owners[i].process.ending == LIVE_UNENDED;
+    }
+    if (programs)
+        command_note("%zu process(es) were killed or still run; their profiles are from the "
+                     "records that they left",
+                     programs);
+    else if (children)
+        command_note("%zu child process(es) had not ended; their profiles are from their records",
+                     children);
+}
+
 static int show(const char *input, const struct pprof_request *request, struct error *err)
 {
     char usual[PATH_MAX];
@@ -33,10 +51,7 @@ static int show(const char *input, const struct pprof_request *request, struct e
     struct pprof_source source;
     if (pprof_source_open(&source, input ? input : usual, err) < 0)
         return -1;
-    if (source.run.records.count)
-        command_note("%zu process(es) were killed or still run; their profiles are from the "
-                     "records that they left",
-                     source.run.records.count);
+    note_unfinished(&source.run);
     /* Every metric has the same names, and tau_reduce takes one dump. */
     size_t count =
         (request->names_only || request->dump) && source.metric_count ? 1 : source.metric_count;
@@ -48,6 +63,7 @@ static int show(const char *input, const struct pprof_request *request, struct e
         if (code == NOTE_CUT_SHORT || code == NOTE_ESTIMATE)
             command_note("%s", source.result->notes.items[i]);
     }
+    command_notes(&source.run.notes);
     if (status == 0 && source.damage.message[0])
         status = error_set(err, "%s", source.damage.message);
     pprof_source_close(&source);

@@ -64,7 +64,7 @@ static int list_folder_metrics(struct pprof_source *source, const char *prefix)
             return -1;
         metric->folder = (long)i;
         match_records(source->result, metric, folder->metric_folder);
-        int leading = (int)(strlen(prefix) - strlen(source->run.prefix));
+        int leading = (int)(basename(prefix) - prefix);
         if (asprintf(&metric->title, "%.*s%s%s%s.*", leading, prefix, folder->metric_folder,
                      *folder->metric_folder ? "/" : "", source->run.prefix) < 0)
             return source->metric_count--, -1;

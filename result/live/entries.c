@@ -74,6 +74,14 @@ static bool is_sound_work(const struct live_entries *entries, const struct live_
            (size_t)work->node < entries->node_count;
 }
 
+bool live_is_sound_process(const struct live_process *process)
+{
+    return process->entry.type == LIVE_PROCESS && process->entry.size >= sizeof *process &&
+           process->run.size >= 0 && process->job_size >= 0 && process->context >= 0 &&
+           process->image >= 0 && process->ending <= LIVE_SIGNALLED &&
+           process->exit_status >= LIVE_NONE;
+}
+
 /* Entries of an unknown type are skipped, so that a later release can add some. */
 static bool is_sound(const struct live_entries *entries, const struct live_entry *entry)
 {
@@ -93,6 +101,8 @@ static bool is_sound(const struct live_entries *entries, const struct live_entry
         return is_sound_user_event(entries, (const void *)entry);
     case LIVE_WORK:
         return is_sound_work(entries, (const void *)entry);
+    case LIVE_PROCESS:
+        return live_is_sound_process((const void *)entry);
     default:
         return true;
     }
@@ -122,6 +132,9 @@ static bool add(struct live_entries *entries, const struct live_entry *entry)
         return list(&entries->nodes, &entries->node_count, entry);
     case LIVE_USER_EVENT:
         return list(&entries->user_events, &entries->user_event_count, entry);
+    case LIVE_PROCESS:
+        entries->process = (const void *)entry;
+        return true;
     case LIVE_SWITCHED:
         entries->switched = true;
         return true;

@@ -10,8 +10,9 @@
 
 /* Starts zeroed. It points into the record. */
 struct live_entries {
-    const struct live_header *header; /* NULL if the process died before it had written one */
-    const char *description;          /* NULL without one */
+    const struct live_header *header;   /* NULL if the process died before it had written one */
+    const struct live_process *process; /* NULL without one */
+    const char *description;            /* NULL without one */
     const struct live_text **metadata;
     const struct live_region **regions;
     const struct live_layout **layouts;
@@ -23,6 +24,15 @@ struct live_entries {
 };
 
 int live_check_header(const struct live_header *header, struct error *err);
+
+bool live_is_sound_process(const struct live_process *process);
+
+/* Whether the functions that are open rightly end at the last reading. */
+static inline bool live_is_finished(const struct live_entries *entries)
+{
+    return entries->header->finished ||
+           (entries->process && entries->process->ending == LIVE_REPLACED);
+}
 
 /* After a failure, the entries before the damage are listed all the same. */
 int live_entries_scan(struct live_entries *entries, const void *bytes, size_t size,

@@ -13,18 +13,34 @@
 
 int live_peek(const char *path, struct live_owner *owner, struct error *err)
 {
-    struct live_header header = {0};
+    struct {
+        struct live_header header;
+        struct live_process process;
+    } start = {0};
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
         return error_system(err, errno, "cannot read %s", path);
-    bool whole = read(fd, &header, sizeof header) == sizeof header;
+    bool whole = read(fd, &start, sizeof start) >= (ssize_t)sizeof start.header;
     close(fd);
     if (!whole)
         return error_set(err, "%s: the record is cut short", path);
-    if (live_check_header(&header, err) < 0)
+    if (live_check_header(&start.header, err) < 0)
         return error_context(err, "%s", path);
-    *owner = (struct live_owner){header.rank, (long)header.pid, header.started};
+    *owner = (struct live_owner){start.header.rank, (long)start.header.pid, start.header.started};
+    if (live_is_sound_process(&start.process))
+        owner->process = start.process;
     return 0;
+}
+
+bool live_is_in_use(const char *path)
+{
+    struct flock holder = {.l_type = F_WRLCK};
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return false;
+    fcntl(fd, F_OFD_GETLK, &holder);
+    close(fd);
+    return holder.l_type != F_UNLCK;
 }
 
 int live_remove(const char *record)

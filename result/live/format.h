@@ -5,11 +5,12 @@
  *
  * A thread's layout says what the words of its readings are (result/reading/source.h). Format 1
  * lacks LIVE_ALL_GROUPS, LIVE_SWITCHED, LIVE_WORK and the first start of a marker. Formats 1 and
- * 2 have their description in the form of a run file.
+ * 2 have their description in the form of a run file, and lack LIVE_PROCESS.
  */
 #ifndef RESULT_LIVE_FORMAT_H
 #define RESULT_LIVE_FORMAT_H
 
+#include "launch/run_id.h"
 #include "result/reading/source.h"
 
 #include <stdint.h>
@@ -45,12 +46,31 @@ enum live_type {
     LIVE_USER_EVENT,
     LIVE_SWITCHED, /* the program changes groups itself, so LIVE_ALL_GROUPS means the first */
     LIVE_WORK,
+    LIVE_PROCESS,
     LIVE_TYPE_COUNT
 };
 
 struct live_entry {
     uint32_t type;
     uint32_t size; /* with this heading; a multiple of 8 */
+};
+
+enum live_ending {
+    LIVE_UNENDED,  /* it is still running, or was killed */
+    LIVE_EXITED,   /* by exit() or _exit() */
+    LIVE_REPLACED, /* by exec() or daemon(): its functions end at the last reading */
+    LIVE_SIGNALLED,
+};
+
+/* The process's part in its run. It is the first entry. */
+struct live_process {
+    struct live_entry entry;
+    struct run_id run;
+    int32_t job_size;       /* as MPI tells it; 0 before MPI_Init() */
+    int32_t context, image; /* see launch/roster.h */
+    uint32_t is_descendant; /* then its parent, not its exit status, tells whether the run failed */
+    uint32_t ending;
+    int32_t exit_status; /* as a shell gives it, or LIVE_NONE */
 };
 
 /* Strings follow one another, each with its 0 byte. */

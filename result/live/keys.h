@@ -8,6 +8,7 @@
 #define KEY_FORMAT "TAU_PROFILE_FORMAT"
 #define KEY_CONTEXT "TAU Context" /* the C of profile.N.C.T */
 #define KEY_STARTED "Starting Timestamp"
-#define KEY_BACKTRACE "BACKTRACE(1) " /* and a number; in a record the value is "ADDRESS FILE" */
+#define KEY_SIGNAL "SIGNAL"           /* in a record, its number */
+#define KEY_BACKTRACE "BACKTRACE(1) " /* and a number; in a record, "ADDRESS:BUILD FILE" */
 
 #endif

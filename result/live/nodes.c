@@ -63,7 +63,7 @@ static uint32_t flags_of(const struct live_entries *entries, const struct live_n
 {
     bool marker = live_is_marker(entries, node);
     bool open =
-        live_is_open(node) && !(marker ? node->flags & LIVE_INHERITED : entries->header->finished);
+        live_is_open(node) && !(marker ? node->flags & LIVE_INHERITED : live_is_finished(entries));
     bool outlived_reset = node->parent != LIVE_NONE && !(node->flags & LIVE_WAS_RESET) &&
                           entries->nodes[node->parent]->flags & LIVE_WAS_RESET;
     double overhead = passes->calls * (double)entries->layouts[node->layout]->pair_ticks;

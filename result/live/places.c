@@ -26,12 +26,13 @@ struct conversion {
     struct estimates estimates;
     struct declared declared;
 
-    size_t first_place;
+    long *main_place;
     int first_thread;
-    struct keyset threads; /* numbers the new places */
-    int32_t *regions;      /* for each of the record's: its number in the result, plus one */
-    int32_t *paths;        /* for each node; one that has no row passes on its parent's */
-    struct keyset items;   /* numbers `positions`: where a place has a row or user event */
+    struct keyset threads; /* numbers `places` */
+    size_t *places, place_count;
+    int32_t *regions;    /* for each of the record's: its number in the result, plus one */
+    int32_t *paths;      /* for each node; one that has no row passes on its parent's */
+    struct keyset items; /* numbers `positions`: where a place has a row or user event */
     size_t *positions;
     size_t position_count;
 };
@@ -49,13 +50,18 @@ static struct result_place *place_of(struct conversion *conversion, uint32_t lay
 {
     const struct live_layout *layout = conversion->entries->layouts[layout_number];
     struct result_rank *rank = conversion->rank;
-    long number = keyset_add(&conversion->threads, &layout->thread, sizeof layout->thread);
-    if (number < 0) {
+    size_t *place = KEYED_ELEMENT(&conversion->threads, layout->thread, conversion->places,
+                                  conversion->place_count);
+    if (!place) {
         error_format(conversion->err, 0, "out of memory");
         return NULL;
     }
-    if (conversion->first_place + (size_t)number < rank->place_count)
-        return &rank->places[conversion->first_place + (size_t)number];
+    if (conversion->threads.added && layout->thread == 0 && *conversion->main_place == RESULT_NONE)
+        *conversion->main_place = (long)rank->place_count;
+    if (conversion->threads.added)
+        *place = layout->thread == 0 ? (size_t)*conversion->main_place : rank->place_count;
+    if (*place < rank->place_count)
+        return &rank->places[*place];
     int thread = (int)((conversion->first_thread + (int64_t)layout->thread) % INT32_MAX);
     return result_add_place(rank, PLACE_THREAD, layout->cpu, thread, conversion->err);
 }
@@ -306,9 +312,10 @@ static int add_samples(struct conversion *conversion, const struct live_samples 
     for (size_t i = 0; i < entries->node_count; i++) {
         const struct live_layout *layout = entries->layouts[entries->nodes[i]->layout];
         long place = keyset_find(&conversion->threads, &layout->thread, sizeof layout->thread);
-        anchors[i] = (struct live_anchor){
-            conversion->first_place + (size_t)place, place < 0 ? RESULT_NONE : conversion->paths[i],
-            conversion->description->groups[first_group_of(layout)].number};
+        anchors[i] =
+            (struct live_anchor){place < 0 ? 0 : conversion->places[place],
+                                 place < 0 ? RESULT_NONE : conversion->paths[i],
+                                 conversion->description->groups[first_group_of(layout)].number};
     }
     int status = live_add_samples(conversion->result, conversion->rank, samples, anchors,
                                   entries->node_count, conversion->resolver, conversion->err);
@@ -316,17 +323,33 @@ static int add_samples(struct conversion *conversion, const struct live_samples 
     return status;
 }
 
+/* The rows and user events that the main thread had before exec() take in those that come now. */
+static int take_over_main_place(struct conversion *conversion)
+{
+    if (*conversion->main_place == RESULT_NONE)
+        return 0;
+    const struct result_place *place = &conversion->rank->places[*conversion->main_place];
+    conversion->first_thread--;
+    for (size_t i = 0; i < place->row_count; i++)
+        if (position_of(conversion, place, place->rows[i].path, place->rows[i].group, i) < 0)
+            return -1;
+    for (size_t i = 0; i < place->user_event_count; i++)
+        if (position_of(conversion, place, place->user_events[i].name, RESULT_NONE, i) < 0)
+            return -1;
+    return 0;
+}
+
 int live_add_places(struct result *result, struct result_rank *rank,
                     const struct live_entries *entries, const struct description *description,
                     const struct live_samples *samples, struct resolver *resolver,
-                    struct crowds *crowds, struct error *err)
+                    struct crowds *crowds, long *main_place, struct error *err)
 {
     struct conversion conversion = {result,   rank,   entries, description,
-                                    resolver, crowds, err,     .first_place = rank->place_count};
+                                    resolver, crowds, err,     .main_place = main_place};
     for (size_t i = 0; i < rank->place_count; i++)
         if (rank->places[i].thread >= conversion.first_thread)
             conversion.first_thread = rank->places[i].thread + 1;
-    int status = convert(&conversion);
+    int status = take_over_main_place(&conversion) < 0 ? -1 : convert(&conversion);
     if (status == 0 && samples->size)
         status = add_samples(&conversion, samples);
     live_nodes_clear(&conversion.nodes);
@@ -335,6 +358,7 @@ int live_add_places(struct result *result, struct result_rank *rank,
     free(conversion.regions);
     free(conversion.paths);
     free(conversion.positions);
+    free(conversion.places);
     keyset_clear(&conversion.threads);
     keyset_clear(&conversion.items);
     return status;

@@ -8,9 +8,10 @@
 #include "result/live/samples.h"
 #include "symbols/resolver.h"
 
+/* Thread 0 goes on in the place `*main_place`, unless that is RESULT_NONE: then it is set. */
 int live_add_places(struct result *result, struct result_rank *rank,
                     const struct live_entries *entries, const struct description *description,
                     const struct live_samples *samples, struct resolver *resolver,
-                    struct crowds *crowds, struct error *err);
+                    struct crowds *crowds, long *main_place, struct error *err);
 
 #endif

@@ -1,9 +1,10 @@
 #include "result/live/record.h"
 
-#include "base/array.h"
 #include "base/clock.h"
+#include "base/keyed.h"
 #include "result/live/mapped.h"
 #include "result/live/places.h"
+#include "result/outcome.h"
 #include "result/units.h"
 
 #include <errno.h>
@@ -21,6 +22,9 @@ struct filled_rank {
     int32_t host;
     struct keyset cpus; /* in the order of the user's list */
     struct crowds crowds;
+    struct keyset contexts; /* numbers `main_places` */
+    long *main_places;
+    size_t context_count;
 };
 
 struct record_reader {
@@ -104,8 +108,19 @@ static int add_record(struct record_reader *reader, const struct live_entries *e
     struct filled_rank *filled = filled_rank_of(reader, rank, description);
     if (!filled)
         return error_no_memory(err);
+    const struct live_process *process = entries->process;
+    long unshared = RESULT_NONE, *main_place = &unshared;
+    if (process) {
+        outcome_add(result, rank, process);
+        main_place = KEYED_ELEMENT(&filled->contexts, process->context, filled->main_places,
+                                   filled->context_count);
+        if (!main_place)
+            return error_no_memory(err);
+        if (filled->contexts.added || !process->image)
+            *main_place = RESULT_NONE;
+    }
     return live_add_places(result, rank, entries, description, &reader->samples, &reader->resolver,
-                           &filled->crowds, err);
+                           &filled->crowds, main_place, err);
 }
 
 static int parse(struct record_reader *reader, const void *bytes, size_t size, struct error *err)
@@ -188,6 +203,8 @@ static int finish(struct record_reader *reader, int status, struct error *err)
                     &filled->cpus);
         crowds_clear(&filled->crowds);
         keyset_clear(&filled->cpus);
+        keyset_clear(&filled->contexts);
+        free(filled->main_places);
     }
     if (!result->expected_ranks && units_add_up(result, first_rank, status < 0 ? &later : err) < 0)
         status = -1;
@@ -206,7 +223,13 @@ int live_read(struct result *result, const char *path, struct error *err)
 
 int live_read_all(struct result *result, const struct strlist *paths, struct error *err)
 {
-    struct record_reader reader = {result};
+    return live_read_running(result, paths, NULL, err);
+}
+
+int live_read_running(struct result *result, const struct strlist *paths, const char *program,
+                      struct error *err)
+{
+    struct record_reader reader = {result, {.running_program = program}};
     struct error later;
     int status = 0;
     for (size_t i = 0; i < paths->count; i++)

@@ -189,6 +189,9 @@ void read_run(struct runfile_reader *reader, const cJSON *record)
     struct result *result = reader->result;
     uint64_t start_time = field_count(reader, member(record, "start_time"), "start_time");
     int expected = field_integer(reader, member(record, "expected_ranks"), 0, "expected_ranks");
+    struct run_id run;
+    if (run_id_parse(cJSON_GetStringValue(member(record, "run")), &run))
+        result_add_run(result, run);
     if (!result->start_time && start_time <= INT64_MAX)
         result->start_time = (int64_t)start_time;
     if (expected > result->expected_ranks)

@@ -117,6 +117,7 @@ static void fill_rank(struct runfile_reader *reader, struct result_rank *rank, c
     rank->repeat = field_integer(reader, member(record, "repeat"), 0, "repeat");
     rank->exit_status =
         field_integer(reader, member(record, "exit_status"), RESULT_NONE, "exit_status");
+    rank->is_unfinished = member(record, "unfinished");
     field_strings(reader, member(record, "metadata"), &rank->metadata, "metadata");
     if (rank->metadata.count % 2)
         reader_reject(reader, "a value of the metadata");

@@ -13,11 +13,9 @@ static const char *const REGION_KIND_WORDS[] = {
 };
 
 static const char *const NOTE_CODE_WORDS[] = {
-    [NOTE_FREE_TEXT] = "text",
-    [NOTE_CUT_SHORT] = "cut short",
-    [NOTE_ESTIMATE] = "estimate",
-    [NOTE_ABSENCE] = "absence",
-    NULL,
+    [NOTE_FREE_TEXT] = "text",    [NOTE_CUT_SHORT] = "cut short",
+    [NOTE_ESTIMATE] = "estimate", [NOTE_ABSENCE] = "absence",
+    [NOTE_RUN] = "run",           NULL,
 };
 
 static const char *const PLACE_KIND_WORDS[] = {

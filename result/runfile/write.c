@@ -208,6 +208,9 @@ void runfile_begin(struct runfile_writer *writer, const struct result *result, F
     json_integer(&writer->json, "format", RUNFILE_FORMAT);
     json_text(&writer->json, "producer", PACKAGE_STRING);
     json_integer(&writer->json, "start_time", result->start_time);
+    char run[RUN_ID_SIZE];
+    if (result->run.started)
+        json_text(&writer->json, "run", run_id_format(run, result->run));
     json_integer(&writer->json, "expected_ranks", result->expected_ranks);
     json_texts(&writer->json, "command", &result->command);
     end_record(writer, outer);
@@ -269,6 +272,8 @@ void runfile_write_rank(struct runfile_writer *writer, const struct result_rank 
     json_integer(json, "repeat", rank->repeat);
     json_integer(json, "machine", rank->machine);
     json_integer(json, "exit_status", rank->exit_status);
+    if (rank->is_unfinished)
+        json_integer(json, "unfinished", 1);
     json_text(json, "host", result_string(writer->result, rank->host));
     json_texts(json, "metadata", &rank->metadata);
     json_open(json, "places", '[');

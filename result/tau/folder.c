@@ -18,7 +18,7 @@ int tau_path(char path[static PATH_MAX], const char *folder, const char *prefix,
     return 0;
 }
 
-static bool parse_id(const char *name, const char *prefix, struct tau_id *id)
+bool tau_parse_id(const char *name, const char *prefix, struct tau_id *id)
 {
     enum { MOST_DIGITS = 9 };
     int *parts[] = {&id->node, &id->context, &id->thread};
@@ -53,7 +53,7 @@ static int list(struct tau_folder *folder, const char *prefix, struct strlist *b
     bool failed = false;
     for (struct dirent *entry; !failed && (entry = readdir(stream));) {
         struct tau_id id, *slot;
-        if (parse_id(entry->d_name, prefix, &id)) {
+        if (tau_parse_id(entry->d_name, prefix, &id)) {
             if ((slot = ARRAY_APPEND(folder->ids, folder->count)))
                 *slot = id;
             failed = !slot;

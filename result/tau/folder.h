@@ -29,6 +29,9 @@ int tau_folders_scan(struct tau_folders *folders, const char *directory, const c
 
 void tau_folders_clear(struct tau_folders *folders);
 
+/* False unless the name is PREFIX.N.C.T. */
+bool tau_parse_id(const char *name, const char *prefix, struct tau_id *id);
+
 int tau_path(char path[static PATH_MAX], const char *folder, const char *prefix, struct tau_id id,
              struct error *err);
 

@@ -1,6 +1,7 @@
 #include "result/tau/import.h"
 
 #include "base/keyed.h"
+#include "result/outcome.h"
 #include "result/tau/name.h"
 
 #include <limits.h>
@@ -225,6 +226,9 @@ int tau_import_thread(struct tau_import *import, struct tau_id id, bool starts_r
     if (thread.group < 0 || (starts_rank && add_rank(result, id.node, files, err) < 0))
         return -1;
     struct result_rank *rank = &result->ranks[result->rank_count - 1];
+    struct live_process process;
+    if (outcome_from_file(files, &process))
+        outcome_add(result, rank, &process);
     /* The threads of a forked child, which has a context of its own, follow its parent's. */
     int before = rank->place_count ? rank->places[rank->place_count - 1].thread : -1;
     thread.place = result_add_place(rank, PLACE_THREAD, RESULT_NONE,

@@ -21,7 +21,6 @@ void *arena_allocate(struct arena *arena, size_t size);
 /* Gives back the whole pages of an allocation that will not be used again. */
 void arena_discard(void *memory, size_t size);
 
-/* The arena may lie in its own memory. */
 void arena_release(struct arena arena);
 
 static inline size_t round_up(size_t size, size_t multiple)

@@ -281,6 +281,33 @@ struct node *passes_suspend(struct worker *worker)
     return list;
 }
 
+static bool is_open(const struct worker *worker, const struct node *node)
+{
+    const struct node *open = worker->thread.top;
+    while (open && open != node)
+        open = open->parent;
+    for (const struct node *parked = worker->parked; parked && !open; parked = parked->next)
+        open = parked == node ? parked : NULL;
+    return open;
+}
+
+void passes_repair(struct worker *worker)
+{
+    struct thread *thread = &worker->thread;
+    /* A start that has no reading yet, or a stop that has been added already. */
+    if (thread->top->parent && !live_start(thread->top->totals)[READING_TICKS])
+        thread->top = thread->top->parent;
+    for (size_t i = 0; i <= thread->slot_mask; i++) {
+        struct node *node = thread->slots[i];
+        if (!node || !node->totals ||
+            !(node->is_inside || live_start(node->totals)[READING_TICKS]) || is_open(worker, node))
+            continue;
+        live_start(node->totals)[READING_TICKS] = 0;
+        if (node->is_inside)
+            shared_leave(worker, node, true);
+    }
+}
+
 void passes_abandon(struct worker *worker)
 {
     for (struct node *node = worker->thread.top; node->parent; node = node->parent)

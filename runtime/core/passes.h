@@ -44,6 +44,9 @@ struct node *passes_suspend(struct worker *worker);
  */
 void passes_resume(struct worker *worker, struct node *list, const uint64_t *reading);
 
+/* After a start or stop that was left halfway: only the regions on the stack, or parked, run. */
+void passes_repair(struct worker *worker);
+
 /* At the end of a thread: its open markers no longer keep their units counting. */
 void passes_abandon(struct worker *worker);
 

@@ -43,6 +43,7 @@ struct corescope_settings {
     const char *record_folder; /* must exist */
     const char *const *events; /* names, ending with NULL; NULL for time alone */
     int rank;
+    struct run_id run;
     struct region *root;          /* entered by each thread before anything else; may be NULL */
     corescope_observer *observer; /* may be NULL */
 };
@@ -97,6 +98,46 @@ EXPORTED void corescope_set_rank(int rank);
  * unlink(); NULL if the process has none, as a forked child that never measured.
  */
 EXPORTED const char *corescope_checkpoint(bool finished);
+
+/*
+ * The process's entry in its record, for the caller to fill in. NULL if the process is not
+ * measured. Neither this nor a checkpoint allocates, so both serve in a signal handler.
+ */
+EXPORTED struct live_process *corescope_process(void);
+
+/* The record's path without a checkpoint, or NULL. */
+EXPORTED const char *corescope_record(void);
+
+/* A signal handler turns this on, so that it gives up rather than wait for another thread. */
+EXPORTED void corescope_set_impatient(bool impatient);
+
+/*
+ * Calls `work` on a large stack of its own, with signals and cancellation held off. A write beyond
+ * the program's limit on file size only fails, and errno is restored.
+ */
+EXPORTED void corescope_aside(void (*work)(void *), void *argument);
+
+/*
+ * The handlers run in a child of a measured process, in their order, before it first measures. That
+ * includes children of clone() and _Fork(), so they must not count on pthread_atfork().
+ */
+EXPORTED void corescope_on_fork(void (*handler)(void));
+
+/* Before vfork(): the child borrows the calling thread's memory, and must not be measured in it. */
+EXPORTED void corescope_lend_thread(void);
+
+/* Whether the caller is such a child. */
+EXPORTED bool corescope_is_borrower(void);
+
+/* Before longjmp(), to the function that has this stack pointer; 0 if that is not known. */
+typedef void corescope_jump_handler(uintptr_t stack_pointer);
+EXPORTED corescope_jump_handler corescope_before_jump;
+
+/* Has corescope_before_jump() call this in place of corescope_abandon_call(). */
+EXPORTED void corescope_on_jump(corescope_jump_handler *handler);
+
+/* A signal handler is jumping out of a start or stop, which will never finish. */
+EXPORTED void corescope_abandon_call(void);
 
 /* When the finishing checkpoint ended the open functions, for its caller; 0 before that. */
 EXPORTED uint64_t corescope_final_ticks(void);

@@ -1,6 +1,7 @@
 #include "runtime/core/process.h"
 
 #include "base/host.h"
+#include "runtime/core/forks.h"
 #include "runtime/core/lock.h"
 #include "runtime/core/record.h"
 #include "runtime/core/timebase.h"
@@ -12,7 +13,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +26,7 @@ struct loaded_range process_constants;
 static struct process_setup setup;
 static atomic_int active_group;
 static _Atomic double seconds_per_tick;
-static bool locked_for_fork;
+static void (*end_threads_at_fork)(void);
 static atomic_bool has_switched;
 
 /* With the LIKWID_* variables alone, this process stands in for the launcher. */
@@ -81,25 +81,22 @@ static int map_brief(const char *folder, struct error *err)
     return 0;
 }
 
-static void before_fork(void)
+void process_on_fork(void (*handler)(void))
 {
-    if (lock_take())
-        locked_for_fork = true;
-}
-
-static void after_fork(void)
-{
-    if (!locked_for_fork)
-        return;
-    locked_for_fork = false;
-    lock_release();
+    end_threads_at_fork = handler;
 }
 
 static void after_fork_in_child(void)
 {
     record_abandon();
     units_after_fork();
-    after_fork();
+    if (end_threads_at_fork)
+        end_threads_at_fork();
+}
+
+bool process_lock(void)
+{
+    return process_state == PROCESS_ON && (forks_notice(), lock_take());
 }
 
 /*
@@ -114,10 +111,11 @@ static bool may_count_all_groups(const struct brief *brief)
 }
 
 /* A launcher hears of a record that could not be made; the program's own queries still work. */
-static int begin(const char *folder, int rank, bool needs_file, struct error *err)
+static int begin(const char *folder, int rank, struct run_id run, bool needs_file,
+                 struct error *err)
 {
     timebase_start();
-    if (record_create(folder, setup.brief, rank, err) < 0) {
+    if (record_create(folder, setup.brief, rank, run, err) < 0) {
         if (needs_file)
             return -1;
         warn_user("%s", err->message);
@@ -126,14 +124,16 @@ static int begin(const char *folder, int rank, bool needs_file, struct error *er
     setup.counts_all_groups = may_count_all_groups(setup.brief);
     process_constants = loaded_constants();
     units_start(setup.brief);
-    pthread_atfork(before_fork, after_fork, after_fork_in_child);
+    forks_watch(after_fork_in_child);
     process_state = PROCESS_ON;
     return 0;
 }
 
 static int begin_under_launcher(const char *folder, struct error *err)
 {
-    return map_brief(folder, err) < 0 ? -1 : begin(folder, setup.brief->rank, false, err);
+    return map_brief(folder, err) < 0
+               ? -1
+               : begin(folder, setup.brief->rank, setup.brief->run, false, err);
 }
 
 static int begin_by_variables(const struct environment *variables, struct error *err)
@@ -172,7 +172,7 @@ static int begin_alone(const struct corescope_settings *settings, struct error *
     setup.brief = &time_alone;
     if (settings->events && *settings->events && plan_events(settings->events, err) < 0)
         return -1;
-    return begin(settings->record_folder, settings->rank, true, err);
+    return begin(settings->record_folder, settings->rank, settings->run, true, err);
 }
 
 /* Returns 0 also if there is nothing to start. */
@@ -290,7 +290,7 @@ double corescope_seconds_per_tick(void)
 
 void corescope_metadata(const char *key, const char *value)
 {
-    if (process_state != PROCESS_ON || !lock_take())
+    if (!process_lock())
         return;
     record_text(LIVE_METADATA, key, value);
     lock_release();
@@ -303,9 +303,28 @@ void corescope_metadata_number(const char *key, long long number)
     corescope_metadata(key, text);
 }
 
+struct live_process *corescope_process(void)
+{
+    if (!process_lock())
+        return NULL;
+    struct live_process *process = record_process();
+    lock_release();
+    return process;
+}
+
+const char *corescope_record(void)
+{
+    return process_state == PROCESS_ON ? record_path() : NULL;
+}
+
+void corescope_set_impatient(bool impatient)
+{
+    lock_set_impatient(impatient);
+}
+
 void corescope_set_rank(int rank)
 {
-    if (process_state != PROCESS_ON || corescope_launch() != CORESCOPE_ALONE || !lock_take())
+    if (corescope_launch() != CORESCOPE_ALONE || !process_lock())
         return;
     record_set_rank(rank);
     lock_release();
@@ -318,7 +337,7 @@ static bool is_launcher(void)
 
 static int export_markers(struct marker_export request)
 {
-    if (process_state != PROCESS_ON || !lock_take())
+    if (!process_lock())
         return -EFAULT;
     struct error err;
     process_refine_clock();
@@ -348,7 +367,7 @@ void process_close(void)
     if (is_launcher()) {
         export_markers((struct marker_export){launcher.result_file, .tells_notes = true});
         launcher.written = true;
-    } else if (process_state == PROCESS_ON && lock_take()) {
+    } else if (process_lock()) {
         process_refine_clock();
         lock_release();
     }
@@ -359,7 +378,7 @@ __attribute__((destructor)) static void end_process(void)
     struct error err;
     if (!launcher.written)
         process_close();
-    if (process_state == PROCESS_ON && lock_take()) {
+    if (process_lock()) {
         units_keep_running(NULL);
         lock_release();
     }

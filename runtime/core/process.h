@@ -34,6 +34,12 @@ int process_active_group(void);
 /* The plan that counts that group; NULL for time alone. */
 const struct counter_plan *process_plan(uint32_t group);
 
+/* Takes the lock, if the process is measured. A child that has gone unnoticed is noticed first. */
+bool process_lock(void);
+
+/* What a child does with its parent's threads, before any other handler. It needs the lock. */
+void process_on_fork(void (*handler)(void));
+
 /* These need the lock. The first gives the group's number for a layout of the record. */
 uint32_t process_recorded_group(uint32_t group);
 void process_next_group(void);

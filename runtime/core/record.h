@@ -9,7 +9,7 @@
  * Makes the file in `folder`. Even after a failure, entries can be added: like those that no longer
  * fit the disk, they then live in memory alone.
  */
-int record_create(const char *folder, struct brief *brief, int rank, struct error *err);
+int record_create(const char *folder, struct brief *brief, int rank, struct run_id run, struct error *err);
 
 /* In a forked child: leaves the parent's record alone. The next entry starts the child's own. */
 void record_abandon(void);
@@ -17,8 +17,12 @@ void record_abandon(void);
 /* NULL if there is no file. */
 const char *record_path(void);
 
-/* Starts the record of a forked child, if need be. */
+/* If the program has removed the file, this writes it again, as it is now. */
+void record_restore(void);
+
+/* These start the record of a forked child, if need be. */
 struct live_header *record_header(void);
+struct live_process *record_process(void);
 
 void record_set_rank(int rank);
 

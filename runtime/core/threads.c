@@ -1,6 +1,7 @@
 #include "runtime/core/threads.h"
 
 #include "pin/preload/hook.h"
+#include "runtime/core/forks.h"
 #include "runtime/core/lock.h"
 #include "runtime/core/nodes.h"
 #include "runtime/core/passes.h"
@@ -10,7 +11,6 @@
 #include "runtime/core/units.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <pthread.h>
 #include <sched.h>
 #include <string.h>
@@ -24,6 +24,8 @@ static __thread struct {
     int number;            /* plus one; 0 until it has one */
     bool ended;            /* or failed: it is not measured any more */
     struct worker *forked; /* counts since the fork, but is not in a record yet */
+    pid_t lender;          /* the process that has called vfork(), until it is back */
+    bool was_free;         /* the thread was not held at that call */
 } self __attribute__((tls_model("initial-exec")));
 
 /* These need the lock. */
@@ -184,7 +186,7 @@ static void follow_group(struct worker *worker)
 
 void threads_next_group(void)
 {
-    if (!lock_take())
+    if (!process_lock())
         return;
     process_next_group();
     for (struct worker *worker = workers; worker; worker = worker->next)
@@ -196,14 +198,18 @@ void threads_next_group(void)
 
 static struct worker *new_worker(void)
 {
-    struct arena arena = {0};
-    struct worker *worker = arena_allocate(&arena, sizeof *worker);
+    struct worker *worker = forks_map_behind_wiped(sizeof *worker);
     if (!worker)
         return NULL;
-    worker->arena = arena;
     worker->thread.observer = process_setup()->observer;
     worker->cpu = pinned_cpu(0);
     return worker;
+}
+
+static void free_worker(struct worker *worker)
+{
+    arena_release(worker->arena);
+    forks_unmap(worker, sizeof *worker);
 }
 
 static void close_meters(struct worker *worker, bool forked)
@@ -227,13 +233,16 @@ static void leave_functions(struct thread *thread)
 static void end_thread(void *value)
 {
     struct worker *worker = value;
+    forks_notice();
+    if (corescope_thread != &worker->thread)
+        return;
     /* The thread's other destructors may enter regions, so let them all have a turn first. */
     if (!worker->exit_deferred) {
         worker->exit_deferred = true;
         pthread_setspecific(exit_key, worker);
         return;
     }
-    worker->thread.held = true;
+    *thread_gate(&worker->thread) = 0;
     leave_functions(&worker->thread);
     passes_abandon(worker);
     self.ended = true;
@@ -247,7 +256,7 @@ static void end_thread(void *value)
         main_worker = NULL;
     close_meters(worker, false);
     lock_release();
-    arena_release(worker->arena);
+    free_worker(worker);
 }
 
 /* Other processes may go on, and must not wait for this one to leave a region. */
@@ -266,7 +275,6 @@ __attribute__((destructor)) static void end_last_thread(void)
  */
 static void after_fork_in_child(void)
 {
-    int saved_errno = errno;
     struct node *open = self.forked ? self.forked->inherited : NULL;
     if (corescope_thread)
         open = passes_list_open(worker_of(corescope_thread));
@@ -275,7 +283,7 @@ static void after_fork_in_child(void)
     if (self.forked)
         close_meters(self.forked, true);
     workers = main_worker = NULL;
-    last_number = self.number = 0;
+    last_number = self.number = self.lender = 0;
     corescope_thread = NULL;
     pthread_setspecific(exit_key, NULL);
     self.forked = NULL;
@@ -289,7 +297,6 @@ static void after_fork_in_child(void)
         }
         lock_release();
     }
-    errno = saved_errno;
 }
 
 /* Needs the lock. */
@@ -298,7 +305,7 @@ static struct worker *attach(void)
     if (!hooks_installed) {
         if (pthread_key_create(&exit_key, end_thread) != 0)
             return NULL;
-        pthread_atfork(NULL, NULL, after_fork_in_child);
+        process_on_fork(after_fork_in_child);
         hooks_installed = true;
     }
     struct worker *worker = self.forked ? self.forked : new_worker();
@@ -311,7 +318,7 @@ static struct worker *attach(void)
     uint32_t group = worker->tracks ? worker->tracks->group : active;
     if (!nodes_start(worker) || !use_group(worker, group)) {
         close_meters(worker, false);
-        arena_release(worker->arena);
+        free_worker(worker);
         return NULL;
     }
     worker->thread.stale = group != active;
@@ -325,7 +332,6 @@ static struct worker *attach(void)
     else if (main_worker)
         note_late_pinning(main_worker, getpid());
     pthread_setspecific(exit_key, worker);
-    worker->thread.held = true;
     corescope_thread = &worker->thread;
     return worker;
 }
@@ -363,14 +369,46 @@ bool threads_is_attached(void)
     return corescope_thread || self.forked;
 }
 
+void corescope_lend_thread(void)
+{
+    if (corescope_is_borrower())
+        return;
+    self.was_free = thread_try_hold(corescope_thread, false);
+    self.lender = getpid();
+}
+
+bool corescope_is_borrower(void)
+{
+    forks_notice();
+    if (!self.lender || getpid() != self.lender)
+        return self.lender;
+    self.lender = 0;
+    if (self.was_free)
+        thread_release(corescope_thread);
+    return false;
+}
+
+bool corescope_is_held(void)
+{
+    return corescope_is_borrower() || (corescope_thread && !*thread_gate(corescope_thread));
+}
+
+void corescope_abandon_call(void)
+{
+    if (corescope_is_borrower() || !corescope_is_held())
+        return;
+    passes_repair(worker_of(corescope_thread));
+    thread_release(corescope_thread);
+}
+
 struct thread *corescope_hold(bool entering)
 {
-    struct thread *thread = corescope_thread;
-    if (thread && thread->held)
+    if (corescope_is_held())
         return NULL;
+    struct thread *thread = corescope_thread;
     if (!thread && !(thread = hold_new_thread()))
         return NULL;
-    thread->held = true;
+    *thread_gate(thread) = 0;
     atomic_signal_fence(memory_order_seq_cst);
     if (entering && thread->stale)
         follow_group(worker_of(thread));
@@ -379,7 +417,7 @@ struct thread *corescope_hold(bool entering)
 
 const char *corescope_checkpoint(bool finished)
 {
-    if (process_state != PROCESS_ON || !lock_take())
+    if (!process_lock())
         return NULL;
     const char *path = record_path();
     process_refine_clock();
@@ -399,6 +437,7 @@ const char *corescope_checkpoint(bool finished)
     }
     if (path && finished)
         record_header()->finished = true;
+    record_restore();
     lock_release();
     return path;
 }

@@ -60,15 +60,24 @@ struct thread {
     uintptr_t slot_mask;
     uint64_t *last_stop; /* a reading */
     corescope_observer *observer;
-    bool held;         /* a signal handler, or a function that the runtime calls, stays out */
     atomic_bool stale; /* another thread has switched the group */
     int number;        /* from 0, which is the main thread */
     void *data;        /* the profiler's own */
 };
 
+/*
+ * The byte before a thread. It is 0 while the thread is held, so that a signal handler, or a
+ * function that the runtime calls, stays out. The kernel also zeroes it in every child process.
+ */
+static inline volatile uint8_t *thread_gate(struct thread *thread)
+{
+    return (volatile uint8_t *)((uintptr_t)thread - 1);
+}
+
 EXPORTED extern __thread struct thread *corescope_thread __attribute__((tls_model("initial-exec")));
 
 /* The rare cases of the inline functions. */
+EXPORTED bool corescope_is_held(void);
 EXPORTED struct thread *corescope_hold(bool entering);
 EXPORTED void corescope_enter(struct thread *thread, struct node *node);
 
@@ -111,10 +120,10 @@ EXPORTED void corescope_purge(struct thread *thread);
 /* The usual case of thread_hold() for `corescope_thread`. It calls nothing; false in any other. */
 static inline bool thread_try_hold(struct thread *thread, bool entering)
 {
-    if (!LIKELY(thread && !thread->held &&
+    if (!LIKELY(thread && *thread_gate(thread) &&
                 !(entering && atomic_load_explicit(&thread->stale, memory_order_relaxed))))
         return false;
-    thread->held = true;
+    *thread_gate(thread) = 0;
     atomic_signal_fence(memory_order_seq_cst);
     return true;
 }
@@ -134,10 +143,15 @@ static inline struct thread *thread_hold(bool entering)
     return thread_hold_own(corescope_thread, entering);
 }
 
+static inline bool thread_is_held(void)
+{
+    return corescope_thread && !*thread_gate(corescope_thread) && corescope_is_held();
+}
+
 static inline void thread_release(struct thread *thread)
 {
     atomic_signal_fence(memory_order_seq_cst);
-    thread->held = false;
+    *thread_gate(thread) = 1;
 }
 
 static inline uintptr_t tree_hash(const struct node *parent, uintptr_t key)

@@ -4,9 +4,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <sched.h>
 #include <signal.h>
-#include <spawn.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -31,49 +32,79 @@ void detached_prepare(void)
     *next = NULL;
 }
 
-/* The exit status of `function` in a clone that has no exit signal, and runs no handler. */
-static int run_in_clone(int (*function)(void *), void *argument)
+/* The C library's clone(), past a sanitizer's, which would take the child for one of fork(). */
+int __clone(int (*function)(void *), void *stack, int flags, void *argument, ...);
+
+struct departure {
+    char *const *arguments;
+    const int *descriptors;
+    int count;
+    char *stack;
+    volatile int failure; /* of execve() */
+};
+
+/* These run in the program's memory. The calls are bare, since its wrappers would act on that. */
+#define BARE __attribute__((no_sanitize("address", "thread")))
+
+BARE static int become_program(void *argument)
+{
+    struct departure *departure = argument;
+    syscall(SYS_execve, *departure->arguments, departure->arguments, environment);
+    return departure->failure = errno;
+}
+
+BARE static pid_t spawn(struct departure *departure)
+{
+    return __clone(become_program, departure->stack + STACK_SIZE / 2,
+                   CLONE_VM | CLONE_VFORK | SIGCHLD, departure);
+}
+
+/*
+ * The exit status of `function` in a clone that has no exit signal, and runs no handler. It has to
+ * stand between, because execve() gives a process that signal back.
+ */
+static int run_in_clone(int (*function)(void *), struct departure departure)
 {
     int status;
     sigset_t all, former;
-    char *stack =
+    departure.stack =
         mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (stack == MAP_FAILED)
+    if (departure.stack == MAP_FAILED)
         return errno;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &former);
-    pid_t child = clone(function, stack + STACK_SIZE, CLONE_VM | CLONE_VFORK, argument);
-    if (child < 0 || waitpid(child, &status, __WCLONE) < 0)
+    pid_t child =
+        __clone(function, departure.stack + STACK_SIZE, CLONE_VM | CLONE_VFORK, &departure);
+    if (child < 0 || syscall(SYS_wait4, child, &status, __WCLONE, NULL) < 0)
         status = errno;
     else
         status = WIFEXITED(status) ? WEXITSTATUS(status) : EINTR;
     pthread_sigmask(SIG_SETMASK, &former, NULL);
-    munmap(stack, STACK_SIZE);
+    munmap(departure.stack, STACK_SIZE);
     return status;
 }
 
-static int spawn_and_wait(void *argument)
+BARE static int spawn_and_wait(void *argument)
 {
-    char *const *arguments = argument;
-    pid_t child;
+    /* If the program ignores SIGCHLD, the kernel would keep no status for us. */
+    static const unsigned long default_action[8];
+    syscall(SYS_rt_sigaction, SIGCHLD, default_action, NULL, _NSIG / CHAR_BIT);
+    long program = syscall(SYS_openat, AT_FDCWD, "/proc/self/exe", O_RDONLY);
+    if (program != FIRST_GIVEN)
+        syscall(SYS_dup3, program, FIRST_GIVEN, 0);
     int status;
-    return posix_spawn(&child, arguments[0], NULL, NULL, arguments, environment) ||
-           waitpid(child, &status, 0) < 0 || status;
+    pid_t child = spawn(argument);
+    if (child < 0 || syscall(SYS_wait4, child, &status, 0, NULL) < 0)
+        return errno;
+    return WIFEXITED(status) ? WEXITSTATUS(status) : EINTR;
 }
 
-bool detached_run(char *const *arguments)
+int detached_run(char *const *arguments)
 {
-    return run_in_clone(spawn_and_wait, (void *)arguments) == 0;
+    return run_in_clone(spawn_and_wait, (struct departure){arguments});
 }
 
-struct departure {
-    const char *path;
-    const int *descriptors;
-    int count;
-};
-
-/* The calls are bare, since the program's wrappers of them would act on its own memory. */
-static bool arrange_descriptors(const struct departure *departure)
+BARE static bool arrange_descriptors(const struct departure *departure)
 {
     long copies[MOST_GIVEN], end = FIRST_GIVEN + departure->count;
     for (int i = 0; i < departure->count; i++)
@@ -91,18 +122,16 @@ static bool arrange_descriptors(const struct departure *departure)
     return true;
 }
 
-static int spawn_and_leave(void *argument)
+BARE static int spawn_and_leave(void *argument)
 {
-    const struct departure *departure = argument;
-    char *arguments[] = {(char *)departure->path, NULL};
-    pid_t child;
-    if (setsid() < 0 || !arrange_descriptors(departure))
+    struct departure *departure = argument;
+    if (syscall(SYS_setsid) < 0 || !arrange_descriptors(departure) || spawn(departure) < 0)
         return errno;
-    return posix_spawn(&child, departure->path, NULL, NULL, arguments, environment);
+    return departure->failure;
 }
 
 int detached_start(const char *path, const int *descriptors, size_t count)
 {
-    struct departure departure = {path, descriptors, (int)count};
-    return count > MOST_GIVEN ? EINVAL : run_in_clone(spawn_and_leave, &departure);
+    struct departure departure = {(char *[]){(char *)path, NULL}, descriptors, (int)count};
+    return count > MOST_GIVEN ? EINVAL : run_in_clone(spawn_and_leave, departure);
 }

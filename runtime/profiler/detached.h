@@ -2,14 +2,16 @@
 #ifndef RUNTIME_PROFILER_DETACHED_H
 #define RUNTIME_PROFILER_DETACHED_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 /* Notes what finds their libraries, before the program can change its environment. */
 void detached_prepare(void);
 
-/* Runs the program `arguments[0]` to its end, and says whether it succeeded. Safe in a handler. */
-bool detached_run(char *const *arguments);
+/*
+ * Runs the program `arguments[0]` to its end, with all signals blocked and this process's own file
+ * as descriptor 3. Returns its exit status, or an errno value. Safe in a handler.
+ */
+int detached_run(char *const *arguments);
 
 /*
  * Leaves a program running in a session of its own. It has only the given descriptors, as 3, 4...

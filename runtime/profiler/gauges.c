@@ -58,9 +58,15 @@ static double headroom_megabytes(void)
     return left / KILO;
 }
 
-static void take(struct thread *thread, unsigned gauges)
+struct gauge_request {
+    struct thread *thread;
+    unsigned gauges;
+};
+
+static void take_aside(void *argument)
 {
-    int saved = profiler_shield();
+    struct thread *thread = ((struct gauge_request *)argument)->thread;
+    unsigned gauges = ((struct gauge_request *)argument)->gauges;
     double load;
     if (gauges & 1U << GAUGE_HEAP)
         report(thread, "Heap Memory Used (KB)", heap_kilobytes());
@@ -70,6 +76,12 @@ static void take(struct thread *thread, unsigned gauges)
         report(thread, "Memory Headroom Left (MB)", headroom_megabytes());
     if (gauges & 1U << GAUGE_LOAD && getloadavg(&load, 1) == 1)
         report(thread, "System load", load);
+}
+
+static void take(struct thread *thread, unsigned gauges)
+{
+    int saved = profiler_shield();
+    corescope_aside(take_aside, &(struct gauge_request){thread, gauges});
     profiler_unshield(saved);
 }
 

@@ -1,45 +1,81 @@
 #include "runtime/profiler/process.h"
 
+#include "base/clock.h"
 #include "result/live/keys.h"
 #include "result/tau/name.h"
-#include "runtime/profiler/detached.h"
+#include "result/tau/run.h"
 #include "runtime/profiler/events.h"
-#include "runtime/profiler/gauges.h"
 #include "runtime/profiler/profiler.h"
-#include "runtime/profiler/shield.h"
-#include "runtime/profiler/signals.h"
 
-#include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 static struct {
     atomic_bool measured;
     atomic_int node;
-    int context;
-    atomic_int *last_context; /* shared with all descendants */
+    bool has_told_node;
+    struct roster roster;
+    atomic_int *last_context; /* shared with all that it forks */
 } process;
 
-static void set_context(int context)
+static void note_context(void)
 {
-    process.context = context;
-    corescope_metadata_number(KEY_CONTEXT, context);
+    struct live_process *entry = corescope_process();
+    if (!entry)
+        return;
+    entry->run = process.roster.run;
+    entry->context = process.roster.context;
+    entry->image = process.roster.image;
+    entry->is_descendant = process.roster.is_descendant;
+    corescope_metadata_number(KEY_CONTEXT, process.roster.context);
 }
 
-int profiler_context(void)
+static void sign(void)
 {
-    return process.context;
+    if (corescope_process() && corescope_record())
+        roster_sign(&process.roster, corescope_record());
+    note_context();
+}
+
+const struct roster *profiler_roster(void)
+{
+    return &process.roster;
+}
+
+static void move_to_node(void *unused)
+{
+    (void)unused;
+    if (corescope_process() && corescope_record())
+        roster_move(&process.roster, process.node, corescope_record());
+    note_context();
 }
 
 void profiler_set_node(int node)
 {
     /* A launcher's ranks stand: serial code often says 0, and then each rank would write node 0. */
     if (!process.measured || profiler_settings.launched || node < 0 || node == process.node ||
-        (node == 0 && profiler_settings.rank))
+        (node == 0 && profiler_settings.rank.number))
         return;
+    int saved = profiler_shield();
     process.node = node;
     corescope_set_rank(node);
-    set_context(0);
+    corescope_aside(move_to_node, NULL);
+    profiler_unshield(saved);
+}
+
+void profiler_join_world(int rank, int size)
+{
+    if (!process.measured)
+        return;
+    int saved = profiler_shield();
+    struct live_process *entry = corescope_process();
+    if (entry)
+        entry->job_size = size;
+    process.has_told_node = size != profiler_settings.rank.job_size;
+    profiler_set_node(rank);
+    if (rank == 0)
+        roster_seal(&process.roster);
+    profiler_unshield(saved);
 }
 
 int profiler_node(void)
@@ -52,27 +88,23 @@ bool profiler_is_measuring(void)
     return process.measured;
 }
 
-static void after_fork_in_child(void)
+static void sign_as_child(void *unused)
 {
-    /* This makes the child's record, while the thread's tree is still the parent's. */
-    int saved = profiler_shield();
-    bool muted = shield_mute_size_limit();
-    set_context(++*process.last_context);
+    (void)unused;
+    roster_inherit(&process.roster, process.last_context ? ++*process.last_context : getpid());
+    process.has_told_node = false;
+    sign();
     corescope_metadata_number("pid", getpid());
-    shield_unmute_size_limit(muted);
-    profiler_unshield(saved);
 }
 
-/* Gives each further process of the rank a context, so that none overwrites another's files. */
-static void number_descendants(int context)
+/* This makes the child's record, while the thread's tree is still the parent's. */
+static void after_fork_in_child(void)
 {
-    set_context(context);
-    process.last_context = mmap(NULL, sizeof *process.last_context, PROT_READ | PROT_WRITE,
-                                MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (process.last_context == MAP_FAILED)
+    if (!process.measured)
         return;
-    *process.last_context = context;
-    pthread_atfork(NULL, NULL, after_fork_in_child);
+    int saved = profiler_shield();
+    corescope_aside(sign_as_child, NULL);
+    profiler_unshield(saved);
 }
 
 static void tell_observers(struct thread *thread, const struct node *node, bool entering,
@@ -82,44 +114,65 @@ static void tell_observers(struct thread *thread, const struct node *node, bool 
         (*observer)(thread, node, entering, reading);
 }
 
-int profiler_begin(const struct profiler_settings *settings, int context, struct error *err)
+static void join_run(const struct profiler_settings *settings)
 {
+    struct error err;
+    if (!settings->writes_profile) {
+        /* Its record must not pass for the folder's latest run. */
+        uint32_t origin = (uint32_t)clock_nanoseconds(CLOCK_REALTIME);
+        process.roster.run =
+            (struct run_id){1, settings->rank.job, origin, settings->rank.job_size};
+        process.roster.rank = settings->rank.number;
+    } else if (roster_join(&process.roster, settings->directory, TAU_ROSTER, settings->rank,
+                           settings->family, &err) < 0) {
+        profiler_note("%s; empty the folder before each run", err.message);
+    }
+}
+
+int profiler_begin(const struct profiler_settings *settings, struct error *err)
+{
+    profiler_settings = *settings;
+    process.node = settings->rank.number;
+    join_run(settings);
     struct corescope_settings core = {
         .record_folder = settings->directory,
         .events = settings->events,
-        .rank = settings->rank,
+        .rank = process.node,
+        .run = process.roster.run,
         .root = profiler_timer(TAU_ROOT_NAME, GROUP_DEFAULT, "TAU_UTILITY"),
         .observer = settings->observers[1] ? tell_observers : settings->observers[0],
     };
-    profiler_settings = *settings;
-    process.node = settings->rank;
     if (core.root)
         core.root->reads_shared = true;
     if (corescope_start(&core, err) < 0)
         return -1;
-    number_descendants(context);
+    /* A launcher's run stands, unless profile files are written too. */
+    if (settings->launched && !settings->writes_profile && corescope_process()) {
+        process.roster.run = corescope_process()->run;
+        process.roster.is_descendant = corescope_process()->is_descendant;
+    }
+    sign();
+    void *shared = mmap(NULL, sizeof *process.last_context, PROT_READ | PROT_WRITE,
+                        MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared != MAP_FAILED)
+        *(process.last_context = shared) = process.roster.context;
+    corescope_on_fork(after_fork_in_child);
     events_start();
-    detached_prepare();
-    signals_install();
     process.measured = true;
     return 0;
 }
 
-void profiler_enter_root(void)
+const char *profiler_end(enum live_ending ending, int exit_status)
 {
-    struct thread *thread = thread_hold(true);
-    if (!thread)
-        return;
-    thread_release(thread);
-    gauges_start();
-}
-
-const char *profiler_end(void)
-{
-    gauges_finish();
-    int saved = profiler_shield();
+    struct live_process *entry = process.measured ? corescope_process() : NULL;
+    if (!entry || !atomic_exchange(&process.measured, false))
+        return NULL;
+    /* Under an unknown launcher all ranks began as rank 0, and another may have had its files. */
+    if (process.has_told_node)
+        move_to_node(NULL);
+    entry->exit_status = exit_status;
+    entry->ending = ending;
     const char *record = corescope_checkpoint(true);
-    process.measured = false;
-    profiler_unshield(saved);
+    roster_leave(&process.roster);
     return record;
 }

@@ -21,6 +21,15 @@ EXPORTED bool profiler_is_measuring(void);
 EXPORTED void profiler_set_node(int node);
 EXPORTED int profiler_node(void);
 
+/* After MPI_Init(): sets the node, and notes how many ranks the run has. */
+EXPORTED void profiler_join_world(int rank, int size);
+
+/*
+ * `last_words` runs, unshielded, when the program exits in order: after all destructors, and before
+ * the timers end. There is room for a few.
+ */
+EXPORTED void profiler_at_exit(void (*last_words)(void));
+
 /* ---- Notes, and the guard against re-entry (shield.c) ---- */
 
 /* Writes "TAU: text" on stderr, in one piece and without stdio's lock. */

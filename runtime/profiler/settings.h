@@ -2,6 +2,7 @@
 #ifndef RUNTIME_PROFILER_SETTINGS_H
 #define RUNTIME_PROFILER_SETTINGS_H
 
+#include "launch/rank.h"
 #include "runtime/core/private.h"
 #include "runtime/profiler/message.h"
 
@@ -18,7 +19,10 @@ enum { PROFILER_MOST_OBSERVERS = 3 };
 struct profiler_settings {
     const char *directory;     /* for the record and the profile; absolute */
     const char *const *events; /* names, ending with NULL */
-    int rank;
+    struct rank rank;
+    const char *family;  /* for roster_join() */
+    bool writes_profile; /* else the process is no part of the folder's runs */
+    bool writes_at_exec;
     bool launched; /* under --functions: the launcher reads and removes the record */
 
     /* A region is no longer timed from this call on, if its calls are briefer than that. */
@@ -42,6 +46,11 @@ struct profiler_settings {
     /* Gets each user event's value while the thread is held. It may be NULL. */
     void (*on_value)(struct thread *thread, struct region *event, double value);
     const struct message_listener *message_listener; /* may be NULL */
+    /*
+     * Called, shielded, when the timers have ended. `in_order` is false after _exit() or a crash:
+     * then it must not allocate. It may be NULL.
+     */
+    void (*on_end)(bool in_order);
 };
 
 /* Hooks have no other way to them. They are zero until profiler_begin(), and then stay. */

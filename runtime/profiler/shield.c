@@ -12,13 +12,16 @@
 
 static __thread struct {
     unsigned depth;
+    uintptr_t level;     /* the stack pointer of the outermost caller */
     struct thread *held; /* so that hooks in the program's own malloc() stay out */
 } shield __attribute__((tls_model("initial-exec")));
 
 int profiler_shield(void)
 {
-    if (!shield.depth++ && corescope_thread)
+    if (!shield.depth && corescope_thread)
         shield.held = thread_hold(false);
+    if (!shield.depth++)
+        shield.level = (uintptr_t)__builtin_dwarf_cfa();
     return errno;
 }
 
@@ -31,14 +34,18 @@ void profiler_unshield(int saved_errno)
     errno = saved_errno;
 }
 
-bool shield_is_up(void)
+bool shield_outlasts_jump(uintptr_t stack_pointer)
 {
+    if (shield.depth && stack_pointer > shield.level) {
+        shield.depth = 1;
+        profiler_unshield(errno);
+    }
     return shield.depth;
 }
 
 bool profiler_is_busy(void)
 {
-    return shield.depth || (corescope_thread && corescope_thread->held);
+    return shield.depth || thread_is_held();
 }
 
 static sigset_t size_signal(void)
@@ -49,13 +56,13 @@ static sigset_t size_signal(void)
     return set;
 }
 
-bool shield_mute_size_limit(void)
+static bool mute_size_limit(void)
 {
     sigset_t set = size_signal(), former;
     return pthread_sigmask(SIG_BLOCK, &set, &former) == 0 && !sigismember(&former, SIGXFSZ);
 }
 
-void shield_unmute_size_limit(bool muted)
+static void unmute_size_limit(bool muted)
 {
     sigset_t set = size_signal();
     if (!muted)
@@ -74,9 +81,9 @@ void profiler_note(const char *format, ...)
     va_end(arguments);
     size_t length = strlen(text);
     text[length] = '\n';
-    bool muted = shield_mute_size_limit();
+    bool muted = mute_size_limit();
     while (write(STDERR_FILENO, text, length + 1) < 0 && errno == EINTR)
         continue;
-    shield_unmute_size_limit(muted);
+    unmute_size_limit(muted);
     profiler_unshield(saved);
 }

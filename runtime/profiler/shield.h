@@ -3,15 +3,9 @@
 #define RUNTIME_PROFILER_SHIELD_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
-/* Whether the calling thread is between profiler_shield() and profiler_unshield(). */
-bool shield_is_up(void);
-
-/*
- * Between these two calls, which nest, a write of the calling thread beyond the program's limit on
- * file size only fails, and raises no SIGXFSZ. The second takes what the first returned.
- */
-bool shield_mute_size_limit(void);
-void shield_unmute_size_limit(bool muted);
+/* Before a jump to that function: lowers the shield if the jump leaves it. True if it stays up. */
+bool shield_outlasts_jump(uintptr_t stack_pointer);
 
 #endif

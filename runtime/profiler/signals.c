@@ -1,10 +1,8 @@
 #include "runtime/profiler/signals.h"
 
 #include "base/array.h"
-#include "base/install.h"
 #include "result/live/keys.h"
-#include "result/live/record.h"
-#include "runtime/profiler/detached.h"
+#include "runtime/profiler/ending.h"
 #include "runtime/profiler/profiler.h"
 #include "runtime/profiler/settings.h"
 #include "runtime/profiler/switches.h"
@@ -19,21 +17,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { MOST_FRAMES = 64, HANDLER_FRAMES = 2 };
+enum { MOST_FRAMES = 64, HANDLER_FRAMES = 2, SIGNAL_STATUS = 128, LAST_SECONDS = 60 };
 
 /* The C library's sigaction(), wherever that library stands in the order of search. */
 int __sigaction(int number, const struct sigaction *action, struct sigaction *former);
 
-static char writer[PATH_MAX];
-
-/* A handler cannot allocate, and a thread of ours would outlive the program's. */
-static bool write_profile(const char *record)
-{
-    char *arguments[] = {writer, "-o", (char *)profiler_settings.directory, (char *)record, NULL};
-    return record && detached_run(arguments);
-}
+/* What the crashes are called: strsignal() may allocate. */
+static const char *const CRASHES[] = {[SIGSEGV] = "Segmentation fault",
+                                      [SIGBUS] = "Bus error",
+                                      [SIGFPE] = "Floating point exception",
+                                      [SIGILL] = "Illegal instruction",
+                                      [SIGABRT] = "Aborted"};
 
 /* A program that has come by one of our handlers may call it from its own. */
 static bool is_installed(int number, void (*handler)(int))
@@ -49,10 +47,8 @@ static void on_user_signal(int number)
         ;
     else if (number == SIGUSR2)
         profiler_note("SIGUSR2: measuring is %s", switches_toggle() ? "on" : "off");
-    else if (write_profile(corescope_checkpoint(false)))
+    else if (ending_write_so_far())
         profiler_note("SIGUSR1: wrote the profile so far to %s", profiler_settings.directory);
-    else
-        profiler_note("SIGUSR1: %s could not write the profile", writer);
     profiler_unshield(saved);
 }
 
@@ -67,43 +63,63 @@ static void on_time_limit(int number)
 {
     if (!is_installed(number, on_time_limit))
         return;
-    corescope_checkpoint(false);
+    ending_announce(LIVE_SIGNALLED, SIGNAL_STATUS + number);
     pass_on(number);
 }
 
-static void record_stack(void *const *frames, int count)
+struct crash {
+    int number, frame_count;
+    void *frames[MOST_FRAMES];
+};
+
+static void record_crash(void *argument)
 {
-    for (int i = 0; i < count; i++) {
-        char key[32], object[PATH_MAX], value[PATH_MAX + 32];
+    const struct crash *crash = argument;
+    corescope_metadata_number(KEY_SIGNAL, crash->number);
+    for (int i = HANDLER_FRAMES; i < crash->frame_count; i++) {
+        char key[32], object[PATH_MAX], build[BUILD_SIZE], value[PATH_MAX + 64];
         uint64_t address;
         /* All but the first are return addresses, which may lie past their function's end. */
-        if (!loaded_locate((char *)frames[i] - (i > 0), object, &address))
+        const char *code = (char *)crash->frames[i] - (i > HANDLER_FRAMES);
+        if (!loaded_locate(code, object, &address))
             continue;
-        snprintf(key, sizeof key, KEY_BACKTRACE "%2d", i + 1);
-        snprintf(value, sizeof value, "%#" PRIx64 " %s", address, object);
+        loaded_build(code, build);
+        snprintf(key, sizeof key, KEY_BACKTRACE "%2d", i - HANDLER_FRAMES + 1);
+        snprintf(value, sizeof value, "%#" PRIx64 ":%s %s", address, build, object);
         corescope_metadata(key, value);
     }
+}
+
+/*
+ * The stack and the loader's list are read under the loader's lock, whose holder may be waiting for
+ * the crashed thread. Then the kernel ends the process a little later.
+ */
+static void set_deadline(void)
+{
+    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGKILL};
+    int timer;
+    if (syscall(SYS_timer_create, CLOCK_MONOTONIC, &event, &timer) == 0)
+        syscall(SYS_timer_settime, timer, 0, &(struct itimerspec){.it_value.tv_sec = LAST_SECONDS},
+                NULL);
 }
 
 static void on_crash(int number)
 {
     static atomic_bool crashed;
-    void *frames[MOST_FRAMES];
+    static struct crash crash;
     if (!is_installed(number, on_crash))
         return;
     /* Another thread is writing, and will end the process. */
     while (atomic_exchange(&crashed, true))
         pause();
+    set_deadline();
     profiler_shield();
-    corescope_metadata("SIGNAL", strsignal(number));
-    record_stack(frames + HANDLER_FRAMES, backtrace(frames, MOST_FRAMES) - HANDLER_FRAMES);
-    const char *record = corescope_checkpoint(true);
-    if (write_profile(record)) {
-        profiler_note("%s: wrote the profile to %s", strsignal(number),
-                      profiler_settings.directory);
-        if (!profiler_settings.launched)
-            live_remove(record);
-    }
+    corescope_set_impatient(true);
+    crash.number = number;
+    crash.frame_count = backtrace(crash.frames, MOST_FRAMES);
+    corescope_aside(record_crash, &crash);
+    if (ending_finish(LIVE_SIGNALLED, SIGNAL_STATUS + number))
+        profiler_note("%s: wrote the profile to %s", CRASHES[number], profiler_settings.directory);
     pass_on(number);
 }
 
@@ -166,10 +182,6 @@ RUNS_EARLY EXPORTED sighandler_t __sysv_signal(int number, sighandler_t handler)
 
 void signals_install(void)
 {
-    static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
-    struct error ignored;
-    if (install_path(writer, INSTALL_BIN, "tau_recover", &ignored) < 0)
-        snprintf(writer, sizeof writer, "tau_recover");
     take(SIGUSR1, on_user_signal);
     take(SIGUSR2, on_user_signal);
     take(SIGTERM, on_time_limit);
@@ -178,6 +190,7 @@ void signals_install(void)
         return;
     /* Its first call loads a library, which must not happen in a handler. */
     backtrace((void *[1]){0}, 1);
-    for (size_t i = 0; i < ARRAY_LENGTH(crashes); i++)
-        take(crashes[i], on_crash);
+    for (size_t number = 0; number < ARRAY_LENGTH(CRASHES); number++)
+        if (CRASHES[number])
+            take((int)number, on_crash);
 }

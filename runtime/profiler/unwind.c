@@ -25,17 +25,6 @@ void unwind_return(struct thread *thread, uintptr_t key)
         timers_stop_outer(thread, key);
 }
 
-void unwind_abandon_hook(void)
-{
-    struct thread *thread = corescope_thread;
-    if (!thread || !thread->held || shield_is_up())
-        return;
-    /* A start that has no reading yet, or a stop that has been added already. */
-    if (thread->top->parent && !live_start(thread->top->totals)[READING_TICKS])
-        thread->top = thread->top->parent;
-    thread_release(thread);
-}
-
 void Tau_unwound_to(void *stack_pointer)
 {
     struct thread *thread = corescope_thread ? thread_hold(false) : NULL;
@@ -52,4 +41,12 @@ void Tau_unwound_to(void *stack_pointer)
                                     caller->cookie == level;)
         corescope_leave(thread, thread->top->region->key);
     thread_release(thread);
+}
+
+void unwind_before_jump(uintptr_t stack_pointer)
+{
+    if (!shield_outlasts_jump(stack_pointer))
+        corescope_abandon_call();
+    if (stack_pointer)
+        Tau_unwound_to((void *)stack_pointer);
 }

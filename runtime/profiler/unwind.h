@@ -7,8 +7,8 @@
 /* Ends a function, if it is open, and those that are open inside it. The thread is held. */
 void unwind_return(struct thread *thread, uintptr_t key);
 
-/* Before a jump: if it leaves a signal handler that interrupted a hook, that will never finish. */
-void unwind_abandon_hook(void);
+/* A jump also leaves any hook that a signal handler has interrupted. */
+corescope_jump_handler unwind_before_jump;
 
 /* The program goes on in the function that has this stack pointer: after a jump, or in a catch. */
 EXPORTED void Tau_unwound_to(void *stack_pointer);

@@ -146,11 +146,19 @@ END
 
 @test "a child's record beside a profile is part of that run, and a second folder is a repeat" {
     echo '#include <signal.h>
-        int main(void) { return raise(SIGKILL); }' >killed.c
-    compile killed killed.c -finstrument-functions -lTAU
-    mkdir profile
-    PROFILEDIR=profile run -137 ./killed
-    write_profile profile <<<'solve|1|100|100'
+        #include <sys/wait.h>
+        #include <unistd.h>
+        void stay(void) { raise(SIGSTOP); }
+        int main(void) {
+            pid_t child = fork();
+            if (!child) { alarm(60); stay(); _exit(0); }
+            waitpid(child, 0, WUNTRACED);
+            return dprintf(1, "%d", child) < 0;
+        }' | sed '1i #include <stdio.h>' >parent.c
+    compile parent parent.c -finstrument-functions -lTAU
+    PROFILEDIR=profile ./parent >child 3>&-
+    kill -9 "$(cat child)"
+    ls profile/*.live profile/profile.0.0.0
     likwid-report profile -o page.html
     [ "$(page_data page.html '[.repeats, (.places | length)]')" = "[1,2]" ]
     likwid-report profile profile -o page.html

@@ -168,7 +168,7 @@ setup_file() {
     contains "$output" "TAU_COMPENSATE is not supported"
 }
 
-@test "a killed job yields its profile, and the next run replaces it" {
+@test "a killed job yields its profile, and keeps its record through later runs" {
     run -137 app die 9
     run -0 pprof
     contains "$output" " tiny"
@@ -179,7 +179,9 @@ setup_file() {
     tau_recover -o second .
     between "$(inclusive die second/profile.0.0.0)" 19900 1e9
     app basic
-    no_records
+    equal "$(find . -name '*.live' | wc -l)" 2
+    run -0 pprof
+    lacks "$output" " die"
 }
 
 # bats test_tags=nosan
@@ -275,17 +277,18 @@ END
 
 @test "a rebuilt program does not lend its names to the old one's addresses" {
     cat >self.c <<-'END'
+		#include <signal.h>
 		#include <stdio.h>
 		#include <unistd.h>
 		void NAME(void) { rename("new", "self"); }
-		int main(int argc, char **argv) { NAME(); if (argc > 1) _exit(0); }
+		int main(int argc, char **argv) { NAME(); if (argc > 1) kill(getpid(), 9); }
 	END
     read -ra flags <<<"${TEST_CFLAGS:-}"
     for name in old new; do
         tau_cc.sh "${flags[@]}" -Wl,--build-id -DNAME="is_$name" -o $name self.c
     done
     cp old self
-    ./self killed
+    run -137 ./self killed
     run -0 tau_recover .
     contains "$output" "self was rebuilt"
     run -0 pprof

@@ -230,7 +230,7 @@ static void after_fork_in_child(void)
 void streams_start(const char *directory)
 {
     process.directory = directory;
-    pthread_atfork(NULL, NULL, after_fork_in_child);
+    corescope_on_fork(after_fork_in_child);
 }
 
 struct raw_process *streams_process(void)

@@ -163,13 +163,15 @@ static void convert(void)
     char converter[PATH_MAX];
     struct error err;
     if (install_path(converter, INSTALL_BIN, format->converter, &err) < 0 ||
-        !detached_run((char *[]){converter, directory, NULL}))
+        detached_run((char *[]){converter, directory, NULL}) != 0)
         profiler_note("%s was not written; try again with: %s %s", format->file, format->converter,
                       directory);
 }
 
-void tracer_finish(void)
+static void finish(bool in_order)
 {
+    if (!in_order)
+        return;
     struct raw_process *process = streams_process();
     if (process)
         process->last_ticks = corescope_final_ticks();
@@ -189,6 +191,7 @@ corescope_observer *tracer_start(const char *folder, const struct trace_format *
     static const struct message_listener listener = {add_world, add_communicator, add_message};
     snprintf(directory, sizeof directory, "%s", folder);
     format = wanted;
+    profiler->on_end = finish;
     profiler->on_value = add_value;
     profiler->message_listener = &listener;
     streams_start(directory);

@@ -8,7 +8,8 @@
 
 /*
  * Has the profiler pass user events and messages to the trace in `folder`, which is absolute.
- * Returns the observer that must see every timed start and stop.
+ * Returns the observer that must see every timed start and stop. The last process of a job to end
+ * converts the trace.
  */
 corescope_observer *tracer_start(const char *folder, const struct trace_format *wanted,
                                  struct profiler_settings *profiler);
@@ -16,8 +17,5 @@ corescope_observer *tracer_start(const char *folder, const struct trace_format *
 /* Whether counters have been recorded. Then the trace needs their names from the result. */
 bool tracer_has_counters(void);
 void tracer_name_counters(const struct result *result);
-
-/* Call it shielded, once the timers have ended. The last process of a job converts the trace. */
-void tracer_finish(void);
 
 #endif

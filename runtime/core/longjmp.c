@@ -1,6 +1,9 @@
-/* The C library's functions that change the call stack or the code behind the hooks' back. */
+/*
+ * Stands in front of longjmp(). It is in liblikwid and in libTAU, since either may be the only one
+ * that precedes the C library.
+ */
 #undef _FORTIFY_SOURCE /* which would rename them */
-#include "runtime/profiler/unwind.h"
+#include "runtime/core/private.h"
 
 #include <dlfcn.h>
 #include <setjmp.h>
@@ -31,16 +34,16 @@ __attribute__((noinline)) static uintptr_t callers_stack_pointer(void)
     return (uintptr_t)__builtin_dwarf_cfa();
 }
 
-static void unwind_for(const jmp_buf target)
+static uintptr_t stack_pointer_of(const jmp_buf target)
 {
     jmp_buf here;
     _setjmp(here);
     uintptr_t secret = secret_xor_stack_pointer(here) ^ callers_stack_pointer();
-    Tau_unwound_to((void *)(secret_xor_stack_pointer(target) ^ secret));
+    return secret_xor_stack_pointer(target) ^ secret;
 }
 #else
 /* The functions that are skipped end when the one that was jumped to returns. */
-#define unwind_for(target) ((void)(target))
+#define stack_pointer_of(target) 0
 #endif
 
 static jump_function *real_jump, *real_checked_jump;
@@ -57,8 +60,7 @@ __attribute__((noreturn)) static void jump(jump_function *const *real, jmp_buf t
 {
     if (!*real)
         find_jumps();
-    unwind_abandon_hook();
-    unwind_for(target);
+    corescope_before_jump(stack_pointer_of(target));
     (*real)(target, value);
     __builtin_unreachable();
 }
@@ -84,24 +86,4 @@ EXPORTED void siglongjmp(jmp_buf target, int value)
 void __longjmp_chk(jmp_buf target, int value)
 {
     jump(&real_checked_jump, target, value);
-}
-
-EXPORTED int dlclose(void *handle)
-{
-    int status = ((int (*)(void *))dlsym(RTLD_NEXT, "dlclose"))(handle);
-    corescope_forget_unloaded(NULL);
-    return status;
-}
-
-void __cxa_finalize(void *library);
-EXPORTED void __wrap___cxa_finalize(void *library);
-
-/*
- * A plain program calls the C library's dlclose(). So the wrappers have a library's last destructor
- * come here.
- */
-void __wrap___cxa_finalize(void *library)
-{
-    __cxa_finalize(library);
-    corescope_forget_unloaded(library);
 }

@@ -1,0 +1,35 @@
+#include "launch/run_id.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+char *run_id_format(char text[static RUN_ID_SIZE], struct run_id id)
+{
+    snprintf(text, RUN_ID_SIZE, "%" PRIu64 "-%" PRId32 "-%" PRIx64 "-%" PRIx32, id.started, id.size,
+             id.job, id.origin);
+    return text;
+}
+
+static uint64_t next_field(const char **text, int base)
+{
+    char *end;
+    uint64_t number = strtoull(*text, &end, base);
+    *text = end + (*end == '-');
+    return number;
+}
+
+bool run_id_parse(const char *text, struct run_id *id)
+{
+    char again[RUN_ID_SIZE];
+    const char *rest = text ? text : "";
+    id->started = next_field(&rest, 10);
+    id->size = (int32_t)(next_field(&rest, 10) & INT32_MAX);
+    id->job = next_field(&rest, 16);
+    id->origin = (uint32_t)next_field(&rest, 16);
+    if (text && strcmp(text, run_id_format(again, *id)) == 0)
+        return true;
+    *id = (struct run_id){0};
+    return false;
+}

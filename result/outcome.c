@@ -1,0 +1,70 @@
+#include "result/outcome.h"
+
+#include "base/array.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define KEY_RUN "Run ID"
+#define KEY_JOB_SIZE "Job Size"
+#define KEY_CHILD "Child Process"
+#define KEY_ENDING "Ending"
+#define KEY_STATUS "Exit Status"
+
+static const char *const ENDINGS[] = {[LIVE_UNENDED] = "none",
+                                      [LIVE_EXITED] = "exit",
+                                      [LIVE_REPLACED] = "exec",
+                                      [LIVE_SIGNALLED] = "signal"};
+
+void outcome_add(struct result *result, struct result_rank *rank,
+                 const struct live_process *process)
+{
+    struct run_id run = process->run;
+    run.size = outcome_job_size(process);
+    result_add_run(result, run);
+    rank->is_unfinished |= outcome_is_unfinished(process);
+    if (!process->is_descendant && process->exit_status > rank->exit_status)
+        rank->exit_status = process->exit_status;
+}
+
+void outcome_to_metadata(const struct live_process *process, struct strlist *metadata)
+{
+    char run[RUN_ID_SIZE];
+    strlist_add_all(metadata, (char *[]){KEY_RUN, run_id_format(run, process->run), KEY_CHILD,
+                                         process->is_descendant ? "yes" : "no", KEY_ENDING,
+                                         (char *)ENDINGS[process->ending], KEY_JOB_SIZE, NULL});
+    strlist_addf(metadata, "%d", outcome_job_size(process));
+    if (process->exit_status >= 0) {
+        strlist_add(metadata, KEY_STATUS);
+        strlist_addf(metadata, "%d", process->exit_status);
+    }
+}
+
+/* These values need no escapes, so a reader of many files need not decode all of the metadata. */
+#define VALUE_OF(file, key, text) find_value(file, "<name>" key "</name><value>", text)
+
+static const char *find_value(const struct tau_file *file, const char *start,
+                              char text[static RUN_ID_SIZE])
+{
+    const char *found = strstr(file->metadata, start);
+    found = found ? found + strlen(start) : "";
+    snprintf(text, RUN_ID_SIZE, "%.*s", (int)strcspn(found, "<"), found);
+    return text;
+}
+
+bool outcome_from_file(const struct tau_file *file, struct live_process *process)
+{
+    char text[RUN_ID_SIZE];
+    *process = (struct live_process){0};
+    if (!run_id_parse(VALUE_OF(file, KEY_RUN, text), &process->run))
+        return false;
+    process->job_size = (int32_t)(strtol(VALUE_OF(file, KEY_JOB_SIZE, text), NULL, 10) & INT32_MAX);
+    process->is_descendant = strcmp(VALUE_OF(file, KEY_CHILD, text), "yes") == 0;
+    process->exit_status =
+        *VALUE_OF(file, KEY_STATUS, text) ? (int32_t)(strtol(text, NULL, 10) & 0xff) : LIVE_NONE;
+    VALUE_OF(file, KEY_ENDING, text);
+    for (uint32_t ending = 0; ending < ARRAY_LENGTH(ENDINGS); ending++)
+        if (strcmp(text, ENDINGS[ending]) == 0)
+            process->ending = ending;
+    return true;
+}

@@ -1,0 +1,31 @@
+/* How the processes of a run have ended, as records and TAU's files tell it. */
+#ifndef RESULT_OUTCOME_H
+#define RESULT_OUTCOME_H
+
+#include "result/live/format.h"
+#include "result/tau/file.h"
+
+/* The ranks that the process's run should have. */
+static inline int32_t outcome_job_size(const struct live_process *process)
+{
+    return process->job_size > process->run.size ? process->job_size : process->run.size;
+}
+
+/* Whether more was to come of the run. A descendant's end is for its parent to judge. */
+static inline bool outcome_is_unfinished(const struct live_process *process)
+{
+    return !process->is_descendant &&
+           (process->ending == LIVE_UNENDED || process->ending == LIVE_SIGNALLED);
+}
+
+/* Counts one of its processes into a rank's exit status, and into the result's run. */
+void outcome_add(struct result *result, struct result_rank *rank,
+                 const struct live_process *process);
+
+/* Adds the keys and values in which a profile file keeps it. */
+void outcome_to_metadata(const struct live_process *process, struct strlist *metadata);
+
+/* False, and all zero, for a file that does not have them. */
+bool outcome_from_file(const struct tau_file *file, struct live_process *process);
+
+#endif

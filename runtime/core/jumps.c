@@ -1,0 +1,17 @@
+/* What is done before the program jumps. */
+#include "runtime/core/private.h"
+
+static corescope_jump_handler *_Atomic jump_handler;
+
+void corescope_on_jump(corescope_jump_handler *handler)
+{
+    jump_handler = handler;
+}
+
+void corescope_before_jump(uintptr_t stack_pointer)
+{
+    if (jump_handler)
+        jump_handler(stack_pointer);
+    else
+        corescope_abandon_call();
+}
