@@ -8,6 +8,7 @@ result_libresult_la_SOURCES = \
 	result/notes.c \
 	result/drop.c \
 	result/outcome.c result/outcome.h \
+	result/parallel.h \
 	result/ranks.c \
 	result/reading/values.c result/reading/values.h \
 	result/result.h \

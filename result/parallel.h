@@ -1,0 +1,19 @@
+/* What the OpenMP wrappers tell about parallel regions, for those who read a result. */
+#ifndef RESULT_PARALLEL_H
+#define RESULT_PARALLEL_H
+
+/*
+ * User events. For each instance of an outermost parallel region, the thread that opens it adds
+ * one value to each. A thread's useful time is its time in the region outside barrier, lock, task
+ * and runtime waits. It includes the tasks that it runs, and its MPI calls. A nested team counts
+ * as the one thread that opened it.
+ */
+#define PARALLEL_REGION_TIME "OpenMP Region Time (us)"                 /* from fork to join */
+#define PARALLEL_USEFUL_TIME "OpenMP Useful Time (us)"                 /* summed over the team */
+#define PARALLEL_LONGEST_USEFUL_TIME "OpenMP Longest Useful Time (us)" /* of any one thread */
+#define PARALLEL_TEAM_SIZE "OpenMP Team Size"
+
+/* Metadata, present if OpenMP ran that could not be measured. Its value tells why. */
+#define PARALLEL_UNSEEN_KEY "OpenMP Not Measured"
+
+#endif
