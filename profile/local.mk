@@ -77,6 +77,7 @@ profile_libTAU_la_SOURCES = \
 	profile/library/hooks.c \
 	profile/library/life.c profile/library/life.h \
 	profile/library/metadata.c profile/library/metadata.h \
+	profile/library/routines.c profile/library/routines.h \
 	profile/library/writing.c profile/library/writing.h \
 	$(RUNTIME_PROFILER_SOURCES) $(SAMPLER_SOURCES) $(TRACER_SOURCES)
 profile_libTAU_la_LIBADD = markerapi/liblikwid.la profile/libselect.la \

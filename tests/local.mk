@@ -46,6 +46,7 @@ include tests/topology/local.mk
 include tests/launch/local.mk
 include tests/pin/local.mk
 include tests/result/local.mk
+include tests/runs/local.mk
 include tests/report/local.mk
 include tests/html/local.mk
 include tests/events/local.mk

@@ -1,10 +1,10 @@
 #include "profile/library/filter.h"
 
 #include "base/array.h"
+#include "profile/library/routines.h"
 #include "profile/select/selection.h"
 #include "runtime/profiler/profiler.h"
 #include "symbols/loaded.h"
-#include "symbols/resolver.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -22,7 +22,6 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct filter *filters;
 static size_t filter_count;
 static atomic_bool any_filter;
-static struct resolver resolver = {"/proc/self/exe"};
 
 static void acquire(void)
 {
@@ -60,6 +59,7 @@ void filter_add_file(const char *variable, const char *path)
         selection_clear(&selection);
         return;
     }
+    routines_prepare_for_allocator();
     acquire();
     add_filter(NULL, &selection);
     release();
@@ -67,6 +67,7 @@ void filter_add_file(const char *variable, const char *path)
 
 void filter_start(void)
 {
+    routines_start();
     pthread_atfork(acquire, release, release);
 }
 
@@ -88,29 +89,26 @@ static struct filter *built_in_filter(const char *object, const char *text)
     return filter;
 }
 
-void Tau_add_selection(const char *text, const char *source)
+static void add_built_in(void *argument)
 {
+    const char *const *texts = argument, *text = texts[0], *source = texts[1];
     char object[PATH_MAX];
     uint64_t address;
-    int saved = profiler_shield();
-    if (loaded_locate(text, object, &address)) {
-        acquire();
-        struct filter *filter = built_in_filter(object, text);
-        if (filter)
-            keyset_add(&filter->sources, source, strlen(source));
-        release();
-    }
-    profiler_unshield(saved);
+    if (!loaded_locate(text, object, &address))
+        return;
+    routines_prepare_for_allocator();
+    acquire();
+    struct filter *filter = built_in_filter(object, text);
+    if (filter)
+        keyset_add(&filter->sources, source, strlen(source));
+    release();
 }
 
-/* Needs the lock. */
-static struct routine describe(const struct region *region)
+void Tau_add_selection(const char *text, const char *source)
 {
-    if (region->kind != LIVE_CODE)
-        return (struct routine){.name = region->name};
-    struct object *object = resolver_build(&resolver, region->file, region->label);
-    const struct routine *routine = object ? object_routine_at(object, region->address) : NULL;
-    return routine ? *routine : (struct routine){.name = ""};
+    int saved = profiler_shield();
+    corescope_aside(add_built_in, (const char *[]){text, source});
+    profiler_unshield(saved);
 }
 
 static bool lists_source(const struct filter *filter, const char *path)
@@ -119,11 +117,20 @@ static bool lists_source(const struct filter *filter, const char *path)
     return keyset_find(&filter->sources, name, strlen(name)) >= 0;
 }
 
-static bool applies(const struct filter *filter, const struct region *region)
+static bool may_apply(const struct filter *filter, const struct region *region)
 {
     return !filter->object ||
-           (region->kind == LIVE_CODE && strcmp(filter->object, region->file) == 0 &&
-            (lists_source(filter, "") || lists_source(filter, describe(region).file)));
+           (region->kind == LIVE_CODE && strcmp(filter->object, region->file) == 0);
+}
+
+static bool any_may_apply(const struct region *region)
+{
+    bool found = false;
+    acquire();
+    for (size_t i = 0; i < filter_count; i++)
+        found |= may_apply(&filters[i], region);
+    release();
+    return found;
 }
 
 /* Clang gives an inline function of a system header the address of the library's copy. */
@@ -147,12 +154,16 @@ static void judge(void *argument)
 {
     const struct region *region = ((struct inquiry *)argument)->region;
     enum verdict verdict = VERDICT_ADMITTED;
+    if (!any_may_apply(region))
+        return;
+    struct routine routine = routines_describe(region);
     acquire();
     for (size_t i = 0; i < filter_count && verdict != VERDICT_EXCLUDED; i++) {
-        if (!applies(&filters[i], region))
+        if (!may_apply(&filters[i], region) ||
+            (filters[i].object && !lists_source(&filters[i], "") &&
+             !lists_source(&filters[i], routine.file)))
             continue;
         const struct selection *selection = &filters[i].selection;
-        struct routine routine = describe(region);
         if (!selection_admits_file(selection, routine.file) ||
             !selection_admits_routine(selection, routine.name, routine.symbol, routine.fortran))
             verdict = VERDICT_EXCLUDED;
@@ -178,9 +189,7 @@ enum verdict filter_judge(const struct region *region)
 static void find_name(void *argument)
 {
     struct inquiry *inquiry = argument;
-    acquire();
-    inquiry->name = strdup(describe(inquiry->region).name);
-    release();
+    inquiry->name = strdup(routines_describe(inquiry->region).name);
 }
 
 char *filter_name_of(const struct region *region)
