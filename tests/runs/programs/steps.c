@@ -1,4 +1,5 @@
 /* Does what its arguments say, one after the other. A number is that many calls of work(). */
+#include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
 #include <setjmp.h>
@@ -12,7 +13,7 @@
 
 #define MEASURED __attribute__((noinline))
 
-enum { SMALL_STACK = 16 << 10, CHILD_CALLS = 7, JUMPS = 50 };
+enum { SMALL_STACK = 16 << 10, CHILD_CALLS = 7, JUMPS = 50, LARGE_BLOCK = 120000 };
 
 static volatile int sink;
 static char child_stack[1 << 18];
@@ -98,13 +99,11 @@ static void crash_in_malloc(void)
 {
     pthread_t thread;
     pthread_create(&thread, NULL, idle, NULL);
-    char *volatile block = malloc(5000), *volatile guard = malloc(5000);
+    char *volatile block = malloc(LARGE_BLOCK);
+    *(volatile long *)(block + malloc_usable_size(block)) = -1;
+    char *volatile next = malloc(LARGE_BLOCK);
+    free(next);
     free(block);
-    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): that is the fault. */
-    ((volatile long *)block)[0] = ((volatile long *)block)[1] = 0x41;
-    block = malloc(6000);
-    free(block);
-    free(guard);
 }
 
 static void wait_for_file(const char *path)
