@@ -16,3 +16,16 @@ void *array_append(void *items_address, size_t *count, size_t size)
     }
     return memset(items + (*count)++ * size, 0, size);
 }
+
+int array_push(void *items_address, size_t *count, size_t size, const void *value)
+{
+    void *item = array_append(items_address, count, size);
+    if (item)
+        memcpy(item, value, size);
+    return item ? 0 : -1;
+}
+
+void *array_new(size_t count, size_t size)
+{
+    return calloc(count ? count : 1, size);
+}

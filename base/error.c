@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void append(struct error *err, const char *text)
@@ -35,4 +36,11 @@ void error_prepend(struct error *err, const char *format, ...)
     vsnprintf(err->message, sizeof err->message, format, arguments);
     va_end(arguments);
     append(err, cause.message);
+}
+
+void scoped_free(void *pointer_address)
+{
+    void *pointer;
+    memcpy(&pointer, pointer_address, sizeof pointer);
+    free(pointer);
 }

@@ -24,9 +24,22 @@ void error_prepend(struct error *err, const char *format, ...) PRINTF_LIKE(2);
 #define error_no_memory(err) (error_format(err, 0, "out of memory"), error_failure())
 #define error_context(err, ...) (error_prepend(err, __VA_ARGS__), error_failure())
 
+/* As error_set(), for a function that returns a pointer. */
+#define error_null(err, ...) (error_format(err, 0, __VA_ARGS__), (void *)0)
+
 static inline int error_failure(void)
 {
     return -1;
 }
+
+/*
+ * A local variable declared so is released on every way out of its block, so a failure can return
+ * at once. It needs an initial value. `release` gets its address, and must accept a zeroed one.
+ */
+#define SCOPED(release) __attribute__((cleanup(release)))
+
+/* For a pointer to be freed. clang-tidy 14 reports a leak if it comes straight from libc. */
+#define SCOPED_FREE SCOPED(scoped_free)
+void scoped_free(void *pointer_address);
 
 #endif

@@ -62,6 +62,13 @@ void escape_terminal(FILE *out, const char *text)
     write_in(out, text, &terminal);
 }
 
+void escape_line(FILE *out, const char *label, const char *text)
+{
+    fputs(label, out);
+    escape_terminal(out, text);
+    putc('\n', out);
+}
+
 size_t escape_terminal_width(const char *text)
 {
     size_t width = 0;

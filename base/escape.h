@@ -11,6 +11,9 @@
 /* For a terminal: on one line, and without control characters. */
 void escape_terminal(FILE *out, const char *text);
 
+/* A line for a terminal: our own `label`, and then the text as above. */
+void escape_line(FILE *out, const char *label, const char *text);
+
 /* How many characters escape_terminal() writes. */
 size_t escape_terminal_width(const char *text);
 

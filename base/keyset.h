@@ -33,8 +33,4 @@ void *keyed_element(struct keyset *set, const void *key, size_t key_size, void *
 /* The hash that it uses, which is the same in every process. */
 uint64_t keyset_hash(const void *key, size_t size);
 
-/* The work of the macros in keyed.h. */
-void *keyed_element(struct keyset *set, const void *key, size_t key_size, void *items_address,
-                    size_t *count, size_t item_size);
-
 #endif

@@ -20,6 +20,7 @@ base_libbase_la_SOURCES = \
 	base/strlist.c base/strlist.h \
 	base/sysfs.c base/sysfs.h \
 	base/table.c base/table.h \
+	base/text.c base/text.h \
 	base/textfile.c base/textfile.h \
 	base/wildcard.c base/wildcard.h
 

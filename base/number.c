@@ -55,3 +55,14 @@ int number_parse_duration(const char *text, double *seconds, struct error *err)
     return error_set(err, "'%.100s' is not a positive time with a unit, such as 2s, 10ms or 500us",
                      text);
 }
+
+static int compare_numbers(const void *left, const void *right)
+{
+    long double a = *(const long double *)left, b = *(const long double *)right;
+    return (a > b) - (a < b);
+}
+
+void number_sort(long double *numbers, size_t count)
+{
+    qsort(numbers, count, sizeof *numbers, compare_numbers);
+}

@@ -5,6 +5,7 @@
 #include "base/error.h"
 
 #include <locale.h>
+#include <stddef.h>
 
 /* For uselocale() around printf() in code that runs inside a user's process. */
 locale_t number_locale(void);
@@ -17,5 +18,8 @@ int number_parse_real(const char *text, double *value, struct error *err);
 
 /* A positive time with its unit, `s`, `ms` or `us`, such as "0.5s". */
 int number_parse_duration(const char *text, double *seconds, struct error *err);
+
+/* In ascending order. */
+void number_sort(long double *numbers, size_t count);
 
 #endif

@@ -51,6 +51,13 @@ DEFINE_CELL_FUNCTION(table_text, CENTRE)
 DEFINE_CELL_FUNCTION(table_label, LEFT)
 DEFINE_CELL_FUNCTION(table_figure, RIGHT)
 
+void table_row_of(struct table *table, const char *const *texts)
+{
+    table_row(table);
+    for (; *texts; texts++)
+        add_cell(table, strdup(*texts), CENTRE);
+}
+
 void table_format_number(char text[static TABLE_NUMBER_SIZE], long double number)
 {
     enum { LONGEST_FIXED = 11 };

@@ -22,6 +22,10 @@ struct table {
 
 void table_row(struct table *table);
 
+/* Starts a row with these texts, centred. */
+#define table_heading(table, ...) table_row_of(table, (const char *const[]){__VA_ARGS__, NULL})
+void table_row_of(struct table *table, const char *const *texts);
+
 /* Text, which may be a user's. It is centred. */
 void table_text(struct table *table, const char *format, ...) PRINTF_LIKE(2);
 

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/keyed.h"
 #include "base/table.h"
+#include "base/text.h"
 #include "base/textfile.h"
 #include "tests/support/unit.h"
 
@@ -152,7 +153,19 @@ START_TEST(numbers_follow_likwids_rules)
 }
 END_TEST
 
-UNIT_SUITE("text", reads_lines_however_they_end, refuses_files_that_are_missing_long_or_not_text,
+START_TEST(finds_only_whole_words_and_trims_both_ends)
+{
+    ck_assert(text_has_word("ab | abc|d", "| ", "abc") && text_has_word("ab | abc|d", "| ", "d"));
+    ck_assert(!text_has_word("ab abc", " ", "a") && !text_has_word("ab abc", " ", "abcd"));
+    ck_assert(!text_has_word("ab  abc ", " ", ""));
+    char text[] = " \ta b\t ", blanks[] = " \t";
+    ck_assert_str_eq(text_trim(text), "a b");
+    ck_assert_str_eq(text_trim(blanks), "");
+}
+END_TEST
+
+UNIT_SUITE("text", finds_only_whole_words_and_trims_both_ends, reads_lines_however_they_end,
+           refuses_files_that_are_missing_long_or_not_text,
            csv_quotes_only_when_needed_and_disarms_formulas, markup_and_stray_bytes_stay_text,
            json_strings_come_back_from_another_parser,
            json_is_compact_or_indented_and_keeps_whole_numbers, a_key_finds_its_element_again,
