@@ -1,3 +1,4 @@
+#include "base/array.h"
 #include "base/command.h"
 #include "base/host.h"
 #include "base/number.h"
@@ -128,10 +129,9 @@ static int open_session(struct workbench *workbench, struct error *err)
         return -1;
     struct result *result = workbench->result;
     char host[HOST_NAME_SIZE];
-    host_name(host);
     result->start_time = time(NULL);
     int32_t machine = result_add_machine(result, workbench->topology, err);
-    if (machine < 0 || !result_add_rank(result, 0, host, machine, err))
+    if (machine < 0 || !result_add_rank(result, 0, host_name(host), machine, err))
         return -1;
     return expression_resolve(workbench->topology, settings.cpus ? settings.cpus : "N", false,
                               &workbench->cpus, &result->notes, err);
@@ -153,10 +153,10 @@ static int write_table(const struct table *table, struct error *err)
 static const struct kernel *find_kernel(const char *name, struct error *err)
 {
     const struct kernel *kernel = kernel_find(name);
-    if (!kernel)
-        error_format(err, 0, "there is no kernel '%.100s' for this architecture; -a lists them",
-                     name);
-    return kernel;
+    return kernel
+               ? kernel
+               : error_null(err, "there is no kernel '%.100s' for this architecture; -a lists them",
+                            name);
 }
 
 static int describe_kernel(struct error *err)
@@ -171,13 +171,12 @@ static int describe_kernel(struct error *err)
 static void note_shared_cpu(const struct run_outcome *outcome, struct strlist *notes)
 {
     struct error ignored;
-    struct cpulist cpus = {0};
+    SCOPED(cpulist_clear) struct cpulist cpus = {0};
     for (size_t i = 0; i < outcome->thread_count; i++)
         cpulist_add(&cpus, outcome->threads[i].cpu, &ignored);
     int shared = cpulist_repeated(&cpus);
     if (shared >= 0)
         strlist_addf(notes, "several threads took turns on CPU %d", shared);
-    cpulist_clear(&cpus);
 }
 
 static int run_test(struct workbench *workbench, struct run_order *order, struct error *err)
@@ -210,7 +209,7 @@ static int test(struct workbench *workbench, struct error *err)
     const struct kernel *kernel = find_kernel(settings.test, err);
     if (!kernel)
         return -1;
-    struct workgroup *groups = calloc(count, sizeof *groups);
+    SCOPED_FREE struct workgroup *groups = array_new(count, sizeof *groups);
     if (!groups)
         return error_no_memory(err);
     int status = 0;
@@ -226,7 +225,6 @@ static int test(struct workbench *workbench, struct error *err)
                           &(struct run_order){workbench->topology, kernel, groups, count}, err);
     for (size_t i = 0; i < count; i++)
         workgroup_clear(&groups[i]);
-    free(groups);
     return status;
 }
 
@@ -237,20 +235,17 @@ static int measure_roofline(struct workbench *workbench, struct error *err)
         return error_set(err, "-c names CPU %d twice", repeated);
     struct roofline roofline = {workbench->topology, &workbench->cpus, workbench->seconds,
                                 show_progress};
-    struct table table = {0};
+    SCOPED(table_clear) struct table table = {0};
     int status = roofline_measure(&roofline, workbench->result, &table, err);
     show_progress("", "");
-    if (status == 0)
-        status = write_table(&table, err);
-    table_clear(&table);
-    return status;
+    return status < 0 ? -1 : write_table(&table, err);
 }
 
 static int validate(struct workbench *workbench, char **groups, struct error *err)
 {
     struct validation validation = {workbench->topology, workbench->result, workbench->cpus.ids[0],
                                     workbench->seconds, show_progress};
-    struct table table = {0};
+    SCOPED(table_clear) struct table table = {0};
     int status = validate_groups(&validation, groups, err);
     show_progress("", "");
     verdicts_tabulate(&validation, &table);
@@ -265,7 +260,6 @@ static int validate(struct workbench *workbench, char **groups, struct error *er
         status = error_set(err, "%zu of %zu checks failed", failed, validation.check_count);
     else if (status == 0 && !validate_count(&validation, VERDICT_PASS))
         status = error_set(err, "nothing could be checked");
-    table_clear(&table);
     free(validation.checks);
     strlist_clear(&validation.untried);
     return status;

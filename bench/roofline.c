@@ -46,12 +46,10 @@ static int record(const struct contest *contest, size_t cpu_count, struct result
 {
     int32_t name = result_text(result, contest->name, err);
     int32_t kernel = result_text(result, contest->winner->name, err);
-    struct result_ceiling *ceiling =
-        name < 0 || kernel < 0 ? NULL : ARRAY_APPEND(result->ceilings, result->ceiling_count);
-    if (!ceiling)
+    struct result_ceiling ceiling = {name, kernel, contest->bandwidth, contest->rate,
+                                     (int)cpu_count};
+    if (name < 0 || kernel < 0 || ARRAY_PUSH(result->ceilings, result->ceiling_count, ceiling) < 0)
         return error_no_memory(err);
-    *ceiling =
-        (struct result_ceiling){name, kernel, contest->bandwidth, contest->rate, (int)cpu_count};
 
     table_row(table);
     table_label(table, "%s", contest->name);
@@ -104,11 +102,7 @@ static struct contest level_contest(const struct roofline *roofline, int level)
 int roofline_measure(const struct roofline *roofline, struct result *result, struct table *table,
                      struct error *err)
 {
-    static const char *const heading[] = {"Ceiling", "Rate",    "Unit",
-                                          "Kernel",  "Threads", "Size per thread (Byte)"};
-    table_row(table);
-    for (size_t i = 0; i < ARRAY_LENGTH(heading); i++)
-        table_text(table, "%s", heading[i]);
+    table_heading(table, "Ceiling", "Rate", "Unit", "Kernel", "Threads", "Size per thread (Byte)");
 
     struct contest contests[LEVEL_MOST_CACHES + 3] = {peak_contest(sizeof(double)),
                                                       peak_contest(sizeof(float))};

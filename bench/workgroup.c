@@ -47,12 +47,10 @@ static const struct domain *find_domain(const struct topology *topology, const c
 {
     const struct domain *domain = topology_domain(topology, tag);
     if (!domain)
-        error_format(err, 0, "there is no domain '%s'; likwid-bench -p lists them", tag);
-    else if (!domain->compact.count)
-        error_format(err, 0, "domain %s has no CPU that this process may use", tag);
-    else
-        return domain;
-    return NULL;
+        return error_null(err, "there is no domain '%s'; likwid-bench -p lists them", tag);
+    if (!domain->compact.count)
+        return error_null(err, "domain %s has no CPU that this process may use", tag);
+    return domain;
 }
 
 /* `numbers` are the threads, chunk and stride, as far as they are given. */

@@ -1,5 +1,7 @@
 #include "result/flat.h"
 
+#include "base/array.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -104,55 +106,39 @@ static int copy_rows(struct totals *totals, const struct result *result,
     return 0;
 }
 
-static int compare_rows(const void *left, const void *right, void *rows)
-{
-    const struct result_row *a = (const struct result_row *)rows + *(const long *)left;
-    const struct result_row *b = (const struct result_row *)rows + *(const long *)right;
-    return a->path != b->path ? a->path - b->path : a->group - b->group;
-}
+/* For finding a row by its path and group. */
+struct row_key {
+    int32_t path, group;
+    long row;
+};
 
-/* The row of this path and group, given the row numbers in `order`, sorted by both. */
-static long find_row(const struct result_place *place, const long *order, int32_t path,
-                     int32_t group)
+static int compare_keys(const void *left, const void *right)
 {
-    for (size_t low = 0, high = place->row_count; low < high;) {
-        size_t middle = (low + high) / 2;
-        const struct result_row *row = &place->rows[order[middle]];
-        int difference = row->path != path ? row->path - path : row->group - group;
-        if (!difference)
-            return order[middle];
-        if (difference < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return RESULT_NONE;
+    const struct row_key *a = left, *b = right;
+    return a->path != b->path ? a->path - b->path : a->group - b->group;
 }
 
 static struct links *link_rows(const struct result *result, const struct result_place *place)
 {
-    struct links *links = calloc(place->row_count + 1, sizeof *links);
-    long *order = calloc(place->row_count + 1, sizeof *order);
-    if (!links || !order) {
-        free(links);
-        free(order);
+    size_t count = place->row_count;
+    SCOPED_FREE struct row_key *keys = array_new(count, sizeof *keys);
+    struct links *links = keys ? array_new(count, sizeof *links) : NULL;
+    if (!links)
         return NULL;
-    }
-    for (size_t i = 0; i < place->row_count; i++) {
-        order[i] = (long)i;
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = (struct row_key){place->rows[i].path, place->rows[i].group, (long)i};
         links[i] = (struct links){RESULT_NONE, RESULT_NONE, RESULT_NONE};
     }
-    qsort_r(order, place->row_count, sizeof *order, compare_rows, place->rows);
-    for (size_t i = 0; i < place->row_count && !place->partial_paths; i++) {
-        const struct result_row *row = &place->rows[i];
-        long parent = find_row(place, order, result->paths[row->path].parent, row->group);
-        if (parent == RESULT_NONE)
+    qsort(keys, count, sizeof *keys, compare_keys);
+    for (size_t i = 0; i < count && !place->partial_paths; i++) {
+        struct row_key wanted = {result->paths[place->rows[i].path].parent, place->rows[i].group};
+        const struct row_key *parent = bsearch(&wanted, keys, count, sizeof *keys, compare_keys);
+        if (!parent)
             continue;
-        links[i].parent = parent;
-        links[i].next_sibling = links[parent].first_child;
-        links[parent].first_child = (long)i;
+        links[i].parent = parent->row;
+        links[i].next_sibling = links[parent->row].first_child;
+        links[parent->row].first_child = (long)i;
     }
-    free(order);
     return links;
 }
 
@@ -195,8 +181,7 @@ static struct links *derive(struct totals *totals, const struct result *result,
     struct links *links = copy_rows(totals, result, place) < 0 ? NULL : link_rows(result, place);
     if (!links) {
         totals_clear(totals);
-        error_format(err, 0, "out of memory");
-        return NULL;
+        return error_null(err, "out of memory");
     }
     for (size_t i = 0; i < totals->count; i++)
         if (links[i].parent != RESULT_NONE)
@@ -207,10 +192,8 @@ static struct links *derive(struct totals *totals, const struct result *result,
 int totals_by_path(struct totals *totals, const struct result *result,
                    const struct result_place *place, struct error *err)
 {
-    struct links *links = derive(totals, result, place, err);
-    int status = links ? 0 : -1;
-    free(links);
-    return status;
+    SCOPED_FREE struct links *links = derive(totals, result, place, err);
+    return links ? 0 : -1;
 }
 
 struct folding {
@@ -223,22 +206,22 @@ struct folding {
 static int find_kin(const struct totals *totals, const struct result *result, const int32_t *keys,
                     struct folding *rows)
 {
-    struct keyset seen = {0};
-    long *first = calloc(totals->count + 1, sizeof *first), number = first ? 0 : -1;
-    for (size_t i = 0; i < totals->count && number >= 0; i++) {
+    SCOPED(keyset_clear) struct keyset seen = {0};
+    SCOPED_FREE long *first = array_new(totals->count, sizeof *first);
+    for (size_t i = 0; first && i < totals->count; i++) {
         int32_t key[] = {keys[i], totals->items[i].group};
-        size_t known = seen.count;
         rows[i].kin = RESULT_NONE;
-        if (keys[i] == RESULT_NONE || (number = keyset_add(&seen, key, sizeof key)) < 0)
+        if (keys[i] == RESULT_NONE)
             continue;
-        if (seen.count > known)
+        long number = keyset_add(&seen, key, sizeof key);
+        if (number < 0)
+            return -1;
+        if (seen.added)
             first[number] = (long)i;
         rows[i].kin = first[number];
         rows[i].covers = !is_blank(result, &totals->items[i]);
     }
-    keyset_clear(&seen);
-    free(first);
-    return number < 0 ? -1 : 0;
+    return first ? 0 : -1;
 }
 
 /* Walks the tree under `root` without recursing: a profiled recursion can be very deep. */
@@ -282,28 +265,26 @@ static void fold(struct totals *totals, const struct result *result, const struc
 int totals_by_key(struct totals *totals, const struct result *result,
                   const struct result_place *place, const int32_t *keys, struct error *err)
 {
-    struct links *links = derive(totals, result, place, err);
+    SCOPED_FREE struct links *links = derive(totals, result, place, err);
     if (!links)
         return -1;
-    struct folding *rows = calloc(totals->count + 1, sizeof *rows);
-    int status = rows ? find_kin(totals, result, keys, rows) : -1;
-    for (size_t i = 0; status == 0 && i < totals->count; i++)
+    SCOPED_FREE struct folding *rows = array_new(totals->count, sizeof *rows);
+    if (!rows || find_kin(totals, result, keys, rows) < 0) {
+        totals_clear(totals);
+        return error_no_memory(err);
+    }
+    for (size_t i = 0; i < totals->count; i++)
         if (links[i].parent == RESULT_NONE)
             find_nested(links, rows, (long)i);
-    if (status == 0)
-        fold(totals, result, rows);
-    else
-        totals_clear(totals);
-    free(rows);
-    free(links);
-    return status < 0 ? error_no_memory(err) : 0;
+    fold(totals, result, rows);
+    return 0;
 }
 
 int totals_by_region(struct totals *totals, const struct result *result,
                      const struct result_place *place, struct error *err)
 {
     *totals = (struct totals){0};
-    int32_t *keys = calloc(place->row_count + 1, sizeof *keys);
+    SCOPED_FREE int32_t *keys = array_new(place->row_count, sizeof *keys);
     if (!keys)
         return error_no_memory(err);
     for (size_t i = 0; i < place->row_count; i++) {
@@ -313,7 +294,6 @@ int totals_by_region(struct totals *totals, const struct result *result,
     int status = totals_by_key(totals, result, place, keys, err);
     for (size_t i = 0; i < totals->count; i++)
         totals->items[i].path = RESULT_NONE;
-    free(keys);
     return status;
 }
 

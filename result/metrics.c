@@ -1,5 +1,6 @@
 #include "result/metrics.h"
 
+#include "base/array.h"
 #include "formula/formula.h"
 
 #include <stdlib.h>
@@ -14,12 +15,14 @@ struct evaluation {
     long double *counts;
 };
 
-static void unit_key(int32_t key[static 4], const struct metric_input *column, size_t event)
+struct unit_key {
+    int32_t host, repeat, event, unit;
+};
+
+static struct unit_key key_of(const struct metric_input *column, size_t event)
 {
-    key[0] = column->rank->host;
-    key[1] = column->rank->repeat;
-    key[2] = (int32_t)event;
-    key[3] = column->values[ROW_EVENTS + event].unit;
+    return (struct unit_key){column->rank->host, column->rank->repeat, (int32_t)event,
+                             column->values[ROW_EVENTS + event].unit};
 }
 
 static int find_holders(struct evaluation *evaluation, size_t count)
@@ -30,9 +33,8 @@ static int find_holders(struct evaluation *evaluation, size_t count)
             const struct value *value = &column->values[ROW_EVENTS + event];
             if (!evaluation->group->events[event].shared || value->state != VALUE_MEASURED)
                 continue;
-            int32_t key[4];
-            unit_key(key, column, event);
-            long number = keyset_add(&evaluation->units, key, sizeof key);
+            struct unit_key key = key_of(column, event);
+            long number = keyset_add(&evaluation->units, &key, sizeof key);
             if (number < 0)
                 return -1;
             evaluation->holders[number] = value;
@@ -75,9 +77,8 @@ static struct value seen_value(const struct evaluation *evaluation,
 {
     if (column->values[ROW_EVENTS + event].state != VALUE_ELSEWHERE)
         return metrics_shown_event(evaluation->group, column->values, event);
-    int32_t key[4];
-    unit_key(key, column, event);
-    long number = keyset_find(&evaluation->units, key, sizeof key);
+    struct unit_key key = key_of(column, event);
+    long number = keyset_find(&evaluation->units, &key, sizeof key);
     return number < 0 ? value_absent(0) : *evaluation->holders[number];
 }
 
@@ -144,4 +145,16 @@ int metrics_evaluate(const struct result *result, int32_t group, const struct me
     free(evaluation.uses);
     free(evaluation.counts);
     return ready ? 0 : error_no_memory(err);
+}
+
+int metrics_evaluate_rows(const struct result *result, int32_t group,
+                          const struct result_rank *rank, const struct value *rows, size_t count,
+                          struct value *metrics, struct error *err)
+{
+    SCOPED_FREE struct metric_input *columns = array_new(count, sizeof *columns);
+    if (!columns)
+        return error_no_memory(err);
+    for (size_t i = 0; i < count; i++)
+        columns[i] = (struct metric_input){rank, rows + i * result_value_count(result, group)};
+    return metrics_evaluate(result, group, columns, count, metrics, err);
 }

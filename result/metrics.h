@@ -19,6 +19,11 @@ struct metric_input {
 int metrics_evaluate(const struct result *result, int32_t group, const struct metric_input *columns,
                      size_t count, struct value *metrics, struct error *err);
 
+/* The same for `count` rows of one rank that follow one another, as in an interval. */
+int metrics_evaluate_rows(const struct result *result, int32_t group,
+                          const struct result_rank *rank, const struct value *rows, size_t count,
+                          struct value *metrics, struct error *err);
+
 /* An event of a row as formulas and users see it: its count, or its share of another. */
 struct value metrics_shown_event(const struct result_group *group, const struct value *row,
                                  size_t event);

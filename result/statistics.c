@@ -1,20 +1,14 @@
 #include "result/statistics.h"
 
 #include "base/array.h"
-
-#include <stdlib.h>
-
-static int compare(const void *left, const void *right)
-{
-    long double a = *(const long double *)left, b = *(const long double *)right;
-    return (a > b) - (a < b);
-}
+#include "base/number.h"
 
 static void describe_sorted(struct statistics *statistics, const long double *numbers)
 {
     size_t count = statistics->count;
     long double squares = 0;
     statistics->minimum = numbers[0];
+    statistics->maximum = numbers[count - 1];
     statistics->sum = 0;
     for (size_t i = 0; i < count; i++)
         statistics->sum += numbers[i];
@@ -29,26 +23,15 @@ static void describe_sorted(struct statistics *statistics, const long double *nu
     }
 }
 
-int statistics_of(struct statistics *statistics, const struct value *values, size_t count,
-                  size_t stride, struct error *err)
+struct statistics statistics_of(const struct value *values, size_t count, size_t stride,
+                                long double *room)
 {
-    *statistics = (struct statistics){0, NAN, NAN, NAN, NAN, NAN, {NAN, NAN, NAN}};
-    long double *numbers = calloc(count + 1, sizeof *numbers);
-    if (!numbers)
-        return error_no_memory(err);
-    for (size_t i = 0; i < count; i++) {
-        const struct value *value = &values[i * stride];
-        if (value->state != VALUE_MEASURED)
-            continue;
-        if (!statistics->count || value->number > statistics->maximum) {
-            statistics->maximum = value->number;
-            statistics->highest = i;
-        }
-        numbers[statistics->count++] = value->number;
-    }
-    qsort(numbers, statistics->count, sizeof *numbers, compare);
-    if (statistics->count)
-        describe_sorted(statistics, numbers);
-    free(numbers);
-    return 0;
+    struct statistics statistics = {0, NAN, NAN, NAN, NAN, NAN, {NAN, NAN, NAN}};
+    for (size_t i = 0; i < count; i++)
+        if (values[i * stride].state == VALUE_MEASURED)
+            room[statistics.count++] = values[i * stride].number;
+    number_sort(room, statistics.count);
+    if (statistics.count)
+        describe_sorted(&statistics, room);
+    return statistics;
 }

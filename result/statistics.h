@@ -8,14 +8,15 @@
 struct statistics {
     size_t count;
     long double sum, minimum, maximum, mean;
-    long double deviation; /* of a sample; NaN for a single value */
-    long double
-        quartiles[3]; /* element round(p * count) of the sorted values, at least the first */
-    size_t highest;   /* the position of the maximum */
+    long double deviation;    /* of a sample; NaN for a single value */
+    long double quartiles[3]; /* element round(p * count) in sorted order, at least the first */
 };
 
-/* Over values[0], values[stride], ... Those absent or counted elsewhere are left out. */
-int statistics_of(struct statistics *statistics, const struct value *values, size_t count,
-                  size_t stride, struct error *err);
+/*
+ * Over values[0], values[stride], ... Those absent or counted elsewhere are left out. They are
+ * sorted in `room`, which holds `count` numbers.
+ */
+struct statistics statistics_of(const struct value *values, size_t count, size_t stride,
+                                long double *room);
 
 #endif

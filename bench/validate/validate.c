@@ -52,11 +52,8 @@ static bool is_tried(const struct trial *trial, size_t item, const struct worklo
 
 static int add_check(struct validation *validation, struct check check, struct error *err)
 {
-    struct check *added = ARRAY_APPEND(validation->checks, validation->check_count);
-    if (!added)
-        return error_no_memory(err);
-    *added = check;
-    return 0;
+    return ARRAY_PUSH(validation->checks, validation->check_count, check) < 0 ? error_no_memory(err)
+                                                                              : 0;
 }
 
 static int add_unavailable(struct validation *validation, const char *group, const char *name,
@@ -175,16 +172,13 @@ static int try_workload(struct trial *trial, const struct workload *workload, st
     if (!group.elements)
         return retire(trial, workload, "a cache's size is not known, or memory is too small", err);
     validation->progress(trial->group->name, kernel->name);
-    struct streams streams = {0};
-    int status = streams_map(&streams, &group, kernel, validation->topology, err);
-    if (status == 0) {
-        void *parts[KERNEL_MOST_STREAMS];
-        streams_claim(&streams, &group, 0, kernel, parts);
-        struct known_run run = count_kernel(trial, kernel, parts, group.elements);
-        status = judge(trial, workload, &run, err);
-    }
-    streams_unmap(&streams);
-    return status;
+    SCOPED(streams_unmap) struct streams streams = {0};
+    if (streams_map(&streams, &group, kernel, validation->topology, err) < 0)
+        return -1;
+    void *parts[KERNEL_MOST_STREAMS];
+    streams_claim(&streams, &group, 0, kernel, parts);
+    struct known_run run = count_kernel(trial, kernel, parts, group.elements);
+    return judge(trial, workload, &run, err);
 }
 
 /* A pass must not seem to vouch for the metrics that nothing was expected of. */

@@ -1,6 +1,5 @@
 #include "bench/validate/verdicts.h"
 
-#include "base/array.h"
 #include "base/escape.h"
 #include "base/sysfs.h"
 #include "config.h"
@@ -16,11 +15,8 @@ static double error_percent(const struct check *check)
 
 void verdicts_tabulate(const struct validation *validation, struct table *table)
 {
-    static const char *const heading[] = {"Group",    "Metric",    "Kernel",    "Expected",
-                                          "Measured", "Error [%]", "Limit [%]", "Verdict"};
-    table_row(table);
-    for (size_t i = 0; i < ARRAY_LENGTH(heading); i++)
-        table_text(table, "%s", heading[i]);
+    table_heading(table, "Group", "Metric", "Kernel", "Expected", "Measured", "Error [%]",
+                  "Limit [%]", "Verdict");
     for (size_t i = 0; i < validation->check_count; i++) {
         const struct check *check = &validation->checks[i];
         table_row(table);
@@ -89,9 +85,7 @@ void verdicts_write_report(const struct validation *validation, FILE *out)
                 check->expected, check->measured);
     }
     const struct strlist *notes = &validation->result->notes;
-    for (size_t i = 0; i < notes->count; i++) {
-        escape_terminal(out, notes->items[i]);
-        fputc('\n', out);
-    }
+    for (size_t i = 0; i < notes->count; i++)
+        escape_line(out, "", notes->items[i]);
     fputs("```\n", out);
 }

@@ -3,7 +3,6 @@
 #include "base/clock.h"
 
 #include <dlfcn.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -71,15 +70,12 @@ int canvas_open(struct canvas *canvas, const char *path, bool commands_only, str
         canvas->kind = CANVAS_COMMANDS;
         return path ? error_set(err, "-p and -o cannot be combined") : 0;
     }
-    struct strlist drivers = {0};
-    int status = gnuplot_list_terminals(&drivers, err);
-    if (status == 0 && path)
-        status = choose_file(canvas, path, &drivers, err);
-    else if (status == 0)
-        choose_screen(canvas, &drivers);
-    strlist_clear(&drivers);
-    if (status < 0)
+    SCOPED(strlist_clear) struct strlist drivers = {0};
+    if (gnuplot_list_terminals(&drivers, err) < 0 ||
+        (path && choose_file(canvas, path, &drivers, err) < 0))
         return -1;
+    if (!path)
+        choose_screen(canvas, &drivers);
     return gnuplot_start(&canvas->gnuplot, path ? fileno(canvas->file.stream) : STDOUT_FILENO, err);
 }
 

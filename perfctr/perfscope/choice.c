@@ -4,58 +4,40 @@
 
 #include <string.h>
 
-/* For each axis, what -a calls its metric, and the meaning that the metric must have. */
+/* What -a calls the metric on an axis, and the meaning that the metric must have. */
+static const struct preset_axis {
+    const char *title;
+    struct meaning meaning;
+} DP = {"DP [MFLOP/s]", {.role = ROLE_FLOP_RATE, .precision = PRECISION_DOUBLE}},
+  SP = {"SP [MFLOP/s]", {.role = ROLE_FLOP_RATE, .precision = PRECISION_SINGLE}},
+  BUSY = {"CPU utilisation [%]", {.role = ROLE_UTILISATION}},
+  CLOCK = {"Clock [MHz]", {.role = ROLE_CLOCK}},
+  FAULTS = {"Page fault rate [1/s]", {.role = ROLE_FAULT_RATE}},
+  POWER = {"Power [W]", {.role = ROLE_POWER, .subject = OF_PACKAGE}},
+  DRAM_POWER = {"Power DRAM [W]", {.role = ROLE_POWER, .subject = OF_MEMORY}};
+
+#define BANDWIDTH(title, of, way)                                                                  \
+    (&(const struct preset_axis){title " bandwidth",                                               \
+                                 {.role = ROLE_BANDWIDTH, .subject = (of), .flow = (way)}})
+
 static const struct preset {
     const char *group;
-    struct preset_axis {
-        const char *title;
-        struct meaning meaning;
-    } left, right;
+    const struct preset_axis *left, *right; /* `right` may be NULL */
 } PRESETS[] = {
-#define DP                                                                                         \
-    {                                                                                              \
-        "DP [MFLOP/s]",                                                                            \
-        {                                                                                          \
-            .role = ROLE_FLOP_RATE, .precision = PRECISION_DOUBLE                                  \
-        }                                                                                          \
-    }
-#define SP                                                                                         \
-    {                                                                                              \
-        "SP [MFLOP/s]",                                                                            \
-        {                                                                                          \
-            .role = ROLE_FLOP_RATE, .precision = PRECISION_SINGLE                                  \
-        }                                                                                          \
-    }
-#define BUSY                                                                                       \
-    {                                                                                              \
-        "CPU utilisation [%]",                                                                     \
-        {                                                                                          \
-            .role = ROLE_UTILISATION                                                               \
-        }                                                                                          \
-    }
-#define BANDWIDTH(title, of, way)                                                                  \
-    {                                                                                              \
-        title " bandwidth",                                                                        \
-        {                                                                                          \
-            .role = ROLE_BANDWIDTH, .subject = (of), .flow = (way)                                 \
-        }                                                                                          \
-    }
-    {"FLOPS_DP", DP},
-    {"FLOPS_SP", SP},
+    {"FLOPS_DP", &DP},
+    {"FLOPS_SP", &SP},
     {"L2", BANDWIDTH("L2D load", OF_L2, FLOW_IN), BANDWIDTH("L2D evict", OF_L2, FLOW_OUT)},
     {"L3", BANDWIDTH("L3 load", OF_L3, FLOW_IN), BANDWIDTH("L3 evict", OF_L3, FLOW_OUT)},
     {"MEM", BANDWIDTH("Memory", OF_MEMORY, FLOW_BOTH)},
-    {"MEM_DP", DP, BANDWIDTH("Memory", OF_MEMORY, FLOW_BOTH)},
-    {"MEM_SP", SP, BANDWIDTH("Memory", OF_MEMORY, FLOW_BOTH)},
-    {"ENERGY",
-     {"Power [W]", {.role = ROLE_POWER, .subject = OF_PACKAGE}},
-     {"Power DRAM [W]", {.role = ROLE_POWER, .subject = OF_MEMORY}}},
+    {"MEM_DP", &DP, BANDWIDTH("Memory", OF_MEMORY, FLOW_BOTH)},
+    {"MEM_SP", &SP, BANDWIDTH("Memory", OF_MEMORY, FLOW_BOTH)},
+    {"ENERGY", &POWER, &DRAM_POWER},
     {"QPI", BANDWIDTH("QPI data", OF_LINK_DATA, FLOW_BOTH),
      BANDWIDTH("QPI link", OF_LINK, FLOW_BOTH)},
     {"NUMA", BANDWIDTH("Local DRAM", OF_LOCAL_MEMORY, FLOW_BOTH),
      BANDWIDTH("Remote DRAM", OF_REMOTE_MEMORY, FLOW_BOTH)},
-    {"CLOCK", BUSY, {"Clock [MHz]", {.role = ROLE_CLOCK}}},
-    {"OS", BUSY, {"Page fault rate [1/s]", {.role = ROLE_FAULT_RATE}}},
+    {"CLOCK", &BUSY, &CLOCK},
+    {"OS", &BUSY, &FAULTS},
 };
 
 size_t series_count(const struct result_group *group)
@@ -81,8 +63,8 @@ const char *series_unit(const struct result_group *group, size_t series)
 
 static bool belongs_on(const struct preset_axis *axis, const struct meaning *meaning)
 {
-    return axis->title && memcmp(&axis->meaning.aspects[ASPECT_ROLE],
-                                 &meaning->aspects[ASPECT_ROLE], ASPECT_COUNT - ASPECT_ROLE) == 0;
+    return axis && memcmp(&axis->meaning.aspects[ASPECT_ROLE], &meaning->aspects[ASPECT_ROLE],
+                          ASPECT_COUNT - ASPECT_ROLE) == 0;
 }
 
 /* Returns whether the group has the preset's first metric. */
@@ -94,9 +76,9 @@ static bool apply_preset(const struct result_group *group, enum axis *axes)
     bool fits = false;
     for (size_t i = 0; preset < PRESETS + ARRAY_LENGTH(PRESETS) && i < series_count(group); i++) {
         const struct meaning *meaning = meaning_at(group, i);
-        axes[i] = belongs_on(&preset->left, meaning)    ? AXIS_LEFT
-                  : belongs_on(&preset->right, meaning) ? AXIS_RIGHT
-                                                        : AXIS_NONE;
+        axes[i] = belongs_on(preset->left, meaning)    ? AXIS_LEFT
+                  : belongs_on(preset->right, meaning) ? AXIS_RIGHT
+                                                       : AXIS_NONE;
         fits |= axes[i] == AXIS_LEFT;
     }
     return fits;
@@ -161,7 +143,7 @@ void choice_write_presets(FILE *out)
 {
     fprintf(out, "%-10s%-24s%s\n", "Plot", "Left axis", "Right axis");
     for (const struct preset *preset = PRESETS; preset < PRESETS + ARRAY_LENGTH(PRESETS); preset++)
-        fprintf(out, "%-10s%-24s%s\n", preset->group, preset->left.title,
-                preset->right.title ? preset->right.title : "-");
+        fprintf(out, "%-10s%-24s%s\n", preset->group, preset->left->title,
+                preset->right ? preset->right->title : "-");
     fputs("Any other group of likwid-perfctr -a, or list of events, can be plotted too.\n", out);
 }

@@ -42,18 +42,15 @@ static int add_curves(struct plot *plot, const enum axis *axes, struct error *er
 int plot_init(struct plot *plot, const struct strlist *wanted, struct error *err)
 {
     const struct result_group *group = group_of(plot);
-    enum axis *axes = calloc(series_count(group) + 1, sizeof *axes);
+    SCOPED_FREE enum axis *axes = array_new(series_count(group), sizeof *axes);
     if (!axes)
         return error_no_memory(err);
     plot->stride = 1;
-    int status = choice_make(group, wanted, axes) > 0
-                     ? add_curves(plot, axes, err)
-                     : error_set(err,
-                                 "group %s has no such metric; likwid-perfctr -g %s -H "
-                                 "explains those that it has",
-                                 group->name, group->name);
-    free(axes);
-    return status;
+    if (choice_make(group, wanted, axes) > 0)
+        return add_curves(plot, axes, err);
+    return error_set(
+        err, "group %s has no such metric; likwid-perfctr -g %s -H explains those that it has",
+        group->name, group->name);
 }
 
 void plot_clear(struct plot *plot)
@@ -75,22 +72,20 @@ static int evaluate(struct plot *plot, const struct result_interval *interval, s
     const struct result_rank *rank = plot->result->ranks;
     size_t metric_count = group_of(plot)->metric_count;
     size_t width = result_value_count(plot->result, plot->group);
-    struct metric_input *inputs = calloc(rank->place_count, sizeof *inputs);
-    struct value *metrics = calloc(rank->place_count * metric_count + 1, sizeof *metrics);
-    for (size_t place = 0; inputs && place < rank->place_count; place++)
-        inputs[place] = (struct metric_input){rank, interval->values + place * width};
-    int status = inputs && metrics ? metrics_evaluate(plot->result, plot->group, inputs,
-                                                      rank->place_count, metrics, err)
-                                   : error_no_memory(err);
-    for (size_t i = 0; status == 0 && i < plot->curve_count; i++) {
+    SCOPED_FREE struct value *metrics =
+        array_new(rank->place_count * metric_count, sizeof *metrics);
+    if (!metrics)
+        return error_no_memory(err);
+    if (metrics_evaluate_rows(plot->result, plot->group, rank, interval->values, rank->place_count,
+                              metrics, err) < 0)
+        return -1;
+    for (size_t i = 0; i < plot->curve_count; i++) {
         const struct plotted_curve *curve = &plot->curves[i];
         plot->latest[i] = number_of(
             metric_count > 0 ? metrics[curve->place * metric_count + curve->series]
                              : interval->values[curve->place * width + ROW_EVENTS + curve->series]);
     }
-    free(inputs);
-    free(metrics);
-    return status;
+    return 0;
 }
 
 /* The mean of `weight` samples and one more, leaving out what was not measured. */

@@ -98,12 +98,10 @@ static int open_canvas(struct watch *watch, struct error *err)
 {
     const struct watch_options *options = watch->options;
     watch->canvas.screen = options->screen;
-    char *path = options->file ? output_expand(options->file) : NULL;
-    int status = options->file && !path
-                     ? error_no_memory(err)
-                     : canvas_open(&watch->canvas, path, options->dump_commands, err);
-    free(path);
-    return status;
+    SCOPED_FREE char *path = options->file ? output_expand(options->file) : NULL;
+    if (options->file && !path)
+        return error_no_memory(err);
+    return canvas_open(&watch->canvas, path, options->dump_commands, err);
 }
 
 int watch_measure(struct measure_request request, const struct watch_options *options,

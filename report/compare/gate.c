@@ -1,6 +1,5 @@
 #include "report/compare/gate.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 bool gate_selects(const char *metric, const struct change *change)
@@ -19,16 +18,13 @@ int gate_find_metric(const struct gate *gate, const struct comparison *compariso
         if (gate_selects(gate->metric, &comparison->changes[i]) &&
             !isnan(change_percent(&comparison->changes[i])))
             return 0;
-    struct strlist names = {0};
+    SCOPED(strlist_clear) struct strlist names = {0};
     for (size_t i = 0; i < comparison->count && names.count < MOST_NAMES; i++)
         if (!isnan(change_percent(&comparison->changes[i])))
             strlist_add_once(&names, "'%s'", comparison->changes[i].quantity);
-    char *list = names.count ? strlist_join(&names, ", ") : NULL;
-    error_format(err, 0, "no region has '%s' measured in both inputs; they have in common: %s",
-                 gate->metric, list ? list : "nothing");
-    free(list);
-    strlist_clear(&names);
-    return -1;
+    SCOPED_FREE char *list = names.count ? strlist_join(&names, ", ") : NULL;
+    return error_set(err, "no region has '%s' measured in both inputs; they have in common: %s",
+                     gate->metric, list ? list : "nothing");
 }
 
 int gate_check(const struct gate *gate, const struct comparison *comparison,

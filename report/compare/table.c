@@ -1,6 +1,5 @@
 #include "report/compare/table.h"
 
-#include "base/array.h"
 #include "base/escape.h"
 #include "base/table.h"
 #include "report/compare/gate.h"
@@ -34,22 +33,14 @@ static void add_change(struct table *table, const struct change *change)
 int comparison_write_table(const struct comparison *comparison, const char *metric, bool csv,
                            FILE *out, struct error *err)
 {
-    static const char *const headings[] = {"Region", "Group",      "Metric",    "OLD",
-                                           "NEW",    "Change [%]", "Noise [%]", "Verdict"};
-    struct table table = {0};
-    table_row(&table);
-    for (size_t i = 0; i < ARRAY_LENGTH(headings); i++)
-        table_text(&table, "%s", headings[i]);
+    SCOPED(table_clear) struct table table = {0};
+    table_heading(&table, "Region", "Group", "Metric", "OLD", "NEW", "Change [%]", "Noise [%]",
+                  "Verdict");
     for (size_t i = 0; i < comparison->count; i++)
         if (!metric || gate_selects(metric, &comparison->changes[i]))
             add_change(&table, &comparison->changes[i]);
 
-    for (int side = OLD; !csv && side < SIDE_COUNT; side++) {
-        fputs(side == OLD ? "OLD: " : "NEW: ", out);
-        escape_terminal(out, comparison->names[side]);
-        putc('\n', out);
-    }
-    int status = csv ? table_write_csv(&table, 0, out, err) : table_write_text(&table, out, err);
-    table_clear(&table);
-    return status;
+    for (int side = OLD; !csv && side < SIDE_COUNT; side++)
+        escape_line(out, side == OLD ? "OLD: " : "NEW: ", comparison->names[side]);
+    return csv ? table_write_csv(&table, 0, out, err) : table_write_text(&table, out, err);
 }

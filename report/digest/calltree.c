@@ -22,12 +22,11 @@ static int add_edge(struct calltree *tree, const struct result *result, const st
     if (parent == RESULT_NONE)
         return 0;
     int32_t key[] = {result->paths[parent].region, total->region};
-    size_t known = tree->edge_count;
     struct calltree_edge *edge =
         KEYED_ELEMENT(&tree->edge_keys, key, tree->edges, tree->edge_count);
     if (!edge)
         return error_no_memory(err);
-    if (tree->edge_count > known)
+    if (tree->edge_keys.added)
         *edge = (struct calltree_edge){key[0], key[1], .time = NAN};
     edge->calls += total->calls + total->untimed_calls;
     edge->uncounted |= (total->flags & ROW_NO_CALLS) != 0;
@@ -96,16 +95,15 @@ static int add_stacks(struct calltree *tree, const struct result *result,
 int calltree_add(struct calltree *tree, struct result *result, const struct result_place *place,
                  size_t place_number, struct error *err)
 {
-    struct totals totals = {0};
-    int status = totals_by_path(&totals, result, place, err);
-    for (size_t i = 0; status == 0 && i < totals.count; i++)
-        status = add_edge(tree, result, &totals.items[i], err);
-    if (status == 0 && place->partial_paths)
-        status = fragments_join(&totals, result, err);
-    if (status == 0)
-        status = add_stacks(tree, result, &totals, place_number, err);
-    totals_clear(&totals);
-    return status;
+    SCOPED(totals_clear) struct totals totals = {0};
+    if (totals_by_path(&totals, result, place, err) < 0)
+        return -1;
+    for (size_t i = 0; i < totals.count; i++)
+        if (add_edge(tree, result, &totals.items[i], err) < 0)
+            return -1;
+    if (place->partial_paths && fragments_join(&totals, result, err) < 0)
+        return -1;
+    return add_stacks(tree, result, &totals, place_number, err);
 }
 
 void calltree_clear(struct calltree *tree)

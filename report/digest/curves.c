@@ -9,22 +9,20 @@
 
 enum { MOST_VALUES = 500000, FEWEST_POINTS = 50, MOST_POINTS = 1000 };
 
-/* Room for the counts of one point, and for deriving its metrics. */
-struct point {
-    struct value *counts, *metrics;
-    struct metric_input *columns;
-};
-
 static int store_point(struct curve *curve, size_t index, const struct result *result,
-                       const struct point *point, struct error *err)
+                       const struct result_rank *rank, const struct value *rows, struct error *err)
 {
     const struct result_group *group = &result->groups[curve->group];
-    if (metrics_evaluate(result, curve->group, point->columns, curve->place_count, point->metrics,
-                         err) < 0)
+    SCOPED_FREE struct value *metrics =
+        array_new(curve->place_count * group->metric_count, sizeof *metrics);
+    if (!metrics)
+        return error_no_memory(err);
+    if (metrics_evaluate_rows(result, curve->group, rank, rows, curve->place_count, metrics, err) <
+        0)
         return -1;
     struct value *next = &curve->values[index];
     for (size_t place = 0; place < curve->place_count; place++) {
-        const struct value *counts = point->columns[place].values;
+        const struct value *counts = rows + place * result_value_count(result, curve->group);
         long double time = value_number(counts[ROW_TIME]);
         for (size_t i = 0; i < group->event_count; i++, next += curve->point_count)
             if (time > 0) {
@@ -32,51 +30,35 @@ static int store_point(struct curve *curve, size_t index, const struct result *r
                 next->number /= time;
             }
         for (size_t i = 0; i < group->metric_count; i++, next += curve->point_count)
-            *next = point->metrics[place * group->metric_count + i];
+            *next = metrics[place * group->metric_count + i];
     }
     return 0;
 }
 
-static int fill_points(struct curve *curve, const struct result *result,
-                       const struct result_rank *rank, const struct point *point, struct error *err)
+static int fill_curve(struct curve *curve, const struct result *result,
+                      const struct result_rank *rank, struct error *err)
 {
-    size_t width = result_value_count(result, curve->group), count = width * curve->place_count;
-    size_t seen = 0;
-    for (size_t place = 0; place < curve->place_count; place++)
-        point->columns[place] = (struct metric_input){rank, &point->counts[place * width]};
+    size_t count = result_value_count(result, curve->group) * curve->place_count, seen = 0;
+    SCOPED_FREE struct value *sums = array_new(count, sizeof *sums);
+    if (!sums || !curve->ends || !curve->values)
+        return error_no_memory(err);
     for (size_t i = 0; i < rank->interval_count; i++) {
         const struct result_interval *interval = &rank->intervals[i];
         if (interval->group != curve->group)
             continue;
         size_t index = seen / curve->intervals_per_point;
         if (seen++ % curve->intervals_per_point == 0)
-            memcpy(point->counts, interval->values, count * sizeof *point->counts);
+            memcpy(sums, interval->values, count * sizeof *sums);
         else
             for (size_t j = 0; j < count; j++)
-                value_add(&point->counts[j], interval->values[j]);
+                value_add(&sums[j], interval->values[j]);
         curve->ends[index] = interval->end;
         bool complete = seen % curve->intervals_per_point == 0;
-        if (complete && store_point(curve, index, result, point, err) < 0)
+        if (complete && store_point(curve, index, result, rank, sums, err) < 0)
             return -1;
     }
     bool rest = seen % curve->intervals_per_point;
-    return rest ? store_point(curve, curve->point_count - 1, result, point, err) : 0;
-}
-
-static int fill_curve(struct curve *curve, const struct result *result,
-                      const struct result_rank *rank, struct error *err)
-{
-    size_t places = curve->place_count, size = sizeof(struct value);
-    struct point point = {calloc(places * result_value_count(result, curve->group), size),
-                          calloc(places * result->groups[curve->group].metric_count + 1, size),
-                          calloc(places, sizeof *point.columns)};
-    int status = point.counts && point.metrics && point.columns && curve->ends && curve->values
-                     ? fill_points(curve, result, rank, &point, err)
-                     : error_no_memory(err);
-    free(point.counts);
-    free(point.metrics);
-    free(point.columns);
-    return status;
+    return rest ? store_point(curve, curve->point_count - 1, result, rank, sums, err) : 0;
 }
 
 /* How many points a timeline with this many lines gets, so that all ranks and groups fit. */

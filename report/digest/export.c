@@ -1,5 +1,6 @@
 #include "report/digest/export.h"
 
+#include "base/array.h"
 #include "base/escape.h"
 #include "report/digest/ledger.h"
 
@@ -72,18 +73,17 @@ static void write_tidy_rows(FILE *out, const struct digest *digest, const struct
 
 int export_tidy(const struct digest *digest, FILE *out, struct error *err)
 {
-    int status = 0;
     fputs("repeat,host,rank,thread,cpu,region,file,line,event_set,metric,value,exclusive,coverage,"
           "note\n",
           out);
-    for (size_t i = 0; status == 0 && i < digest->entry_count; i++) {
-        struct ledger ledger;
-        status = ledger_fill(&ledger, digest, &digest->entries[i], err);
-        for (size_t line = 0; status == 0 && line < ledger.places.count; line++)
+    for (size_t i = 0; i < digest->entry_count; i++) {
+        SCOPED(ledger_clear) struct ledger ledger = {0};
+        if (ledger_fill(&ledger, digest, &digest->entries[i], err) < 0)
+            return -1;
+        for (size_t line = 0; line < ledger.places.count; line++)
             write_tidy_rows(out, digest, &digest->entries[i], &ledger, line);
-        ledger_clear(&ledger);
     }
-    return status;
+    return 0;
 }
 
 /* The format has no escapes, so a semicolon in a name becomes a colon. */
@@ -121,7 +121,7 @@ int export_folded(const struct digest *digest, FILE *out, struct error *err)
     const struct result *result = digest->result;
     if (!digest->calltree.stack_count)
         return error_set(err, "folded stacks need wall time, and the inputs hold none; try .csv");
-    int32_t *frames = calloc(result->path_count + 1, sizeof *frames);
+    SCOPED_FREE int32_t *frames = array_new(result->path_count, sizeof *frames);
     int status = frames ? 0 : error_no_memory(err);
     for (size_t i = 0; status == 0 && i < digest->calltree.stack_count; i++) {
         const struct calltree_stack *stack = &digest->calltree.stacks[i];
@@ -138,6 +138,5 @@ int export_folded(const struct digest *digest, FILE *out, struct error *err)
         }
         fprintf(out, "%.0f\n", microseconds);
     }
-    free(frames);
     return status;
 }

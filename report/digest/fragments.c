@@ -102,25 +102,24 @@ static int join_all(struct joiner *joiner)
 static int reduce_top_level(const struct joiner *joiner)
 {
     static const double ROUNDING = 1e-9;
-    struct keyset keys = {0};
-    double *in_fragments = NULL, *sum = &(double){0};
+    SCOPED(keyset_clear) struct keyset keys = {0};
+    SCOPED_FREE double *in_fragments = NULL;
     size_t count = 0;
     for (int pass = 0; pass < 2; pass++)
-        for (size_t i = 0; sum && i < joiner->totals->count; i++) {
+        for (size_t i = 0; i < joiner->totals->count; i++) {
             const struct total *total = &joiner->totals->items[i];
             struct value *time = &total->exclusive[ROW_TIME];
-            if (is_fragment(joiner, i) != (pass == 0) || time->state != VALUE_MEASURED ||
-                !(sum = KEYED_ELEMENT(&keys, total->region, in_fragments, count)))
+            if (is_fragment(joiner, i) != (pass == 0) || time->state != VALUE_MEASURED)
                 continue;
+            double *sum = KEYED_ELEMENT(&keys, total->region, in_fragments, count);
+            if (!sum)
+                return error_no_memory(joiner->err);
             if (pass == 0)
                 *sum += (double)time->number;
             else if ((time->number -= *sum) < ROUNDING * *sum)
                 *time = value_absent(0);
         }
-    bool failed = !sum;
-    keyset_clear(&keys);
-    free(in_fragments);
-    return failed ? error_no_memory(joiner->err) : 0;
+    return 0;
 }
 
 int fragments_join(struct totals *totals, struct result *result, struct error *err)

@@ -1,5 +1,6 @@
 #include "report/digest/ledger.h"
 
+#include "base/array.h"
 #include "result/metrics.h"
 
 #include <stdlib.h>
@@ -35,7 +36,7 @@ static int add_metrics(const struct ledger *ledger, const struct ledger_lines *l
     size_t count = ledger->group->metric_count;
     if (!count)
         return 0;
-    struct value *metrics = calloc(lines->count * count + 1, sizeof *metrics);
+    SCOPED_FREE struct value *metrics = array_new(lines->count * count, sizeof *metrics);
     int status = metrics ? 0 : error_no_memory(err);
     for (int scope = 0; status == 0 && scope < SCOPE_COUNT; scope++) {
         for (size_t i = 0; i < lines->count; i++)
@@ -46,7 +47,6 @@ static int add_metrics(const struct ledger *ledger, const struct ledger_lines *l
             memcpy(ledger_value(lines, scope, i, ledger->first_metric), &metrics[i * count],
                    count * sizeof *metrics);
     }
-    free(metrics);
     return status;
 }
 
@@ -92,19 +92,17 @@ static void add_to_run(const struct ledger *ledger, size_t run, size_t place, bo
 /* Takes the rank of each place in `columns`, and leaves there the first rank of each run. */
 static int combine_places(struct ledger *ledger, struct metric_input *columns, struct error *err)
 {
-    struct keyset repeats = {0};
-    long run = 0;
+    SCOPED(keyset_clear) struct keyset repeats = {0};
     for (size_t i = 0; i < ledger->places.count; i++) {
         const struct result_rank *rank = columns[i].rank;
-        if ((run = keyset_add(&repeats, &rank->repeat, sizeof rank->repeat)) < 0)
-            break;
-        bool first = repeats.count > ledger->runs.count;
-        if (first)
+        long run = keyset_add(&repeats, &rank->repeat, sizeof rank->repeat);
+        if (run < 0)
+            return error_no_memory(err);
+        if (repeats.added)
             columns[ledger->runs.count++].rank = rank;
-        add_to_run(ledger, run, i, first);
+        add_to_run(ledger, run, i, repeats.added);
     }
-    keyset_clear(&repeats);
-    return run < 0 ? error_no_memory(err) : 0;
+    return 0;
 }
 
 static void show_events(const struct ledger *ledger, const struct ledger_lines *lines)
@@ -120,24 +118,20 @@ int ledger_fill(struct ledger *ledger, const struct digest *digest, const struct
     const struct result_group *group = &digest->result->groups[entry->group];
     size_t most_runs = entry->count < digest->repeats.count ? entry->count : digest->repeats.count;
     *ledger = (struct ledger){.group = group, .first_metric = LEDGER_EVENTS + group->event_count};
-    struct metric_input *columns = calloc(entry->count + 1, sizeof *columns);
+    SCOPED_FREE struct metric_input *columns = array_new(entry->count, sizeof *columns);
     if (!columns || !make_room(&ledger->places, entry->count, ledger_width(group)) ||
-        !make_room(&ledger->runs, most_runs, ledger_width(group))) {
-        free(columns);
+        !make_room(&ledger->runs, most_runs, ledger_width(group)))
         return error_no_memory(err);
-    }
     unpack_places(ledger, entry);
     for (size_t i = 0; i < entry->count; i++)
         columns[i].rank = &digest->ranks[digest->places[entry_place(entry, i)].rank];
-    bool failed = add_metrics(ledger, &ledger->places, digest->result, columns, err) < 0 ||
-                  combine_places(ledger, columns, err) < 0 ||
-                  add_metrics(ledger, &ledger->runs, digest->result, columns, err) < 0;
-    if (!failed) {
-        show_events(ledger, &ledger->places);
-        show_events(ledger, &ledger->runs);
-    }
-    free(columns);
-    return failed ? -1 : 0;
+    if (add_metrics(ledger, &ledger->places, digest->result, columns, err) < 0 ||
+        combine_places(ledger, columns, err) < 0 ||
+        add_metrics(ledger, &ledger->runs, digest->result, columns, err) < 0)
+        return -1;
+    show_events(ledger, &ledger->places);
+    show_events(ledger, &ledger->runs);
+    return 0;
 }
 
 void ledger_clear(struct ledger *ledger)

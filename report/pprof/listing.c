@@ -27,29 +27,26 @@ static int show_thread(const struct tau_file *file, struct tau_id id, void *cont
                        struct error *err)
 {
     struct listing *listing = context;
-    struct pprof_rows own = {listing->request->keep_locations};
+    SCOPED(pprof_rows_clear) struct pprof_rows own = {listing->request->keep_locations};
     if (add_thread(file, id, context, err) < 0)
         return -1;
     fprintf(listing->out, "\nNODE %d;CONTEXT %d;THREAD %d:\n", id.node, id.context, id.thread);
-    bool written = pprof_rows_add(&own, file, err) == 0 &&
-                   pprof_write_table(&own, 1, &listing->style, listing->out, err) == 0 &&
-                   pprof_write_events(file, id, own.keep_locations, listing->out, err) == 0;
-    pprof_rows_clear(&own);
-    return written ? 0 : -1;
+    if (pprof_rows_add(&own, file, err) < 0 ||
+        pprof_write_table(&own, 1, &listing->style, listing->out, err) < 0)
+        return -1;
+    return pprof_write_events(file, id, own.keep_locations, listing->out, err);
 }
 
 static int dump_thread(const struct tau_file *file, struct tau_id id, void *context,
                        struct error *err)
 {
     struct listing *listing = context;
-    struct pprof_rows own = {listing->request->keep_locations};
+    SCOPED(pprof_rows_clear) struct pprof_rows own = {listing->request->keep_locations};
     char who[48];
     snprintf(who, sizeof who, "%d,%d,%d", id.node, id.context, id.thread);
-    int status = pprof_rows_add(&own, file, err);
-    if (status == 0)
-        status = pprof_write_dump(&own, 1, who, &listing->all, &listing->style, listing->out, err);
-    pprof_rows_clear(&own);
-    return status;
+    if (pprof_rows_add(&own, file, err) < 0)
+        return -1;
+    return pprof_write_dump(&own, 1, who, &listing->all, &listing->style, listing->out, err);
 }
 
 /* The dump starts with the number of timers, so the files are read a second time. */

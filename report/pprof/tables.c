@@ -1,5 +1,7 @@
 #include "report/pprof/tables.h"
 
+#include "base/array.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,7 +45,7 @@ static int compare_timers(const void *left, const void *right, void *context)
 static struct tau_timer *sorted(const struct pprof_rows *rows, double divisor,
                                 const struct pprof_style *style, size_t *count)
 {
-    struct tau_timer *timers = calloc(rows->count + 1, sizeof *timers);
+    struct tau_timer *timers = array_new(rows->count, sizeof *timers);
     *count = 0;
     for (size_t i = 0; timers && i < rows->count; i++) {
         const struct tau_timer *sum = &rows->sums[i];
@@ -127,7 +129,8 @@ int pprof_write_table(const struct pprof_rows *rows, double divisor,
                       const struct pprof_style *style, FILE *out, struct error *err)
 {
     size_t count;
-    struct tau_timer *timers = sorted(rows, divisor, style, &count), others = {"-others-"};
+    SCOPED_FREE struct tau_timer *timers = sorted(rows, divisor, style, &count);
+    struct tau_timer others = {"-others-"};
     if (!timers)
         return error_no_memory(err);
     fprintf(out, "%s%s%s", RULE,
@@ -146,7 +149,6 @@ int pprof_write_table(const struct pprof_rows *rows, double divisor,
             tau_timer_add(&others, &timers[i]);
     if (others.calls != 0)
         write_row(out, &others, rows->whole / divisor, style, 6);
-    free(timers);
     return 0;
 }
 
@@ -158,7 +160,7 @@ int pprof_write_dump(const struct pprof_rows *rows, double divisor, const char *
         struct pprof_style own = {inclusive ? PPROF_INCLUSIVE : PPROF_EXCLUSIVE,
                                   .plain_times = style->plain_times, .is_time = style->is_time};
         size_t count;
-        struct tau_timer *timers = sorted(rows, divisor, &own, &count);
+        SCOPED_FREE struct tau_timer *timers = sorted(rows, divisor, &own, &count);
         if (!timers)
             return error_no_memory(err);
         for (const struct tau_timer *timer = timers; timer < timers + count; timer++) {
@@ -172,7 +174,6 @@ int pprof_write_dump(const struct pprof_rows *rows, double divisor, const char *
             /* Rules compare call counts, so these keep every digit. */
             write_row(out, timer, rows->whole / divisor, &own, 16);
         }
-        free(timers);
     }
     return 0;
 }
@@ -180,12 +181,11 @@ int pprof_write_dump(const struct pprof_rows *rows, double divisor, const char *
 int pprof_write_names(const struct pprof_rows *rows, FILE *out, struct error *err)
 {
     size_t count;
-    struct tau_timer *timers = sorted(rows, 1, NULL, &count);
+    SCOPED_FREE struct tau_timer *timers = sorted(rows, 1, NULL, &count);
     if (!timers)
         return error_no_memory(err);
     for (size_t i = 0; i < count; i++)
         fprintf(out, "%s\n", timers[i].name);
-    free(timers);
     return 0;
 }
 
@@ -209,7 +209,7 @@ static void write_event(FILE *out, const struct tau_event *event)
 int pprof_write_events(const struct tau_file *file, struct tau_id id, bool keep_locations,
                        FILE *out, struct error *err)
 {
-    struct tau_event *events = calloc(file->event_count + 1, sizeof *events);
+    SCOPED_FREE struct tau_event *events = array_new(file->event_count, sizeof *events);
     size_t count = 0;
     for (; events && count < file->event_count; count++) {
         events[count] = file->events[count];
@@ -230,6 +230,5 @@ int pprof_write_events(const struct tau_file *file, struct tau_id id, bool keep_
     }
     while (count--)
         free((char *)events[count].name);
-    free(events);
     return complete ? 0 : error_no_memory(err);
 }

@@ -23,10 +23,8 @@ void view_write_banner(const struct result_machine *machine, FILE *out)
 {
     char clock[CLOCK_TEXT_SIZE];
     view_write_rule(out);
-    fputs("CPU name:\t", out);
-    escape_terminal(out, machine->cpu_name);
-    fputs("\nCPU type:\t", out);
-    escape_terminal(out, machine->cpu_type);
-    fprintf(out, "\nCPU clock:\t%s\n", view_format_clock(clock, machine));
+    escape_line(out, "CPU name:\t", machine->cpu_name);
+    escape_line(out, "CPU type:\t", machine->cpu_type);
+    fprintf(out, "CPU clock:\t%s\n", view_format_clock(clock, machine));
     view_write_rule(out);
 }

@@ -8,14 +8,11 @@
 #include "report/view/writers.h"
 
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 struct likwid_layout {
     struct json json;
     const struct writer *writer;
-    const struct section_sheet
-        *all; /* the section's counts summed, where totals are shown; else NULL */
 };
 
 /* A member of an object that is yet to be sorted. */
@@ -50,14 +47,11 @@ static void put_series(struct json *json, const struct section_sheet *sheet,
     json_close(json, ']');
 }
 
-static int put_statistics(struct likwid_layout *layout, const struct section_sheet *sheet,
-                          const struct series *series, bool over_runs)
+static void put_statistics(struct json *json, const struct section_sheet *sheet,
+                           const struct series *series, bool over_runs)
 {
-    struct json *json = &layout->json;
     static const char *const quartiles[] = {"%ile 25", "%ile 50", "%ile 75"};
-    struct statistics of;
-    if (series_statistics(&of, sheet, series, layout->writer->err) < 0)
-        return -1;
+    struct statistics of = series_statistics(sheet, series);
     if (!series->counter && !over_runs && sections_are_ranked(sheet->sections))
         for (size_t i = 0; i < ARRAY_LENGTH(quartiles); i++)
             json_number(json, quartiles[i], of.quartiles[i]);
@@ -67,60 +61,58 @@ static int put_statistics(struct likwid_layout *layout, const struct section_she
     json_number(json, "Max", of.maximum);
     json_number(json, "Min", of.minimum);
     json_number(json, over_runs ? "Std. dev." : "Sum", over_runs ? of.deviation : of.sum);
-    return 0;
 }
 
 enum form { VALUES, STATISTICS, SPREAD };
 
 static int put_table(struct likwid_layout *layout, const struct section_sheet *sheet,
-                     const struct series_kind *kind, enum form form)
+                     const struct section_sheet *all, const struct series_kind *kind,
+                     enum form form)
 {
     struct json *json = &layout->json;
     static const char *const suffixes[] = {"", " STAT", " RUNS"};
-    struct strlist keys = {0};
     size_t count = kind->count(sheet);
-    struct member *members = calloc(count + 1, sizeof *members);
-    for (size_t i = 0; members && i < count; i++) {
+    if (!count && !kind->is_raw)
+        return 0;
+    SCOPED(strlist_clear) struct strlist keys = {0};
+    SCOPED_FREE struct member *members = array_new(count, sizeof *members);
+    for (size_t i = 0; i < count; i++) {
         struct series series = kind->at(sheet, i);
-        if (strlist_addf(&keys, "%s%s", kind->is_raw ? series.counter : series.name,
-                         kind->is_raw ? "" : suffixes[form]) == 0)
-            members[i] = (struct member){keys.items[i], i};
-        else
-            break;
+        if (!members || strlist_addf(&keys, "%s%s", kind->is_raw ? series.counter : series.name,
+                                     kind->is_raw ? "" : suffixes[form]) < 0)
+            return error_no_memory(layout->writer->err);
+        members[i] = (struct member){keys.items[i], i};
     }
-    int status = members && !keys.failed ? 0 : error_no_memory(layout->writer->err);
-    if (status == 0 && (count || kind->is_raw)) {
-        char title[32];
-        snprintf(title, sizeof title, "%s%s", kind->title, suffixes[form]);
-        qsort(members, count, sizeof *members, compare_members);
-        json_open(json, title, '{');
-        for (size_t i = 0; i < count && status == 0; i++) {
-            struct series series = kind->at(sheet, members[i].index);
-            json_open(json, members[i].key, '{');
-            if (form == VALUES)
-                put_series(json, sheet, &series);
-            else
-                status = put_statistics(layout, sheet, &series, form == SPREAD);
-            if (form == STATISTICS && !kind->is_raw && layout->all &&
-                sheet_is_ratio(sheet, members[i].index))
-                json_number(json, "Total", value_number(layout->all->metrics[members[i].index]));
-            json_close(json, '}');
-        }
+    ARRAY_SORT(members, count, compare_members);
+    char title[32];
+    snprintf(title, sizeof title, "%s%s", kind->title, suffixes[form]);
+    json_open(json, title, '{');
+    for (size_t i = 0; i < count; i++) {
+        size_t row = members[i].index;
+        struct series series = kind->at(sheet, row);
+        json_open(json, members[i].key, '{');
+        if (form == VALUES)
+            put_series(json, sheet, &series);
+        else
+            put_statistics(json, sheet, &series, form == SPREAD);
+        if (form == STATISTICS && !kind->is_raw && all->column_count && sheet_is_ratio(sheet, row))
+            json_number(json, "Total", value_number(all->metrics[row]));
         json_close(json, '}');
     }
-    strlist_clear(&keys);
-    free(members);
-    return status;
+    json_close(json, '}');
+    return 0;
 }
 
-/* `runs` is empty unless the measurement was repeated. */
+/* `runs` is empty unless the measurement was repeated, and `all` unless totals are shown. */
 static int put_tables(struct likwid_layout *layout, const struct section_sheet *sheet,
-                      const struct section_sheet *runs, const struct series_kind *kind)
+                      const struct section_sheet *runs, const struct section_sheet *all,
+                      const struct series_kind *kind)
 {
-    if (put_table(layout, sheet, kind, VALUES) < 0 ||
-        (runs->column_count && put_table(layout, runs, kind, SPREAD) < 0))
+    if (put_table(layout, sheet, all, kind, VALUES) < 0 ||
+        (runs->column_count && put_table(layout, runs, all, kind, SPREAD) < 0))
         return -1;
-    return shows_statistics(layout->writer, sheet) ? put_table(layout, sheet, kind, STATISTICS) : 0;
+    return shows_statistics(layout->writer, sheet) ? put_table(layout, sheet, all, kind, STATISTICS)
+                                                   : 0;
 }
 
 static void put_columns(struct json *json, const struct section_sheet *sheet)
@@ -179,38 +171,33 @@ static int put_section(struct likwid_layout *layout, const struct member *member
     const struct sections *sections = layout->writer->sections;
     const struct section *section = &sections->items[member->index];
     struct error *err = layout->writer->err;
-    struct section_sheet sheet, runs = {0}, all = {0};
-    int status = sheet_build(&sheet, sections, section, SHEET_BY_COLUMN, member->exclusive, err);
-    if (status == 0 && sections->repeats > 1)
-        status = sheet_build(&runs, sections, section, SHEET_BY_REPEAT, member->exclusive, err);
-    if (status == 0 && shows_totals(layout->writer, &sheet))
-        status = sheet_build(&all, sections, section, SHEET_TOTAL, member->exclusive, err);
-    layout->all = all.column_count ? &all : NULL;
-    if (status == 0) {
-        json_open(json, member->key, '{');
-        put_columns(json, &sheet);
-        if (put_tables(layout, &sheet, &runs, &METRIC_SERIES) < 0 ||
-            put_tables(layout, &sheet, &runs, &RAW_SERIES) < 0)
-            status = -1;
-        if (section->region->kind != REGION_PROGRAM)
-            put_region_info(json, &sheet);
-        if (sheet_has_other_span(&sheet))
-            put_span(json, &sheet);
-        json_close(json, '}');
-    }
-    sheet_clear(&sheet);
-    sheet_clear(&runs);
-    sheet_clear(&all);
-    layout->all = NULL;
-    return status;
+    SCOPED(sheet_clear) struct section_sheet sheet = {0}, runs = {0}, all = {0};
+    bool exclusive = member->exclusive;
+    if (sheet_build(&sheet, sections, section, SHEET_BY_COLUMN, exclusive, err) < 0 ||
+        (sections->repeats > 1 &&
+         sheet_build(&runs, sections, section, SHEET_BY_REPEAT, exclusive, err) < 0) ||
+        (shows_totals(layout->writer, &sheet) &&
+         sheet_build(&all, sections, section, SHEET_TOTAL, exclusive, err) < 0))
+        return -1;
+    json_open(json, member->key, '{');
+    put_columns(json, &sheet);
+    if (put_tables(layout, &sheet, &runs, &all, &METRIC_SERIES) < 0 ||
+        put_tables(layout, &sheet, &runs, &all, &RAW_SERIES) < 0)
+        return -1;
+    if (section->region->kind != REGION_PROGRAM)
+        put_region_info(json, &sheet);
+    if (sheet_has_other_span(&sheet))
+        put_span(json, &sheet);
+    json_close(json, '}');
+    return 0;
 }
 
 static int put_group(struct likwid_layout *layout, const struct member *group)
 {
     struct json *json = &layout->json;
     const struct sections *sections = layout->writer->sections;
-    struct strlist keys = {0};
-    struct member *members = calloc(2 * sections->count + 1, sizeof *members);
+    SCOPED(strlist_clear) struct strlist keys = {0};
+    SCOPED_FREE struct member *members = array_new(2 * sections->count, sizeof *members);
     for (size_t i = 0; members && i < sections->count; i++) {
         const struct section *section = &sections->items[i];
         const char *name = section->region->kind == REGION_PROGRAM ? group->key : section->name;
@@ -220,14 +207,11 @@ static int put_group(struct likwid_layout *layout, const struct member *group)
                 members[keys.count - 1] = (struct member){keys.items[keys.count - 1], i, form};
     }
     int status = members && !keys.failed ? 0 : error_no_memory(layout->writer->err);
-    if (status == 0)
-        qsort(members, keys.count, sizeof *members, compare_members);
+    ARRAY_SORT(members, keys.count, compare_members);
     json_open(json, group->key, '{');
     for (size_t i = 0; i < keys.count && status == 0; i++)
         status = put_section(layout, &members[i]);
     json_close(json, '}');
-    strlist_clear(&keys);
-    free(members);
     return status;
 }
 
@@ -255,7 +239,7 @@ int write_json(const struct writer *writer)
 {
     const struct result *result = writer->sections->result;
     struct likwid_layout layout = {{writer->out, INT_MAX}, writer};
-    struct strlist keys = {0};
+    SCOPED(strlist_clear) struct strlist keys = {0};
     strlist_add(&keys, "Info");
     /* Two event strings are both called "Custom". */
     for (size_t i = 0; i < result->group_count; i++)
@@ -263,12 +247,12 @@ int write_json(const struct writer *writer)
             strlist_add(&keys, result->groups[i].name);
         else
             strlist_addf(&keys, "%s %zu", result->groups[i].name, i + 1);
-    struct member *members = keys.failed ? NULL : calloc(keys.count, sizeof *members);
+    SCOPED_FREE struct member *members =
+        keys.failed ? NULL : array_new(keys.count, sizeof *members);
     int status = members ? 0 : error_no_memory(writer->err);
     for (size_t i = 0; members && i < keys.count; i++)
         members[i] = (struct member){keys.items[i], i - 1};
-    if (members)
-        qsort(members, keys.count, sizeof *members, compare_members);
+    ARRAY_SORT(members, keys.count, compare_members);
     json_open(&layout.json, NULL, '{');
     for (size_t i = 0; i < keys.count && status == 0; i++)
         if (members[i].key == keys.items[0])
@@ -276,7 +260,5 @@ int write_json(const struct writer *writer)
         else
             status = put_group(&layout, &members[i]);
     json_finish(&layout.json);
-    strlist_clear(&keys);
-    free(members);
     return status;
 }

@@ -38,8 +38,8 @@ static int collect(struct profile_view *profile)
             return -1;
         profile->has_untimed |= sheet->columns[0].untimed_calls > 0;
     }
-    if (profile->count && !writer->options->tree)
-        qsort(profile->sheets, profile->count, sizeof *profile->sheets, compare_times);
+    if (!writer->options->tree)
+        ARRAY_SORT(profile->sheets, profile->count, compare_times);
     return 0;
 }
 
@@ -77,8 +77,7 @@ static void add_row(struct table *table, const struct profile_view *profile,
 static void add_heading(struct table *table, const struct profile_view *profile,
                         const struct series_kind *kind)
 {
-    table_row(table);
-    table_text(table, "%s", profile->writer->options->tree ? "Region" : "Function");
+    table_heading(table, profile->writer->options->tree ? "Region" : "Function");
     if (kind->is_raw) {
         table_text(table, "Calls");
         if (profile->has_untimed)
@@ -98,18 +97,16 @@ static int write_table(const struct profile_view *profile, const struct series_k
     const char *subject = writer->options->tree ? "Tree" : "Functions";
     const char *form = profile->exclusive ? "exclusive" : "inclusive";
     bool csv = writer->options->format == VIEW_CSV;
-    struct table table = {0};
+    SCOPED(table_clear) struct table table = {0};
     if (csv) {
-        table_row(&table);
-        table_text(&table, "TABLE");
+        table_heading(&table, "TABLE");
         table_text(&table, "%s %s", subject, form);
         table_text(&table, "Group %d %s", profile->group + 1, kind->title);
         table_text(&table, "%s", profile->sheets->group->name);
         table_number(&table, profile->count);
     } else if (kind->is_raw) {
         fprintf(writer->out, "%s, %s, Group %d: ", subject, form, profile->group + 1);
-        escape_terminal(writer->out, profile->sheets->group->name);
-        putc('\n', writer->out);
+        escape_line(writer->out, "", profile->sheets->group->name);
     }
     add_heading(&table, profile, kind);
     for (size_t i = 0; i < profile->count; i++)
@@ -118,7 +115,6 @@ static int write_table(const struct profile_view *profile, const struct series_k
                      : table_write_text(&table, writer->out, writer->err);
     if (!csv)
         putc('\n', writer->out);
-    table_clear(&table);
     return status;
 }
 

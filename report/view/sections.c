@@ -42,10 +42,7 @@ static int add_cell(struct sections_builder *builder, struct section_cell cell)
     section->group = total->group;
     section->path = total->path;
     section->flags |= total->flags;
-    struct section_cell *slot = ARRAY_APPEND(section->cells, section->cell_count);
-    if (slot)
-        *slot = cell;
-    return slot ? 0 : -1;
+    return ARRAY_PUSH(section->cells, section->cell_count, cell);
 }
 
 /* A region that was registered and never entered has nothing to show. */
@@ -61,22 +58,20 @@ static int add_place(struct sections_builder *builder, size_t ordinal,
                      struct error *err)
 {
     struct sections *sections = builder->sections;
-    struct totals totals;
+    SCOPED(totals_clear) struct totals totals = {0};
     long column = find_column(builder, ordinal, rank, place);
     struct value **storage = ARRAY_APPEND(sections->storage, sections->storage_count);
     if (column < 0 || !storage)
         return error_no_memory(err);
     if ((builder->tree ? totals_by_path : totals_by_region)(&totals, sections->result, place, err))
         return -1;
-    int status = 0;
-    for (size_t i = 0; i < totals.count && status == 0; i++)
-        if (was_entered(sections->result, &totals.items[i]))
-            status =
-                add_cell(builder, (struct section_cell){column, rank->repeat, totals.items[i]});
     *storage = totals.storage;
     totals.storage = NULL;
-    totals_clear(&totals);
-    return status < 0 ? error_no_memory(err) : 0;
+    for (size_t i = 0; i < totals.count; i++)
+        if (was_entered(sections->result, &totals.items[i]) &&
+            add_cell(builder, (struct section_cell){column, rank->repeat, totals.items[i]}) < 0)
+            return error_no_memory(err);
+    return 0;
 }
 
 static int compare_cells(const void *left, const void *right)
@@ -203,7 +198,7 @@ static int compare_positions(const void *left, const void *right, void *position
 static int order_as_tree(struct sections *sections)
 {
     const struct result *result = sections->result;
-    struct position *all = calloc(result->path_count + 1, sizeof *all);
+    SCOPED_FREE struct position *all = array_new(result->path_count + 1, sizeof *all);
     if (!all)
         return -1;
     struct position *positions = all + 1; /* so that RESULT_NONE is the common root */
@@ -220,20 +215,18 @@ static int order_as_tree(struct sections *sections)
         sections->items[i].depth = positions[sections->items[i].path].depth - 1;
     qsort_r(sections->items, sections->count, sizeof *sections->items, compare_positions,
             positions);
-    free(all);
     return 0;
 }
 
 static int finish(struct sections *sections, bool tree)
 {
-    struct keyset names = {0};
+    SCOPED(keyset_clear) struct keyset names = {0};
     int status = tree && sections->count ? order_as_tree(sections) : 0;
     for (size_t i = 0; i < sections->count && status == 0; i++) {
         struct section *section = &sections->items[i];
         merge_cells(section, result_value_count(sections->result, section->group));
         status = name_section(section, sections->result, &names);
     }
-    keyset_clear(&names);
     return status;
 }
 

@@ -1,5 +1,6 @@
 #include "report/view/sheet.h"
 
+#include "base/array.h"
 #include "result/metrics.h"
 
 #include <stdlib.h>
@@ -66,7 +67,7 @@ static void fill_by_column(struct section_sheet *sheet, bool exclusive)
 
 static int fill_by_repeat(struct section_sheet *sheet, bool exclusive)
 {
-    struct keyset repeats = {0};
+    SCOPED(keyset_clear) struct keyset repeats = {0};
     long column = 0;
     for (size_t i = 0; i < sheet->section->cell_count && column >= 0; i++) {
         const struct section_cell *cell = &sheet->section->cells[i];
@@ -74,7 +75,6 @@ static int fill_by_repeat(struct section_sheet *sheet, bool exclusive)
             add_cell(sheet, column, cell, exclusive, true);
     }
     sheet->column_count = repeats.count;
-    keyset_clear(&repeats);
     return column < 0 ? -1 : 0;
 }
 
@@ -94,7 +94,7 @@ static void average_columns(struct section_sheet *sheet)
 
 static int derive_metrics(struct section_sheet *sheet, struct error *err)
 {
-    struct metric_input *inputs = calloc(sheet->column_count + 1, sizeof *inputs);
+    SCOPED_FREE struct metric_input *inputs = array_new(sheet->column_count, sizeof *inputs);
     if (!inputs)
         return error_no_memory(err);
     for (size_t i = 0; i < sheet->column_count; i++)
@@ -105,7 +105,6 @@ static int derive_metrics(struct section_sheet *sheet, struct error *err)
                                   sheet->column_count, sheet->metrics, err);
     for (size_t i = 0; i < sheet->column_count; i++)
         metrics_show_events(sheet->group, &sheet->values[i * width_of(sheet)]);
-    free(inputs);
     return status;
 }
 
@@ -118,17 +117,16 @@ int sheet_build(struct section_sheet *sheet, const struct sections *sections,
     sheet->values = calloc(section->cell_count * width_of(sheet), sizeof *sheet->values);
     sheet->metrics =
         calloc(section->cell_count * sheet->group->metric_count + 1, sizeof *sheet->metrics);
-    int status = sheet->columns && sheet->values && sheet->metrics ? 0 : error_no_memory(err);
-    if (status == 0 && columns == SHEET_BY_COLUMN)
+    sheet->room = calloc(section->cell_count, sizeof *sheet->room);
+    if (!sheet->columns || !sheet->values || !sheet->metrics || !sheet->room)
+        return error_no_memory(err);
+    if (columns == SHEET_BY_COLUMN)
         fill_by_column(sheet, exclusive);
-    else if (status == 0 && fill_by_repeat(sheet, exclusive) < 0)
-        status = error_no_memory(err);
-    if (status == 0 && columns == SHEET_TOTAL)
+    else if (fill_by_repeat(sheet, exclusive) < 0)
+        return error_no_memory(err);
+    if (columns == SHEET_TOTAL)
         average_columns(sheet);
-    if (status == 0 && derive_metrics(sheet, err) == 0)
-        return 0;
-    sheet_clear(sheet);
-    return -1;
+    return derive_metrics(sheet, err);
 }
 
 void sheet_clear(struct section_sheet *sheet)
@@ -136,6 +134,7 @@ void sheet_clear(struct section_sheet *sheet)
     free(sheet->columns);
     free(sheet->values);
     free(sheet->metrics);
+    free(sheet->room);
     *sheet = (struct section_sheet){0};
 }
 

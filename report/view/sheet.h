@@ -7,8 +7,7 @@
 
 enum sheet_columns {
     SHEET_BY_COLUMN, /* the section's columns, each the mean over the repeats */
-    SHEET_BY_REPEAT, /* one for each repeat: counts summed over its columns, with the longest time
-                      */
+    SHEET_BY_REPEAT, /* one for each repeat: its columns' counts summed, and the longest time */
     SHEET_TOTAL,     /* one: the mean of those */
 };
 
@@ -26,8 +25,10 @@ struct section_sheet {
     size_t column_count;
     struct value *values;  /* a row's values, column after column */
     struct value *metrics; /* likewise */
+    long double *room;     /* for sorting one series */
 };
 
+/* Clear the sheet even after a failure. */
 int sheet_build(struct section_sheet *sheet, const struct sections *sections,
                 const struct section *section, enum sheet_columns columns, bool exclusive,
                 struct error *err);
@@ -67,11 +68,10 @@ struct series_kind {
 
 extern const struct series_kind RAW_SERIES, METRIC_SERIES;
 
-static inline int series_statistics(struct statistics *statistics,
-                                    const struct section_sheet *sheet, const struct series *series,
-                                    struct error *err)
+static inline struct statistics series_statistics(const struct section_sheet *sheet,
+                                                  const struct series *series)
 {
-    return statistics_of(statistics, series->values, sheet->column_count, series->stride, err);
+    return statistics_of(series->values, sheet->column_count, series->stride, sheet->room);
 }
 
 /* Whether any count was multiplexed. */

@@ -29,16 +29,16 @@ struct block {
     struct table tables[PARTS]; /* one without rows is left out */
 };
 
-static void add_heading(struct table *table, const char *first, bool with_counter)
+static void start_heading(struct table *table, const char *first, bool with_counter)
 {
-    table_row(table);
-    table_text(table, "%s", first);
-    if (with_counter)
-        table_text(table, "Counter");
+    table_heading(table, first, with_counter ? "Counter" : NULL);
 }
 
-static void add_column_labels(struct table *table, const struct section_sheet *sheet)
+/* The heading of a table that has the sheet's columns. */
+static void head_columns(struct table *table, const char *first, bool with_counter,
+                         const struct section_sheet *sheet)
 {
+    start_heading(table, first, with_counter);
     for (size_t i = 0; i < sheet->column_count; i++) {
         char label[COLUMN_LABEL_SIZE];
         column_label(label, sheet->sections, sheet->columns[i].column);
@@ -73,9 +73,8 @@ static void add_open_row(struct table *table, const struct section_sheet *sheet,
 static void fill_region_info(struct table *table, const struct section_sheet *sheet)
 {
     struct series time = sheet_time(sheet);
-    add_heading(table, "Region Info", false);
-    add_column_labels(table, sheet);
-    add_heading(table, "RDTSC Runtime [s]", false);
+    head_columns(table, "Region Info", false, sheet);
+    table_heading(table, "RDTSC Runtime [s]");
     for (size_t i = 0; i < sheet->column_count; i++) {
         long double seconds = value_number(series_at(&time, i));
         if (isnan(seconds))
@@ -83,7 +82,7 @@ static void fill_region_info(struct table *table, const struct section_sheet *sh
         else /* Six decimals would show a shorter time as 0. */
             table_figure(table, seconds > 0 && seconds < 5e-7L ? "%Le" : "%.6Lf", seconds);
     }
-    add_heading(table, "call count", false);
+    table_heading(table, "call count");
     add_calls(table, sheet);
     add_open_row(table, sheet, NULL);
 }
@@ -92,8 +91,7 @@ static void fill_values(struct table *table, const struct block *block,
                         const struct series_kind *kind)
 {
     const struct section_sheet *sheet = &block->sheet;
-    add_heading(table, kind->is_raw ? "Event" : "Metric", kind->is_raw);
-    add_column_labels(table, sheet);
+    head_columns(table, kind->is_raw ? "Event" : "Metric", kind->is_raw, sheet);
     if (kind->is_raw && block->ranked && block->is_region) {
         start_series(table, &(struct series){"Region calls", "CTR"}, "");
         add_calls(table, sheet);
@@ -127,36 +125,32 @@ static void add_call_statistics(struct table *table, const struct section_sheet 
     table_number(table, sum / sheet->column_count);
 }
 
-static int fill_statistics(struct table *table, const struct block *block,
-                           const struct series_kind *kind)
+static void fill_statistics(struct table *table, const struct block *block,
+                            const struct series_kind *kind)
 {
     static const char *const headings[] = {"Sum",     "Min",     "Max",    "Avg",
                                            "%ile 25", "%ile 50", "%ile 75"};
     size_t shown = block->ranked && !kind->is_raw ? 7 : 4;
-    add_heading(table, kind->is_raw ? "Event" : "Metric", kind->is_raw);
+    start_heading(table, kind->is_raw ? "Event" : "Metric", kind->is_raw);
     for (size_t i = 0; i < shown; i++)
         table_text(table, "%s", headings[i]);
     if (kind->is_raw && block->ranked && block->is_region)
         add_call_statistics(table, &block->sheet);
     for (size_t row = 0; row < kind->count(&block->sheet); row++) {
         struct series series = kind->at(&block->sheet, row);
-        struct statistics of;
-        if (series_statistics(&of, &block->sheet, &series, block->writer->err) < 0)
-            return -1;
+        struct statistics of = series_statistics(&block->sheet, &series);
         long double numbers[] = {of.sum,          of.minimum,      of.maximum,     of.mean,
                                  of.quartiles[0], of.quartiles[1], of.quartiles[2]};
         start_series(table, &series, " STAT");
         for (size_t i = 0; i < shown; i++)
             table_number(table, numbers[i]);
     }
-    return 0;
 }
 
 /* The rows have names of their own, so that no parser takes them for counts. */
 static void fill_coverage(struct table *table, const struct section_sheet *sheet)
 {
-    add_heading(table, "Time counted", true);
-    add_column_labels(table, sheet);
+    head_columns(table, "Time counted", true, sheet);
     for (size_t row = 0; row < sheet_raw_count(sheet); row++) {
         struct series series = sheet_raw(sheet, row);
         if (series.is_time)
@@ -174,16 +168,15 @@ static void fill_coverage(struct table *table, const struct section_sheet *sheet
 
 static void fill_span(struct table *table, const struct section_sheet *sheet)
 {
-    add_heading(table, "Shared counters", false);
-    add_column_labels(table, sheet);
-    add_heading(table, "Time covered [s]", false);
+    head_columns(table, "Shared counters", false, sheet);
+    table_heading(table, "Time covered [s]");
     for (size_t i = 0; i < sheet->column_count; i++)
         table_number(table, sheet_span(sheet, i));
 }
 
 static int fill_totals(struct table *table, const struct block *block)
 {
-    struct section_sheet all;
+    SCOPED(sheet_clear) struct section_sheet all = {0};
     if (sheet_build(&all, block->sheet.sections, block->sheet.section, SHEET_TOTAL, false,
                     block->writer->err) < 0)
         return -1;
@@ -191,14 +184,11 @@ static int fill_totals(struct table *table, const struct block *block)
         struct series series = sheet_metric(&all, row);
         if (!sheet_is_ratio(&all, row))
             continue;
-        if (!table->rows) {
-            add_heading(table, "Ratio", false);
-            table_text(table, "Of the summed counts");
-        }
+        if (!table->rows)
+            table_heading(table, "Ratio", "Of the summed counts");
         start_series(table, &series, " TOTAL");
         table_number(table, value_number(series_at(&series, 0)));
     }
-    sheet_clear(&all);
     return 0;
 }
 
@@ -207,20 +197,19 @@ static void fill_balance(struct table *table, const struct section_sheet *sheet)
     struct balance balance;
     if (!sheet_balance(sheet, &balance))
         return;
-    add_heading(table, "Balance", false);
-    table_text(table, "Value");
-    add_heading(table, "Imbalance (max/mean runtime)", false);
+    table_heading(table, "Balance", "Value");
+    table_heading(table, "Imbalance (max/mean runtime)");
     table_number(table, balance.imbalance);
-    add_heading(table, "Slowest rank", false);
+    table_heading(table, "Slowest rank");
     table_number(table, balance.slowest->rank);
-    add_heading(table, "Slowest rank's host", false);
-    table_text(table, "%s", result_string(sheet->sections->result, balance.slowest->host));
+    table_heading(table, "Slowest rank's host",
+                  result_string(sheet->sections->result, balance.slowest->host));
 }
 
 static int fill_spread(struct table *table, const struct block *block)
 {
     static const char *const headings[] = {"Mean", "Std. dev.", "Spread [%]", "Min", "Max"};
-    struct section_sheet runs;
+    SCOPED(sheet_clear) struct section_sheet runs = {0};
     if (sheet_build(&runs, block->sheet.sections, block->sheet.section, SHEET_BY_REPEAT, false,
                     block->writer->err) < 0)
         return -1;
@@ -228,12 +217,10 @@ static int fill_spread(struct table *table, const struct block *block)
     table_text(table, "Totals of %zu runs", runs.column_count);
     for (size_t i = 0; i < 5; i++)
         table_text(table, "%s", headings[i]);
-    int status = 0;
     size_t raw = sheet_raw_count(&runs);
-    for (size_t row = 0; row < raw + sheet_metric_count(&runs) && status == 0; row++) {
+    for (size_t row = 0; row < raw + sheet_metric_count(&runs); row++) {
         struct series series = row < raw ? sheet_raw(&runs, row) : sheet_metric(&runs, row - raw);
-        struct statistics of;
-        status = series_statistics(&of, &runs, &series, block->writer->err);
+        struct statistics of = series_statistics(&runs, &series);
         start_series(table, &(struct series){series.name}, " RUNS");
         table_number(table, of.mean);
         table_number(table, of.deviation);
@@ -241,8 +228,7 @@ static int fill_spread(struct table *table, const struct block *block)
         table_number(table, of.minimum);
         table_number(table, of.maximum);
     }
-    sheet_clear(&runs);
-    return status;
+    return 0;
 }
 
 static int fill(struct block *block)
@@ -265,10 +251,10 @@ static int fill(struct block *block)
         return -1;
     if (block->ranked)
         fill_balance(&tables[BALANCE], sheet);
-    if (statistics && fill_statistics(&tables[RAW_STAT], block, &RAW_SERIES) < 0)
-        return -1;
-    if (statistics && metrics && fill_statistics(&tables[METRIC_STAT], block, &METRIC_SERIES) < 0)
-        return -1;
+    if (statistics)
+        fill_statistics(&tables[RAW_STAT], block, &RAW_SERIES);
+    if (statistics && metrics)
+        fill_statistics(&tables[METRIC_STAT], block, &METRIC_SERIES);
     return sheet->sections->repeats > 1 ? fill_spread(&tables[SPREAD], block) : 0;
 }
 
@@ -289,8 +275,7 @@ static int write_text(const struct block *block)
         fputs(block->ranked ? "\n" : ", ", out);
     }
     fprintf(out, block->ranked ? "Group: %d" : "Group %d: ", section->group + 1);
-    escape_terminal(out, block->ranked ? "" : block->sheet.group->name);
-    putc('\n', out);
+    escape_line(out, "", block->ranked ? "" : block->sheet.group->name);
     for (const struct table *table = block->tables; table < block->tables + PARTS; table++) {
         if (table->rows < 2)
             continue;
@@ -304,32 +289,25 @@ static int write_text(const struct block *block)
 static void add_info(struct table *table, const struct result_machine *machine)
 {
     char clock[CLOCK_TEXT_SIZE];
-    const char *const rows[][2] = {{"STRUCT", "Info"},
-                                   {"CPU name:", machine->cpu_name},
-                                   {"CPU type:", machine->cpu_type},
-                                   {"CPU clock:", view_format_clock(clock, machine)}};
-    for (size_t i = 0; i < 4; i++) {
-        add_heading(table, rows[i][0], false);
-        table_text(table, "%s", rows[i][1]);
-        if (i == 0)
-            table_number(table, 3);
-    }
+    table_heading(table, "STRUCT", "Info", "3");
+    table_heading(table, "CPU name:", machine->cpu_name);
+    table_heading(table, "CPU type:", machine->cpu_type);
+    table_heading(table, "CPU clock:", view_format_clock(clock, machine));
 }
 
 static int write_csv_part(const struct block *block, enum part part, size_t width)
 {
     const struct writer *writer = block->writer;
-    struct table before = {0};
+    SCOPED(table_clear) struct table before = {0};
     if (part == RAW && !block->ranked)
         add_info(&before, machine_of(&block->sheet));
-    add_heading(&before, "TABLE", false);
+    table_heading(&before, "TABLE");
     if (block->is_region)
         table_text(&before, "Region %s", block->sheet.section->name);
     table_text(&before, "Group %d %s", block->sheet.section->group + 1, PART_TITLES[part]);
     table_text(&before, "%s", block->sheet.group->name);
     table_number(&before, block->tables[part].rows - 1);
     int status = table_write_csv(&before, width, writer->out, writer->err);
-    table_clear(&before);
     /* LIKWID puts the region's records here, and leaves them out of the count. */
     if (status == 0 && part == RAW)
         status = table_write_csv(&block->tables[REGION_INFO], width, writer->out, writer->err);
@@ -353,9 +331,10 @@ int write_section_tables(const struct writer *writer, const struct section *sect
 {
     struct block block = {writer, .ranked = sections_are_ranked(writer->sections),
                           .is_region = section->region->kind != REGION_PROGRAM};
-    if (sheet_build(&block.sheet, writer->sections, section, SHEET_BY_COLUMN, false, writer->err))
-        return -1;
-    int status = fill(&block);
+    int status =
+        sheet_build(&block.sheet, writer->sections, section, SHEET_BY_COLUMN, false, writer->err);
+    if (status == 0)
+        status = fill(&block);
     if (status == 0)
         status = writer->options->format == VIEW_CSV ? write_csv(&block) : write_text(&block);
     for (size_t i = 0; i < PARTS; i++)

@@ -47,17 +47,15 @@ static void put_figure(FILE *out, int depth, const char *element, long double nu
 }
 
 /* LIKWID's layout has no statistics, so a run without ranks gets them only on request. */
-static int put_statistics(const struct writer *writer, const struct section_sheet *sheet,
-                          const struct series *series, const struct value *total)
+static void put_statistics(const struct writer *writer, const struct section_sheet *sheet,
+                           const struct series *series, const struct value *total)
 {
     static const char *const quartiles[] = {"percentile25", "percentile50", "percentile75"};
     FILE *out = writer->out;
     bool ranked = sections_are_ranked(sheet->sections);
-    struct statistics of;
     if (!(ranked ? shows_statistics(writer, sheet) : writer->options->statistics))
-        return 0;
-    if (series_statistics(&of, sheet, series, writer->err) < 0)
-        return -1;
+        return;
+    struct statistics of = series_statistics(sheet, series);
     fputs("        <statistics>\n", out);
     put_figure(out, 5, "sum", of.sum);
     if (total)
@@ -68,7 +66,6 @@ static int put_statistics(const struct writer *writer, const struct section_shee
     for (size_t i = 0; ranked && !series->counter && i < ARRAY_LENGTH(quartiles); i++)
         put_figure(out, 5, quartiles[i], of.quartiles[i]);
     fputs("        </statistics>\n", out);
-    return 0;
 }
 
 static void put_balance(FILE *out, const struct section_sheet *sheet)
@@ -105,61 +102,55 @@ static int put_metric(const struct writer *writer, const struct section_sheet *s
     FILE *out = writer->out;
     char *name = strdup(series->name);
     if (!name)
-        return -1;
-    char *unit = strrchr(name, '[');
-    if (unit && unit > name && unit[-1] == ' ' && name[strlen(name) - 1] == ']') {
-        name[strlen(name) - 1] = '\0';
-        unit++ [-1] = '\0';
-    } else {
-        unit = NULL;
-    }
+        return error_no_memory(writer->err);
+    char *unit = strrchr(name, '['), *end = strchr(name, '\0');
+    bool has_unit = unit && unit > name && unit[-1] == ' ' && end[-1] == ']';
+    if (has_unit)
+        unit[-1] = end[-1] = '\0';
     fputs("      <metric>\n", out);
     put_text(out, 4, "name", name);
-    put_text(out, 4, "unit", unit ? unit : "");
+    put_text(out, 4, "unit", has_unit ? unit + 1 : "");
     put_values(out, sheet, series);
-    int status = put_statistics(writer, sheet, series, total);
+    put_statistics(writer, sheet, series, total);
     fputs("      </metric>\n", out);
     free(name);
-    return status;
+    return 0;
 }
 
 static int put_section(const struct writer *writer, const struct section *section, bool exclusive)
 {
     FILE *out = writer->out;
-    struct section_sheet sheet;
-    if (sheet_build(&sheet, writer->sections, section, SHEET_BY_COLUMN, exclusive, writer->err) < 0)
+    SCOPED(sheet_clear) struct section_sheet sheet = {0}, all = {0};
+    if (sheet_build(&sheet, writer->sections, section, SHEET_BY_COLUMN, exclusive, writer->err) <
+            0 ||
+        (shows_totals(writer, &sheet) &&
+         sheet_build(&all, writer->sections, section, SHEET_TOTAL, exclusive, writer->err) < 0))
         return -1;
     fprintf(out, "  <group%d>\n", section->group + 1);
     put_text(out, 2, "name", sheet.group->name);
     if (section->region->kind != REGION_PROGRAM)
         put_region(out, &sheet, exclusive);
     fputs("    <rawvalues>\n", out);
-    int status = 0;
-    for (size_t row = 0; row < sheet_raw_count(&sheet) && status == 0; row++) {
+    for (size_t row = 0; row < sheet_raw_count(&sheet); row++) {
         struct series series = sheet_raw(&sheet, row);
         fputs("      <event>\n", out);
         put_text(out, 4, "name", series.name);
         put_text(out, 4, "counter", series.counter);
         put_values(out, &sheet, &series);
-        status = put_statistics(writer, &sheet, &series, NULL);
+        put_statistics(writer, &sheet, &series, NULL);
         fputs("      </event>\n", out);
     }
     fputs("    </rawvalues>\n    <metrics>\n", out);
-    struct section_sheet all = {0};
-    if (status == 0 && shows_totals(writer, &sheet))
-        status = sheet_build(&all, writer->sections, section, SHEET_TOTAL, exclusive, writer->err);
-    for (size_t row = 0; row < sheet_metric_count(&sheet) && status == 0; row++) {
+    for (size_t row = 0; row < sheet_metric_count(&sheet); row++) {
         struct series series = sheet_metric(&sheet, row);
-        status =
-            put_metric(writer, &sheet, &series,
-                       all.column_count && sheet_is_ratio(&sheet, row) ? &all.metrics[row] : NULL);
+        bool has_total = all.column_count && sheet_is_ratio(&sheet, row);
+        if (put_metric(writer, &sheet, &series, has_total ? &all.metrics[row] : NULL) < 0)
+            return -1;
     }
-    sheet_clear(&all);
     fputs("    </metrics>\n", out);
     put_balance(out, &sheet);
     fprintf(out, "  </group%d>\n", section->group + 1);
-    sheet_clear(&sheet);
-    return status < 0 ? error_no_memory(writer->err) : 0;
+    return 0;
 }
 
 int write_xml(const struct writer *writer)

@@ -62,7 +62,6 @@ START_TEST(a_shared_count_is_seen_by_its_unit_and_counted_once)
     static const double reads[] = {100, -1, 400, -1};
     struct metric_input columns[4];
     struct value metrics[4][3];
-    struct statistics of;
     for (int cpu = 0; cpu < 4; cpu++) {
         struct result_row *row = sample_row(result, sample_place(result, 0, cpu), NULL, 1, 2, 800,
                                             reads[cpu], cpu ? 400 : NAN);
@@ -75,7 +74,7 @@ START_TEST(a_shared_count_is_seen_by_its_unit_and_counted_once)
     ck_assert_int_eq(metrics[1][1].state, VALUE_ELSEWHERE);
     ck_assert_ldouble_eq(metrics[1][2].number, 8);
     ck_assert_ldouble_eq(metrics[3][2].number, 2);
-    ck_assert_int_eq(statistics_of(&of, &metrics[0][1], 4, 3, &err), 0);
+    struct statistics of = statistics_of(&metrics[0][1], 4, 3, (long double[4]){0});
     ck_assert(of.count == 2 && of.sum == 250 && of.minimum == 50 && of.mean == 125);
     result_free(result);
 }
@@ -85,11 +84,11 @@ START_TEST(quartiles_are_of_the_numbers_not_of_their_text)
 {
     struct value values[] = {value_measured(100), value_measured(9), value_absent(0),
                              value_measured(20),  value_measured(3), value_measured(1000)};
-    struct statistics of;
-    ck_assert_int_eq(statistics_of(&of, values, 6, 1, &err), 0);
+    long double room[6];
+    struct statistics of = statistics_of(values, 6, 1, room);
     ck_assert(of.quartiles[0] == 3 && of.quartiles[1] == 20 && of.quartiles[2] == 100);
-    ck_assert_int_eq(of.highest, 5);
-    ck_assert_int_eq(statistics_of(&of, &values[2], 1, 1, &err), 0);
+    ck_assert(of.minimum == 3 && of.maximum == 1000);
+    of = statistics_of(&values[2], 1, 1, room);
     ck_assert(!of.count && isnan(of.sum));
 }
 END_TEST

@@ -43,10 +43,9 @@ static int open_counters(const struct monitor *monitor, struct monitor_group *gr
     struct counter_site site = {host->machine, monitor->cpus.ids, monitor->cpus.count};
     if (choose_process(monitor, &site.pid, &said, err) == 0 &&
         (group->counters = counter_set_open_one(group->events, &site, host->result, err))) {
-        struct gaps gaps = {0};
+        SCOPED(gaps_clear) struct gaps gaps = {0};
         counter_set_add_gaps(group->counters, false, &gaps);
         gaps_explain(&gaps, &said);
-        gaps_clear(&gaps);
     }
     for (size_t i = before; i < said.count; i++)
         library_say("%s", said.items[i]);

@@ -104,7 +104,7 @@ int cpustr_to_cpulist(const char *cpustring, int *cpulist, int length)
     if (!host)
         return -ENODEV;
     struct error err;
-    struct cpulist cpus = {0};
+    SCOPED(cpulist_clear) struct cpulist cpus = {0};
     unsigned extras = expression_extras(cpustring);
     struct topology *fuller = extras ? topology_load(extras | TOPOLOGY_IN_PROGRAM, &err) : NULL;
     int count = 0;
@@ -113,7 +113,6 @@ int cpustr_to_cpulist(const char *cpustring, int *cpulist, int length)
         count = library_fail(&err);
     for (; count >= 0 && count < length && (size_t)count < cpus.count; count++)
         cpulist[count] = cpus.ids[count];
-    cpulist_clear(&cpus);
     topology_free(fuller);
     return count;
 }

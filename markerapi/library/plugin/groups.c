@@ -60,7 +60,7 @@ static void list_folder(struct strlist *names, const char *parent, const char *f
                         const char *suffix)
 {
     char path[PATH_MAX];
-    struct strlist entries = {0};
+    SCOPED(strlist_clear) struct strlist entries = {0};
     if (snprintf(path, sizeof path, "%s/%s", parent, folder) < PATH_MAX)
         folder_list(&entries, path, "*");
     for (size_t i = 0; i < entries.count; i++) {
@@ -68,18 +68,16 @@ static void list_folder(struct strlist *names, const char *parent, const char *f
         if (strcmp(end, suffix) == 0)
             strlist_add_once(names, "%.*s", (int)(end - name), name);
     }
-    strlist_clear(&entries);
 }
 
 void print_supportedCPUs(void)
 {
-    struct strlist names = {0};
+    SCOPED(strlist_clear) struct strlist names = {0};
     if (init_configuration() == 0)
         list_folder(&names, shipped_folder, "", "");
     puts("Architectures with performance groups (any other processor has those of generic):");
     for (size_t i = 0; i < names.count; i++)
         printf("\t%s\n", names.items[i]);
-    strlist_clear(&names);
 }
 
 enum { NAMES, SUMMARIES, HELPS, LIST_COUNT };
@@ -87,7 +85,7 @@ enum { NAMES, SUMMARIES, HELPS, LIST_COUNT };
 static int describe_groups(const struct library_host *host, struct strlist lists[LIST_COUNT],
                            struct error *err)
 {
-    struct strlist names = {0};
+    SCOPED(strlist_clear) struct strlist names = {0};
     int status = event_set_list_groups(&host->target, &names, err);
     if (configuration.groupPath == chosen_folder)
         list_folder(&names, chosen_folder, host->target.architecture, ".txt");
@@ -101,7 +99,6 @@ static int describe_groups(const struct library_host *host, struct strlist lists
             status = error_no_memory(err);
         event_set_free(set);
     }
-    strlist_clear(&names);
     return status;
 }
 

@@ -109,8 +109,8 @@ static void adopt_markers(struct library_settings settings)
     if (!settings.groups || !settings.cpus)
         return;
     struct error err;
-    struct cpulist cpus = {0};
-    struct strlist arguments = {0};
+    SCOPED(cpulist_clear) struct cpulist cpus = {0};
+    SCOPED(strlist_clear) struct strlist arguments = {0};
     int status = cpulist_parse(&cpus, settings.cpus, &err) < 0
                      ? library_fail(&err)
                      : begin_monitor(cpus.ids, (int)cpus.count);
@@ -118,8 +118,6 @@ static void adopt_markers(struct library_settings settings)
     for (size_t i = 0; status >= 0 && i < arguments.count; i++)
         status = add_group(arguments.items[i]);
     monitor.of_markers = true;
-    strlist_clear(&arguments);
-    cpulist_clear(&cpus);
 }
 
 struct monitor *monitor_get(void)
@@ -147,16 +145,11 @@ struct value *monitor_evaluate(const struct monitor_group *group, const struct v
 {
     const struct result *result = monitor.host->result;
     struct error err = {ENOMEM, "out of memory"};
-    struct metric_input *columns = calloc(count, sizeof *columns);
-    struct value *metrics = calloc(count * group->events->metric_count + 1, sizeof *metrics);
-    for (size_t i = 0; columns && i < count; i++)
-        columns[i] = (struct metric_input){result->ranks, rows + i * monitor_row_length(group)};
-    if (!columns || !metrics ||
-        metrics_evaluate(result, group->number, columns, count, metrics, &err) < 0) {
-        library_fail(&err);
-        free(metrics);
-        metrics = NULL;
-    }
-    free(columns);
-    return metrics;
+    struct value *metrics = array_new(count * group->events->metric_count, sizeof *metrics);
+    if (metrics && metrics_evaluate_rows(result, group->number, result->ranks, rows, count, metrics,
+                                         &err) == 0)
+        return metrics;
+    library_fail(&err);
+    free(metrics);
+    return NULL;
 }

@@ -4,7 +4,6 @@
 #include "runtime/plugin/marker_file.h"
 
 #include <limits.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 static struct marker_file file;
@@ -116,8 +115,6 @@ double perfmon_getMetricOfRegionThread(int region, int metricId, int threadId)
         counts[i] = filed->values[i];
         counts[i].number *= whole ? filed->values[whole].number : 1;
     }
-    struct value *metrics = monitor_evaluate(group, counts, 1);
-    double metric = metrics ? (double)value_number(metrics[metricId]) : NAN;
-    free(metrics);
-    return metric;
+    SCOPED_FREE struct value *metrics = monitor_evaluate(group, counts, 1);
+    return metrics ? (double)value_number(metrics[metricId]) : NAN;
 }
