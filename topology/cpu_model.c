@@ -26,28 +26,25 @@ static void format_identity(char *text, size_t size, const struct cpu_identity *
 int cpu_model_find_in(const char *path, const struct cpu_identity *cpu, struct cpu_model *model,
                       struct error *err)
 {
-    struct textfile map;
+    SCOPED(textfile_close) struct textfile map = {0};
     char identity[80];
-    int status = 0;
 
     set_generic(model);
     if (textfile_open(&map, path, MAP_SIZE_LIMIT, err) < 0)
         return -1;
     format_identity(identity, sizeof identity, cpu);
-    for (char *line; status == 0 && (line = textfile_next(&map));) {
+    for (char *line; (line = textfile_next(&map));) {
         struct cpu_model entry;
         char pattern[80];
         if (sscanf(line, "%79s", pattern) != 1 || pattern[0] == '#' ||
             fnmatch(pattern, identity, FNM_CASEFOLD) != 0)
             continue;
-        if (sscanf(line, "%*s %31s %95[^\n]", entry.architecture, entry.type) == 2) {
-            *model = entry;
-            break;
-        }
-        status = textfile_error(&map, err, "expected a pattern, an architecture and a name");
+        if (sscanf(line, "%*s %31s %95[^\n]", entry.architecture, entry.type) != 2)
+            return textfile_error(&map, err, "expected a pattern, an architecture and a name");
+        *model = entry;
+        break;
     }
-    textfile_close(&map);
-    return status;
+    return 0;
 }
 
 int cpu_model_find(const struct cpu_identity *cpu, struct cpu_model *model, struct error *err)

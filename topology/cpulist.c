@@ -12,11 +12,7 @@ enum { LONGEST_NUMBER = sizeof "-2147483648" };
 
 int cpulist_add(struct cpulist *list, int id, struct error *err)
 {
-    int *slot = ARRAY_APPEND(list->ids, list->count);
-    if (!slot)
-        return error_no_memory(err);
-    *slot = id;
-    return 0;
+    return ARRAY_PUSH(list->ids, list->count, id) < 0 ? error_no_memory(err) : 0;
 }
 
 int cpulist_append(struct cpulist *list, const struct cpulist *more, struct error *err)
@@ -100,8 +96,7 @@ static int compare_ids(const void *left, const void *right)
 
 void cpulist_sort(struct cpulist *list)
 {
-    if (list->count)
-        qsort(list->ids, list->count, sizeof *list->ids, compare_ids);
+    ARRAY_SORT(list->ids, list->count, compare_ids);
 }
 
 static char *format(const struct cpulist *list, const char *separator, bool shorten)
@@ -131,9 +126,9 @@ char *cpulist_ranges(const struct cpulist *list)
 
 const char *cpulist_brief(const struct cpulist *list, char text[static CPULIST_BRIEF_SIZE])
 {
-    struct cpulist sorted = {0};
+    SCOPED(cpulist_clear) struct cpulist sorted = {0};
     struct error err;
-    char *ranges = NULL;
+    SCOPED_FREE char *ranges = NULL;
     if (cpulist_append(&sorted, list, &err) == 0) {
         cpulist_sort(&sorted);
         ranges = cpulist_ranges(&sorted);
@@ -141,8 +136,6 @@ const char *cpulist_brief(const struct cpulist *list, char text[static CPULIST_B
     size_t room = CPULIST_BRIEF_SIZE - strlen("...");
     if ((size_t)snprintf(text, room, "%s", !list->count ? "none" : ranges ? ranges : "...") >= room)
         memcpy(strrchr(text, ',') + 1, "...", sizeof "...");
-    free(ranges);
-    cpulist_clear(&sorted);
     return text;
 }
 

@@ -252,7 +252,7 @@ unsigned expression_extras(const char *expression)
 int expression_resolve(const struct topology *topology, const char *expression, bool lenient,
                        struct cpulist *cpus, struct strlist *notes, struct error *err)
 {
-    struct strlist found = {0};
+    SCOPED(strlist_clear) struct strlist found = {0};
     char *copy = strdup(expression), *rest = copy;
     int status = copy ? 0 : error_no_memory(err);
     while (status == 0 && rest) {
@@ -265,9 +265,8 @@ int expression_resolve(const struct topology *topology, const char *expression, 
         error_prepend(err, "CPU expression " QUOTED, expression);
         cpulist_clear(cpus);
     }
-    for (size_t i = 0; status == 0 && notes && i < found.count; i++)
-        strlist_add(notes, found.items[i]);
-    strlist_clear(&found);
+    if (status == 0 && notes)
+        strlist_extend(notes, &found);
     free(copy);
     return status;
 }

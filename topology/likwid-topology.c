@@ -29,25 +29,22 @@ static machine_writer *choose_format(const char *path, bool csv)
 static int write_file(const struct machine_view *view, machine_writer *write, const char *path,
                       struct error *err)
 {
-    struct output output = {0};
-    if (output_open(&output, path, err) == 0 && write(view, output.stream, err) == 0)
-        return output_commit(&output, err);
-    output_discard(&output);
-    return -1;
+    SCOPED(output_discard) struct output output = {0};
+    if (output_open(&output, path, err) < 0 || write(view, output.stream, err) < 0)
+        return -1;
+    return output_commit(&output, err);
 }
 
 static int deliver(const struct machine_view *view, const char *pattern, bool csv,
                    struct error *err)
 {
-    char *path = pattern ? output_expand(pattern) : NULL;
+    SCOPED_FREE char *path = pattern ? output_expand(pattern) : NULL;
     if (pattern && !path)
         return error_no_memory(err);
     machine_writer *write = choose_format(path, csv);
     if (view->drawing && write != machine_write_text && write != machine_write_svg)
         command_note("-g draws only in text output; -o FILE.svg makes a picture");
-    int status = path ? write_file(view, write, path, err) : write(view, stdout, err);
-    free(path);
-    return status;
+    return path ? write_file(view, write, path, err) : write(view, stdout, err);
 }
 
 static int run(struct machine_view view, const char *pattern, bool csv, struct error *err)

@@ -8,36 +8,19 @@
 #include <string.h>
 
 #ifdef __x86_64__
-enum { TSC_INTERVAL_NANOSECONDS = 200000, TSC_ATTEMPTS = 5 };
+enum { TSC_INTERVAL_NANOSECONDS = 200000 };
 
-struct clock_pair {
-    uint64_t ticks;
-    uint64_t nanoseconds;
-};
-
-/* Both clocks at one moment. The tightest attempt is one that was not interrupted. */
-static struct clock_pair read_clocks(void)
+static uint64_t read_counter(void)
 {
-    struct clock_pair best = {0};
-    uint64_t best_gap = UINT64_MAX;
-    for (int i = 0; i < TSC_ATTEMPTS; i++) {
-        uint64_t before = clock_nanoseconds(CLOCK_MONOTONIC_RAW);
-        uint64_t ticks = __builtin_ia32_rdtsc();
-        uint64_t gap = clock_nanoseconds(CLOCK_MONOTONIC_RAW) - before;
-        if (gap < best_gap) {
-            best = (struct clock_pair){ticks, before + gap / 2};
-            best_gap = gap;
-        }
-    }
-    return best;
+    return __builtin_ia32_rdtsc();
 }
 
 static double running_clock_hz(const struct topology *topology)
 {
     (void)topology;
-    struct clock_pair start = read_clocks(), end;
+    struct clock_pair start = clock_compare(read_counter, CLOCK_MONOTONIC_RAW), end;
     do
-        end = read_clocks();
+        end = clock_compare(read_counter, CLOCK_MONOTONIC_RAW);
     while (end.nanoseconds - start.nanoseconds < TSC_INTERVAL_NANOSECONDS);
     return (double)(end.ticks - start.ticks) * NANOSECONDS_PER_SECOND /
            (double)(end.nanoseconds - start.nanoseconds);

@@ -1,6 +1,6 @@
 #include "topology/selection.h"
 
-#include <stdlib.h>
+#include "base/array.h"
 
 int select_strided(const struct domain *domain, const struct stride *stride, size_t count,
                    struct cpulist *cpus, struct error *err)
@@ -59,7 +59,7 @@ int select_spread(const struct topology *topology, const struct domain *domains,
                   size_t domain_count, enum spread spread, size_t count, struct cpulist *cpus,
                   struct error *err)
 {
-    size_t *shares = calloc(domain_count, sizeof *shares);
+    SCOPED_FREE size_t *shares = array_new(domain_count, sizeof *shares);
     int status =
         shares ? deal(domains, domain_count, count, shares, cpus, err) : error_no_memory(err);
     if (spread != SPREAD_SCATTER) {
@@ -70,6 +70,5 @@ int select_spread(const struct topology *topology, const struct domain *domains,
     }
     for (size_t i = 0; status == 0 && cpus->count < count; i++)
         status = cpulist_add(cpus, cpus->ids[i], err);
-    free(shares);
     return status;
 }

@@ -88,23 +88,19 @@ static int import_kinds(struct topology *topology, struct error *err)
     int count = hwloc_cpukinds_get_nr(topology->hwloc, 0);
     if (count > 0)
         topology->base_mhz = read_kind(topology->hwloc, count - 1).base_mhz;
-    for (int i = 0; count > 1 && i < count; i++) {
-        struct core_kind *kind = ARRAY_APPEND(topology->kinds, topology->kind_count);
-        if (!kind)
+    for (int i = 0; count > 1 && i < count; i++)
+        if (ARRAY_PUSH(topology->kinds, topology->kind_count, read_kind(topology->hwloc, i)) < 0)
             return error_no_memory(err);
-        *kind = read_kind(topology->hwloc, i);
-    }
     return 0;
 }
 
 static void add_pin_list(hwloc_bitmap_t available, const char *text)
 {
-    struct cpulist list = {0};
+    SCOPED(cpulist_clear) struct cpulist list = {0};
     struct error ignored;
     if (text && cpulist_parse(&list, text, &ignored) == 0)
         for (size_t i = 0; i < list.count; i++)
             hwloc_bitmap_set(available, list.ids[i]);
-    cpulist_clear(&list);
 }
 
 static int find_available(const struct topology *topology, const struct topology_settings *settings,

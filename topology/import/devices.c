@@ -2,9 +2,9 @@
 
 #include "base/array.h"
 #include "base/strlist.h"
+#include "base/text.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -37,22 +37,19 @@ static char *model_name(hwloc_obj_t object)
     const char *vendor = hwloc_obj_get_info_by_name(object, "PCIVendor");
     const char *model = hwloc_obj_get_info_by_name(object, "PCIDevice");
     const struct hwloc_pcidev_attr_s *pci = &object->attr->pcidev;
-    char *name;
-    int length = vendor && model ? asprintf(&name, "%s %s", vendor, model)
-                                 : asprintf(&name, "%s %04x:%04x", vendor ? vendor : "PCI device",
-                                            pci->vendor_id, pci->device_id);
-    return length < 0 ? NULL : name;
+    if (vendor && model)
+        return text_format("%s %s", vendor, model);
+    return text_format("%s %04x:%04x", vendor ? vendor : "PCI device", pci->vendor_id,
+                       pci->device_id);
 }
 
 static char *interface_names(hwloc_obj_t object)
 {
-    struct strlist names = {0};
+    SCOPED(strlist_clear) struct strlist names = {0};
     for (hwloc_obj_t child = object->io_first_child; child; child = child->next_sibling)
         if (child->type == HWLOC_OBJ_OS_DEVICE && child->name)
             strlist_add(&names, child->name);
-    char *joined = strlist_join(&names, " ");
-    strlist_clear(&names);
-    return joined;
+    return strlist_join(&names, " ");
 }
 
 static int add_device(struct topology *topology, hwloc_obj_t object, struct error *err)
@@ -87,8 +84,6 @@ int import_devices(struct topology *topology, struct error *err)
         if ((is_gpu(&object->attr->pcidev) || is_network_card(&object->attr->pcidev)) &&
             add_device(topology, object, err) < 0)
             return -1;
-    if (topology->device_count)
-        qsort(topology->devices, topology->device_count, sizeof *topology->devices,
-              compare_devices);
+    ARRAY_SORT(topology->devices, topology->device_count, compare_devices);
     return 0;
 }

@@ -5,7 +5,6 @@
 #include "topology/view/figures.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 static void add_text(struct fact_list *facts, const char *label, const char *text)
 {
@@ -118,11 +117,10 @@ static void add_cache_class(struct fact_list *facts, const struct machine_view *
     for (size_t i = 0; i < topology->cache_count; i++) {
         if (!cache_same_class(&topology->caches[i], cache))
             continue;
-        char *group = cpulist_join(&topology->caches[i].cpus, " ");
+        SCOPED_FREE char *group = cpulist_join(&topology->caches[i].cpus, " ");
         if (group)
             facts_value(facts, "%s", group);
         facts->failed |= !group;
-        free(group);
     }
 }
 
@@ -209,8 +207,5 @@ int facts_gather(const struct machine_view *view, struct fact_list *facts, struc
         add_core_kind(facts, topology, (int)i);
     if (view->devices)
         add_devices(facts, topology);
-    if (!facts->failed)
-        return 0;
-    facts_clear(facts);
-    return error_no_memory(err);
+    return facts->failed ? error_no_memory(err) : 0;
 }

@@ -29,7 +29,7 @@ static void write_row(struct json *json, const struct fact_row *row, const struc
 
 int machine_write_json(const struct machine_view *view, FILE *out, struct error *err)
 {
-    struct fact_list facts = {0};
+    SCOPED(facts_clear) struct fact_list facts = {0};
     struct json json = {out, .indented_levels = 2};
     if (facts_gather(view, &facts, err) < 0)
         return -1;
@@ -45,6 +45,5 @@ int machine_write_json(const struct machine_view *view, FILE *out, struct error 
         json_close(&json, is_table ? ']' : '}');
     }
     json_finish(&json);
-    facts_clear(&facts);
     return 0;
 }

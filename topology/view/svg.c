@@ -8,8 +8,6 @@
 #include "topology/view/figures.h"
 #include "topology/view/view.h"
 
-#include <stdlib.h>
-
 enum {
     LEAST_COLUMNS = 10, /* room for the captions */
     MOST_COLUMNS = 16,
@@ -206,7 +204,7 @@ static void draw_machine(struct picture *picture)
 
 int machine_write_svg(const struct machine_view *view, FILE *out, struct error *err)
 {
-    char *body = NULL;
+    SCOPED_FREE char *body = NULL;
     size_t size;
     int cores = (int)figure_cores_per_socket(view->topology);
     int columns = cores < LEAST_COLUMNS  ? LEAST_COLUMNS
@@ -217,14 +215,13 @@ int machine_write_svg(const struct machine_view *view, FILE *out, struct error *
     if (!picture.out)
         return error_no_memory(err);
     draw_machine(&picture);
-    int status = fclose(picture.out) == 0 ? 0 : error_no_memory(err);
+    if (fclose(picture.out) != 0)
+        return error_no_memory(err);
     int width = columns * COLUMN - GAP + 4 * MARGIN;
-    if (status == 0)
-        fprintf(out,
-                "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
-                "viewBox=\"0 0 %d %d\">\n<style>%s</style>\n"
-                "<path d=\"M0 0H%dV%dH0z\" fill=\"white\"/>\n%s</svg>\n",
-                width, picture.y, width, picture.y, STYLE, width, picture.y, body);
-    free(body);
-    return status;
+    fprintf(out,
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
+            "viewBox=\"0 0 %d %d\">\n<style>%s</style>\n"
+            "<path d=\"M0 0H%dV%dH0z\" fill=\"white\"/>\n%s</svg>\n",
+            width, picture.y, width, picture.y, STYLE, width, picture.y, body);
+    return 0;
 }

@@ -50,12 +50,11 @@ static void write_block(const struct fact_block *block, bool is_banner, FILE *ou
 
 int machine_write_text(const struct machine_view *view, FILE *out, struct error *err)
 {
-    struct fact_list facts = {0};
+    SCOPED(facts_clear) struct fact_list facts = {0};
     if (facts_gather(view, &facts, err) < 0)
         return -1;
     for (size_t i = 0; i < facts.block_count; i++)
         write_block(&facts.blocks[i], i == 0, out);
-    facts_clear(&facts);
     if (view->drawing) {
         fputs("\n\n" STARS "Graphical Topology\n" STARS, out);
         machine_write_drawing(view->topology, out);
