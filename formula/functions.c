@@ -1,31 +1,26 @@
 #include "base/array.h"
+#include "base/number.h"
 #include "formula/program.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
 
-static int compare(const void *left, const void *right)
-{
-    long double a = *(const long double *)left, b = *(const long double *)right;
-    return (a > b) - (a < b);
-}
-
 static long double minimum(long double *values, size_t count)
 {
-    qsort(values, count, sizeof *values, compare);
+    number_sort(values, count);
     return values[0];
 }
 
 static long double maximum(long double *values, size_t count)
 {
-    qsort(values, count, sizeof *values, compare);
+    number_sort(values, count);
     return values[count - 1];
 }
 
 static long double median(long double *values, size_t count)
 {
-    qsort(values, count, sizeof *values, compare);
+    number_sort(values, count);
     return (values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 

@@ -45,11 +45,9 @@ static int emit(struct parser *parser, struct step step, size_t taken)
     parser->waiting = parser->waiting - taken + 1;
     if (parser->waiting > FORMULA_STACK_SIZE)
         return error_set(parser->err, "more than %d arguments", FORMULA_STACK_SIZE);
-    struct step *slot = ARRAY_APPEND(parser->formula->steps, parser->formula->count);
-    if (!slot)
-        return error_no_memory(parser->err);
-    *slot = step;
-    return 0;
+    return ARRAY_PUSH(parser->formula->steps, parser->formula->count, step) < 0
+               ? error_no_memory(parser->err)
+               : 0;
 }
 
 /* Takes the next character and returns it if it is one of `choices`; else returns 0. */
@@ -189,10 +187,9 @@ static int parse_sum(struct parser *parser)
 struct formula *formula_parse(const char *text, const char *const *counters, size_t counter_count,
                               struct error *err)
 {
-    if (strlen(text) > FORMULA_MAX_LENGTH) {
-        error_format(err, 0, "a formula is longer than the limit of %d bytes", FORMULA_MAX_LENGTH);
-        return NULL;
-    }
+    if (strlen(text) > FORMULA_MAX_LENGTH)
+        return error_null(err, "a formula is longer than the limit of %d bytes",
+                          FORMULA_MAX_LENGTH);
     struct parser parser = {text, counters, counter_count, calloc(1, sizeof(struct formula)),
                             .err = err};
     int status = parser.formula ? parse_sum(&parser) : error_no_memory(err);

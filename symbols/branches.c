@@ -186,10 +186,8 @@ int branches_find(const struct branch_finder *finder, const struct routine *rout
         bool is_loop = target.jump && target.address == routine->address;
         if (is_loop || !resolve(finder, target, &branch))
             continue;
-        struct branch *kept = ARRAY_APPEND(*branches, *count);
-        if (!kept)
+        if (ARRAY_PUSH(*branches, *count, branch) < 0)
             return error_no_memory(err);
-        *kept = branch;
     }
     return 0;
 }

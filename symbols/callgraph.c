@@ -5,12 +5,12 @@
 #include "symbols/callgraph.h"
 
 #include "base/keyed.h"
+#include "base/text.h"
 #include "symbols/branches.h"
 #include "symbols/demangle.h"
 #include "symbols/object_private.h"
 
 #include <dwarf.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,13 +38,10 @@ static long add_node(struct graph_builder *builder, const char *key, struct call
                      const char *symbol)
 {
     struct callgraph *graph = builder->graph;
-    char *full_key;
-    int size = asprintf(&full_key, "%p:%d:%s", (const void *)node.file, node.line, key);
-    struct callgraph_node *found = NULL;
-    if (size >= 0) {
-        found = KEYED_BYTES(&builder->node_keys, full_key, size, graph->nodes, graph->node_count);
-        free(full_key);
-    }
+    SCOPED_FREE char *full_key = text_format("%p:%d:%s", (const void *)node.file, node.line, key);
+    struct callgraph_node *found =
+        full_key ? KEYED_TEXT(&builder->node_keys, full_key, graph->nodes, graph->node_count)
+                 : NULL;
     if (found && builder->node_keys.added) {
         *found = node;
         found->name = demangle(symbol);
@@ -55,13 +52,9 @@ static long add_node(struct graph_builder *builder, const char *key, struct call
 
 static void add_call(struct graph_builder *builder, long caller, long callee, int line)
 {
-    if (caller == NO_NODE || callee == NO_NODE)
-        return;
-    struct callgraph_call *call = ARRAY_APPEND(builder->graph->calls, builder->graph->call_count);
-    if (call)
-        *call = (struct callgraph_call){caller, callee, line};
-    else
-        builder->failed = true;
+    struct callgraph_call call = {caller, callee, line};
+    if (caller != NO_NODE && callee != NO_NODE)
+        builder->failed |= ARRAY_PUSH(builder->graph->calls, builder->graph->call_count, call) < 0;
 }
 
 /* The node of a subprogram or of an inlined copy of one. */
@@ -101,11 +94,8 @@ static long add_ranges(struct graph_builder *builder, Dwarf_Die *die, long outer
             continue;
         if (node == NO_NODE)
             node = node_of_entry(builder, die, start);
-        struct code_range *range = ARRAY_APPEND(builder->ranges, builder->range_count);
-        if (range)
-            *range = (struct code_range){start, end, node, depth};
-        else
-            builder->failed = true;
+        struct code_range range = {start, end, node, depth};
+        builder->failed |= ARRAY_PUSH(builder->ranges, builder->range_count, range) < 0;
     }
     return node;
 }
@@ -151,9 +141,7 @@ static long enclosing(const struct graph_builder *builder, long number, uint64_t
 
 static void nest_ranges(struct graph_builder *builder)
 {
-    if (!builder->ranges)
-        return;
-    qsort(builder->ranges, builder->range_count, sizeof *builder->ranges, compare_ranges);
+    ARRAY_SORT(builder->ranges, builder->range_count, compare_ranges);
     for (long i = 0; i < (long)builder->range_count; i++)
         builder->ranges[i].outer = enclosing(builder, i - 1, builder->ranges[i].start);
 }
@@ -203,8 +191,8 @@ static void add_branch(struct graph_builder *builder, long host, const struct br
 
 static int add_branches(struct graph_builder *builder, struct strlist *notes, struct error *err)
 {
-    struct branch_finder finder;
-    struct branch *branches = NULL;
+    SCOPED(branch_finder_clear) struct branch_finder finder = {0};
+    SCOPED_FREE struct branch *branches = NULL;
     int status = branch_finder_start(&finder, builder->object, err);
     if (!finder.instructions)
         strlist_addf(notes, "%s: calls are found only in x86-64 and AArch64 code",
@@ -217,8 +205,6 @@ static int add_branches(struct graph_builder *builder, struct strlist *notes, st
         for (size_t j = 0; j < count && host != NO_NODE; j++)
             add_branch(builder, host, &branches[j]);
     }
-    free(branches);
-    branch_finder_clear(&finder);
     return status;
 }
 
@@ -261,9 +247,7 @@ static int compare_calls(const void *left, const void *right)
 static void sort_calls(struct callgraph *graph)
 {
     size_t kept = 0;
-    if (!graph->calls)
-        return;
-    qsort(graph->calls, graph->call_count, sizeof *graph->calls, compare_calls);
+    ARRAY_SORT(graph->calls, graph->call_count, compare_calls);
     for (size_t i = 0; i < graph->call_count; i++)
         if (!kept || compare_calls(&graph->calls[i], &graph->calls[kept - 1]) != 0)
             graph->calls[kept++] = graph->calls[i];

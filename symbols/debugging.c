@@ -71,14 +71,12 @@ void debugging_load(struct debugging *debugging)
         compilation->die = *die;
         for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;) {
             /* The linker moves the code that it dropped to address 0. */
-            struct compilation_range *range =
-                start ? ARRAY_APPEND(debugging->ranges, debugging->range_count) : NULL;
-            if (range)
-                *range = (struct compilation_range){start, end, debugging->compilation_count - 1};
+            struct compilation_range range = {start, end, debugging->compilation_count - 1};
+            if (start)
+                ARRAY_PUSH(debugging->ranges, debugging->range_count, range);
         }
     }
-    if (debugging->ranges)
-        qsort(debugging->ranges, debugging->range_count, sizeof *debugging->ranges, compare_ranges);
+    ARRAY_SORT(debugging->ranges, debugging->range_count, compare_ranges);
 }
 
 static int compare_address(const void *key, const void *element)

@@ -1,10 +1,10 @@
 #include "symbols/demangle.h"
 
 #include "base/array.h"
+#include "base/text.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,14 +33,12 @@ static char *demangle_fortran(const char *symbol)
 {
     const char *gnu = strstr(symbol, "_MOD_"), *intel = strstr(symbol, "_mp_");
     const char *end = strchr(symbol, '\0');
-    char *name;
-    int length = -1;
     if (gnu && gnu > symbol + 2 && strncmp(symbol, "__", 2) == 0)
-        length = asprintf(&name, "%.*s::%s", (int)(gnu - symbol - 2), symbol + 2, gnu + 5);
-    else if (intel && symbol[0] != '_' && end > intel + 5 && end[-1] == '_')
-        length = asprintf(&name, "%.*s::%.*s", (int)(intel - symbol), symbol,
-                          (int)(end - intel - 5), intel + 4);
-    return length < 0 ? NULL : name;
+        return text_format("%.*s::%s", (int)(gnu - symbol - 2), symbol + 2, gnu + 5);
+    if (intel && symbol[0] != '_' && end > intel + 5 && end[-1] == '_')
+        return text_format("%.*s::%.*s", (int)(intel - symbol), symbol, (int)(end - intel - 5),
+                           intel + 4);
+    return NULL;
 }
 
 char *demangle(const char *symbol)

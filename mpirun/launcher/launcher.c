@@ -1,6 +1,7 @@
 #include "mpirun/launcher/launcher.h"
 
 #include "base/array.h"
+#include "base/text.h"
 #include "launch/capture.h"
 
 #include <regex.h>
@@ -28,16 +29,11 @@ static bool matches(const char *text, const char *expression)
 
 const struct adapter *launcher_adapter(const char *name, struct error *err)
 {
-    for (size_t i = 0; i < ARRAY_LENGTH(ADAPTERS); i++) {
-        struct strlist names = {0};
-        strlist_split(&names, ADAPTERS[i]->names, " ");
-        bool found = strlist_find(&names, name) >= 0;
-        strlist_clear(&names);
-        if (found)
+    for (size_t i = 0; i < ARRAY_LENGTH(ADAPTERS); i++)
+        if (text_has_word(ADAPTERS[i]->names, " ", name))
             return ADAPTERS[i];
-    }
-    error_format(err, 0, "-mpi %.100s: expected openmpi, mpich, mvapich2, intelmpi or slurm", name);
-    return NULL;
+    return error_null(err, "-mpi %.100s: expected openmpi, mpich, mvapich2, intelmpi or slurm",
+                      name);
 }
 
 /* NULL if the program is none that is known. */
@@ -59,10 +55,9 @@ static const struct adapter *identify(const char *path)
 /* The executables with these names, in the order of PATH. */
 static void list_programs(struct strlist *paths, const char *programs)
 {
-    struct strlist names = {0};
+    SCOPED(strlist_clear) struct strlist names = {0};
     strlist_split(&names, programs, " ");
     launch_search(paths, names.items, SIZE_MAX);
-    strlist_clear(&names);
 }
 
 static void choose(struct launcher *launcher, const struct adapter *adapter, const char *path)
@@ -74,21 +69,20 @@ static void choose(struct launcher *launcher, const struct adapter *adapter, con
 /* A site's wrapper may not say which MPI it belongs to, so an unknown program is taken too. */
 static bool find_named(struct launcher *launcher, const struct adapter *adapter)
 {
-    struct strlist paths = {0};
+    SCOPED(strlist_clear) struct strlist paths = {0};
     list_programs(&paths, adapter->programs);
     for (size_t i = 0; i < paths.count && !launcher->adapter; i++) {
         const struct adapter *kind = identify(paths.items[i]);
         if (!kind || kind == adapter)
             choose(launcher, adapter, paths.items[i]);
     }
-    strlist_clear(&paths);
     return launcher->adapter;
 }
 
 /* The first of that flavour, or else the first at all. */
 static bool find_mpirun(struct launcher *launcher, enum mpi_flavour flavour)
 {
-    struct strlist paths = {0};
+    SCOPED(strlist_clear) struct strlist paths = {0};
     list_programs(&paths, ANY_MPIRUN);
     for (size_t i = 0; i < paths.count; i++) {
         const struct adapter *kind = identify(paths.items[i]);
@@ -98,7 +92,6 @@ static bool find_mpirun(struct launcher *launcher, enum mpi_flavour flavour)
         if (suits)
             break;
     }
-    strlist_clear(&paths);
     return launcher->adapter;
 }
 
@@ -188,7 +181,7 @@ static const char *heterogeneous_fault(const struct launcher *srun)
 {
     if (srun->pmi && strcmp(srun->pmi, "pmi2") == 0)
         return "with pmi2 that hangs";
-    if (!srun->pmi || strncmp(srun->pmi, "pmix", strlen("pmix")) != 0)
+    if (!srun->pmi || !text_starts_with(srun->pmi, "pmix"))
         return NULL;
     char answer[CAPTURE_ANSWER_SIZE];
     capture_answer(answer, (char *[]){(char *)srun->path, "--version", NULL}, true);

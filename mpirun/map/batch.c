@@ -159,7 +159,7 @@ static int read_slurm(struct hosts *hosts, struct error *err)
 /* A name for each slot or, if `counted`, names that are each followed by their slots. */
 static int read_lsf(struct hosts *hosts, const char *name, bool counted, struct error *err)
 {
-    struct strlist words = {0};
+    SCOPED(strlist_clear) struct strlist words = {0};
     int status = strlist_split(&words, variable(name), " \t") < 0 ? error_no_memory(err) : 0;
     for (size_t i = 0; i < words.count && status == 0; i += 1 + counted) {
         long slots = 1;
@@ -169,7 +169,6 @@ static int read_lsf(struct hosts *hosts, const char *name, bool counted, struct 
         if (status == 0 && !hosts_add(hosts, words.items[i], slots, err))
             status = -1;
     }
-    strlist_clear(&words);
     return status < 0 ? error_context(err, "%s", name) : 0;
 }
 

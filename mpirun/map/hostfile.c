@@ -100,15 +100,11 @@ int hostfile_parse_line(struct hosts *hosts, char *line, size_t bare_slots, stru
 int hostfile_read(struct hosts *hosts, const char *path, size_t bare_slots, struct strlist *notes,
                   struct error *err)
 {
-    struct textfile file;
+    SCOPED(textfile_close) struct textfile file = {0};
     if (textfile_open(&file, path, LARGEST_FILE, err) < 0)
         return -1;
-    int status = 0;
-    for (char *line; status == 0 && (line = textfile_next(&file));)
+    for (char *line; (line = textfile_next(&file));)
         if (hostfile_parse_line(hosts, line, bare_slots, notes, err) < 0)
-            status = error_context(err, "%s:%zu", path, file.line);
-    textfile_close(&file);
-    if (status == 0 && !hosts->count)
-        return error_set(err, "the host file %s names no host", path);
-    return status;
+            return error_context(err, "%s:%zu", path, file.line);
+    return hosts->count ? 0 : error_set(err, "the host file %s names no host", path);
 }

@@ -70,10 +70,8 @@ static int append(struct hosts *hosts, const char *name, size_t slots, struct er
 
 struct job_host *hosts_add(struct hosts *hosts, const char *name, size_t slots, struct error *err)
 {
-    if (!is_valid(name)) {
-        error_format(err, 0, "'%.100s' is not a host name", name);
-        return NULL;
-    }
+    if (!is_valid(name))
+        return error_null(err, "'%.100s' is not a host name", name);
     struct job_host *host = hosts_find(hosts, name);
     if (!host)
         return append(hosts, name, slots, err) < 0 ? NULL : &hosts->items[hosts->count - 1];

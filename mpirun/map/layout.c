@@ -53,7 +53,7 @@ static int place_pinned(struct layout_builder *builder, struct strlist *notes, s
     int status = 0;
     layout->wanted = pins->count;
     for (size_t i = 0; i < pins->count && !builder->full && status == 0; i++) {
-        struct cpulist cpus = {0};
+        SCOPED(cpulist_clear) struct cpulist cpus = {0};
         if (expression_resolve(builder->topology, pins->items[i], false, &cpus, notes,
                                &layout->shortage) < 0)
             builder->full = true;
@@ -62,7 +62,6 @@ static int place_pinned(struct layout_builder *builder, struct strlist *notes, s
         if (status == 0 && !builder->full && layout->ranks[i].count < cpus.count)
             strlist_add_once(notes, "OMP_NUM_THREADS is %zu, so no rank uses more CPUs than that",
                              layout->ranks[i].count);
-        cpulist_clear(&cpus);
     }
     return status;
 }
@@ -91,12 +90,11 @@ static int place_in_domain(struct layout_builder *builder, const struct domain *
             builder->full = true;
             break;
         }
-        struct cpulist cpus = {0};
+        SCOPED(cpulist_clear) struct cpulist cpus = {0};
         for (size_t i = 0; i < threads && status == 0; i++)
             status = cpulist_add(&cpus, order->ids[(rank * stride + i) % order->count], err);
         if (status == 0)
             status = add_rank(builder, &cpus, err);
-        cpulist_clear(&cpus);
     }
     return status;
 }

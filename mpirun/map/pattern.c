@@ -26,7 +26,7 @@ static int parse_count(const char *text, long *count, struct error *err)
 static int parse_ordered(const char *option, const char *text, long *count, struct pattern *pattern,
                          struct error *err)
 {
-    struct strlist parts = {0};
+    SCOPED(strlist_clear) struct strlist parts = {0};
     int status = split(&parts, text, ':', err) < 0 ? -1 : parse_count(parts.items[0], count, err);
     if (status == 0 && parts.count > 1) {
         const char *order = strchr(text, ':') + 1;
@@ -35,14 +35,13 @@ static int parse_ordered(const char *option, const char *text, long *count, stru
         else if (strcmp(order, "spread") != 0)
             status = error_set(err, "the order is close or spread");
     }
-    strlist_clear(&parts);
     return status < 0 ? error_context(err, "%s %.100s", option, text) : 0;
 }
 
 /* "TYPE:RANKS" or "TYPE:RANKS:THREADS". */
 static int parse_per_domain(struct pattern *pattern, const char *text, struct error *err)
 {
-    struct strlist parts = {0};
+    SCOPED(strlist_clear) struct strlist parts = {0};
     int status = split(&parts, text, ':', err);
     if (status == 0 &&
         (parts.count < 2 || parts.count > 3 || text[1] != ':' || !strchr("NSDCM", text[0])))
@@ -54,7 +53,6 @@ static int parse_per_domain(struct pattern *pattern, const char *text, struct er
     if (status == 0 && pattern->per_domain > CPULIST_LIMIT / pattern->threads)
         status = error_set(err, "that is more than %d threads in a domain", CPULIST_LIMIT);
     pattern->domain_type = text[0];
-    strlist_clear(&parts);
     return status < 0 ? error_context(err, "-nperdomain %.100s", text) : 0;
 }
 

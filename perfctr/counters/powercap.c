@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/sysfs.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -12,20 +13,15 @@
 static const char ZONE_PREFIX[] = "intel-rapl:";
 static const char PACKAGE_PREFIX[] = "package-";
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 /* A zone's name is "package-1" or "package-1-die-0". Its subzones follow it in the listing. */
 static bool describe(struct powercap_zone *zone, const char *name, int *socket)
 {
     char label[32];
     long long range;
-    if (!starts_with(name, ZONE_PREFIX) ||
+    if (!text_starts_with(name, ZONE_PREFIX) ||
         sysfs_read(label, sizeof label, POWERCAP_FOLDER "/%s/name", name) < 0)
         return false;
-    if (starts_with(label, PACKAGE_PREFIX))
+    if (text_starts_with(label, PACKAGE_PREFIX))
         *socket = (int)strtol(label + strlen(PACKAGE_PREFIX), NULL, 10);
     if (sysfs_read_integer(&range, POWERCAP_FOLDER "/%s/max_energy_range_uj", name) < 0)
         return false;
@@ -39,7 +35,7 @@ static bool describe(struct powercap_zone *zone, const char *name, int *socket)
 
 int powercap_list(struct powercap_zone **zones, size_t *count, struct error *err)
 {
-    struct strlist names = {0};
+    SCOPED(strlist_clear) struct strlist names = {0};
     int socket = 0;
     *zones = NULL;
     *count = 0;
@@ -47,14 +43,8 @@ int powercap_list(struct powercap_zone **zones, size_t *count, struct error *err
     bool failed = names.failed;
     for (size_t i = 0; i < names.count && !failed; i++) {
         struct powercap_zone zone;
-        if (!describe(&zone, names.items[i], &socket))
-            continue;
-        struct powercap_zone *added = ARRAY_APPEND(*zones, *count);
-        failed = !added;
-        if (added)
-            *added = zone;
+        failed = describe(&zone, names.items[i], &socket) && ARRAY_PUSH(*zones, *count, zone) < 0;
     }
-    strlist_clear(&names);
     if (!failed)
         return 0;
     free(*zones);

@@ -1,5 +1,6 @@
 #include "perfctr/events/catalog.h"
 
+#include "base/array.h"
 #include "base/install.h"
 
 #include <dirent.h>
@@ -34,22 +35,13 @@ static int compare_names(const void *left, const void *right)
     return strcmp(*(char *const *)left, *(char *const *)right);
 }
 
-static void sort_names(struct strlist *names)
-{
-    if (names->count)
-        qsort(names->items, names->count, sizeof *names->items, compare_names);
-}
-
 static int refuse_architecture(const char *root, const char *name, struct error *err)
 {
-    struct strlist names = {0};
+    SCOPED(strlist_clear) struct strlist names = {0};
     list_folder(root, "", &names);
-    sort_names(&names);
-    char *known = strlist_join(&names, ", ");
-    error_format(err, 0, "unknown architecture '%s'; there are: %s", name, known ? known : "");
-    free(known);
-    strlist_clear(&names);
-    return -1;
+    ARRAY_SORT(names.items, names.count, compare_names);
+    SCOPED_FREE char *known = strlist_join(&names, ", ");
+    return error_set(err, "unknown architecture '%s'; there are: %s", name, known ? known : "");
 }
 
 static int open_table(struct catalog *catalog, struct error *err)
@@ -75,11 +67,9 @@ int catalog_open(struct catalog *catalog, const struct event_target *target, str
     *catalog = (struct catalog){.target = target};
     if (home && *home)
         join(catalog->folders[CATALOG_USER_FOLDER], home, ".likwid/groups/", target->architecture);
-    if (open_table(catalog, err) == 0 &&
-        (target->on_paper || pmu_list_read(&catalog->pmus, err) == 0))
-        return 0;
-    catalog_close(catalog);
-    return -1;
+    if (open_table(catalog, err) < 0)
+        return -1;
+    return target->on_paper ? 0 : pmu_list_read(&catalog->pmus, err);
 }
 
 void catalog_close(struct catalog *catalog)
@@ -119,7 +109,7 @@ void catalog_list_groups(const struct catalog *catalog, struct strlist *names)
 {
     for (int i = 0; i < CATALOG_FOLDER_COUNT; i++)
         list_folder(catalog->folders[i], ".txt", names);
-    sort_names(names);
+    ARRAY_SORT(names->items, names->count, compare_names);
 }
 
 void catalog_list_events(const struct catalog *catalog, struct strlist *names)

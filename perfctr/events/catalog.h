@@ -1,5 +1,4 @@
-/* All that names are resolved against: an architecture's table and groups, and the machine's PMUs.
- */
+/* What names are resolved against: an architecture's table and groups, and the machine's PMUs. */
 #ifndef PERFCTR_EVENTS_CATALOG_H
 #define PERFCTR_EVENTS_CATALOG_H
 
@@ -19,7 +18,7 @@ struct catalog {
     struct pmu_list pmus;          /* empty on paper */
 };
 
-/* Needs no catalog_close() after a failure. */
+/* Close it even after a failure. */
 int catalog_open(struct catalog *catalog, const struct event_target *target, struct error *err);
 void catalog_close(struct catalog *catalog);
 

@@ -111,11 +111,11 @@ static int apply_option(const struct definition *event, const char *text,
 int counter_options_apply(const struct definition *event, const char *options,
                           struct event_setting *setting, struct error *err)
 {
-    struct strlist list = {0};
-    int status = strlist_split(&list, options, ":") < 0 ? error_no_memory(err) : 0;
-    for (size_t i = 0; i < list.count && status == 0; i++)
+    SCOPED(strlist_clear) struct strlist list = {0};
+    if (strlist_split(&list, options, ":") < 0)
+        return error_no_memory(err);
+    for (size_t i = 0; i < list.count; i++)
         if (apply_option(event, list.items[i], setting, err) < 0)
-            status = error_context(err, "option '%s'", list.items[i]);
-    strlist_clear(&list);
-    return status;
+            return error_context(err, "option '%s'", list.items[i]);
+    return 0;
 }

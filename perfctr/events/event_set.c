@@ -1,5 +1,6 @@
 #include "perfctr/events/event_set.h"
 
+#include "base/array.h"
 #include "perfctr/events/program.h"
 #include "perfctr/events/resolve.h"
 
@@ -8,12 +9,11 @@
 struct event_set *event_set_resolve(const struct event_target *target, const char *argument,
                                     struct error *err)
 {
-    struct catalog catalog;
+    SCOPED(catalog_close) struct catalog catalog = {0};
     if (catalog_open(&catalog, target, err) < 0)
         return NULL;
     struct event_set *set = calloc(1, sizeof *set);
     int status = set ? resolve_argument(&catalog, argument, set, err) : error_no_memory(err);
-    catalog_close(&catalog);
     if (status == 0)
         return set;
     event_set_free(set);
@@ -42,8 +42,8 @@ void event_set_free(struct event_set *set)
 
 int32_t event_set_define(const struct event_set *set, struct result *result, struct error *err)
 {
-    struct result_event *events = calloc(set->event_count + 1, sizeof *events);
-    struct result_metric *metrics = calloc(set->metric_count + 1, sizeof *metrics);
+    SCOPED_FREE struct result_event *events = array_new(set->event_count, sizeof *events);
+    SCOPED_FREE struct result_metric *metrics = array_new(set->metric_count, sizeof *metrics);
     for (size_t i = 0; events && i < set->event_count; i++) {
         const struct event *event = &set->events[i];
         events[i] = (struct result_event){event->name, event->counter, event->scope != EVENT_THREAD,
@@ -54,19 +54,15 @@ int32_t event_set_define(const struct event_set *set, struct result *result, str
                                             set->metrics[i].words};
 
     struct result_group group = {set->name, events, set->event_count, metrics, set->metric_count};
-    int32_t number = events && metrics ? result_group(result, &group, err) : error_no_memory(err);
-    free(events);
-    free(metrics);
-    return number;
+    return events && metrics ? result_group(result, &group, err) : error_no_memory(err);
 }
 
 int event_set_list_groups(const struct event_target *target, struct strlist *names,
                           struct error *err)
 {
-    struct catalog catalog;
+    SCOPED(catalog_close) struct catalog catalog = {0};
     if (catalog_open(&catalog, target, err) < 0)
         return -1;
     catalog_list_groups(&catalog, names);
-    catalog_close(&catalog);
     return names->failed ? error_no_memory(err) : 0;
 }

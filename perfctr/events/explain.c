@@ -40,16 +40,14 @@ static void add_events(struct table *table, const struct event_set *set)
 
 static void write_lines(const struct strlist *lines, FILE *out)
 {
-    for (size_t i = 0; i < lines->count; i++) {
-        escape_terminal(out, lines->items[i]);
-        fputc('\n', out);
-    }
+    for (size_t i = 0; i < lines->count; i++)
+        escape_line(out, "", lines->items[i]);
 }
 
 static int write_text(const struct event_set *set, size_t number, FILE *out, struct error *err)
 {
-    struct table table = {0};
-    struct strlist lines = {0};
+    SCOPED(table_clear) struct table table = {0};
+    SCOPED(strlist_clear) struct strlist lines = {0};
     add_row(&table, "Event", "Counter", "PMU", "Encoding", "Status");
     add_events(&table, set);
     for (size_t i = 0; i < set->event_count; i++)
@@ -59,21 +57,18 @@ static int write_text(const struct event_set *set, size_t number, FILE *out, str
         strlist_addf(&lines, "%s = %s", set->metrics[i].name, set->metrics[i].formula);
 
     fprintf(out, "%sGroup %zu: ", number > 1 ? "\n" : "", number);
-    escape_terminal(out, set->name);
-    fputc('\n', out);
+    escape_line(out, "", set->name);
     int status = table_write_text(&table, out, err);
     write_lines(&lines, out);
     write_lines(&set->notes, out);
-    strlist_clear(&lines);
-    table_clear(&table);
     return status;
 }
 
 int listing_explain(const struct event_target *target, const struct strlist *arguments, bool csv,
                     FILE *out, struct error *err)
 {
-    struct catalog catalog;
-    struct table records = {0};
+    SCOPED(catalog_close) struct catalog catalog = {0};
+    SCOPED(table_clear) struct table records = {0};
     int status = 0;
     if (catalog_open(&catalog, target, err) < 0)
         return -1;
@@ -91,8 +86,6 @@ int listing_explain(const struct event_target *target, const struct strlist *arg
         event_set_free(set);
     }
     if (csv && status >= 0 && table_write_csv(&records, 0, out, err) < 0)
-        status = -1;
-    table_clear(&records);
-    catalog_close(&catalog);
+        return -1;
     return status == 0 ? 0 : -1;
 }

@@ -1,10 +1,10 @@
 #include "perfctr/events/group_text.h"
 
 #include "base/array.h"
+#include "base/text.h"
 #include "perfctr/events/event.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* It is a comment to other readers of LIKWID's format. */
@@ -27,14 +27,12 @@ static char *tidy(char *line)
     static const char NO_BREAK_SPACE[] = "\xc2\xa0";
     char *out = line;
     for (const char *in = line; *in; out++) {
-        bool no_break = strncmp(in, NO_BREAK_SPACE, strlen(NO_BREAK_SPACE)) == 0;
+        bool no_break = text_starts_with(in, NO_BREAK_SPACE);
         *out = no_break ? ' ' : *in;
         in += no_break ? strlen(NO_BREAK_SPACE) : 1;
     }
-    while (out > line && strchr(BLANKS, out[-1]))
-        out--;
     *out = '\0';
-    return line + strspn(line, BLANKS);
+    return text_trim(line);
 }
 
 /* What follows the keyword, or NULL. "Long jumps PMC0" is a metric, so there the case matters. */

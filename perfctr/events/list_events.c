@@ -71,7 +71,7 @@ static bool is_wanted(const struct event_listing *listing, const char *name)
 static void add_libpfm_events(struct event_listing *listing)
 {
     const struct catalog *catalog = listing->catalog;
-    struct strlist names = {0};
+    SCOPED(strlist_clear) struct strlist names = {0};
     lookup_list_libpfm(catalog, &names);
     for (size_t i = 0; i < names.count; i++) {
         char *name = names.items[i], *colon = strchr(name, ':');
@@ -82,20 +82,18 @@ static void add_libpfm_events(struct event_listing *listing)
             lookup_event(catalog, name, NULL, &found))
             add_event(listing, name, &found.definition);
     }
-    strlist_clear(&names);
 }
 
 /* Other names in lower case are perf's, which scripts that read LIKWID's lists do not expect. */
 static void add_table_event(struct event_listing *listing, const struct definition *event)
 {
     const char *others = definition_get(event, "also");
-    struct strlist names = {0};
+    SCOPED(strlist_clear) struct strlist names = {0};
     strlist_add(&names, event->name);
     strlist_split(&names, others ? others : "", ",");
     for (size_t i = 0; i < names.count; i++)
         if (isupper((unsigned char)names.items[i][0]) && is_wanted(listing, names.items[i]))
             add_event(listing, names.items[i], event);
-    strlist_clear(&names);
 }
 
 static void gather(struct event_listing *listing)
@@ -139,7 +137,7 @@ static void write_listing(const struct event_listing *listing, FILE *out)
 int listing_events(const struct event_target *target, const char *pattern, FILE *out,
                    struct error *err)
 {
-    struct catalog catalog;
+    SCOPED(catalog_close) struct catalog catalog = {0};
     struct event_listing listing = {.catalog = &catalog, .pattern = pattern};
     if (catalog_open(&catalog, target, err) < 0)
         return -1;
@@ -150,6 +148,5 @@ int listing_events(const struct event_target *target, const char *pattern, FILE 
     strlist_clear(&listing.events);
     strlist_clear(&listing.counters);
     keyset_clear(&listing.classes);
-    catalog_close(&catalog);
     return status;
 }

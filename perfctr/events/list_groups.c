@@ -2,6 +2,7 @@
 #include "perfctr/events/listing.h"
 
 #include "base/escape.h"
+#include "base/text.h"
 #include "perfctr/events/metrics.h"
 #include "perfctr/events/resolve.h"
 
@@ -22,7 +23,7 @@ static bool is_countable(const struct event *event, event_probe *probe)
 /* Nearly every group opens with these, so they do not make it useful. */
 static bool is_opening_metric(const char *name)
 {
-    return strncmp(name, "Runtime", strlen("Runtime")) == 0 || strcmp(name, "Clock [MHz]") == 0 ||
+    return text_starts_with(name, "Runtime") || strcmp(name, "Clock [MHz]") == 0 ||
            strcmp(name, "CPI") == 0;
 }
 
@@ -84,8 +85,8 @@ static void write_group(const struct catalog *catalog, const char *name, event_p
 int listing_groups(const struct event_target *target, event_probe *probe, FILE *out,
                    struct error *err)
 {
-    struct catalog catalog;
-    struct strlist names = {0};
+    SCOPED(catalog_close) struct catalog catalog = {0};
+    SCOPED(strlist_clear) struct strlist names = {0};
     if (catalog_open(&catalog, target, err) < 0)
         return -1;
     catalog_list_groups(&catalog, &names);
@@ -95,10 +96,7 @@ int listing_groups(const struct event_target *target, event_probe *probe, FILE *
     fputc('\n', out);
     for (size_t i = 0; i < names.count; i++)
         write_group(&catalog, names.items[i], probe, out);
-    int status = names.failed ? error_no_memory(err) : 0;
-    strlist_clear(&names);
-    catalog_close(&catalog);
-    return status;
+    return names.failed ? error_no_memory(err) : 0;
 }
 
 int listing_help(const struct event_target *target, const char *argument, FILE *out,
@@ -112,11 +110,8 @@ int listing_help(const struct event_target *target, const char *argument, FILE *
     fputs(":\n", out);
     if (!*set->help)
         fputs("It has no description. --explain shows its events.\n", out);
-    for (char *rest = set->help; *rest;) {
-        const char *line = strsep(&rest, "\n"); /* the text ends with one */
-        escape_terminal(out, line);
-        fputc('\n', out);
-    }
+    for (char *rest = set->help; *rest;)
+        escape_line(out, "", strsep(&rest, "\n")); /* the text ends with one */
     event_set_free(set);
     return 0;
 }

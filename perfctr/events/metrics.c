@@ -1,6 +1,7 @@
 #include "perfctr/events/metrics.h"
 
 #include "base/array.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -59,20 +60,14 @@ static int replace(char **formula, const char *name, const char *replacement, st
 static int sum_units(const struct event_set *set, const struct event_request *request,
                      char **formula, struct error *err)
 {
-    struct strlist counters = {0};
+    SCOPED(strlist_clear) struct strlist counters = {0};
     for (size_t i = 0; i < set->event_count; i++)
         if (strcmp(set->events[i].name, request->name) == 0 &&
             fnmatch(request->counter, set->events[i].counter, 0) == 0)
             strlist_add(&counters, set->events[i].counter);
-    char *sum = counters.failed ? NULL : strlist_join(&counters, "+"), *bracketed = NULL;
-    int status = !sum || asprintf(&bracketed, "(%s)", sum) < 0 ? error_no_memory(err) : 0;
-    if (status == 0) {
-        status = replace(formula, request->counter, bracketed, err);
-        free(bracketed);
-    }
-    free(sum);
-    strlist_clear(&counters);
-    return status;
+    SCOPED_FREE char *sum = counters.failed ? NULL : strlist_join(&counters, "+");
+    SCOPED_FREE char *bracketed = sum ? text_format("(%s)", sum) : NULL;
+    return bracketed ? replace(formula, request->counter, bracketed, err) : error_no_memory(err);
 }
 
 /* The event's counter. It has no class unless it lies in one of several units. */
@@ -172,7 +167,7 @@ static int add_metric(const struct catalog *catalog, const struct group_text *te
 static void note_unused_units(const struct catalog *catalog, const struct definition *class,
                               struct event_set *set)
 {
-    struct strlist used = {0};
+    SCOPED(strlist_clear) struct strlist used = {0};
     size_t present = 0;
     for (size_t i = 0; i < set->event_count; i++) {
         struct counter counter = unit_of(catalog, &set->events[i]);
@@ -186,7 +181,6 @@ static void note_unused_units(const struct catalog *catalog, const struct defini
                      "the group %s counts in %zu of the %zu units of %s; a counter such as %s*C0 "
                      "covers them all",
                      set->name, used.count, present, class->name, class->name);
-    strlist_clear(&used);
 }
 
 int metrics_resolve(const struct catalog *catalog, const struct group_text *text, const char *path,

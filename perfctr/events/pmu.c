@@ -24,20 +24,17 @@ static bool is_core(const char *name)
 
 int pmu_list_read(struct pmu_list *list, struct error *err)
 {
-    struct strlist names = {0};
+    SCOPED(strlist_clear) struct strlist names = {0};
     sysfs_list(&names, DEVICES);
-    bool failed = names.failed;
-    for (size_t i = 0; i < names.count && !failed; i++) {
+    for (size_t i = 0; i < names.count; i++) {
         struct pmu *pmu = ARRAY_APPEND(list->items, list->count);
-        failed = !pmu;
-        if (pmu) {
-            snprintf(pmu->name, sizeof pmu->name, "%s", names.items[i]);
-            pmu->core = is_core(pmu->name);
-            list->core_count += pmu->core;
-        }
+        if (!pmu)
+            return error_no_memory(err);
+        snprintf(pmu->name, sizeof pmu->name, "%s", names.items[i]);
+        pmu->core = is_core(pmu->name);
+        list->core_count += pmu->core;
     }
-    strlist_clear(&names);
-    return failed ? error_no_memory(err) : 0;
+    return names.failed ? error_no_memory(err) : 0;
 }
 
 void pmu_list_clear(struct pmu_list *list)

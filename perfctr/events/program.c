@@ -12,8 +12,8 @@
 #include <string.h>
 
 #define NO_COUNTERS "this machine has no hardware counters (a virtual machine needs a virtual PMU)"
-#define SET_ABSENT(event, ...)                                                                     \
-    ((event)->status = EVENT_ABSENT, snprintf((event)->reason, sizeof(event)->reason, __VA_ARGS__))
+#define SET_REASON(event, ...) snprintf((event)->reason, sizeof(event)->reason, __VA_ARGS__)
+#define SET_ABSENT(event, ...) ((event)->status = EVENT_ABSENT, SET_REASON(event, __VA_ARGS__))
 
 enum { MEBIBYTE = 1 << 20, ARM_COMMON_EVENTS = 0x40 };
 enum { SLOTS_UMASK = 0x04, FIRST_TOPDOWN_UMASK = 0x80, LAST_TOPDOWN_UMASK = 0x87 };
@@ -85,7 +85,7 @@ static void explain(const struct event_draft *draft, const char *pmu, const stru
 /* Shows how the PMUs that this architecture normally has would be programmed. */
 static int explain_on_paper(const struct event_draft *draft, struct error *err)
 {
-    struct strlist pmus = {0};
+    SCOPED(strlist_clear) struct strlist pmus = {0};
     int status = 0;
     if (strcmp(draft->family, PMU_CORE) == 0)
         strlist_split(&pmus, definition_get(draft->catalog->core, "cores"), ",");
@@ -101,7 +101,6 @@ static int explain_on_paper(const struct event_draft *draft, struct error *err)
         if (attribute(draft, "type"))
             break;
     }
-    strlist_clear(&pmus);
     return status;
 }
 
@@ -213,19 +212,16 @@ static int program_pmu(const struct event_draft *draft, const struct pmu *pmu, s
     if (terms && make_setting(draft, terms, &setting, err) < 0)
         return -1;
     if (!terms || !is_advertised(draft, pmu, &setting.terms)) {
-        snprintf(event->reason, sizeof event->reason, "the PMU %s does not offer the event",
-                 pmu->name);
+        SET_REASON(event, "the PMU %s does not offer the event", pmu->name);
         return 0;
     }
     struct event_encoding encoding = outline(draft, pmu, &alias, &setting);
     if (pmu_encode(pmu, &setting.terms, &encoding, err) < 0) {
-        snprintf(event->reason, sizeof event->reason, "%.200s", err->message);
+        SET_REASON(event, "%.200s", err->message);
         return attribute(draft, "strict") ? -1 : 0;
     }
-    struct event_encoding *added = ARRAY_APPEND(event->encodings, event->encoding_count);
-    if (!added)
+    if (ARRAY_PUSH(event->encodings, event->encoding_count, encoding) < 0)
         return error_no_memory(err);
-    *added = encoding;
     if (pmu->shared && event->scope == EVENT_THREAD)
         event->scope = EVENT_SOCKET;
     explain(draft, pmu->name, &setting.terms);
@@ -257,14 +253,13 @@ static int program_family(const struct event_draft *draft, struct error *err)
     if (event->encoding_count > before)
         return 0;
     if (!pmus->core_count && (!first || attribute(draft, "instead") || is_hollow(draft, first)))
-        snprintf(event->reason, sizeof event->reason, NO_COUNTERS);
+        SET_REASON(event, NO_COUNTERS);
     else if (!first)
-        snprintf(event->reason, sizeof event->reason,
-                 "the kernel has no PMU %s (it is too old, lacks the driver, or is a guest)",
-                 draft->family);
+        SET_REASON(event,
+                   "the kernel has no PMU %s (it is too old, lacks the driver, or is a guest)",
+                   draft->family);
     else if (!*event->reason)
-        snprintf(event->reason, sizeof event->reason, "this machine has no such unit of %s",
-                 draft->family);
+        SET_REASON(event, "this machine has no such unit of %s", draft->family);
     return 0;
 }
 
@@ -313,7 +308,7 @@ static int program_single(const struct event_draft *draft, struct error *err)
 /* "2*A+B": the sum of other events, each with its weight. */
 static int program_sum(const struct event_draft *draft, const char *sum, struct error *err)
 {
-    struct strlist parts = {0};
+    SCOPED(strlist_clear) struct strlist parts = {0};
     int status = strlist_split(&parts, sum, "+") < 0 ? error_no_memory(err) : 0;
     for (size_t i = 0; i < parts.count && status == 0; i++) {
         const char *star = strchr(parts.items[i], '*'), *name = star ? star + 1 : parts.items[i];
@@ -324,7 +319,6 @@ static int program_sum(const struct event_draft *draft, const char *sum, struct 
         status = definition ? program_single(&part, err) : error_set(err, "no event %s", name);
         draft->event->is_general = parts.count == 1 && definition && attribute(&part, "side");
     }
-    strlist_clear(&parts);
     return status;
 }
 
@@ -387,8 +381,8 @@ int program_event(const struct catalog *catalog, const struct definition *defini
         strlist_add_once(notes, "some events exist on only one of this processor's kinds of core");
     }
     if (event->status != EVENT_ABSENT)
-        snprintf(event->reason, sizeof event->reason, "%s",
-                 event->status == EVENT_OK ? "" : "a placeholder, which counts nothing");
+        SET_REASON(event, "%s",
+                   event->status == EVENT_OK ? "" : "a placeholder, which counts nothing");
     return event->explanation.failed ? error_no_memory(err) : 0;
 }
 

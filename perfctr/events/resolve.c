@@ -9,7 +9,6 @@
 #include "perfctr/events/suggest.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define SLOTS_EVENT "TOPDOWN_SLOTS"
@@ -65,19 +64,14 @@ static struct event *add_event(struct event_resolver *resolver, const char *name
                                const char *counter, struct error *err)
 {
     struct event_set *set = resolver->set;
-    if (set->event_count == EVENT_SET_MAX_EVENTS) {
-        error_format(err, 0, "more than the limit of %d events", EVENT_SET_MAX_EVENTS);
-        return NULL;
-    }
-    if (*counter && is_resolved(resolver, counter)) {
-        error_format(err, 0, "the counter %s is used twice", counter);
-        return NULL;
-    }
+    if (set->event_count == EVENT_SET_MAX_EVENTS)
+        return error_null(err, "more than the limit of %d events", EVENT_SET_MAX_EVENTS);
+    if (*counter && is_resolved(resolver, counter))
+        return error_null(err, "the counter %s is used twice", counter);
     struct event *event = ARRAY_APPEND(set->events, set->event_count);
     if (event && (event->name = strdup(name)) && (event->counter = strdup(counter)))
         return event;
-    error_format(err, 0, "out of memory");
-    return NULL;
+    return error_null(err, "out of memory");
 }
 
 static void describe_unknown(const struct event_resolver *resolver,
@@ -85,7 +79,7 @@ static void describe_unknown(const struct event_resolver *resolver,
 {
     const struct catalog *catalog = resolver->catalog;
     bool lone_word = !resolver->path && resolver->text.event_count == 1 && !request->counter;
-    struct strlist names = {0};
+    SCOPED(strlist_clear) struct strlist names = {0};
     char stem[GROUP_WORD_LIMIT + 1];
 
     snprintf(stem, sizeof stem, "%.*s", (int)strcspn(request->name, ":"), request->name);
@@ -103,7 +97,6 @@ static void describe_unknown(const struct event_resolver *resolver,
                 lone_word ? "; likwid-perfctr -a lists the groups"
                           : "; likwid-perfctr -e lists the events",
                 sizeof err->message - strlen(err->message) - 1);
-    strlist_clear(&names);
     if (libpfm_failure())
         error_prepend(err, "libpfm4's event names are missing (%s)", libpfm_failure());
     if (resolver->path)

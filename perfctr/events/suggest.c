@@ -48,7 +48,7 @@ static int remoteness(const char *wanted, const char *name)
 
 bool suggest_names(struct error *err, const char *wanted, const struct strlist *names)
 {
-    struct strlist near = {0};
+    SCOPED(strlist_clear) struct strlist near = {0};
     int best = FAR;
     for (size_t i = 0; i < names->count; i++)
         best = MIN(best, remoteness(wanted, names->items[i]));
@@ -66,6 +66,5 @@ bool suggest_names(struct error *err, const char *wanted, const struct strlist *
                         : ", ",
                  near.items[i], last ? "?" : "");
     }
-    strlist_clear(&near);
     return best < FAR;
 }

@@ -15,12 +15,9 @@ uint32_t draft_add(struct draft *draft, enum plan_array array, const void *items
 {
     uint32_t first = draft_count(draft, array);
     size_t size = ITEM_SIZES[array];
-    for (size_t i = 0; i < count && !draft->failed; i++) {
-        void *item = array_append(&draft->arrays[array].items, &draft->arrays[array].count, size);
-        draft->failed = !item;
-        if (item)
-            memcpy(item, (const char *)items + i * size, size);
-    }
+    for (size_t i = 0; i < count && !draft->failed; i++)
+        draft->failed = array_push(&draft->arrays[array].items, &draft->arrays[array].count, size,
+                                   (const char *)items + i * size) < 0;
     return first;
 }
 

@@ -58,11 +58,8 @@ static long need_counter(struct finder *finder, struct needed_counter wanted)
 
 static void add_term(struct finder *finder, struct needed_term term)
 {
-    struct needed_term *added = ARRAY_APPEND(finder->needs->terms, finder->needs->term_count);
     term.event = (uint32_t)finder->needs->event_count - 1;
-    finder->failed |= !added;
-    if (added)
-        *added = term;
+    finder->failed |= ARRAY_PUSH(finder->needs->terms, finder->needs->term_count, term) < 0;
 }
 
 static void add_counted_term(struct finder *finder, struct needed_counter counter, uint32_t flags)
@@ -246,17 +243,12 @@ static void add_tie(struct finder *finder, enum tie_kind kind, size_t first,
         if (term->counter < 0 ||
             (formula && !formula_uses_counter(formula, term->event - first_event)))
             continue;
-        size_t *counter = ARRAY_APPEND(tie.counters, tie.count);
-        finder->failed |= !counter;
-        if (counter)
-            *counter = (size_t)term->counter;
+        finder->failed |= ARRAY_PUSH(tie.counters, tie.count, (size_t)term->counter) < 0;
     }
-    struct tie *added = tie.count > 1 ? ARRAY_APPEND(needs->ties, needs->tie_count) : NULL;
-    finder->failed |= tie.count > 1 && !added;
-    if (added)
-        *added = tie;
-    else
-        free(tie.counters);
+    if (tie.count > 1 && ARRAY_PUSH(needs->ties, needs->tie_count, tie) == 0)
+        return;
+    finder->failed |= tie.count > 1;
+    free(tie.counters);
 }
 
 static void add_group(struct finder *finder, const struct event_set *set,

@@ -242,11 +242,8 @@ static void pin_general_counters(struct packer *packer)
 
 static int add_bundle(struct packer *packer, struct packed_bundle bundle, struct error *err)
 {
-    struct packed_bundle *added = ARRAY_APPEND(packer->packing->bundles, packer->packing->count);
-    if (!added)
-        return error_no_memory(err);
-    *added = bundle;
-    return 0;
+    struct packing *packing = packer->packing;
+    return ARRAY_PUSH(packing->bundles, packing->count, bundle) < 0 ? error_no_memory(err) : 0;
 }
 
 static int place_cluster(struct packer *packer, long cluster, struct error *err)
@@ -338,8 +335,8 @@ static void tell_counters(const struct packing *packing, struct needs *needs, si
 
 int pack_counters(struct packing *packing, struct needs *needs, struct error *err)
 {
-    long *clusters = calloc(needs->counter_count + 1, sizeof *clusters);
-    bool *is_done = calloc(needs->counter_count + 1, sizeof *is_done);
+    SCOPED_FREE long *clusters = array_new(needs->counter_count, sizeof *clusters);
+    SCOPED_FREE bool *is_done = array_new(needs->counter_count, sizeof *is_done);
     int status = clusters && is_done ? 0 : error_no_memory(err);
     for (size_t i = 0; i < needs->counter_count; i++)
         needs->counters[i].bundle = PLAN_NONE;
@@ -356,8 +353,6 @@ int pack_counters(struct packing *packing, struct needs *needs, struct error *er
             tell_counters(packing, needs, i);
         }
     }
-    free(clusters);
-    free(is_done);
     return status;
 }
 

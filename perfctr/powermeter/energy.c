@@ -30,7 +30,7 @@ static int choose_domains(struct energy_report *report, struct strlist *groups, 
     if (cpu_model_find(&report->topology->identity, &model, err) < 0)
         return -1;
     const struct event_target target = {model.architecture};
-    struct strlist events = {0};
+    SCOPED(strlist_clear) struct strlist events = {0};
     for (size_t i = 0; i < ARRAY_LENGTH(DOMAINS); i++) {
         struct event_set *set = event_set_resolve(&target, DOMAINS[i].event, err);
         if (i == 0 ||
@@ -40,11 +40,8 @@ static int choose_domains(struct energy_report *report, struct strlist *groups, 
         }
         event_set_free(set);
     }
-    char *text = events.failed ? NULL : strlist_join(&events, ",");
-    int status = text && strlist_add(groups, text) == 0 ? 0 : error_no_memory(err);
-    free(text);
-    strlist_clear(&events);
-    return status;
+    SCOPED_FREE char *text = events.failed ? NULL : strlist_join(&events, ",");
+    return text && strlist_add(groups, text) == 0 ? 0 : error_no_memory(err);
 }
 
 static int write_banner(struct result *result, void *context, struct error *err)
@@ -104,7 +101,7 @@ static void write_results(struct result *result, void *context)
 int energy_measure(struct measure_request request, struct result *result)
 {
     struct energy_report report = {request.topology};
-    struct strlist groups = {0};
+    SCOPED(strlist_clear) struct strlist groups = {0};
     struct error err;
     int status = EXIT_FAILURE;
     request.groups = &groups;
@@ -112,6 +109,5 @@ int energy_measure(struct measure_request request, struct result *result)
     request.observer = (struct measure_observer){write_banner, NULL, write_results, &report};
     if (choose_domains(&report, &groups, &err) < 0 || measure(&request, result, &status, &err) < 0)
         command_fail(&err);
-    strlist_clear(&groups);
     return status;
 }

@@ -103,7 +103,7 @@ struct thermometer {
 static bool read_sensor(const char *device, const char *label, long long *reading)
 {
     static const char SUFFIX[] = "_label";
-    struct strlist files = {0};
+    SCOPED(strlist_clear) struct strlist files = {0};
     bool found = false;
     sysfs_list(&files, HWMON_FOLDER "/%s", device);
     for (size_t i = 0; i < files.count && !found; i++) {
@@ -114,7 +114,6 @@ static bool read_sensor(const char *device, const char *label, long long *readin
                 sysfs_read_integer(reading, HWMON_FOLDER "/%s/%.*s_input", device,
                                    (int)(suffix - file), file) == 0;
     }
-    strlist_clear(&files);
     return found;
 }
 
@@ -169,7 +168,7 @@ int sensors_write_temperatures(const struct topology *topology, const struct cpu
                                bool fahrenheit, FILE *out, struct error *err)
 {
     struct thermometer thermometer = {topology, sockets, fahrenheit, out};
-    struct strlist devices = {0};
+    SCOPED(strlist_clear) struct strlist devices = {0};
     int socket = 0;
     fputs("Current HW thread temperatures:\n", out);
     sysfs_list(&devices, HWMON_FOLDER);
@@ -181,7 +180,6 @@ int sensors_write_temperatures(const struct topology *topology, const struct cpu
         else if (strcmp(driver, "k10temp") == 0)
             write_socket(&thermometer, devices.items[i], socket++);
     }
-    strlist_clear(&devices);
     if (thermometer.lines > 0)
         return 0;
     return error_set(err, "no temperature can be read: " HWMON_FOLDER " has no sensor of the "

@@ -1,9 +1,9 @@
 #include "perfctr/whole/lanes.h"
 
 #include "base/array.h"
+#include "base/folder.h"
 #include "perfctr/counters/group.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -81,29 +81,19 @@ static void fail_lane(const struct lanes *lanes, size_t bundle, size_t column, i
 
 /* ---- Opening ---- */
 
-static int add_thread(struct lanes *lanes, pid_t id, struct error *err)
-{
-    pid_t *thread = ARRAY_APPEND(lanes->threads, lanes->thread_count);
-    if (!thread)
-        return error_no_memory(err);
-    *thread = id;
-    return 0;
-}
-
 int lanes_prepare(struct lanes *lanes, struct error *err)
 {
     const struct counter_site *site = lanes->site;
     char path[32];
     snprintf(path, sizeof path, "/proc/%d/task", (int)site->pid);
-    DIR *folder = site->pid > 0 && !site->on_exec ? opendir(path) : NULL;
-    if (!folder)
-        return add_thread(lanes, site->pid, err);
-    int status = 0;
-    for (struct dirent *entry; status == 0 && (entry = readdir(folder));)
-        if (entry->d_name[0] != '.')
-            status = add_thread(lanes, (pid_t)strtol(entry->d_name, NULL, 10), err);
-    closedir(folder);
-    return status;
+    SCOPED(strlist_clear) struct strlist ids = {0};
+    if (site->pid <= 0 || site->on_exec || folder_list(&ids, path, "*") < 0)
+        strlist_addf(&ids, "%d", (int)site->pid);
+    if (ids.failed || !(lanes->threads = array_new(ids.count, sizeof *lanes->threads)))
+        return error_no_memory(err);
+    for (size_t i = 0; i < ids.count; i++)
+        lanes->threads[lanes->thread_count++] = (pid_t)strtol(ids.items[i], NULL, 10);
+    return 0;
 }
 
 size_t lanes_descriptor_count(const struct lanes *lanes)

@@ -37,19 +37,18 @@ static void fail_unit(const struct held_unit *held, const struct plan_unit *unit
 static struct counter_plan *make_plan(const struct counter_set *set, struct error *err)
 {
     const struct counter_site *site = &set->site;
-    return counter_plan_make(&(struct plan_request){.sets = set->groups,
-                                                    .set_count = set->group_count,
-                                                    .number = site->number,
-                                                    .subject = site->pid == COUNTER_EVERYTHING
-                                                                   ? PLAN_CPUS
-                                                                   : PLAN_PROCESS,
-                                                    .machine = site->machine,
-                                                    .cpus = site->cpus,
-                                                    .cpu_count = site->cpu_count,
-                                                    .pools_units = site->pooled,
-                                                    .has_usage = site->whole_life,
-                                                    .has_keeper = true},
-                             err);
+    struct plan_request request = {.sets = set->groups,
+                                   .set_count = set->group_count,
+                                   .number = site->number,
+                                   .subject =
+                                       site->pid == COUNTER_EVERYTHING ? PLAN_CPUS : PLAN_PROCESS,
+                                   .machine = site->machine,
+                                   .cpus = site->cpus,
+                                   .cpu_count = site->cpu_count,
+                                   .pools_units = site->pooled,
+                                   .has_usage = site->whole_life,
+                                   .has_keeper = true};
+    return counter_plan_make(&request, err);
 }
 
 static bool make_column(struct counter_set *set, size_t number)
@@ -139,9 +138,8 @@ struct counter_set *counter_set_open(const struct event_set *const *groups, size
         *set = (struct counter_set){calloc(group_count, sizeof(struct event_set *)), group_count,
                                     *site, result};
     if (!set || !set->groups) {
-        (void)error_no_memory(err);
         free(set);
-        return NULL;
+        return error_null(err, "out of memory");
     }
     memcpy(set->groups, groups, group_count * sizeof(struct event_set *));
     if (!(set->plan = make_plan(set, err)) || make_columns(set, err) < 0 ||

@@ -48,14 +48,13 @@ static char *find_last(char *text, const char *part)
 static int parse_pair(const char *text, size_t skipped, double *first, double *second,
                       struct error *err)
 {
-    struct strlist words = {0};
+    SCOPED(strlist_clear) struct strlist words = {0};
     strlist_split(&words, text, " \t\r\n");
-    int status = words.count < skipped + 2 ? error_set(err, "numbers are missing")
-                 : number_parse_real(words.items[skipped], first, err) < 0
-                     ? -1
-                     : number_parse_real(words.items[skipped + 1], second, err);
-    strlist_clear(&words);
-    return status;
+    if (words.count < skipped + 2)
+        return error_set(err, "numbers are missing");
+    return number_parse_real(words.items[skipped], first, err) < 0
+               ? -1
+               : number_parse_real(words.items[skipped + 1], second, err);
 }
 
 /* Names may hold quotes, so the line is taken apart from the right. */

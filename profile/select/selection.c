@@ -5,7 +5,6 @@
 #include "base/wildcard.h"
 #include "profile/select/timer_name.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { FILE_LIMIT = 16 << 20, NO_SECTION = -1, DIRECTIVES = SELECT_LIST_COUNT };
@@ -113,29 +112,19 @@ static int read_sections(struct selection *selection, struct textfile *file, str
     return open == NO_SECTION ? 0 : textfile_error(file, err, "END_%s is missing", SECTIONS[open]);
 }
 
-static int read_and_close(struct selection *selection, struct textfile *file, struct error *err)
-{
-    int status = read_sections(selection, file, err);
-    textfile_close(file);
-    return status;
-}
-
 int selection_load(struct selection *selection, const char *path, struct error *err)
 {
-    struct textfile file;
-    if (textfile_open(&file, path, FILE_LIMIT, err) < 0)
-        return -1;
-    return read_and_close(selection, &file, err);
+    SCOPED(textfile_close) struct textfile file = {0};
+    return textfile_open(&file, path, FILE_LIMIT, err) < 0 ? -1
+                                                           : read_sections(selection, &file, err);
 }
 
 int selection_parse(struct selection *selection, const char *text, const char *origin,
                     struct error *err)
 {
-    struct textfile file = {.path = origin, .content = strdup(text)};
-    if (!file.content)
-        return error_no_memory(err);
-    file.next = file.content;
-    return read_and_close(selection, &file, err);
+    SCOPED(textfile_close) struct textfile file = {.path = origin};
+    file.next = file.content = strdup(text);
+    return file.content ? read_sections(selection, &file, err) : error_no_memory(err);
 }
 
 void selection_write(const struct selection *selection, FILE *out)

@@ -1,5 +1,6 @@
 #include "profile/wrapper/compiler.h"
 
+#include "base/text.h"
 #include "launch/capture.h"
 #include "launch/helper.h"
 
@@ -30,11 +31,10 @@ int compiler_run(const struct strlist *command, struct error *err)
 static void ask(const struct strlist *compiler, const char *flag,
                 char answer[static CAPTURE_ANSWER_SIZE])
 {
-    struct strlist command = {0};
+    SCOPED(strlist_clear) struct strlist command = {0};
     strlist_extend(&command, compiler);
     if (strlist_add(&command, flag) < 0 || capture_answer(answer, command.items, false) != 0)
         *answer = '\0';
-    strlist_clear(&command);
 }
 
 bool compiler_is_gnu(const struct strlist *compiler)
@@ -50,7 +50,7 @@ int compiler_merge(const struct strlist *compiler, const char *object, const cha
 {
     enum { MERGED = 3 };
     char linker[CAPTURE_ANSWER_SIZE];
-    struct strlist command = {0};
+    SCOPED(strlist_clear) struct strlist command = {0};
     ask(compiler, "-print-prog-name=ld", linker);
     linker[strcspn(linker, "\n")] = '\0';
     strlist_add(&command, *linker ? linker : "ld");
@@ -66,33 +66,29 @@ int compiler_merge(const struct strlist *compiler, const char *object, const cha
     /* Otherwise make would take the object for up to date. */
     if (status < 0)
         unlink(object);
-    strlist_clear(&command);
     return status;
 }
 
 static int compile(const struct strlist *compiler, const struct strlist *arguments, FILE *source,
                    const char *object, struct error *err)
 {
-    struct strlist command = {0};
+    SCOPED(strlist_clear) struct strlist command = {0};
     strlist_extend(&command, compiler);
     for (size_t i = 0; i < arguments->count; i++)
-        if (strncmp(arguments->items[i], "--target=", strlen("--target=")) == 0)
+        if (text_starts_with(arguments->items[i], "--target="))
             strlist_add(&command, arguments->items[i]);
     strlist_split(&command, "-w -O -fPIC -c -x c - -o", " ");
     strlist_add(&command, object);
     int status = run(&command, fileno(source), err);
-    strlist_clear(&command);
     return status > 0 ? error_set(err, "%s cannot compile C", compiler->items[0]) : status;
 }
 
 char *compiler_make_object(const struct strlist *compiler, const struct strlist *arguments,
                            FILE *source, const char *folder, struct error *err)
 {
-    char *object;
-    if (asprintf(&object, "%s/tau-XXXXXX.o", folder && *folder ? folder : P_tmpdir) < 0) {
-        error_format(err, 0, "out of memory");
-        return NULL;
-    }
+    char *object = text_format("%s/tau-XXXXXX.o", folder && *folder ? folder : P_tmpdir);
+    if (!object)
+        return error_null(err, "out of memory");
     int descriptor = mkstemps(object, strlen(".o"));
     if (descriptor < 0) {
         error_format(err, errno, "cannot write %s", object);

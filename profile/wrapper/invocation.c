@@ -1,6 +1,7 @@
 #include "profile/wrapper/invocation.h"
 
 #include "base/output.h"
+#include "base/text.h"
 #include "base/textfile.h"
 #include "launch/line.h"
 
@@ -21,28 +22,18 @@ static const char SOURCE_SUFFIXES[] = "c i ii cc cp cxx cpp CPP c++ C f for ftn 
 
 static bool is_one_of(const char *word, const char *choices)
 {
-    for (size_t length; *choices; choices += length + (choices[length] == ' ')) {
-        length = strcspn(choices, " ");
-        if (strncmp(word, choices, length) == 0 && !word[length])
-            return true;
-    }
-    return false;
-}
-
-static bool starts_with(const char *word, const char *start)
-{
-    return strncmp(word, start, strlen(start)) == 0;
+    return text_has_word(choices, " ", word);
 }
 
 static bool is_own(const char *word)
 {
-    return starts_with(word, "-tau_") || starts_with(word, "-tau:") ||
-           (starts_with(word, "-opt") && isupper((unsigned char)word[strlen("-opt")]));
+    return text_starts_with(word, "-tau_") || text_starts_with(word, "-tau:") ||
+           (text_starts_with(word, "-opt") && isupper((unsigned char)word[strlen("-opt")]));
 }
 
 static bool names_probe(const char *path)
 {
-    return starts_with(basename(path), "conftest.") || strstr(path, "cmTC_");
+    return text_starts_with(basename(path), "conftest.") || strstr(path, "cmTC_");
 }
 
 /* `language` is the value of the latest -x. */
@@ -54,7 +45,8 @@ static void note_input(struct invocation *invocation, const char *path, const ch
     invocation->is_probe |= names_probe(path);
     if (by_suffix ? is_one_of(suffix, "h hh hpp hxx H") : strstr(language, "-header") != NULL)
         invocation->skips_link = true;
-    else if (by_suffix ? is_one_of(suffix, SOURCE_SUFFIXES) : !starts_with(language, "assembler"))
+    else if (by_suffix ? is_one_of(suffix, SOURCE_SUFFIXES)
+                       : !text_starts_with(language, "assembler"))
         strlist_add(&invocation->sources, path);
 }
 
@@ -79,9 +71,10 @@ static void note_words(struct invocation *invocation, const struct strlist *word
             language = value;
         else if (word[1] == 'o')
             note_output(invocation, value);
-        invocation->has_inputs |= starts_with(word, "-l");
+        invocation->has_inputs |= text_starts_with(word, "-l");
         invocation->makes_objects |= is_one_of(word, "-c");
-        invocation->defers_code |= starts_with(word, "-flto") || is_one_of(word, "-S -emit-llvm");
+        invocation->defers_code |=
+            text_starts_with(word, "-flto") || is_one_of(word, "-S -emit-llvm");
         invocation->makes_no_code |= is_one_of(word, "-E -M -MM -fsyntax-only -###");
         invocation->skips_link |= invocation->makes_no_code || is_one_of(word, "-c -S -r");
         invocation->links_statically |= is_one_of(word, "-static --static -static-pie");
@@ -105,7 +98,7 @@ static void expand(struct strlist *expanded, const char *word)
 
 int invocation_read(struct invocation *invocation, char *const *words, struct error *err)
 {
-    struct strlist expanded = {0};
+    SCOPED(strlist_clear) struct strlist expanded = {0};
     for (bool is_value = false; *words; words++) {
         if (!is_value && is_own(*words)) {
             strlist_add(&invocation->own, *words);
@@ -118,7 +111,6 @@ int invocation_read(struct invocation *invocation, char *const *words, struct er
     note_words(invocation, &expanded);
     bool failed = expanded.failed || invocation->own.failed || invocation->arguments.failed ||
                   invocation->sources.failed;
-    strlist_clear(&expanded);
     return failed ? error_no_memory(err) : 0;
 }
 

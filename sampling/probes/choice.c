@@ -117,7 +117,7 @@ static int search_file(struct chooser *chooser, const char *listed, struct error
 
 static int search_libraries(struct chooser *chooser, struct error *err)
 {
-    struct strlist paths = {0};
+    SCOPED(strlist_clear) struct strlist paths = {0};
     bool wanted = false;
     for (size_t i = 0; i < chooser->rule_count; i++) {
         wanted |= !rule_is_for_program_only(&chooser->rules[i].rule);
@@ -127,7 +127,6 @@ static int search_libraries(struct chooser *chooser, struct error *err)
     int status = wanted ? executable_list_loaded(&paths, chooser->choice->modules->path, err) : 0;
     for (size_t i = 0; status == 0 && i < paths.count; i++)
         status = search_file(chooser, paths.items[i], err);
-    strlist_clear(&paths);
     return status;
 }
 

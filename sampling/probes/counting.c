@@ -108,12 +108,11 @@ int counting_start(struct counting *counting, struct error *err)
 static void note_names(struct strlist *notes, struct strlist *names, const char *text)
 {
     struct strlist shown = {names->items, names->count < MOST_NAMES ? names->count : MOST_NAMES};
-    char *joined = names->count ? strlist_join(&shown, ", ") : NULL;
+    SCOPED_FREE char *joined = names->count ? strlist_join(&shown, ", ") : NULL;
     if (joined && shown.count < names->count)
         strlist_addf(notes, "%s: %s and %zu more", text, joined, names->count - shown.count);
     else if (joined)
         strlist_addf(notes, "%s: %s", text, joined);
-    free(joined);
     strlist_clear(names);
 }
 
@@ -121,7 +120,7 @@ static void name_disturbed(const struct family *family, struct strlist *names)
 {
     const struct result *result = family->result;
     /* For each region: its time, less the least time at which the probes' cost is tolerable. */
-    double *margins = calloc(result->region_count, sizeof *margins);
+    SCOPED_FREE double *margins = array_new(result->region_count, sizeof *margins);
     if (!margins)
         return;
     for (const struct result_rank *rank = result->ranks; rank < result->ranks + result->rank_count;
@@ -137,7 +136,6 @@ static void name_disturbed(const struct family *family, struct strlist *names)
     for (size_t i = 0; i < result->region_count; i++)
         if (margins[i] < 0)
             strlist_add(names, result->regions[i].name);
-    free(margins);
 }
 
 void counting_review(const struct counting *counting, struct strlist *notes)

@@ -40,9 +40,9 @@ static bool add_rank(struct family *family, const struct family_thread *member)
 {
     char host[HOST_NAME_SIZE];
     struct error ignored;
-    host_name(host);
-    struct result_rank *rank = checked(
-        family, result_add_rank(family->result, family->node, host, family->machine, &ignored));
+    struct result_rank *rank =
+        checked(family, result_add_rank(family->result, family->node, host_name(host),
+                                        family->machine, &ignored));
     if (!rank)
         return false;
     family->ranks[member->process] = rank - family->result->ranks;

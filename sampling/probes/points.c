@@ -181,8 +181,8 @@ static void probe_after_call(struct point_finder *finder, uint64_t address)
 static int probe_callers(struct point_finder *finder, size_t module, struct error *err)
 {
     struct object *object = finder->choice->modules[module].object;
-    struct branch_finder callers;
-    struct branch *branches = NULL;
+    SCOPED(branch_finder_clear) struct branch_finder callers = {0};
+    SCOPED_FREE struct branch *branches = NULL;
     int status = branch_finder_start(&callers, object, err);
     for (size_t i = 0; status == 0 && i < object_routine_count(object); i++) {
         const struct routine *caller = object_bare_routine(object, i);
@@ -197,8 +197,6 @@ static int probe_callers(struct point_finder *finder, size_t module, struct erro
             probe_after_call(finder, branches[j].address);
         }
     }
-    free(branches);
-    branch_finder_clear(&callers);
     return status;
 }
 
