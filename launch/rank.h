@@ -32,7 +32,8 @@ static inline struct rank rank_read(void)
     const char *batch = job_variable(JOB_BATCH_ID, ""), *launch = job_variable(JOB_LAUNCH_ID, "");
     return (struct rank){rank_read_number(JOB_RANK, 0), rank_read_number(JOB_SIZE, 1),
                          job_variable(JOB_BATCH_ID, NULL),
-                         keyset_hash(batch, strlen(batch)) * 3 + keyset_hash(launch, strlen(launch))};
+                         keyset_hash(batch, strlen(batch)) * 3 +
+                             keyset_hash(launch, strlen(launch))};
 }
 
 #endif

@@ -213,7 +213,7 @@ static int find_run(int folder, int lock, struct roster *roster, struct rank ran
     return failure;
 }
 
-/* A mapping holds the lock once the descriptor is closed. It ends with the process, or at exec(). */
+/* A mapping holds the lock once the descriptor is closed, until the process ends or execs. */
 static void stay_present(int lock, const struct roster *roster)
 {
     roster_lock(lock, (off_t)roster->run.started, F_RDLCK);
@@ -262,7 +262,7 @@ void roster_inherit(struct roster *roster, int context)
     roster->is_descendant = true;
 }
 
-/* Returns 0 or an errno value. The link is relative if it can be, so that the folder may be moved. */
+/* Returns 0 or an errno value. A link into the same folder is relative, so that may be moved. */
 static int link_record(int folder, const struct roster *roster, const char *record)
 {
     char name[NAME_SIZE], near[NAME_MAX + sizeof ROSTER_UP_FROM_RANK];

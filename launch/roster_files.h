@@ -32,7 +32,7 @@ enum { ROSTER_SWEEPING, ROSTER_WRITING };
 
 int roster_open_lock(const char *folder);
 
-/* Does not wait. Returns 0, EAGAIN if another holds it, or another errno value if there are no locks. */
+/* Does not wait. Returns 0, EAGAIN if another holds it, or another errno if there are no locks. */
 int roster_lock(int fd, off_t byte, short type);
 
 bool roster_is_going(int lock, struct run_id run);

@@ -9,7 +9,7 @@
 struct run_id {
     uint64_t started; /* microseconds since 1970; a later run of a folder has a higher number */
     uint64_t job;     /* from what the launcher tells all ranks of the job that began the run */
-    uint32_t origin;  /* the same for the runs of one folder; hosts with folders of their own differ */
+    uint32_t origin;  /* the same for all runs of one folder */
     int32_t size;     /* the ranks of that job */
 };
 

@@ -179,8 +179,12 @@ int shelf_open(struct shelf *shelf, const char *results, const char *roster, str
         return -1;
     if (!*roster)
         return 0;
-    struct sweep sweep = {results, roster, open(roster, O_PATH | O_DIRECTORY | O_CLOEXEC),
-                          roster_open_lock(roster), run, .sort = sort};
+    struct sweep sweep = {results,
+                          roster,
+                          open(roster, O_PATH | O_DIRECTORY | O_CLOEXEC),
+                          roster_open_lock(roster),
+                          run,
+                          .sort = sort};
     shelf->lock = sweep.lock;
     int failure = sweep.folder < 0 || sweep.lock < 0 ? errno : make_way(&sweep);
     if (!failure && !wait_for_lock(&sweep, F_RDLCK))
@@ -223,7 +227,8 @@ bool shelf_find(char folder[static PATH_MAX], const char *results, const char *k
                 struct run_id run)
 {
     char name[RUN_ID_SIZE];
-    snprintf(folder, PATH_MAX, "%s/" ROSTER_FOLDER "/%s/%s", results, kind, run_id_format(name, run));
+    snprintf(folder, PATH_MAX, "%s/" ROSTER_FOLDER "/%s/%s", results, kind,
+             run_id_format(name, run));
     if (access(folder, F_OK) < 0)
         snprintf(folder, PATH_MAX, "%s/" ROSTER_FOLDER "-%u/%s/%s", results, geteuid(), kind, name);
     return access(folder, F_OK) == 0;

@@ -1,5 +1,4 @@
-/* Names regions inside the program, for select files and warnings. Call these shielded and aside.
- */
+/* Names regions in the program, for select files and warnings. Call these shielded and aside. */
 #ifndef PROFILE_LIBRARY_ROUTINES_H
 #define PROFILE_LIBRARY_ROUTINES_H
 

@@ -1,5 +1,6 @@
 #include "profile/library/writing.h"
 
+#include "result/tau/run.h"
 #include "runtime/profiler/process.h"
 #include "runtime/profiler/profiler.h"
 
@@ -53,6 +54,12 @@ bool writing_with_profile(profile_action *action, const void *argument)
 
 struct profile_folder writing_folder(void)
 {
-    const struct roster *roster = profiler_roster();
+    /* A process that writes no profile joins a run only once it writes something else. */
+    static struct roster late;
+    struct error ignored;
+    if (!profiler_settings.writes_profile && !late.run.started)
+        roster_join(&late, profiler_settings.directory, TAU_ROSTER, profiler_settings.rank,
+                    profiler_settings.family, &ignored);
+    const struct roster *roster = late.run.started ? &late : profiler_roster();
     return (struct profile_folder){profiler_settings.directory, roster->folder, roster->run};
 }

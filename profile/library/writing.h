@@ -14,7 +14,7 @@ void writing_start(void);
  */
 bool writing_with_profile(profile_action *action, const void *argument);
 
-/* Where this process writes. */
+/* Where this process writes. Only for an action. */
 struct profile_folder writing_folder(void);
 
 #endif

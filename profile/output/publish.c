@@ -3,6 +3,7 @@
 #include "profile/output/xml.h"
 #include "result/tau/folder.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 const char *const PROFILE_FORMATS[] = {"profile", "merged", "snapshot", "none", NULL};
@@ -12,6 +13,9 @@ static enum shelf_item sort_name(const char *name)
     struct tau_id id;
     if (strncmp(name, TAU_METRIC_FOLDER, strlen(TAU_METRIC_FOLDER)) == 0)
         return SHELF_HOLDER;
+    /* A writer that was killed leaves such a file, which other tools would try to read. */
+    if (fnmatch("profile.*.*.*.*-*.part", name, 0) == 0)
+        return SHELF_RESULT;
     return tau_parse_id(name, "profile", &id) || tau_parse_id(name, "snapshot", &id) ||
                    tau_parse_id(name, "dump", &id) || strcmp(name, XML_MERGED_FILE) == 0
                ? SHELF_RESULT

@@ -117,8 +117,7 @@ static void take_step(void)
     perform(finish, (struct ending){LIVE_EXITED, exiting.exit_status, .in_order = true});
 }
 
-/* Unless dlopen() brought us, this follows all destructors, such as the one that flushes Fortran.
- */
+/* Unless dlopen() brought us, this follows all destructors, such as Fortran's, which flushes. */
 static void note_exit(int status, void *unused)
 {
     (void)unused;

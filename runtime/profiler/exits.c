@@ -16,8 +16,7 @@ static struct {
     void *vfork;
 } next;
 
-/* Early, since a signal handler or the child of vfork() may call these, and must not call dlsym().
- */
+/* Early, since a signal handler or vfork()'s child may call these, and must not call dlsym(). */
 __attribute__((constructor)) static void find_next(void)
 {
     if (next.vfork)

@@ -94,8 +94,7 @@ static void take_now(unsigned gauges)
     thread_release(thread);
 }
 
-/* Timers that start do the periodic reading, since a signal would cut the program's sleeps short.
- */
+/* Timers that start do the periodic reading, as a signal would cut the program's sleeps short. */
 void gauges_read(enum gauge gauge, bool periodically)
 {
     if (periodically) {

@@ -35,7 +35,7 @@ load runs
     equal "$(filed work p)" 22
     PROFILEDIR=p/q steps 1 system 'rm -r p' 300
     equal "$(filed work p)" 301
-    PROFILEDIR=p run -143 steps 1 system 'rm -r p; kill $PPID' await never
+    PROFILEDIR=p run -143 steps 1 system "rm -r p; kill \$PPID" await never
     equal "$(shown work p)" 1
 }
 

@@ -26,7 +26,7 @@ load runs
     equal "$(find . -name 'profile.*' | wc -l) $(wc -l <<<"$first")" "6 1"
     for number in 0 1; do rank $number 2 steps 1; done
     equal "$(identities | wc -l)" 1
-    lacks "$(identities)" "$first"
+    omits "$first" identities
 }
 
 @test "the run before the latest stays readable, and older ones that ended well are removed" {
@@ -145,7 +145,7 @@ load runs
     tau_recover -o recovered killed && cp killed/profile.* recovered
     for case in "failed:exit status 3" "left:exit status 4" "killed:it did not exit normally" \
         "recovered:it did not exit normally" "replaced:exit status 5" "missing:ranks are missing"; do
-        run ! gate old "${case%%:*}"
+        run -2 gate old "${case%%:*}"
         contains "$output" "holds a failed run: ${case#*:}"
     done
     run -0 pprof missing
@@ -189,7 +189,7 @@ load runs
         grep -q ' => ' profile.0.0.0
     done
     TAU_CALLPATH=N steps 1
-    run ! grep -q ' => ' profile.0.0.0
+    run -1 grep -q ' => ' profile.0.0.0
     for setting in TAU_CALLPATH=maybe TAU_CALLPATH_DEPTH=deep TAU_PROFILE_FORMAT=pretty; do
         run -1 env $setting tau_exec touch ran
         contains "$output" "$setting is n"

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034 # build() uses $PROGRAMS
 load ../profile/profile
 
 PROGRAMS=$SOURCE_DIR/tests/runs/programs
