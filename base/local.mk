@@ -17,6 +17,7 @@ base_libbase_la_SOURCES = \
 	base/number.c base/number.h \
 	base/options.c base/options.h \
 	base/output.c base/output.h \
+	base/secrets.c base/secrets.h \
 	base/strlist.c base/strlist.h \
 	base/sysfs.c base/sysfs.h \
 	base/table.c base/table.h \

@@ -3,6 +3,7 @@
  * its strings are interned, so their addresses and its numbers make a key to look it up by.
  */
 #include "base/array.h"
+#include "base/secrets.h"
 #include "formula/formula.h"
 #include "result/result.h"
 
@@ -70,7 +71,11 @@ void result_free(struct result *result)
 
 int32_t result_text(struct result *result, const char *text, struct error *err)
 {
-    long number = keyset_add(&result->index->texts, text ? text : "", text ? strlen(text) : 0);
+    char *copy = strdup(text ? text : "");
+    if (copy)
+        secrets_hide_in_url(copy);
+    long number = copy ? keyset_add(&result->index->texts, copy, strlen(copy)) : -1;
+    free(copy);
     return number < 0 ? error_no_memory(err) : (int32_t)number;
 }
 

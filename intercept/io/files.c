@@ -1,5 +1,6 @@
 #include "intercept/io/files.h"
 
+#include "base/secrets.h"
 #include "runtime/profiler/profiler.h"
 #include "runtime/profiler/sparse.h"
 
@@ -58,10 +59,23 @@ struct file *files_at(int fd)
     return file;
 }
 
+__attribute__((noinline)) static const char *keep_url(const char *url)
+{
+    char copy[FILES_LONGEST_NAME];
+    snprintf(copy, sizeof copy, "%s", url);
+    secrets_hide_in_url(copy);
+    return keep(copy);
+}
+
+static const char *keep_path(const char *path)
+{
+    return strstr(path, "://") ? keep_url(path) : keep(path);
+}
+
 void files_opened(int fd, const char *path)
 {
     if (fd >= 0)
-        set_name(sparse_at(&files, (size_t)fd, sizeof(struct file)), path ? keep(path) : NULL);
+        set_name(sparse_at(&files, (size_t)fd, sizeof(struct file)), path ? keep_path(path) : NULL);
 }
 
 void files_copied(int fd, int original)

@@ -1,6 +1,7 @@
 #include "perfctr/measure/experiment.h"
 
 #include "base/host.h"
+#include "base/secrets.h"
 #include "result/machine.h"
 
 #include <stdlib.h>
@@ -60,6 +61,7 @@ static int prepare_command(struct experiment *experiment, struct error *err)
     strlist_clear(&experiment->result->command);
     if (strlist_add_all(&experiment->result->command, request->command) < 0)
         return error_no_memory(err);
+    secrets_hide_command(&experiment->result->command);
     if (!request->placement)
         return 0;
     return placement_apply(request->placement, request->topology, &experiment->cpus,

@@ -1,4 +1,5 @@
 /* TAU.h: user events, metadata and the node. */
+#include "base/secrets.h"
 #include "profile/api/TAU.h"
 #include "profile/library/filter.h"
 #include "profile/library/life.h"
@@ -8,6 +9,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* An event's handle is the address of its region, with this bit for a context event. */
 enum { WITH_CONTEXT = 1 };
@@ -26,8 +28,16 @@ void Tau_event(void *event, double value)
 
 void Tau_metadata(const char *key, const char *value)
 {
-    if (key && life_start())
-        corescope_metadata(key, value ? value : "");
+    if (!key || !life_start())
+        return;
+    int saved = profiler_shield();
+    char *copy = strdup(value ? value : "");
+    if (copy) {
+        secrets_hide_value(key, copy);
+        corescope_metadata(key, copy);
+    }
+    free(copy);
+    profiler_unshield(saved);
 }
 
 void Tau_context_metadata(const char *key, const char *value)

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/clock.h"
+#include "base/secrets.h"
 #include "base/sysfs.h"
 #include "result/live/keys.h"
 
@@ -58,6 +59,21 @@ static void add_fields(const char *path, const struct field *fields)
     }
 }
 
+/* A word is moved only after the next one has been judged by it. */
+static void join_arguments(char *text, const char *end)
+{
+    char *joined = text;
+    const char *previous = text;
+    for (char *word = text + strlen(text) + 1, *next; word < end; previous = word, word = next) {
+        next = word + strlen(word) + 1;
+        secrets_hide_argument(previous, word);
+        size_t length = strlen(previous);
+        joined = (char *)memmove(joined, previous, length) + length;
+        *joined++ = ' ';
+    }
+    memmove(joined, previous, strlen(previous) + 1);
+}
+
 static void add_command(void)
 {
     char text[TEXT_SIZE];
@@ -73,9 +89,7 @@ static void add_command(void)
     if (length <= 0)
         return;
     text[length] = '\0';
-    for (ssize_t i = 0; i < length - 1; i++)
-        if (!text[i])
-            text[i] = ' ';
+    join_arguments(text, text + length);
     corescope_metadata("Command Line", text);
 }
 

@@ -1,6 +1,7 @@
 #include "profile/pin/output.h"
 
 #include "base/array.h"
+#include "base/secrets.h"
 #include "launch/rank.h"
 #include "profile/settings/settings.h"
 #include "result/outcome.h"
@@ -94,10 +95,11 @@ int pin_output_write(struct pin_output *output, struct probe_run *run, char *con
                                 .metrics = &(struct tau_metric){"TIME", ROW_TIME, 1e6},
                                 .metric_count = 1,
                                 .callpath_depth = output->callpath_depth};
-    struct strlist words = {(char **)command};
-    while (command[words.count])
-        words.count++;
-    char *line = strlist_join(&words, " ");
+    struct strlist words = {0};
+    strlist_add_all(&words, command);
+    secrets_hide_command(&words);
+    char *line = words.failed ? NULL : strlist_join(&words, " ");
+    strlist_clear(&words);
     int status = line && !run->family.failed ? 0 : error_no_memory(err);
     struct live_process process = {
         .run = roster->run, .ending = LIVE_EXITED, .exit_status = run->child.status};

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/keyed.h"
+#include "base/secrets.h"
 #include "result/live/mapped.h"
 #include "result/live/places.h"
 #include "result/outcome.h"
@@ -105,6 +106,7 @@ static int add_record(struct record_reader *reader, const struct live_entries *e
         if (set_metadata(&rank->metadata, key, live_next_string(key)) < 0)
             return error_no_memory(err);
     }
+    secrets_hide_pairs(&rank->metadata);
     struct filled_rank *filled = filled_rank_of(reader, rank, description);
     if (!filled)
         return error_no_memory(err);

@@ -1,6 +1,7 @@
 #include "result/runfile/definitions.h"
 
 #include "base/array.h"
+#include "base/secrets.h"
 #include "result/runfile/words.h"
 
 #include <stdlib.h>
@@ -198,4 +199,5 @@ void read_run(struct runfile_reader *reader, const cJSON *record)
         result->expected_ranks = expected;
     if (!result->command.count)
         field_strings(reader, member(record, "command"), &result->command, "the command");
+    secrets_hide_command(&result->command);
 }

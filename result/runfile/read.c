@@ -1,4 +1,5 @@
 #include "base/array.h"
+#include "base/secrets.h"
 #include "result/runfile.h"
 #include "result/runfile/definitions.h"
 #include "result/runfile/words.h"
@@ -121,6 +122,7 @@ static void fill_rank(struct runfile_reader *reader, struct result_rank *rank, c
     field_strings(reader, member(record, "metadata"), &rank->metadata, "metadata");
     if (rank->metadata.count % 2)
         reader_reject(reader, "a value of the metadata");
+    secrets_hide_pairs(&rank->metadata);
     const cJSON *item = field_elements(reader, member(record, "places"), "places");
     for (; item && !reader->failed; item = item->next)
         read_place(reader, rank, item);

@@ -1,6 +1,7 @@
 /* The XML on the second line of a profile file. It has one fixed shape. */
 #include "base/array.h"
 #include "base/number.h"
+#include "base/secrets.h"
 #include "result/tau/file.h"
 
 #include <stdlib.h>
@@ -52,6 +53,7 @@ int tau_file_metadata(const struct tau_file *file, struct strlist *pairs, struct
         strlist_add(pairs, key + size);
     }
     free(key);
+    secrets_hide_pairs(pairs);
     return pairs->failed ? error_no_memory(err) : 0;
 }
 

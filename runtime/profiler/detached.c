@@ -1,6 +1,7 @@
 #include "runtime/profiler/detached.h"
 
 #include "base/array.h"
+#include "base/secrets.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,7 +19,8 @@
 enum { STACK_SIZE = 256 << 10, FIRST_GIVEN = 3, MOST_GIVEN = 4 };
 
 /* Nothing may be preloaded into them. */
-static const char *const PASSED_ON[] = {"LD_LIBRARY_PATH", "HOME", "CORESCOPE_SYSROOT"};
+static const char *const PASSED_ON[] = {"LD_LIBRARY_PATH", "HOME", "CORESCOPE_SYSROOT",
+                                        SECRETS_VARIABLE};
 static char *environment[ARRAY_LENGTH(PASSED_ON) + 1];
 
 void detached_prepare(void)
