@@ -103,45 +103,39 @@ static int add_ledger(struct comparison_builder *builder, enum side side,
     return failed;
 }
 
-/* For each region, how many repeats ran it under any group; NULL if memory is short. */
-static size_t *count_runs(const struct digest *digest)
+/* For each region, how many repeats ran it under any group; -1 if memory is short. */
+static int count_runs(const struct digest *digest, size_t *runs)
 {
-    struct keyset seen = {0};
-    size_t *runs = calloc(digest->result->region_count + 1, sizeof *runs);
-    long number = runs ? 0 : -1;
-    for (size_t i = 0; number >= 0 && i < digest->entry_count; i++) {
+    SCOPED(keyset_clear) struct keyset seen = {0};
+    for (size_t i = 0; i < digest->entry_count; i++) {
         const struct entry *entry = &digest->entries[i];
-        for (size_t j = 0; number >= 0 && j < entry->count; j++) {
-            size_t known = seen.count, rank = digest->places[entry_place(entry, j)].rank;
+        for (size_t j = 0; j < entry->count; j++) {
+            size_t rank = digest->places[entry_place(entry, j)].rank;
             int32_t key[] = {entry->region, digest->ranks[rank].repeat};
-            number = keyset_add(&seen, key, sizeof key);
-            runs[entry->region] += seen.count - known;
+            if (keyset_add(&seen, key, sizeof key) < 0)
+                return -1;
+            runs[entry->region] += seen.added;
         }
     }
-    keyset_clear(&seen);
-    if (number >= 0)
-        return runs;
-    free(runs);
-    return NULL;
+    return 0;
 }
 
 static int add_side(struct comparison_builder *builder, enum side side, const struct digest *digest,
                     struct error *err)
 {
-    size_t *runs = count_runs(digest);
-    int status = runs ? 0 : error_no_memory(err);
-    for (size_t i = 0; status == 0 && i < digest->entry_count; i++) {
+    SCOPED_FREE size_t *runs = array_new(digest->result->region_count, sizeof *runs);
+    if (!runs || count_runs(digest, runs) < 0)
+        return error_no_memory(err);
+    for (size_t i = 0; i < digest->entry_count; i++) {
         const struct entry *entry = &digest->entries[i];
-        struct ledger ledger;
-        status = ledger_fill(&ledger, digest, entry, err);
-        if (status == 0 &&
-            add_ledger(builder, side, &digest->result->regions[entry->region], &ledger,
-                       (double)ledger.runs.count / (double)runs[entry->region]) < 0)
-            status = error_no_memory(err);
-        ledger_clear(&ledger);
+        SCOPED(ledger_clear) struct ledger ledger = {0};
+        if (ledger_fill(&ledger, digest, entry, err) < 0)
+            return -1;
+        double share = (double)ledger.runs.count / (double)runs[entry->region];
+        if (add_ledger(builder, side, &digest->result->regions[entry->region], &ledger, share) < 0)
+            return error_no_memory(err);
     }
-    free(runs);
-    return status;
+    return 0;
 }
 
 static int compare_changes(const void *left, const void *right)
@@ -180,8 +174,7 @@ int comparison_build(struct comparison *comparison, const struct digest *old,
     for (size_t i = 0; i < comparison->count; i++)
         comparison->changes[i].run_failed =
             *comparison->failures[OLD] || *comparison->failures[NEW];
-    if (comparison->changes)
-        qsort(comparison->changes, comparison->count, sizeof(struct change), compare_changes);
+    ARRAY_SORT(comparison->changes, comparison->count, compare_changes);
     keyset_clear(&builder.texts);
     keyset_clear(&builder.regions);
     keyset_clear(&builder.changes);

@@ -42,11 +42,10 @@ static int add_place(struct digest *digest, const struct result_place *place, in
     *added = (struct digest_place){digest->rank_count - 1, place->kind, place->cpu,
                                    place->kind == PLACE_THREAD ? place->thread : position};
 
-    struct totals totals = {0};
+    SCOPED(totals_clear) struct totals totals = {0};
     int status = totals_by_region(&totals, digest->result, place, err);
     for (size_t i = 0; status == 0 && i < totals.count; i++)
         status = add_total(digest, &totals.items[i], err);
-    totals_clear(&totals);
     for (size_t i = 0; status == 0 && i < place->user_event_count; i++)
         if (place->user_events[i].count)
             status = add_user_event(digest, &place->user_events[i], err);

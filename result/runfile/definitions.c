@@ -4,7 +4,6 @@
 #include "base/secrets.h"
 #include "result/runfile/words.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static int32_t read_string(struct runfile_reader *reader, const cJSON *item)
@@ -15,7 +14,7 @@ static int32_t read_string(struct runfile_reader *reader, const cJSON *item)
 
 static int32_t read_machine(struct runfile_reader *reader, const cJSON *item)
 {
-    struct result_cpu *cpus = NULL;
+    SCOPED_FREE struct result_cpu *cpus = NULL;
     struct result_machine machine = {
         .cpu_name = field_text(reader, member(item, "cpu_name"), "cpu_name"),
         .cpu_type = field_text(reader, member(item, "cpu_type"), "cpu_type"),
@@ -34,15 +33,13 @@ static int32_t read_machine(struct runfile_reader *reader, const cJSON *item)
             *numbers[i] = field_integer(reader, next_element(&field), RESULT_NONE, "a CPU");
     }
     machine.cpus = cpus;
-    int32_t number = reader->failed ? -1 : result_machine(reader->result, &machine, reader->err);
-    free(cpus);
-    return number;
+    return reader->failed ? -1 : result_machine(reader->result, &machine, reader->err);
 }
 
 static int32_t read_group(struct runfile_reader *reader, const cJSON *definition)
 {
-    struct result_event *events = NULL;
-    struct result_metric *metrics = NULL;
+    SCOPED_FREE struct result_event *events = NULL;
+    SCOPED_FREE struct result_metric *metrics = NULL;
     struct result_group group = {field_text(reader, member(definition, "name"), "a group's name")};
     const cJSON *item = field_elements(reader, member(definition, "events"), "events");
     for (; item; item = item->next) {
@@ -70,10 +67,7 @@ static int32_t read_group(struct runfile_reader *reader, const cJSON *definition
     }
     group.events = events;
     group.metrics = metrics;
-    int32_t number = reader->failed ? -1 : result_group(reader->result, &group, reader->err);
-    free(events);
-    free(metrics);
-    return number;
+    return reader->failed ? -1 : result_group(reader->result, &group, reader->err);
 }
 
 static int32_t read_region(struct runfile_reader *reader, const cJSON *item)
