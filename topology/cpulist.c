@@ -128,7 +128,7 @@ const char *cpulist_brief(const struct cpulist *list, char text[static CPULIST_B
 {
     SCOPED(cpulist_clear) struct cpulist sorted = {0};
     struct error err;
-    SCOPED_FREE char *ranges = NULL;
+    char *ranges = NULL;
     if (cpulist_append(&sorted, list, &err) == 0) {
         cpulist_sort(&sorted);
         ranges = cpulist_ranges(&sorted);
@@ -136,6 +136,7 @@ const char *cpulist_brief(const struct cpulist *list, char text[static CPULIST_B
     size_t room = CPULIST_BRIEF_SIZE - strlen("...");
     if ((size_t)snprintf(text, room, "%s", !list->count ? "none" : ranges ? ranges : "...") >= room)
         memcpy(strrchr(text, ',') + 1, "...", sizeof "...");
+    free(ranges);
     return text;
 }
 

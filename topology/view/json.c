@@ -14,17 +14,19 @@ static void write_value(struct json *json, const char *key, const char *value)
         json_text(json, key, value);
 }
 
-/* With a heading, which holds the keys, the row is an object. */
-static void write_row(struct json *json, const struct fact_row *row, const struct fact_row *heading)
+/* In a table the first row holds the keys, and each other row is an object. */
+static void write_row(struct json *json, const struct fact_block *block, size_t index)
 {
-    if (!heading && row->kind == ROW_VALUE) {
+    const struct fact_row *row = &block->rows[index];
+    bool is_table = block->kind == BLOCK_TABLE;
+    if (!is_table && row->kind == ROW_VALUE) {
         write_value(json, row->label, row->values.items[0]);
         return;
     }
-    json_open(json, heading ? NULL : row->label, heading ? '{' : '[');
+    json_open(json, is_table ? NULL : row->label, is_table ? '{' : '[');
     for (size_t i = 0; i < row->values.count; i++)
-        write_value(json, heading ? heading->values.items[i] : NULL, row->values.items[i]);
-    json_close(json, heading ? '}' : ']');
+        write_value(json, is_table ? block->rows->values.items[i] : NULL, row->values.items[i]);
+    json_close(json, is_table ? '}' : ']');
 }
 
 int machine_write_json(const struct machine_view *view, FILE *out, struct error *err)
@@ -41,7 +43,7 @@ int machine_write_json(const struct machine_view *view, FILE *out, struct error 
             continue;
         json_open(&json, block->name, is_table ? '[' : '{');
         for (size_t i = is_table; i < block->row_count; i++)
-            write_row(&json, &block->rows[i], is_table ? block->rows : NULL);
+            write_row(&json, block, i);
         json_close(&json, is_table ? ']' : '}');
     }
     json_finish(&json);
