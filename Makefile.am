@@ -35,6 +35,7 @@ include topology/local.mk
 include launch/local.mk
 include pin/local.mk
 include result/local.mk
+include findings/local.mk
 include report/local.mk
 include groups/local.mk
 include perfctr/local.mk

@@ -1,3 +1,10 @@
+# Part of libTAU itself, so that programs built with the wrappers have it too.
+RANGES_SOURCES = \
+	intercept/ranges/kokkos.c \
+	intercept/ranges/labels.c intercept/ranges/labels.h \
+	intercept/ranges/nvtx.c \
+	intercept/ranges/offer.c
+
 # What tau_exec preloads. These use libTAU, which is always loaded beside them.
 PRELOAD_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version -Wl,-z,now -Wl,-rpath,'$$ORIGIN/..'
 

@@ -79,7 +79,7 @@ profile_libTAU_la_SOURCES = \
 	profile/library/metadata.c profile/library/metadata.h \
 	profile/library/routines.c profile/library/routines.h \
 	profile/library/writing.c profile/library/writing.h \
-	$(RUNTIME_PROFILER_SOURCES) $(SAMPLER_SOURCES) $(TRACER_SOURCES)
+	$(RUNTIME_PROFILER_SOURCES) $(RANGES_SOURCES) $(SAMPLER_SOURCES) $(TRACER_SOURCES)
 profile_libTAU_la_LIBADD = markerapi/liblikwid.la profile/libselect.la \
 	$(TAU_SETTINGS_LIBS) $(BASE_LIBS)
 # It stays loaded once a plug-in has brought it in, since it handles signals and writes at exit.

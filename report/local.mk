@@ -5,6 +5,7 @@ report_libreport_la_SOURCES = \
 	report/timeline.c report/timeline.h \
 	report/view.c report/view.h \
 	report/view/banner.c report/view/banner.h \
+	report/view/efficiency.c report/view/efficiency.h \
 	report/view/json.c \
 	report/view/options.h \
 	report/view/profile.c \
@@ -14,7 +15,7 @@ report_libreport_la_SOURCES = \
 	report/view/writers.h \
 	report/view/xml.c
 
-REPORT_LIBS = report/libreport.la $(LAUNCH_LIBS) $(RESULT_LIBS)
+REPORT_LIBS = report/libreport.la $(FINDINGS_LIBS) $(LAUNCH_LIBS) $(RESULT_LIBS)
 
 bin_PROGRAMS += bin/pprof
 bin_pprof_SOURCES = \

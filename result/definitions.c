@@ -141,6 +141,9 @@ static enum region_role role_of(const struct result_region *region)
     } names[] = {{"MPI Collective Sync", REGION_MPI_WAIT},
                  {"MPI_Wait", REGION_MPI_WAIT},
                  {"MPI_Barrier", REGION_MPI_WAIT},
+                 {"MPI_Init(", REGION_MPI_SETUP},
+                 {"MPI_Init_thread(", REGION_MPI_SETUP},
+                 {"MPI_Finalize(", REGION_MPI_SETUP},
                  {"MPI_", REGION_MPI_CALL},
                  {".TAU ", REGION_OURS},
                  {"[CONTEXT] ", REGION_CONTEXT}};

@@ -58,5 +58,5 @@ runtime_plugin_markers_la_SOURCES = \
 	runtime/plugin/marker_file.c runtime/plugin/marker_file.h \
 	runtime/plugin/marker_totals.c runtime/plugin/marker_totals.h \
 	runtime/plugin/plugin.c runtime/plugin/plugin.h
-runtime_plugin_markers_la_LIBADD = report/libreport.la $(LAUNCH_LIBS) $(REGIONS_LIBS) $(BASE_LIBS)
+runtime_plugin_markers_la_LIBADD = report/libreport.la $(FINDINGS_LIBS) $(LAUNCH_LIBS) $(REGIONS_LIBS) $(BASE_LIBS)
 runtime_plugin_markers_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version

@@ -163,6 +163,34 @@ struct loaded_range loaded_constants(void)
     return range;
 }
 
+struct text_search {
+    uintptr_t pointer;
+    const char *text;
+    bool found;
+};
+
+static int search_constants(struct dl_phdr_info *info, size_t size, void *context)
+{
+    (void)size;
+    struct text_search *search = context;
+    if (!holds(info, search->pointer))
+        return 0;
+    for (int i = 0; i < info->dlpi_phnum && !search->found; i++) {
+        const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
+        search->found = segment->p_type == PT_LOAD && (segment->p_flags & (PF_R | PF_W)) == PF_R &&
+                        memmem((const void *)(info->dlpi_addr + segment->p_vaddr),
+                               segment->p_filesz, search->text, strlen(search->text));
+    }
+    return 1;
+}
+
+bool loaded_has_text(const void *pointer, const char *text)
+{
+    struct text_search search = {(uintptr_t)pointer, text};
+    dl_iterate_phdr(search_constants, &search);
+    return search.found;
+}
+
 struct import {
     const char *symbol;
     uintptr_t own;

@@ -28,6 +28,9 @@ struct loaded_range {
 /* The part of the program that is read-only, and stays so: it is never unloaded. */
 struct loaded_range loaded_constants(void);
 
+/* Whether the constants of the program or library that holds `pointer` have this text. */
+bool loaded_has_text(const void *pointer, const char *text);
+
 /* Whether any loaded object, but the one that holds `own`, names this dynamic symbol. */
 bool loaded_imports(const char *symbol, const void *own);
 

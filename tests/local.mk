@@ -47,6 +47,8 @@ include tests/launch/local.mk
 include tests/pin/local.mk
 include tests/result/local.mk
 include tests/runs/local.mk
+include tests/ranges/local.mk
+include tests/findings/local.mk
 include tests/report/local.mk
 include tests/html/local.mk
 include tests/events/local.mk

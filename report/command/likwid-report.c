@@ -26,6 +26,8 @@ static char **read_command_line(struct settings *settings, int argc, char **argv
          "print statistics even for one thread, and the true totals of ratios"},
         {"--tree", OPTION_FLAG, NULL, &request->destination.view.tree,
          "print the regions as they nested"},
+        {"--findings", OPTION_FLAG, NULL, &request->findings_only,
+         "show only how efficient the MPI and OpenMP of a profile were; -o takes .txt or .json"},
         {"--compare", OPTION_FLAG, NULL, &settings->compare,
          "show the change in each region and metric from OLD to NEW"},
         {"--fail-above", OPTION_TEXT, "PERCENT", &settings->limit,
@@ -82,6 +84,8 @@ static int run(struct settings *settings, struct strlist *failures, struct strli
         return error_set(err, "--higher-is-better and --lower-is-better need --fail-above");
     if (gate->higher_is_better && gate->lower_is_better)
         return error_set(err, "--higher-is-better and --lower-is-better exclude each other");
+    if (settings->compare && request->findings_only)
+        return error_set(err, "--findings and --compare exclude each other");
     if (!settings->compare) {
         if (request->gated || gate->metric)
             return error_set(err, "--fail-above and --metric need --compare OLD NEW");

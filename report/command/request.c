@@ -8,6 +8,7 @@
 #include "report/compare/table.h"
 #include "report/digest/export.h"
 #include "report/html/page.h"
+#include "report/view/efficiency.h"
 #include "result/tau/file.h"
 
 #include <string.h>
@@ -43,6 +44,9 @@ static int choose_format(const struct report_request *request, struct error *err
             format = formats[i].format;
     if (format < 0)
         return error_set(err, "%s must end in .html, .csv, .folded, .txt, .json or .xml", output);
+    if (request->findings_only && format != FORMAT_TEXT &&
+        strcasecmp(output_suffix(output), "json") != 0)
+        return error_set(err, "--findings writes .txt or .json; a page has them without it");
     if (request->with_source && format != FORMAT_HTML)
         return error_set(err, "source can be embedded only in a page: add -o FILE.html");
     if (output && (refuse_overwriting(request, err) < 0 || output_check(output, err) < 0))
@@ -68,10 +72,26 @@ static int write_page(const struct report_request *request, const struct inputs 
     return page_write(&page, out, notes, err);
 }
 
+static int write_findings(enum format format, const struct digest *digest, FILE *out,
+                          struct error *err)
+{
+    struct efficiency figures[EFFICIENCY_COUNT];
+    struct json json = {out, .indented_levels = 2, .digits = 4};
+    efficiency_compute(figures, &digest->efficiency, digest->result);
+    if (format == FORMAT_TEXT)
+        return efficiency_write_table(figures, out, err);
+    json_open(&json, NULL, '{');
+    efficiency_write_json(figures, &json);
+    json_finish(&json);
+    return 0;
+}
+
 static int write_content(const struct report_request *request, enum format format,
                          const struct inputs *inputs, const struct comparison *comparison,
                          FILE *out, struct strlist *notes, struct error *err)
 {
+    if (request->findings_only)
+        return write_findings(format, &inputs->digest, out, err);
     if (format == FORMAT_HTML)
         return write_page(request, inputs, comparison, out, notes, err);
     if (comparison)
@@ -138,13 +158,16 @@ static void add_run_notes(const struct result *result, const char *path, struct 
 int request_report(struct report_request *request, struct strlist *notes, struct error *err)
 {
     int format = choose_format(request, err), status = format < 0 ? -1 : 0;
-    struct inputs inputs = {.keep_ranks = format == FORMAT_TEXT || format == FORMAT_RECORDS};
+    struct inputs inputs = {.keep_ranks = !request->findings_only &&
+                                          (format == FORMAT_TEXT || format == FORMAT_RECORDS)};
     progress_stage("reading");
     for (char **path = request->paths; status == 0 && *path; path++)
         status = inputs_add(&inputs, *path, notes, err);
     if (status == 0)
         add_run_notes(inputs.result, "", notes);
-    if (status == 0 && (format == FORMAT_CSV || format == FORMAT_FOLDED) && is_cut_short(&inputs))
+    if (status == 0 &&
+        (format == FORMAT_CSV || format == FORMAT_FOLDED || request->findings_only) &&
+        is_cut_short(&inputs))
         strlist_add(notes, TAU_CUT_SHORT_NOTE);
     if (status == 0 && inputs.keep_ranks && inputs.ranks_seen.count)
         status = deliver_tables(request, inputs.result, notes, err);

@@ -8,7 +8,7 @@
 struct report_request {
     char **paths; /* the inputs, ending with NULL */
     struct destination destination;
-    bool with_source;
+    bool findings_only, with_source;
     struct strlist source_folders;
     bool gated; /* for a comparison */
     struct gate gate;

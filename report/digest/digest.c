@@ -71,7 +71,8 @@ int digest_add_rank(struct digest *digest, const struct result_rank *rank, struc
         return error_no_memory(err);
 
     if (curves_add(&digest->curves, digest->result, rank, digest->place_count, err) < 0 ||
-        traffic_add(&digest->traffic, rank, err) < 0)
+        traffic_add(&digest->traffic, rank, err) < 0 ||
+        efficiency_add_rank(&digest->efficiency, digest->result, rank, err) < 0)
         return -1;
     for (size_t i = 0; i < rank->place_count; i++)
         if (add_place(digest, &rank->places[i], (int)i, err) < 0)
@@ -91,6 +92,7 @@ void digest_clear(struct digest *digest)
     calltree_clear(&digest->calltree);
     curves_clear(&digest->curves);
     traffic_clear(&digest->traffic);
+    efficiency_clear(&digest->efficiency);
     keyset_clear(&digest->repeats);
     keyset_clear(&digest->entry_keys);
     keyset_clear(&digest->user_event_keys);

@@ -5,6 +5,7 @@
 #ifndef REPORT_DIGEST_DIGEST_H
 #define REPORT_DIGEST_DIGEST_H
 
+#include "findings/efficiency.h"
 #include "report/digest/calltree.h"
 #include "report/digest/curves.h"
 #include "report/digest/entry.h"
@@ -32,6 +33,7 @@ struct digest {
     struct calltree calltree;
     struct curves curves;
     struct traffic traffic;
+    struct efficiency_sums efficiency;
     struct keyset entry_keys, user_event_keys;
 };
 

@@ -1,6 +1,7 @@
 #include "report/html/description.h"
 
 #include "report/digest/ledger.h"
+#include "report/view/efficiency.h"
 #include "result/runfile/words.h"
 
 static void write_machine(const struct result_machine *machine, struct json *json)
@@ -58,11 +59,9 @@ static void write_group(const struct result_group *group, struct json *json)
 
 static void write_region(const struct result_region *region, struct json *json)
 {
-    static const char *const roles[] = {[REGION_OWN] = "own",
-                                        [REGION_MPI_CALL] = "mpi",
-                                        [REGION_MPI_WAIT] = "wait",
-                                        [REGION_OURS] = "ours",
-                                        [REGION_CONTEXT] = "context"};
+    static const char *const roles[] = {
+        [REGION_OWN] = "own",       [REGION_MPI_CALL] = "mpi", [REGION_MPI_SETUP] = "mpi",
+        [REGION_MPI_WAIT] = "wait", [REGION_OURS] = "ours",    [REGION_CONTEXT] = "context"};
     json_open(json, NULL, '{');
     json_text(json, "name", region->name);
     json_text(json, "kind", REGION_KIND_WORDS[region->kind]);
@@ -187,4 +186,7 @@ void page_description_write(const struct digest *digest, struct json *json)
     write_places(digest, json);
     write_user_events(digest, json);
     write_ceilings(result, json);
+    struct efficiency figures[EFFICIENCY_COUNT];
+    efficiency_compute(figures, &digest->efficiency, result);
+    efficiency_write_tiles(figures, json);
 }

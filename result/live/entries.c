@@ -28,7 +28,7 @@ static bool has_strings(const struct live_entry *entry, size_t offset, int count
 
 static bool is_sound_region(const struct live_region *region)
 {
-    return has_strings(&region->entry, sizeof *region, 3) && region->kind <= LIVE_EVENT_NAME &&
+    return has_strings(&region->entry, sizeof *region, 3) && region->kind <= LIVE_DISCARDED &&
            region->line >= 0;
 }
 

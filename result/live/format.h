@@ -79,7 +79,8 @@ struct live_text {
     char strings[];
 };
 
-enum live_kind { LIVE_MARKER, LIVE_TIMER, LIVE_CODE, LIVE_EVENT_NAME };
+/* A timer becomes LIVE_DISCARDED once its passes turn out not to be those of one thread. */
+enum live_kind { LIVE_MARKER, LIVE_TIMER, LIVE_CODE, LIVE_EVENT_NAME, LIVE_DISCARDED };
 
 struct live_region {
     struct live_entry entry;

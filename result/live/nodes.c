@@ -102,6 +102,7 @@ static struct node_totals totals_of(struct node_sums *sums, const struct live_no
         .flags = flags_of(entries, node, passes),
         .reading = {live_sources(layout), layout->source_count, layout->error, words, node->width,
                     seconds, passes->calls > 0 ? passes->ticks * tick / passes->calls : seconds}};
+    totals.has_row &= entries->regions[node->region]->kind != LIVE_DISCARDED;
     /* A killed thread may have taken no reading after it entered: the pass's length is unknown. */
     bool untimed_pass = partial_pass && totals.flags & ROW_OPEN && !words[READING_TICKS];
     totals.calls = node->calls + (partial_pass && !untimed_pass);

@@ -29,6 +29,8 @@ struct region {
 
     /* The runtime's own. */
     uint32_t number, record_generation;
+    struct live_region *entry;
+    bool is_discarded;
     unsigned warnings;
 };
 
@@ -86,6 +88,9 @@ EXPORTED struct region *corescope_region_at(enum live_kind kind, const char *nam
  * an address in a library that is about to go.
  */
 EXPORTED void corescope_forget_unloaded(const void *leaving);
+
+/* Readers leave the timer out, and put what ran inside it under its caller. True the first time. */
+EXPORTED bool corescope_discard(struct region *timer);
 
 /* The last value of a key stands. */
 EXPORTED void corescope_metadata(const char *key, const char *value);

@@ -303,6 +303,17 @@ void corescope_metadata_number(const char *key, long long number)
     corescope_metadata(key, text);
 }
 
+bool corescope_discard(struct region *timer)
+{
+    if (!process_lock())
+        return false;
+    bool is_new = !__atomic_exchange_n(&timer->is_discarded, true, __ATOMIC_RELAXED);
+    if (record_region(timer) != LIVE_NONE)
+        timer->entry->kind = LIVE_DISCARDED;
+    lock_release();
+    return is_new;
+}
+
 struct live_process *corescope_process(void)
 {
     if (!process_lock())

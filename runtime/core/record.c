@@ -287,7 +287,8 @@ int32_t record_region(struct region *region)
     struct live_region *entry = record_reserve(LIVE_REGION, sizeof *entry + size, NULL);
     if (!entry)
         return LIVE_NONE;
-    entry->kind = region->kind;
+    region->entry = entry;
+    entry->kind = region->is_discarded ? LIVE_DISCARDED : region->kind;
     entry->line = region->line;
     entry->address = region->address;
     stpcpy(stpcpy(stpcpy(entry->strings, region->name) + 1, region->file) + 1, region->label);

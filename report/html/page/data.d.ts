@@ -112,6 +112,7 @@ interface Data {
   metadata: string[]; // a key, its value, the next key...
   start: number;
   expectedRanks: number;
+  efficiencies: { label: string; value: number; loss: string }[];
   repeats: number;
   machines: Machine[];
   groups: { name: string; columns: string[]; counters: string[]; meanings: Meaning[] }[];

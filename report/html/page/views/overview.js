@@ -100,6 +100,15 @@ function headlineCards() {
   });
 }
 
+function efficiencyCard() {
+  const figures = data.efficiencies.map(({ label, value, loss }) => ({
+    label,
+    value: formatPercent(value),
+    remark: `the rest is lost to ${loss}`,
+  }));
+  return figures.length > 0 && card("Efficiency", tiles(figures));
+}
+
 function findingsCard() {
   const items = listFindings().map(({ title, text, region, harmless }) =>
     html(
@@ -265,6 +274,7 @@ export const overviewView = {
     data.entries.length
       ? [
           tiles(runTiles()),
+          efficiencyCard(),
           headlineCards(),
           sideBySide(
             width,

@@ -1,0 +1,209 @@
+#include "findings/efficiency.h"
+
+#include "base/keyed.h"
+#include "result/flat.h"
+#include "result/parallel.h"
+#include "result/tau/file.h"
+
+#include <stdlib.h>
+
+/* One thread's seconds. */
+struct thread_times {
+    double elapsed; /* without MPI's own start and end */
+    double mpi;
+    bool starts_mpi, calls_mpi;
+    /* Of the parallel regions that it opened. */
+    double in_regions, useful, longest_useful, team_size;
+};
+
+/* All in seconds times threads, but for the two greatest. */
+struct repeat_sums {
+    int ranks, mpi_ranks;
+    double threads;
+    double longest, longest_outside; /* the greatest of any rank; outside means outside MPI */
+    double outside, serial, imbalance, scheduling;
+    bool has_openmp, has_unseen_openmp, lacks_time;
+};
+
+static void add_regions(struct thread_times *times, const struct result *result,
+                        const struct result_place *place)
+{
+    for (size_t i = 0; i < place->user_event_count; i++) {
+        const struct result_user_event *event = &place->user_events[i];
+        const char *key = result_string(result, event->name);
+        if (strcmp(key, PARALLEL_REGION_TIME) == 0)
+            times->in_regions = event->sum / 1e6;
+        else if (strcmp(key, PARALLEL_USEFUL_TIME) == 0)
+            times->useful = event->sum / 1e6;
+        else if (strcmp(key, PARALLEL_LONGEST_USEFUL_TIME) == 0)
+            times->longest_useful = event->sum / 1e6;
+        else if (strcmp(key, PARALLEL_TEAM_SIZE) == 0)
+            times->team_size = event->maximum;
+    }
+}
+
+/* Groups that were counted at once each have all of the time, so the root's longest one serves. */
+static const struct total *find_root(const struct totals *totals, const struct result *result)
+{
+    const struct total *root = NULL;
+    for (const struct total *it = totals->items; it < totals->items + totals->count; it++)
+        if (result->regions[it->region].role == REGION_OURS &&
+            it->inclusive[ROW_TIME].state == VALUE_MEASURED &&
+            (!root || it->inclusive[ROW_TIME].number > root->inclusive[ROW_TIME].number))
+            root = it;
+    return root;
+}
+
+/* `elapsed` is NaN for a place that is no profiled thread. */
+static int read_thread(struct thread_times *times, const struct result *result,
+                       const struct result_place *place, struct error *err)
+{
+    struct totals totals;
+    if (totals_by_region(&totals, result, place, err) < 0)
+        return -1;
+    const struct total *root = find_root(&totals, result);
+    *times = (struct thread_times){root ? (double)root->inclusive[ROW_TIME].number : NAN};
+    for (const struct total *it = totals.items; root && it < totals.items + totals.count; it++) {
+        const struct result_region *region = &result->regions[it->region];
+        if (it->group != root->group || region->kind == REGION_SAMPLE ||
+            it->exclusive[ROW_TIME].state != VALUE_MEASURED)
+            continue;
+        if (region->role == REGION_MPI_SETUP) {
+            times->starts_mpi = true;
+            times->elapsed -= (double)it->inclusive[ROW_TIME].number;
+        } else if (region->role == REGION_MPI_CALL || region->role == REGION_MPI_WAIT) {
+            times->calls_mpi = true;
+            times->mpi += (double)it->exclusive[ROW_TIME].number;
+        }
+    }
+    add_regions(times, result, place);
+    totals_clear(&totals);
+    return 0;
+}
+
+/* A rank may also hold a script that started the program, and threads that only help. */
+static bool is_better_master(const struct thread_times *it, const struct thread_times *best)
+{
+    if (isnan(it->elapsed) || isnan(best->elapsed))
+        return !isnan(it->elapsed);
+    if (it->starts_mpi != best->starts_mpi)
+        return it->starts_mpi;
+    return it->in_regions + it->mpi > best->in_regions + best->mpi;
+}
+
+static void add_times(struct repeat_sums *sums, const struct thread_times *master,
+                      double workers_mpi)
+{
+    double threads = fmax(master->team_size, 1), outside = fmax(master->elapsed - master->mpi, 0);
+    double useful = master->elapsed - master->in_regions + master->useful - master->mpi;
+    double idle = fmax(threads * outside - useful + (threads > 1 ? workers_mpi : 0), 0);
+    idle = fmin(idle, threads * outside);
+    double imbalance = fmax(threads * master->longest_useful - master->useful, 0);
+    double scheduling = threads * fmax(master->in_regions - master->longest_useful, 0);
+    /* What threads lose while the master is in MPI inside a region has been charged to MPI. */
+    double share = imbalance + scheduling > idle ? idle / (imbalance + scheduling) : 1;
+
+    sums->mpi_ranks += master->starts_mpi || master->calls_mpi;
+    sums->has_openmp |= master->team_size > 0;
+    sums->threads += threads;
+    sums->longest = fmax(sums->longest, master->elapsed);
+    sums->longest_outside = fmax(sums->longest_outside, outside);
+    sums->outside += threads * outside;
+    sums->imbalance += share * imbalance;
+    sums->scheduling += share * scheduling;
+    sums->serial += idle - share * (imbalance + scheduling);
+}
+
+int efficiency_add_rank(struct efficiency_sums *sums, const struct result *result,
+                        const struct result_rank *rank, struct error *err)
+{
+    struct thread_times master = {NAN}, thread;
+    double all_mpi = 0;
+    struct repeat_sums *repeat =
+        KEYED_ELEMENT(&sums->repeats, rank->repeat, sums->items, sums->count);
+    if (!repeat)
+        return error_no_memory(err);
+    for (size_t i = 0; i < rank->place_count && rank->places[i].kind == PLACE_THREAD; i++) {
+        if (read_thread(&thread, result, &rank->places[i], err) < 0)
+            return -1;
+        all_mpi += thread.mpi;
+        if (is_better_master(&thread, &master))
+            master = thread;
+    }
+    repeat->ranks++;
+    repeat->has_unseen_openmp |= tau_metadata_value(&rank->metadata, PARALLEL_UNSEEN_KEY) != NULL;
+    if (isnan(master.elapsed))
+        repeat->lacks_time = true;
+    else
+        add_times(repeat, &master, all_mpi - master.mpi);
+    return 0;
+}
+
+/* What keeps the run from having MPI's figures, and OpenMP's; NULL for nothing. */
+struct obstacles {
+    const char *mpi, *openmp, *whole;
+};
+
+static void find_obstacles(struct obstacles *found, const struct repeat_sums *sums,
+                           const struct result *result)
+{
+    int ranks =
+        result->expected_ranks > result->run.size ? result->expected_ranks : result->run.size;
+    if (sums->lacks_time) {
+        found->whole = found->mpi = found->openmp =
+            "it needs a function profile with wall time, as tau_exec writes";
+        return;
+    }
+    if (sums->ranks < ranks)
+        found->whole = found->mpi = "ranks are missing";
+    else if (sums->mpi_ranks < sums->ranks && sums->ranks > 1)
+        found->whole = found->mpi = "not every rank has timed MPI calls";
+    else if (!sums->mpi_ranks)
+        found->mpi = "no MPI call was timed";
+    if (sums->has_unseen_openmp)
+        found->whole = found->openmp = "an OpenMP runtime could not be measured";
+    else if (!sums->has_openmp)
+        found->openmp = "no OpenMP region was measured";
+}
+
+static struct efficiency ratio(double part, double whole, const char *obstacle)
+{
+    if (obstacle || !(whole > 0))
+        return (struct efficiency){NAN, obstacle ? obstacle : "no time passed outside MPI"};
+    return (struct efficiency){fmin(fmax(part / whole, 0), 1)};
+}
+
+bool efficiency_compute(struct efficiency figures[static EFFICIENCY_COUNT],
+                        const struct efficiency_sums *sums, const struct result *result)
+{
+    struct obstacles obstacles = {0};
+    /* The time of all threads, as each loss is taken off it. */
+    double all = 0, slowest = 0, outside = 0, parallel = 0, balanced = 0, useful = 0;
+    if (!sums->count)
+        find_obstacles(&obstacles, &(struct repeat_sums){.lacks_time = true}, result);
+    for (const struct repeat_sums *it = sums->items; it < sums->items + sums->count; it++) {
+        find_obstacles(&obstacles, it, result);
+        all += it->threads * it->longest;
+        slowest += it->threads * it->longest_outside;
+        outside += it->outside;
+        parallel += it->outside - it->serial;
+        balanced += it->outside - it->serial - it->imbalance;
+        useful += it->outside - it->serial - it->imbalance - it->scheduling;
+    }
+    if (!obstacles.whole && obstacles.mpi && obstacles.openmp)
+        obstacles.whole = "no MPI call or OpenMP region was measured";
+    figures[EFFICIENCY_PARALLEL] = ratio(useful, all, obstacles.whole);
+    figures[EFFICIENCY_MPI_LOAD_BALANCE] = ratio(outside, slowest, obstacles.mpi);
+    figures[EFFICIENCY_MPI_COMMUNICATION] = ratio(slowest, all, obstacles.mpi);
+    figures[EFFICIENCY_OPENMP_SERIALISATION] = ratio(parallel, outside, obstacles.openmp);
+    figures[EFFICIENCY_OPENMP_LOAD_BALANCE] = ratio(balanced, parallel, obstacles.openmp);
+    figures[EFFICIENCY_OPENMP_SCHEDULING] = ratio(useful, balanced, obstacles.openmp);
+    return !obstacles.mpi || !obstacles.openmp;
+}
+
+void efficiency_clear(struct efficiency_sums *sums)
+{
+    keyset_clear(&sums->repeats);
+    free(sums->items);
+    *sums = (struct efficiency_sums){0};
+}

@@ -1,0 +1,2 @@
+COMMAND_TESTS += tests/findings/efficiency.bats
+EXTRA_DIST += tests/findings/programs

@@ -1,0 +1,88 @@
+/*
+ * Phases of known lengths, in milliseconds, which the arguments name:
+ *
+ *     serial T      the master works        region T0 T1    each of two threads works
+ *     locked T      each in its turn        ranks T0 T1     each rank works; then a barrier
+ *     relay T       rank 0 works, and then rank 1
+ *
+ * Work is sleep, which needs no CPU. Each rank prints its threads, its time and its threads' work.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#ifdef WITH_MPI
+#include <mpi.h>
+#endif
+
+static double worked;
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static void work(const char *milliseconds)
+{
+    double start = now();
+    usleep(1000 * (useconds_t)strtol(milliseconds, NULL, 10));
+    double taken = now() - start;
+#pragma omp atomic
+    worked += taken;
+}
+
+static void run_threads(char **phase, int *threads)
+{
+    if (strcmp(*phase, "region") == 0) {
+        *threads = 2;
+#pragma omp parallel for num_threads(2) schedule(static)
+        for (int i = 0; i < 2; i++)
+            work(phase[1 + i]);
+    } else if (strcmp(*phase, "locked") == 0) {
+        *threads = 2;
+#pragma omp parallel num_threads(2)
+#pragma omp critical
+        work(phase[1]);
+    }
+}
+
+#ifdef WITH_MPI
+static void run_ranks(char **phase)
+{
+    int rank;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    if (strcmp(*phase, "ranks") == 0) {
+        work(phase[1 + rank]);
+        MPI_Barrier(MPI_COMM_WORLD);
+    }
+    for (int turn = 0; turn < 2 && strcmp(*phase, "relay") == 0; turn++) {
+        if (rank == turn)
+            work(phase[1]);
+        MPI_Barrier(MPI_COMM_WORLD);
+    }
+}
+#else
+#define MPI_Init(count, words) (void)0
+#define MPI_Finalize() (void)0
+#define run_ranks(phase) (void)0
+#endif
+
+int main(int argc, char **argv)
+{
+    int threads = 1;
+    MPI_Init(&argc, &argv);
+    double start = now();
+    for (char **phase = argv + 1; phase < argv + argc; phase++) {
+        if (strcmp(*phase, "serial") == 0)
+            work(phase[1]);
+        run_threads(phase, &threads);
+        run_ranks(phase);
+    }
+    printf("%d %f %f\n", threads, now() - start, worked);
+    MPI_Finalize();
+    return 0;
+}

@@ -1,0 +1,2 @@
+COMMAND_TESTS += tests/ranges/ranges.bats
+EXTRA_DIST += tests/ranges/programs
