@@ -206,11 +206,11 @@ static void credit_outer_passes(struct worker *worker, struct node *node)
 
 void passes_end(struct worker *worker, struct node *node)
 {
-    node->totals->calls++;
     if (node->recursive && node->region->kind == LIVE_MARKER &&
         !(node->totals->flags & LIVE_OVERLAPPED))
         credit_outer_passes(worker, node);
     add_pass(worker, node);
+    tree_count_call(node);
     if (node->repeats) {
         node->repeats--;
         begin_at(worker, node, worker->thread.last_stop);
@@ -272,7 +272,7 @@ struct node *passes_suspend(struct worker *worker)
         if (node->resumed_at != live_start(node->totals)[READING_TICKS])
             node->pass = ++worker->split_passes;
         add_pass(worker, node);
-        node->totals->calls++;
+        tree_count_call(node);
         node->totals->flags |= LIVE_SPLIT;
     }
     worker->parked = NULL;

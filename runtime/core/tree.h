@@ -192,6 +192,13 @@ static inline void tree_enter(struct thread *thread, struct node *node, uintptr_
     }
 }
 
+/* Only once the pass is closed: after a kill, a reader counts an open pass as one more call. */
+static inline void tree_count_call(struct node *node)
+{
+    __atomic_signal_fence(__ATOMIC_RELEASE);
+    node->totals->calls++;
+}
+
 /* Counts a call of a child of `thread->top` without entering it. */
 static inline void tree_count_untimed(struct node *node)
 {
@@ -208,7 +215,7 @@ static inline struct node *tree_leave(struct thread *thread, uintptr_t key)
     *thread->last_stop = now;
     words[READING_TICKS] += now - words[1];
     words[1] = 0;
-    node->totals->calls++;
+    tree_count_call(node);
     thread->top = node->parent;
     if (!LIKELY(node->plain))
         thread->observer(thread, node, false, thread->last_stop);
