@@ -23,6 +23,7 @@ void outcome_add(struct result *result, struct result_rank *rank,
     run.size = outcome_job_size(process);
     result_add_run(result, run);
     rank->is_unfinished |= outcome_is_unfinished(process);
+    rank->was_replaced |= !process->is_descendant && process->ending == LIVE_REPLACED;
     if (!process->is_descendant && process->exit_status > rank->exit_status)
         rank->exit_status = process->exit_status;
 }

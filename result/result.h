@@ -208,6 +208,7 @@ struct result_rank {
     int32_t machine;
     int exit_status;         /* as a shell gives it, or RESULT_NONE */
     bool is_unfinished;      /* more was to come: it was killed or still ran when this was taken */
+    bool was_replaced;       /* by exec(); without an exit status, its end is then unknown */
     struct strlist metadata; /* a key, its value, the next key... */
     struct result_place *places; /* in the order of their columns */
     size_t place_count;

@@ -4,19 +4,25 @@
 #include "profile/output/publish.h"
 #include "result/tau/run.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 static const char DEFAULT_DIRECTORY[] = "./recovered";
 
+static bool is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 /* A folder gives the records of its latest run. */
 static int list_records(struct strlist *records, char *const *operands, struct strlist *notes,
                         struct error *err)
 {
-    struct stat status;
     struct tau_run run;
     for (; *operands; operands++) {
-        if (stat(*operands, &status) < 0 || !S_ISDIR(status.st_mode)) {
+        if (!is_folder(*operands)) {
             strlist_add(records, *operands);
             continue;
         }
@@ -65,6 +71,56 @@ static int recover(const struct strlist *records, const char *directory, struct 
     return status;
 }
 
+static int copy_file(const char *from, const char *to, struct error *err)
+{
+    char buffer[BUFSIZ];
+    struct output output;
+    FILE *in = fopen(from, "re");
+    if (!in)
+        return error_system(err, errno, "%s", from);
+    int status = output_open(&output, to, err);
+    for (size_t size; status == 0 && (size = fread(buffer, 1, sizeof buffer, in));)
+        fwrite(buffer, 1, size, output.stream);
+    if (status == 0 && ferror(in)) {
+        status = error_system(err, errno, "%s", from);
+        output_discard(&output);
+    }
+    fclose(in);
+    return status < 0 ? -1 : output_commit(&output, err);
+}
+
+static int copy_folder(const struct tau_run *run, const struct tau_folder *folder,
+                       const char *directory, struct error *err)
+{
+    char target[PATH_MAX], from[PATH_MAX], to[PATH_MAX];
+    snprintf(target, sizeof target, "%s/%s", directory, folder->metric_folder);
+    for (const struct tau_id *id = folder->ids; id < folder->ids + folder->count; id++)
+        if (!tau_run_has_record(run, *id) &&
+            (output_make_folder(target, err) < 0 ||
+             tau_path(from, folder->path, run->prefix, *id, err) < 0 ||
+             tau_path(to, target, "profile", *id, err) < 0 || copy_file(from, to, err) < 0))
+            return -1;
+    return 0;
+}
+
+/* The processes that ended left files and no records. Without them the run would not be whole. */
+static int copy_finished(char *const *operands, const char *directory, struct error *err)
+{
+    int status = 0;
+    for (; *operands && status == 0; operands++) {
+        struct tau_run run;
+        if (!is_folder(*operands))
+            continue;
+        if (tau_run_open(&run, *operands, "profile", err) < 0)
+            return -1;
+        /* Files without an identity may be of any earlier run. */
+        for (size_t i = 0; run.recorded.count && i < run.folders.count && status == 0; i++)
+            status = copy_folder(&run, &run.folders.items[i], directory, err);
+        tau_run_close(&run);
+    }
+    return status;
+}
+
 /* Two runs would write over each other's files, and leave a mixture. */
 static int check_one_run(const struct tau_run *run, struct error *err)
 {
@@ -104,10 +160,11 @@ int main(int argc, char **argv)
     struct tau_run run = {0};
     struct error err;
     int status = EXIT_SUCCESS;
-    bool is_ready =
-        list_records(&paths, operands, &notes, &err) == 0 &&
-        tau_run_of_records(&run, &paths, &err) == 0 && check_one_run(&run, &err) == 0 &&
-        prepare_folder(directory, run.owners[run.records.count - 1].process.run, &notes, &err) == 0;
+    bool is_ready = list_records(&paths, operands, &notes, &err) == 0 &&
+                    tau_run_of_records(&run, &paths, &err) == 0 && check_one_run(&run, &err) == 0 &&
+                    prepare_folder(directory, run.owners[run.records.count - 1].process.run, &notes,
+                                   &err) == 0 &&
+                    copy_finished(operands, directory, &err) == 0;
     if (!is_ready)
         status = command_fail(&err);
     for (size_t first = 0, count; is_ready && first < run.records.count; first += count) {

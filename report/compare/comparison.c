@@ -146,16 +146,24 @@ static int compare_changes(const void *left, const void *right)
     return (a->order > b->order) - (a->order < b->order);
 }
 
+/* It was killed during exec(), or became a program that was not measured and may have failed. */
+static bool has_vanished(const struct result_rank *rank)
+{
+    return rank->was_replaced && rank->exit_status == RESULT_NONE;
+}
+
 static void describe_failure(char text[static FAILURE_SIZE], const struct digest *digest)
 {
     const struct result_rank *rank = digest->ranks, *end = rank + digest->rank_count;
     const struct result *result = digest->result;
     int ranks =
         result->expected_ranks > result->run.size ? result->expected_ranks : result->run.size;
-    while (rank < end && rank->exit_status <= 0 && !rank->is_unfinished)
+    while (rank < end && rank->exit_status <= 0 && !rank->is_unfinished && !has_vanished(rank))
         rank++;
     if (rank < end && rank->exit_status > 0)
         snprintf(text, FAILURE_SIZE, "exit status %d", rank->exit_status);
+    else if (rank < end && !rank->is_unfinished)
+        snprintf(text, FAILURE_SIZE, "its end after exec is unknown");
     /* Files without an identity tell no more than this. */
     else if (rank < end || (!result->run.started && digest->ranks->exit_status == RESULT_NONE &&
                             tau_metadata_value(&digest->metadata, TAU_CUT_SHORT_KEY)))

@@ -66,7 +66,8 @@ int digest_add_rank(struct digest *digest, const struct result_rank *rank, struc
                                   .host = rank->host,
                                   .machine = rank->machine,
                                   .exit_status = rank->exit_status,
-                                  .is_unfinished = rank->is_unfinished};
+                                  .is_unfinished = rank->is_unfinished,
+                                  .was_replaced = rank->was_replaced};
     if (keyset_add(&digest->repeats, &rank->repeat, sizeof rank->repeat) < 0)
         return error_no_memory(err);
 

@@ -269,12 +269,17 @@ static bool outdates(const struct live_owner *owner, const struct tau_file *file
     return own;
 }
 
+bool tau_run_has_record(const struct tau_run *run, struct tau_id id)
+{
+    return keyset_find(&run->recorded, (int[]){id.node, id.context}, 2 * sizeof(int)) >= 0;
+}
+
 int tau_run_read(struct tau_run *run, size_t folder, struct tau_id id, struct tau_file *file,
                  struct error *err)
 {
     struct live_process process;
     *file = (struct tau_file){0};
-    if (keyset_find(&run->recorded, (int[]){id.node, id.context}, 2 * sizeof(int)) >= 0)
+    if (tau_run_has_record(run, id))
         return 0;
     if (tau_path(run->path, run->folders.items[folder].path, run->prefix, id, err) < 0 ||
         tau_file_read(file, run->path, err) < 0)

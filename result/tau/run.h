@@ -35,6 +35,9 @@ bool tau_has_other_files(const char *directory, struct run_id id);
 /* How many records, from this one on, are of one process. */
 size_t tau_run_process_length(const struct tau_run *run, size_t first);
 
+/* Whether a record outdates this file. */
+bool tau_run_has_record(const struct tau_run *run, struct tau_id id);
+
 /*
  * Reads one file. Returns 1, or 0 and an empty file if a record outdates it: its process wrote it
  * before it died, or it is from an earlier run.

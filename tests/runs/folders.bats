@@ -55,7 +55,7 @@ load runs
     equal "$(shown work "$earlier")" 30
     run -1 tau_recover .
     tau_recover -o out "$earlier"
-    equal "$(filed work out)" 20
+    equal "$(filed work out)" 30
 }
 
 @test "a run that is killed before it writes hides the earlier run's files" {
@@ -137,15 +137,20 @@ load runs
     job old
     job good system 'steps exit 1; true'
     run -0 gate old good
+    job continued exec steps
+    run -0 gate old continued
     run -3 job failed exit 3
     run -4 job left _exit 4
     run -137 job killed kill
     run -5 job replaced exec steps exit 5
     PROFILEDIR=missing rank 0 2 steps 1
-    tau_recover -o recovered killed && cp killed/profile.* recovered
+    run -1 job vanished exec false
+    tau_recover -o recovered killed
+    equal "$(filed work recovered)" 2
     for case in "failed:exit status 3" "left:exit status 4" "killed:it did not exit normally" \
-        "recovered:it did not exit normally" "replaced:exit status 5" "missing:ranks are missing"; do
-        run -2 gate old "${case%%:*}"
+        "recovered:it did not exit normally" "replaced:exit status 5" "missing:ranks are missing" \
+        "vanished:its end after exec is unknown"; do
+        run -1 gate old "${case%%:*}"
         contains "$output" "holds a failed run: ${case#*:}"
     done
     run -0 pprof missing
