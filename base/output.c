@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 /* Renaming onto these would replace the device, or the file that a shell redirected to. */
-static bool is_stream(const char *path)
+bool output_is_stream(const char *path)
 {
     struct stat status;
     if (stat(path, &status) < 0 || S_ISDIR(status.st_mode))
@@ -90,7 +90,7 @@ static bool is_surely_writable(const char *path)
 
 int output_open(struct output *output, const char *path, struct error *err)
 {
-    bool direct = is_stream(path);
+    bool direct = output_is_stream(path);
     *output = (struct output){.path = direct ? strdup(path) : link_target(path)};
     if (!output->path)
         return error_no_memory(err);
@@ -105,7 +105,7 @@ int output_open(struct output *output, const char *path, struct error *err)
 int output_check(const char *path, struct error *err)
 {
     /* Opening a pipe would wait for its reader, and closing it would end the reader's input. */
-    if (is_stream(path))
+    if (output_is_stream(path))
         return access(path, W_OK) < 0 ? error_system(err, errno, "cannot write %s", path) : 0;
     if (is_surely_writable(path))
         return 0;
@@ -113,6 +113,17 @@ int output_check(const char *path, struct error *err)
     if (output_open(&output, path, err) < 0)
         return -1;
     output_discard(&output);
+    return 0;
+}
+
+int output_publish(struct output *output, struct error *err)
+{
+    errno = EIO;
+    if (fflush(output->stream) || ferror(output->stream) ||
+        (output->temporary && rename(output->temporary, output->path) < 0))
+        return error_system(err, errno, "cannot write %s", output->path);
+    free(output->temporary);
+    output->temporary = NULL;
     return 0;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 
 struct output {
@@ -12,11 +13,17 @@ struct output {
     char *temporary; /* NULL when writing straight to a device or pipe */
 };
 
+/* Whether it is a device or pipe, which is written straight and cannot be replaced. */
+bool output_is_stream(const char *path);
+
 /* Fails if output_open() would. Call it before a run starts. It leaves nothing behind. */
 int output_check(const char *path, struct error *err);
 
 /* Opens a temporary file beside `path`. An existing file stays until output_commit(). */
 int output_open(struct output *output, const char *path, struct error *err);
+
+/* Flushes, and puts the file in place while it stays open. Fails if any write has failed. */
+int output_publish(struct output *output, struct error *err);
 
 /* Closes the stream and puts the file in place; fails if any write failed. Always releases. */
 int output_commit(struct output *output, struct error *err);

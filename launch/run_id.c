@@ -1,9 +1,19 @@
 #include "launch/run_id.h"
 
+#include "base/clock.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+struct run_id run_id_new(int32_t size)
+{
+    uint32_t job = (uint32_t)getpid();
+    (void)!getentropy(&job, sizeof job);
+    return (struct run_id){clock_nanoseconds(CLOCK_REALTIME) / 1000, job, .size = size};
+}
 
 char *run_id_format(char text[static RUN_ID_SIZE], struct run_id id)
 {

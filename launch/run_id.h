@@ -15,6 +15,9 @@ struct run_id {
 
 enum { RUN_ID_SIZE = 64 };
 
+/* For a launcher that is about to start this many ranks. */
+struct run_id run_id_new(int32_t size);
+
 /* A text that can be a file's name. Returns `text`. */
 char *run_id_format(char text[static RUN_ID_SIZE], struct run_id id);
 

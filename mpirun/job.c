@@ -92,6 +92,7 @@ static void say_killed(const char *folder)
 
 static int start(struct job *job, struct error *err)
 {
+    job->request->run = run_id_new((int32_t)job->request->total_ranks);
     if (job->folder)
         witness_start(&job->witness, say_killed, job->folder);
     if (receiver_open(&job->receiver, job->folder, job->request->total_ranks,

@@ -148,6 +148,7 @@ int main(int argc, char **argv)
         {ROLE_OPTION, OPTION_TEXT, "NAME", &role.name},
         {"--world", OPTION_COUNT, "N", &role.world},
         {"--folder", OPTION_TEXT, "PATH", &role.folder},
+        {"--run", OPTION_TEXT, "ID", &role.run},
         {0},
     };
     struct command command = COMMAND;

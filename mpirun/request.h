@@ -35,6 +35,7 @@ struct mpirun_request {
     struct job_program *programs;
     size_t program_count;
     size_t total_ranks; /* 0 until the hosts are filled */
+    struct run_id run;  /* set when the job starts */
 };
 
 /*

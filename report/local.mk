@@ -2,6 +2,7 @@ noinst_LTLIBRARIES += report/libreport.la
 report_libreport_la_SOURCES = \
 	report/destination.c report/destination.h \
 	report/filter.c report/filter.h \
+	report/journal.c report/journal.h \
 	report/timeline.c report/timeline.h \
 	report/view.c report/view.h \
 	report/view/banner.c report/view/banner.h \

@@ -2,6 +2,7 @@ noinst_LTLIBRARIES += result/libresult.la
 result_libresult_la_SOURCES = \
 	result/definitions.c \
 	result/flat.c result/flat.h \
+	result/intervals.c result/intervals.h \
 	result/machine.c result/machine.h \
 	result/meaning.c result/meaning.h \
 	result/metrics.c result/metrics.h \

@@ -26,6 +26,12 @@ struct runfile_writer {
 };
 
 void runfile_begin(struct runfile_writer *writer, const struct result *result, FILE *out);
+/*
+ * The same for a file that may be read without its end, as an unfinished run. `first` is the rank
+ * that is to come first, with its places, in case that only its intervals follow.
+ */
+void runfile_begin_growing(struct runfile_writer *writer, const struct result *result,
+                           const struct result_rank *first, FILE *out);
 /* Writes the intervals that the rank holds now; result_drop_intervals() should follow. */
 void runfile_write_intervals(struct runfile_writer *writer, const struct result_rank *rank);
 /* Writes the rank, after any intervals that it holds. */
@@ -49,7 +55,8 @@ typedef int runfile_visitor(struct result *result, void *context, struct error *
  * Adds a run file to `result`, which may hold others already: equal definitions are shared, so
  * reading the files of several ranks merges them. It stops after the end record. A damaged file,
  * one without that record, or one of a newer format is an error that names `name` and the line;
- * the ranks before the damage stay in the result. `visit` may be NULL.
+ * the ranks before the damage stay in the result. A growing file needs no end record: its last rank
+ * is then unfinished, and a note says so. `visit` may be NULL.
  */
 int runfile_read(struct result *result, FILE *in, const char *name, runfile_visitor *visit,
                  void *context, struct error *err);

@@ -164,6 +164,7 @@ static int run_measured(void *context)
         drop_repeats(&self->cpus);
     /* The folder's name is random, and all ranks have it. */
     measuring.job = keyset_hash(self->role->folder, strlen(self->role->folder)) | 1;
+    run_id_parse(self->role->run, &measuring.run);
     if (result)
         result->expected_ranks = (int)self->role->world;
     if (!result || measure(&measuring, result, &status, &err) < 0) {

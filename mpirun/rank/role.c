@@ -26,6 +26,8 @@ int role_to_words(const struct role *role, const struct adapter *adapter,
         strlist_add(words, "--folder");
         words_add_encoded(words, role->folder);
     }
+    if (role->folder && request->run.started)
+        strlist_addf(words, "--run=%s", run_id_format((char[RUN_ID_SIZE]){0}, request->run));
     request_to_words(request, only, words);
     return words->failed ? error_no_memory(err) : 0;
 }

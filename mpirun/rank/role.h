@@ -15,6 +15,7 @@ struct role {
     const char *name;
     long world;         /* the ranks of the whole job */
     const char *folder; /* for raw files: see gather/folder.h */
+    const char *run;    /* the text of the job's `run` */
 };
 
 /* The command that plays the role, for `only` or, if that is NULL, for all programs. */

@@ -5,7 +5,6 @@
 #include "result/machine.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 static bool spans_numa_nodes(const struct result_machine *machine)
@@ -80,7 +79,6 @@ int experiment_prepare(struct experiment *experiment, const struct measure_reque
     if (repeated >= 0)
         return error_set(err, "CPU %d is in the list twice, and would be counted twice", repeated);
     host_name(experiment->host);
-    experiment->host[strcspn(experiment->host, ".")] = '\0';
     experiment->machine = result_add_machine(result, request->topology, err);
     if (experiment->machine < 0 || cpulist_append(&experiment->cpus, request->cpus, err) < 0 ||
         resolve_groups(experiment, err) < 0)

@@ -19,9 +19,11 @@ struct experiment {
     struct event_set **sets;
     size_t set_count;
     struct launch launch;
-    struct child child;      /* of the current run */
-    int failure_status;      /* the exit status if the experiment fails */
-    struct regions *regions; /* the records of the latest run, if it measured regions */
+    struct child child;             /* of the current run */
+    int failure_status;             /* the exit status if the experiment fails */
+    struct regions *regions;        /* the records of the latest run, if it measured regions */
+    struct strlist earlier_records; /* the folders of finished repeats, under --record-dir */
+    int repeat;
     struct witness witness;
 };
 

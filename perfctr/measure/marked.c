@@ -1,6 +1,7 @@
 #include "perfctr/measure/marked.h"
 
 #include "base/clock.h"
+#include "perfctr/regions/folder.h"
 #include "perfctr/regions/regions.h"
 
 #include <unistd.h>
@@ -17,6 +18,8 @@ static struct regions *prepare_regions(const struct experiment *experiment, stru
     const struct measure_request *request = experiment->request;
     return regions_prepare(&(struct regions_request){.result = experiment->result,
                                                      .machine = experiment->machine,
+                                                     .run = experiment->result->run,
+                                                     .repeat = experiment->repeat,
                                                      .rank = request->rank,
                                                      .host = experiment->host,
                                                      .sets = experiment->sets,
@@ -42,29 +45,57 @@ static int add_library_folder(struct experiment *experiment, struct error *err)
     return 0;
 }
 
+/* A child may be about to end too. A daemon is not, so the wait is short. */
+static void await_stragglers(const struct experiment *experiment)
+{
+    enum { PATIENCE_MILLISECONDS = 2000 };
+    for (int waited = 0, pause = 1; waited < PATIENCE_MILLISECONDS; waited += pause) {
+        if (!regions_is_in_use(experiment->regions))
+            return;
+        pause = waited / 8 + 1;
+        usleep((useconds_t)pause * 1000);
+    }
+}
+
+/* Under --record-dir, the records of a finished repeat stay until the result is delivered. */
+static void put_away(struct experiment *experiment)
+{
+    struct regions *regions = experiment->regions;
+    if (regions && experiment->request->record_dir && !regions_is_kept(regions)) {
+        strlist_add(&experiment->earlier_records, regions_folder(regions));
+        regions_keep(regions);
+    }
+    regions_free(regions);
+    experiment->regions = NULL;
+    witness_dismiss(&experiment->witness);
+}
+
 int marked_run(struct experiment *experiment, struct error *err)
 {
     bool is_first_run = !experiment->regions;
     if (is_first_run && add_library_folder(experiment, err) < 0)
         return -1;
-    marked_forget(experiment);
+    put_away(experiment);
     experiment->regions = prepare_regions(experiment, err);
     if (!experiment->regions)
         return -1;
     launch_putenv(&experiment->launch, regions_environment(experiment->regions));
     if (experiment->request->observer.abandoned)
         witness_start(&experiment->witness, experiment->request->observer.abandoned,
-                      regions_folder(experiment->regions));
+                      experiment->earlier_records.count ? experiment->request->record_dir
+                                                        : regions_folder(experiment->regions));
     if (experiment_start(experiment, err) < 0 || regions_open_units(experiment->regions, err) < 0 ||
         experiment_announce(experiment, err) < 0 || experiment_release(experiment, err) < 0)
         return -1;
     child_wait(&experiment->child, CHILD_NO_DEADLINE);
+    await_stragglers(experiment);
     return regions_gather(experiment->regions, err);
 }
 
 void marked_forget(struct experiment *experiment)
 {
-    regions_free(experiment->regions);
-    experiment->regions = NULL;
-    witness_dismiss(&experiment->witness);
+    put_away(experiment);
+    for (size_t i = 0; i < experiment->earlier_records.count; i++)
+        records_folder_remove(experiment->earlier_records.items[i]);
+    strlist_clear(&experiment->earlier_records);
 }

@@ -27,6 +27,8 @@ struct measure_observer {
     void *context;
     /* Runs in a process of its own if this one is killed while `folder` holds regions' records. */
     void (*abandoned)(const char *folder);
+    /* One of several repeats is finished, and the rank holds it. */
+    void (*repeated)(struct result *result, void *context);
 };
 
 /* What is zeroed is not wanted. */
@@ -49,6 +51,7 @@ struct measure_request {
     bool markers, functions; /* the command measures itself, in regions */
     const char *record_dir;
 
+    struct run_id run; /* the MPI job's; without it, the run gets its own */
     int rank;
     uint64_t job; /* identifies the MPI job, whose ranks share sockets' counters; 0 outside one */
     long repeats; /* that many runs, each a rank of its own; it stops after one that fails */

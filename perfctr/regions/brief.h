@@ -10,11 +10,20 @@
 
 #define BRIEF_FOLDER_VARIABLE "CORESCOPE_RECORDS"
 #define BRIEF_FUNCTIONS_VARIABLE "CORESCOPE_FUNCTIONS"
+/* The launcher's descriptor of the brief, in /proc: for when the program has removed the file. */
+#define BRIEF_SPARE_VARIABLE "CORESCOPE_BRIEF"
 #define BRIEF_FILE "brief"
 #define BRIEF_MAGIC "CSBRIEF"
 
 /* For how many regions a socket, cache or core can be counted. */
 enum { BRIEF_MOST_SHARED_REGIONS = 1 << 16 };
+
+/* The bytes of the file that are locked. */
+enum brief_lock {
+    BRIEF_IN_USE,   /* by each process that has it mapped, forked children too */
+    BRIEF_OWNED,    /* by the program that stands in for the launcher, and not by its children */
+    BRIEF_SETTLING, /* by the process that takes the records into a result file */
+};
 
 /* Its parts follow it, at these offsets. */
 struct brief {
@@ -24,6 +33,7 @@ struct brief {
     uint64_t job; /* whose keeper has the units; 0 if the program is to open them */
     int32_t rank;
     int32_t lost; /* set by the program: the errno that kept a process from making its record */
+    uint64_t record_count; /* how many records the program's processes have made */
     char host[80];
     uint32_t cpu_count;   /* where -C puts the threads; 0 without it */
     uint32_t group_count; /* 0 for time alone */

@@ -115,6 +115,7 @@ static uint64_t fill(struct brief *brief, const struct briefing *briefing)
     const struct regions_request *request = briefing->request;
     struct brief heading = {.magic = BRIEF_MAGIC,
                             .size = sizeof heading + briefing->plan_count * sizeof *heading.plans,
+                            .run = request->run,
                             .job = request->job,
                             .rank = request->rank,
                             .cpu_count = request->pinned ? (uint32_t)request->cpu_count : 0,

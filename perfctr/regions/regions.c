@@ -1,26 +1,20 @@
 #include "perfctr/regions/regions.h"
 
-#include "base/array.h"
 #include "base/descriptors.h"
-#include "base/output.h"
 #include "perfctr/regions/briefing.h"
+#include "perfctr/regions/folder.h"
 #include "perfctr/units/keeper.h"
 #include "result/live/format.h"
 #include "result/live/record.h"
 #include "topology/cpulist.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
-
-/* Less room than this in a temporary folder sends the search on to the next. */
-enum { ENOUGH_ROOM = 32 << 20 };
 
 struct regions {
     struct result *result;
@@ -30,55 +24,22 @@ struct regions {
     struct unit_keeper *keeper;
     size_t group_count;    /* of the result, without any that the program adds */
     char folder[PATH_MAX]; /* empty until it exists */
+    FILE *brief_file;
+    bool is_kept;
     struct strlist environment;
 };
 
-static bool has_room(const char *folder)
-{
-    struct statvfs status;
-    return folder && access(folder, W_OK | X_OK) == 0 && statvfs(folder, &status) == 0 &&
-           (uint64_t)status.f_bavail * status.f_frsize >= ENOUGH_ROOM;
-}
-
-/* Memory comes first: on a disk, each write-back makes the program's next store a page fault. */
-static const char *local_folder(void)
-{
-    const char *candidates[] = {"/dev/shm", getenv("TMPDIR")};
-    for (size_t i = 0; i < ARRAY_LENGTH(candidates); i++)
-        if (has_room(candidates[i]))
-            return candidates[i];
-    return "/tmp";
-}
-
-static int make_folder(struct regions *regions, const char *parent, struct error *err)
-{
-    char absolute[PATH_MAX], folder[PATH_MAX];
-    if (parent && output_make_folder(parent, err) < 0)
-        return -1;
-    parent = parent ? parent : local_folder();
-    errno = ENAMETOOLONG;
-    if (!realpath(parent, absolute) ||
-        snprintf(folder, sizeof folder, "%s/" LIVE_PREFIX "XXXXXX", absolute) >=
-            PATH_MAX - NAME_MAX ||
-        !mkdtemp(folder))
-        return error_system(err, errno, "cannot make a folder for the records in %s", parent);
-    memcpy(regions->folder, folder, sizeof folder);
-    return 0;
-}
-
-static FILE *open_brief(const struct regions *regions, const char *mode)
+/* A launcher keeps the file open. A program that stands in for one must keep no descriptor. */
+static int write_brief(struct regions *regions, struct error *err)
 {
     char path[PATH_MAX + sizeof BRIEF_FILE];
     snprintf(path, sizeof path, "%s/" BRIEF_FILE, regions->folder);
-    return fopen(path, mode);
-}
-
-static int write_brief(const struct regions *regions, struct error *err)
-{
-    FILE *out = open_brief(regions, "wxe");
-    bool written = out && fchmod(fileno(out), S_IRUSR | S_IWUSR) == 0 &&
-                   fwrite(regions->brief, regions->brief->size, 1, out) == 1;
-    if ((out && fclose(out) != 0) || !written)
+    FILE *file = fopen(path, "w+xe");
+    bool written = file && fchmod(fileno(file), S_IRUSR | S_IWUSR) == 0 &&
+                   fwrite(regions->brief, regions->brief->size, 1, file) == 1 && fflush(file) == 0;
+    if (written && regions->brief->job)
+        regions->brief_file = file;
+    else if ((file && fclose(file) != 0) || !written)
         return error_system(err, errno, "cannot write in %s", regions->folder);
     return 0;
 }
@@ -97,6 +58,9 @@ static int set_environment(struct regions *regions, const struct regions_request
         strlist_addf(environment, "LIKWID_FILEPATH=%s/markers.txt", regions->folder);
         strlist_add(environment, "LIKWID_MODE=-1");
     }
+    if (regions->brief_file)
+        strlist_addf(environment, BRIEF_SPARE_VARIABLE "=/proc/%d/fd/%d", (int)getpid(),
+                     fileno(regions->brief_file));
     free(events);
     free(cpus);
     return !events || !cpus || environment->failed ? error_no_memory(err) : 0;
@@ -112,7 +76,9 @@ struct regions *regions_prepare(const struct regions_request *request, struct er
     *regions = (struct regions){request->result, request->machine, request->functions,
                                 briefing_make(request, err)};
     regions->group_count = request->result->group_count;
-    if (regions->brief && make_folder(regions, request->record_folder, err) == 0 &&
+    if (regions->brief &&
+        records_folder_make(regions->folder, request->record_folder, request->run, request->repeat,
+                            err) == 0 &&
         write_brief(regions, err) == 0 && set_environment(regions, request, err) == 0)
         return regions;
     regions_free(regions);
@@ -151,16 +117,38 @@ const char *regions_folder(const struct regions *regions)
     return regions->folder;
 }
 
-/* Why some process could not make its record, or 0. */
-static int lost_record(const struct regions *regions)
+bool regions_is_in_use(const struct regions *regions)
 {
-    struct brief brief;
-    FILE *in = open_brief(regions, "re");
-    if (!in)
-        return errno;
-    int lost = fread(&brief, sizeof brief, 1, in) == 1 ? brief.lost : EIO;
-    fclose(in);
-    return lost;
+    struct flock holder = {.l_type = F_WRLCK, .l_start = BRIEF_IN_USE, .l_len = 1};
+    return fcntl(fileno(regions->brief_file), F_OFD_GETLK, &holder) == 0 &&
+           holder.l_type != F_UNLCK;
+}
+
+void regions_keep(struct regions *regions)
+{
+    regions->is_kept = true;
+}
+
+bool regions_is_kept(const struct regions *regions)
+{
+    return regions->is_kept;
+}
+
+/* Fails if the program's processes have told of more than the records that were found. */
+static int check_records(const struct regions *regions, size_t found, struct error *err)
+{
+    struct brief told;
+    if (pread(fileno(regions->brief_file), &told, sizeof told, 0) != sizeof told)
+        told = (struct brief){.lost = EIO};
+    if (told.lost)
+        return error_system(err, told.lost,
+                            "regions are missing, because a process could not make "
+                            "its record in %s",
+                            regions->folder);
+    if (found < told.record_count && !regions->is_kept)
+        return error_set(err, "regions are missing, because records were removed from %s",
+                         regions->folder);
+    return 0;
 }
 
 static const char *why_empty(const struct regions *regions, bool has_records)
@@ -201,15 +189,22 @@ int regions_gather(struct regions *regions, struct error *err)
     struct strlist paths = {0};
     if (!result_add_rank(result, regions->brief->rank, regions->brief->host, regions->machine, err))
         return -1;
-    int status =
-        live_list(&paths, regions->folder, err) < 0 ? -1 : live_read_all(result, &paths, err);
-    int lost = lost_record(regions);
-    if (status == 0 && lost)
-        status = error_system(err, lost,
-                              "regions are missing, because a process could not make "
-                              "its record in %s",
-                              regions->folder);
-    const struct result_rank *rank = &result->ranks[result->rank_count - 1];
+    struct run_id run = result->run;
+    regions->is_kept = regions_is_in_use(regions);
+    int status = live_list(&paths, regions->folder, err) < 0 && err->code != ENOENT
+                     ? -1
+                     : live_read_all(result, &paths, err);
+    if (status == 0)
+        status = check_records(regions, paths.count, err);
+    /* The launcher, not a record, knows how many ranks it is to have and how they have ended. */
+    struct result_rank *rank = &result->ranks[result->rank_count - 1];
+    result->run = run;
+    rank->is_unfinished = regions->is_kept;
+    if (regions->is_kept)
+        strlist_addf(&result->notes,
+                     "the command has left a process running on %s; read all its regions later "
+                     "with: likwid-perfctr --recover %s",
+                     regions->brief->host, regions->folder);
     if (status == 0 && rank->place_count == 0)
         strlist_add_once(&result->notes, "%s", why_empty(regions, paths.count > 0));
     else if (status == 0)
@@ -222,13 +217,10 @@ void regions_free(struct regions *regions)
 {
     if (!regions)
         return;
-    DIR *directory = regions->folder[0] ? opendir(regions->folder) : NULL;
-    if (directory) {
-        for (const struct dirent *entry; (entry = readdir(directory));)
-            unlinkat(dirfd(directory), entry->d_name, 0);
-        closedir(directory);
-        rmdir(regions->folder);
-    }
+    if (regions->brief_file)
+        fclose(regions->brief_file);
+    if (regions->folder[0] && !regions->is_kept)
+        records_folder_remove(regions->folder);
     strlist_clear(&regions->environment);
     unit_keeper_free(regions->keeper);
     free(regions->brief);

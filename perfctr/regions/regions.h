@@ -24,17 +24,24 @@ const struct strlist *regions_environment(const struct regions *regions);
 /* Where the records appear. */
 const char *regions_folder(const struct regions *regions);
 
+/* For a request with a job: whether a process that has set the markers up is still there. */
+bool regions_is_in_use(const struct regions *regions);
+
 /*
  * After the program has ended: appends one rank to the result, with a place for each thread of each
  * process, and adds notes, such as why there is no region. The caller sets its exit status. It
  * fails if data was lost, to a full disk or a damaged record, but keeps what could be read.
+ * If the records are still in use, the rank is unfinished and the folder is kept.
  */
 int regions_gather(struct regions *regions, struct error *err);
 
-/* Removes the folder. Takes NULL. */
+void regions_keep(struct regions *regions);
+bool regions_is_kept(const struct regions *regions);
+
+/* Removes the folder, unless it is kept. Takes NULL. */
 void regions_free(struct regions *regions);
 
-/* --recover: adds what killed runs left in a --record-dir folder, which stays. Fails likewise. */
+/* --recover: adds the latest run of a folder, which stays, as unfinished. Fails likewise. */
 int regions_recover(struct result *result, const char *folder, struct error *err);
 
 #endif

@@ -9,7 +9,8 @@ struct regions_request {
     /* Its command, machines and notes go into the records, so that they can be read alone. */
     struct result *result;
     int32_t machine; /* in `result`; its CPUs tell which of them share a unit */
-    int rank;
+    struct run_id run;
+    int rank, repeat;
     const char *host;
 
     struct event_set *const *sets;   /* the -g groups, in order; they are defined in `result` */

@@ -1,11 +1,10 @@
 #include "perfctr/tool/stream.h"
 
 #include "base/command.h"
-#include "base/output.h"
 #include "perfctr/measure/measure.h"
 #include "perfctr/tool/console.h"
+#include "report/journal.h"
 #include "report/timeline.h"
-#include "result/runfile.h"
 
 #include <errno.h>
 #include <string.h>
@@ -14,8 +13,7 @@ struct timeline_stream {
     const struct destination *destination;
     const char *prefix;
     FILE *file; /* -o; samples go to stderr without it */
-    struct output saved;
-    struct runfile_writer writer;
+    struct journal saved;
     size_t notes_shown;
     int status;
 };
@@ -24,11 +22,9 @@ static int begin(struct result *result, void *context, struct error *err)
 {
     struct timeline_stream *stream = context;
     const struct destination *destination = stream->destination;
-    if (destination->save_path) {
-        if (output_open(&stream->saved, destination->save_path, err) < 0)
-            return -1;
-        runfile_begin(&stream->writer, result, stream->saved.stream);
-    }
+    if (destination->save_path &&
+        journal_open(&stream->saved, destination->save_path, result, err) < 0)
+        return -1;
     if (!destination->output_path)
         view_write_banner(&result->machines[0], stdout);
     else if (!(stream->file = fopen(destination->output_path, "we")))
@@ -58,6 +54,7 @@ static int write_sample(const struct timeline_stream *stream, const struct resul
 static void pass_on(struct result *result, void *context)
 {
     struct timeline_stream *stream = context;
+    journal_add_intervals(&stream->saved);
     int failure = stream->file ? write_sample(stream, result, stream->file) : 0;
     if (failure) {
         command_note("cannot write %s: %s; the timeline goes on here",
@@ -69,8 +66,6 @@ static void pass_on(struct result *result, void *context)
     }
     if (!stream->file && write_sample(stream, result, stderr) != 0)
         stream->status = 1;
-    if (stream->saved.stream)
-        runfile_write_intervals(&stream->writer, result->ranks);
     result_drop_intervals(result->ranks);
 }
 
@@ -99,11 +94,8 @@ static void end(struct result *result, void *context)
     struct error err;
     note_coverage(result);
     console_show_notes(&result->notes, &stream->notes_shown);
-    if (!stream->saved.stream)
-        return;
-    runfile_write_rank(&stream->writer, result->ranks);
-    runfile_end(&stream->writer);
-    if (output_commit(&stream->saved, &err) < 0)
+    journal_add_rank(&stream->saved);
+    if (journal_finish(&stream->saved, &err) < 0)
         stream->status = command_fail(&err);
 }
 
@@ -123,7 +115,7 @@ int stream_measure(struct measure_request request, const struct destination *des
     int status;
     if (measure(&request, result, &status, &err) < 0)
         command_fail(&err);
-    output_discard(&stream.saved);
+    journal_close(&stream.saved);
     if (stream.file && fclose(stream.file) != 0 && status == 0) {
         command_note("cannot write %s: %s", destination->output_path, strerror(errno));
         status = 1;

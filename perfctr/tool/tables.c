@@ -4,11 +4,13 @@
 #include "base/escape.h"
 #include "perfctr/measure/measure.h"
 #include "perfctr/tool/console.h"
+#include "report/journal.h"
 
 struct presenter {
     const struct destination *destination;
     bool begun;
     int status;
+    struct journal repeats;
 };
 
 static int begin(struct result *result, void *context, struct error *err)
@@ -23,12 +25,24 @@ static int begin(struct result *result, void *context, struct error *err)
     return 0;
 }
 
+/* The whole run file replaces this one in the end, and only its failure counts. */
+static void save_repeat(struct result *result, void *context)
+{
+    struct presenter *presenter = context;
+    const char *path = presenter->destination->save_path;
+    struct error ignored;
+    if (path && result->rank_count == 1 && !output_is_stream(path))
+        journal_open(&presenter->repeats, path, result, &ignored);
+    journal_add_rank(&presenter->repeats);
+}
+
 static void deliver(struct result *result, void *context)
 {
     struct presenter *presenter = context;
     struct strlist notes = {0};
     struct error err;
     size_t shown = 0;
+    journal_close(&presenter->repeats);
     if (!presenter->destination->output_path)
         view_write_rule(stdout);
     int status = destination_deliver(presenter->destination, result, stdout, stderr, &notes, &err);
@@ -53,8 +67,11 @@ int tables_measure(struct measure_request request, const struct destination *des
     struct presenter presenter = {destination};
     struct error err;
     int status;
-    request.observer = (struct measure_observer){
-        .starting = begin, .ended = deliver, .context = &presenter, .abandoned = name_records};
+    request.observer = (struct measure_observer){.starting = begin,
+                                                 .ended = deliver,
+                                                 .context = &presenter,
+                                                 .abandoned = name_records,
+                                                 .repeated = save_repeat};
     if (measure(&request, result, &status, &err) < 0)
         command_fail(&err);
     return status ? status : presenter.status;

@@ -28,7 +28,8 @@ static int take_rank(struct result *result, void *context, struct error *err)
     struct result_rank *rank = &result->ranks[result->rank_count - 1];
     progress_count_rank();
     /* A file of ceilings has such a rank, only to name its machine. */
-    if (!rank->place_count && !rank->message_count && !result->expected_ranks) {
+    if (!rank->place_count && !rank->message_count && !result->expected_ranks &&
+        rank->exit_status <= 0 && !rank->is_unfinished) {
         result_drop_last_rank(result);
         return 0;
     }

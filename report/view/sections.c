@@ -280,9 +280,10 @@ void column_label(char label[static COLUMN_LABEL_SIZE], const struct sections *s
     const struct result_place *place = column->place;
     bool ranked = sections_are_ranked(sections);
     int used = 0;
+    const char *host = result_string(sections->result, column->rank->host);
     if (ranked)
         used = snprintf(label, COLUMN_LABEL_SIZE,
-                        "%.255s:%d:", result_string(sections->result, column->rank->host),
+                        "%.*s:%d:", (int)fmin((double)strcspn(host, "."), UINT8_MAX), host,
                         column->rank->rank);
     if (place->cpu != RESULT_NONE)
         snprintf(label + used, COLUMN_LABEL_SIZE - used, "%s%d", ranked ? "" : "HWThread ",

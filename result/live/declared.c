@@ -83,7 +83,7 @@ int declared_read(struct declared *declared, const struct live_entries *entries,
 {
     if (entries->work_count == 0)
         return 0;
-    struct result_group group = {"DECLARED", EVENTS, ARRAY_LENGTH(EVENTS), METRICS,
+    struct result_group group = {LIVE_DECLARED_GROUP, EVENTS, ARRAY_LENGTH(EVENTS), METRICS,
                                  ARRAY_LENGTH(METRICS)};
     if ((declared->group = result_group(result, &group, err)) < 0)
         return -1;

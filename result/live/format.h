@@ -18,6 +18,8 @@
 #define LIVE_MAGIC "CSLIVE\n"
 #define LIVE_PREFIX "corescope-"
 #define LIVE_SUFFIX ".live"
+/* The group that a reader adds for LIVE_WORK. */
+#define LIVE_DECLARED_GROUP "DECLARED"
 /* A record's name starts with its first rank and its host. The process's number follows. */
 #define LIVE_NAME_START LIVE_PREFIX "%d-%s+"
 

@@ -1,5 +1,6 @@
 #include "base/array.h"
 #include "base/secrets.h"
+#include "result/intervals.h"
 #include "result/runfile.h"
 #include "result/runfile/definitions.h"
 #include "result/runfile/words.h"
@@ -16,9 +17,20 @@ struct reading {
     bool ended;
     /* The intervals that wait for their rank, and how many places they are for. */
     struct result_rank waiting;
+    /* Of a growing file: the outline of its first rank. A rank's visit waits for what follows. */
+    cJSON *outline;
+    bool visit_is_due;
     runfile_visitor *visit;
     void *context;
 };
+
+static void visit_rank(struct reading *reading)
+{
+    struct runfile_reader *reader = &reading->reader;
+    if (reading->visit_is_due && reading->visit)
+        reader_require(reader, reading->visit(reader->result, reading->context, reader->err) == 0);
+    reading->visit_is_due = false;
+}
 
 static void read_header(struct runfile_reader *reader, const cJSON *record)
 {
@@ -153,8 +165,30 @@ static void read_rank(struct reading *reading, const cJSON *record)
     rank->interval_count = reading->waiting.interval_count;
     reading->waiting = (struct result_rank){0};
     reading->ranks++;
-    if (reading->visit)
-        reader_require(reader, reading->visit(reader->result, reading->context, reader->err) == 0);
+    reading->visit_is_due = true;
+    if (!reading->outline)
+        visit_rank(reading);
+}
+
+/* A growing file ends without an end record if its writer was killed, or is still at work. */
+static void end_unfinished(struct reading *reading, const char *name)
+{
+    struct runfile_reader *reader = &reading->reader;
+    struct result *result = reader->result;
+    bool has_rows = reading->ranks > 0;
+    if (!has_rows)
+        read_rank(reading, reading->outline);
+    if (reader->failed)
+        return;
+    struct result_rank *rank = &result->ranks[result->rank_count - 1];
+    rank->is_unfinished = true;
+    if (!has_rows)
+        reader_require(reader, intervals_add_up(result, rank, reader->err) == 0);
+    result_add_note(result, (struct result_note){NOTE_RUN},
+                    "%s is unfinished: its writer was killed or still runs; it has the %s so far",
+                    name, has_rows ? "runs" : "intervals");
+    visit_rank(reading);
+    reading->ended = true;
 }
 
 static void read_record(struct reading *reading, const cJSON *record)
@@ -167,6 +201,9 @@ static void read_record(struct reading *reading, const cJSON *record)
         reader_reject(reader, "the header");
     if (kind == HEADER && !reader->failed)
         read_header(reader, record);
+    if (kind == HEADER && !reader->failed)
+        reading->outline = cJSON_Duplicate(member(record, "growing"), true);
+    visit_rank(reading);
     read_definitions(reader, record);
     if (reader->failed)
         return;
@@ -227,11 +264,15 @@ int runfile_read(struct result *result, FILE *in, const char *name, runfile_visi
     size_t room = 0;
     while (!reading.ended && !reader->failed) {
         cJSON *record = next_record(in, ++reading.line == 1, &line, &room, err);
-        if (reader_require(reader, record))
+        if (!record && feof(in) && reading.outline &&
+            (reading.ranks ? reading.visit_is_due : reading.waiting.interval_count > 0))
+            end_unfinished(&reading, name);
+        else if (reader_require(reader, record))
             read_record(&reading, record);
         cJSON_Delete(record);
     }
     free(line);
+    cJSON_Delete(reading.outline);
     result_drop_intervals(&reading.waiting);
     reader_clear(reader);
     return reader->failed ? error_context(err, "%s:%zu", name, reading.line) : 0;

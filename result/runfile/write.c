@@ -201,34 +201,6 @@ static locale_t begin_record(struct runfile_writer *writer, const char *kind)
     return uselocale(number_locale());
 }
 
-void runfile_begin(struct runfile_writer *writer, const struct result *result, FILE *out)
-{
-    *writer = (struct runfile_writer){result, {out}};
-    locale_t outer = begin_record(writer, "header");
-    json_integer(&writer->json, "format", RUNFILE_FORMAT);
-    json_text(&writer->json, "producer", PACKAGE_STRING);
-    json_integer(&writer->json, "start_time", result->start_time);
-    char run[RUN_ID_SIZE];
-    if (result->run.started)
-        json_text(&writer->json, "run", run_id_format(run, result->run));
-    json_integer(&writer->json, "expected_ranks", result->expected_ranks);
-    json_texts(&writer->json, "command", &result->command);
-    end_record(writer, outer);
-}
-
-void runfile_write_intervals(struct runfile_writer *writer, const struct result_rank *rank)
-{
-    for (size_t i = 0; i < rank->interval_count; i++) {
-        const struct result_interval *interval = &rank->intervals[i];
-        locale_t outer = begin_record(writer, "interval");
-        json_number(&writer->json, "end", interval->end);
-        json_integer(&writer->json, "group", interval->group);
-        write_values(&writer->json, "values", interval->values,
-                     rank->place_count * result_value_count(writer->result, interval->group));
-        end_record(writer, outer);
-    }
-}
-
 static void write_row(struct json *json, const struct result *result, const struct result_row *row)
 {
     size_t count = result_value_count(result, row->group);
@@ -261,6 +233,58 @@ static void write_place(struct json *json, const struct result *result,
     }
     json_close(json, ']');
     json_close(json, '}');
+}
+
+static void write_outline(struct json *json, const struct result *result,
+                          const struct result_rank *rank)
+{
+    json_open(json, "growing", '{');
+    json_integer(json, "rank", rank->rank);
+    json_integer(json, "repeat", rank->repeat);
+    json_integer(json, "machine", rank->machine);
+    json_integer(json, "exit_status", RESULT_NONE);
+    json_text(json, "host", result_string(result, rank->host));
+    json_open(json, "places", '[');
+    for (const struct result_place *at = rank->places; at < rank->places + rank->place_count; at++)
+        write_place(json, result, &(struct result_place){at->kind, at->cpu, at->thread});
+    json_close(json, ']');
+    json_close(json, '}');
+}
+
+void runfile_begin_growing(struct runfile_writer *writer, const struct result *result,
+                           const struct result_rank *first, FILE *out)
+{
+    *writer = (struct runfile_writer){result, {out}};
+    locale_t outer = begin_record(writer, "header");
+    json_integer(&writer->json, "format", RUNFILE_FORMAT);
+    json_text(&writer->json, "producer", PACKAGE_STRING);
+    json_integer(&writer->json, "start_time", result->start_time);
+    char run[RUN_ID_SIZE];
+    if (result->run.started)
+        json_text(&writer->json, "run", run_id_format(run, result->run));
+    json_integer(&writer->json, "expected_ranks", result->expected_ranks);
+    json_texts(&writer->json, "command", &result->command);
+    if (first)
+        write_outline(&writer->json, result, first);
+    end_record(writer, outer);
+}
+
+void runfile_begin(struct runfile_writer *writer, const struct result *result, FILE *out)
+{
+    runfile_begin_growing(writer, result, NULL, out);
+}
+
+void runfile_write_intervals(struct runfile_writer *writer, const struct result_rank *rank)
+{
+    for (size_t i = 0; i < rank->interval_count; i++) {
+        const struct result_interval *interval = &rank->intervals[i];
+        locale_t outer = begin_record(writer, "interval");
+        json_number(&writer->json, "end", interval->end);
+        json_integer(&writer->json, "group", interval->group);
+        write_values(&writer->json, "values", interval->values,
+                     rank->place_count * result_value_count(writer->result, interval->group));
+        end_record(writer, outer);
+    }
 }
 
 void runfile_write_rank(struct runfile_writer *writer, const struct result_rank *rank)

@@ -190,6 +190,9 @@ static int begin(struct error *err)
     origin.metadata_count = 0;
     origin.generation++;
     int failure = create_file(origin.brief->host);
+    /* The program may have removed the folder. */
+    if (failure == ENOENT && output_make_path(origin.folder) == 0)
+        failure = create_file(origin.brief->host);
     if (failure) {
         file.unsaved_header = (struct live_header){
             .rank = origin.rank, .seconds_per_tick = timebase_seconds_per_tick(), .lost = failure};
@@ -198,6 +201,7 @@ static int begin(struct error *err)
         origin.brief->lost = failure;
         return error_system(err, failure, "cannot make a record in %s", origin.folder);
     }
+    __atomic_fetch_add(&origin.brief->record_count, 1, __ATOMIC_RELAXED);
     if (origin.brief->description)
         record_text(LIVE_DESCRIPTION, brief_description(origin.brief), "");
     for (size_t i = 0; i < inherited; i++) {
