@@ -3,6 +3,7 @@ RUNTIME_CORE_SOURCES = \
 	runtime/core/arena.c runtime/core/arena.h \
 	runtime/core/aside.c \
 	runtime/core/bundle.c runtime/core/bundle.h \
+	runtime/core/environment.h \
 	runtime/core/forks.c runtime/core/forks.h \
 	runtime/core/hardware.h \
 	runtime/core/hints.h \
@@ -25,6 +26,7 @@ RUNTIME_CORE_SOURCES = \
 	runtime/core/totals.c runtime/core/totals.h \
 	runtime/core/tree.h \
 	runtime/core/units.c runtime/core/units.h \
+	runtime/core/variables.c runtime/core/variables.h \
 	runtime/core/warn.c runtime/core/warn.h \
 	runtime/core/worker.h \
 	runtime/plugin/load.c runtime/plugin/load.h
@@ -55,8 +57,12 @@ RUNTIME_PROFILER_SOURCES = \
 
 pkglib_LTLIBRARIES += runtime/plugin/markers.la
 runtime_plugin_markers_la_SOURCES = \
+	runtime/plugin/delivery.c runtime/plugin/delivery.h \
 	runtime/plugin/marker_file.c runtime/plugin/marker_file.h \
 	runtime/plugin/marker_totals.c runtime/plugin/marker_totals.h \
-	runtime/plugin/plugin.c runtime/plugin/plugin.h
-runtime_plugin_markers_la_LIBADD = report/libreport.la $(FINDINGS_LIBS) $(LAUNCH_LIBS) $(REGIONS_LIBS) $(BASE_LIBS)
+	runtime/plugin/parts.c runtime/plugin/parts.h \
+	runtime/plugin/plugin.c runtime/plugin/plugin.h \
+	runtime/plugin/pool.c runtime/plugin/pool.h
+runtime_plugin_markers_la_LIBADD = report/libreport.la $(FINDINGS_LIBS) $(LAUNCH_LIBS) \
+	$(REGIONS_LIBS) $(BASE_LIBS)
 runtime_plugin_markers_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version

@@ -6,9 +6,8 @@
 #include "runtime/core/record.h"
 #include "runtime/core/timebase.h"
 #include "runtime/core/units.h"
+#include "runtime/core/variables.h"
 #include "runtime/core/warn.h"
-#include "runtime/plugin/load.h"
-#include "runtime/plugin/plugin.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,46 +28,28 @@ static _Atomic double seconds_per_tick;
 static void (*end_threads_at_fork)(void);
 static atomic_bool has_switched;
 
-/* With the LIKWID_* variables alone, this process stands in for the launcher. */
-static struct {
-    struct stand_in *stand_in;
-    pid_t pid;
-    char result_file[PATH_MAX];
-    bool written;
-} launcher;
-
-/* All that liblikwid takes from the environment. Each text may be NULL. */
-struct environment {
-    const char *records; /* a launcher's folder */
-    bool wants_functions;
-    const char *events, *threads, *result_file; /* all three, or no file */
-};
-
-/* It is read at each attempt to start, since programs set LIKWID's variables themselves. */
-static struct environment read_environment(void)
+/* The launcher's descriptor serves only if it is still that of this brief. */
+static int open_spare(const char *spare, const char *path)
 {
-    const char *functions = getenv(BRIEF_FUNCTIONS_VARIABLE);
-    struct environment found = {.records = secure_getenv(BRIEF_FOLDER_VARIABLE),
-                                .events = getenv("LIKWID_EVENTS"),
-                                .threads = getenv("LIKWID_THREADS")};
-    found.wants_functions = found.records && functions && strcmp(functions, "1") == 0;
-    found.result_file = found.events && found.threads ? getenv("LIKWID_FILEPATH") : NULL;
-    return found;
+    char target[PATH_MAX] = "";
+    bool is_brief = spare && readlink(spare, target, sizeof target - 1) > 0 &&
+                    strncmp(target, path, strlen(path)) == 0;
+    errno = ENOENT;
+    return is_brief ? open(spare, O_RDWR | O_CLOEXEC) : -1;
 }
 
-static const struct plugin *load_plugin(struct error *err)
-{
-    return plugin_load(PLUGIN_FILE, PLUGIN_SYMBOL, err);
-}
-
-static int map_brief(const char *folder, struct error *err)
+static int map_brief(const char *folder, const char *spare, struct error *err)
 {
     char path[PATH_MAX];
     struct stat status;
     snprintf(path, sizeof path, "%s/" BRIEF_FILE, folder);
     int fd = open(path, O_RDWR | O_CLOEXEC);
+    if (fd < 0 && errno == ENOENT)
+        fd = open_spare(spare, path);
     if (fd < 0)
         return error_system(err, errno, "cannot open %s", path);
+    /* The mapping holds the lock. */
+    fcntl(fd, F_OFD_SETLK, &(struct flock){.l_type = F_RDLCK, .l_start = BRIEF_IN_USE, .l_len = 1});
     size_t size = fstat(fd, &status) == 0 ? (size_t)status.st_size : 0;
     struct brief *brief = size < sizeof *brief
                               ? MAP_FAILED
@@ -89,6 +70,7 @@ void process_on_fork(void (*handler)(void))
 static void after_fork_in_child(void)
 {
     record_abandon();
+    variables_disown();
     units_after_fork();
     if (end_threads_at_fork)
         end_threads_at_fork();
@@ -129,38 +111,29 @@ static int begin(const char *folder, int rank, struct run_id run, bool needs_fil
     return 0;
 }
 
-static int begin_under_launcher(const char *folder, struct error *err)
+static int begin_under_launcher(const char *folder, const char *spare_brief, struct error *err)
 {
-    return map_brief(folder, err) < 0
+    return map_brief(folder, spare_brief, err) < 0
                ? -1
                : begin(folder, setup.brief->rank, setup.brief->run, false, err);
 }
 
 static int begin_by_variables(const struct environment *variables, struct error *err)
 {
-    const char *path = variables->result_file;
-    const struct plugin *plugin = load_plugin(err);
-    char folder[PATH_MAX] = "";
-    /* The program may change its folder before it closes. */
-    if (path[0] != '/' && !getcwd(folder, sizeof folder))
-        return error_system(err, errno, "cannot write %s", path);
-    if (snprintf(launcher.result_file, PATH_MAX, "%s%s%s", folder, *folder ? "/" : "", path) >=
-        PATH_MAX)
-        return error_system(err, ENAMETOOLONG, "cannot write %s", path);
-    if (!plugin || !(launcher.stand_in = plugin->prepare_markers(
-                         variables->events, variables->threads, path, warn_user, err)))
+    const char *folder = variables_prepare(variables, err);
+    if (!folder || begin_under_launcher(folder, NULL, err) < 0)
         return -1;
-    launcher.pid = getpid();
-    return begin_under_launcher(plugin->folder(launcher.stand_in), err);
+    variables_sign();
+    return 0;
 }
 
 static int plan_events(const char *const *events, struct error *err)
 {
-    const struct plugin *plugin = load_plugin(err);
+    const struct plugin *plugin = variables_plugin(err);
     struct stand_in *stand_in = plugin ? plugin->prepare_events(events, warn_user, err) : NULL;
     if (!stand_in)
         return -1;
-    int status = map_brief(plugin->folder(stand_in), err);
+    int status = map_brief(plugin->folder(stand_in), NULL, err);
     plugin->release(stand_in);
     return status;
 }
@@ -182,9 +155,9 @@ static int start(const struct corescope_settings *settings, struct error *err)
         return 0;
     int status = 0;
     if (process_state != PROCESS_ON) {
-        struct environment variables = read_environment();
+        struct environment variables = environment_read();
         if (variables.records)
-            status = begin_under_launcher(variables.records, err);
+            status = begin_under_launcher(variables.records, variables.spare_brief, err);
         else if (variables.result_file)
             status = begin_by_variables(&variables, err);
         else if (settings)
@@ -203,17 +176,28 @@ int corescope_start(const struct corescope_settings *settings, struct error *err
     return start(settings, err);
 }
 
-bool process_start(void)
+static void start_or_warn(void *unused)
 {
     struct error err;
+    (void)unused;
     if (start(NULL, &err) < 0)
         warn_user("%s; markers are off", err.message);
+}
+
+bool process_start(void)
+{
+    if (process_state == PROCESS_ON)
+        return true;
+    if (corescope_launch() != CORESCOPE_ALONE)
+        corescope_aside(start_or_warn, NULL);
+    else
+        atomic_compare_exchange_strong(&process_state, &(int){PROCESS_UNDECIDED}, PROCESS_OFF);
     return process_state == PROCESS_ON;
 }
 
 enum corescope_launch corescope_launch(void)
 {
-    struct environment variables = read_environment();
+    struct environment variables = environment_read();
     if (variables.wants_functions)
         return CORESCOPE_FOR_FUNCTIONS;
     return variables.records || variables.result_file ? CORESCOPE_FOR_MARKERS : CORESCOPE_ALONE;
@@ -341,26 +325,28 @@ void corescope_set_rank(int rank)
     lock_release();
 }
 
-static bool is_launcher(void)
+struct export_call {
+    struct marker_export request;
+    int status;
+};
+
+static void export_aside(void *argument)
 {
-    return launcher.stand_in && launcher.pid == getpid();
+    struct export_call *call = argument;
+    if (!process_lock())
+        return;
+    process_refine_clock();
+    record_restore();
+    call->status = variables_export(call->request);
+    lock_release();
 }
 
 static int export_markers(struct marker_export request)
 {
-    if (!process_lock())
-        return -EFAULT;
-    struct error err;
-    process_refine_clock();
-    const struct plugin *plugin = load_plugin(&err);
-    request.cpus = getenv("LIKWID_THREADS");
-    request.stand_in = is_launcher() ? launcher.stand_in : NULL;
-    request.record = record_path();
-    bool failed = !plugin || plugin->export_markers(&request, &err) < 0;
-    if (failed)
-        warn_user("%s", err.message);
-    lock_release();
-    return !failed ? 0 : err.code ? -err.code : -EFAULT;
+    struct export_call call = {request, -EFAULT};
+    if (process_state == PROCESS_ON)
+        corescope_aside(export_aside, &call);
+    return call.status;
 }
 
 int process_write_file(const char *path)
@@ -373,29 +359,38 @@ int process_marker_totals(struct marker_file *totals)
     return export_markers((struct marker_export){.totals = totals});
 }
 
+/* The profiler, which has a root, tells of the end itself. A child of vfork() has no record. */
+static void note_exit(void)
+{
+    if (!setup.root && record_path() && record_header()->pid == getpid())
+        record_process()->ending = LIVE_EXITED;
+}
+
+static void close_aside(void *argument)
+{
+    bool is_ending = *(bool *)argument;
+    if (!process_lock())
+        return;
+    process_refine_clock();
+    /* The copy of a child's record would pass for that of one that has ended. */
+    if (is_ending || (record_path() && !record_process()->is_descendant))
+        record_restore();
+    if (is_ending) {
+        note_exit();
+        units_keep_running(NULL);
+    }
+    variables_deliver(is_ending);
+    lock_release();
+}
+
 void process_close(void)
 {
-    if (is_launcher()) {
-        export_markers((struct marker_export){launcher.result_file, .tells_notes = true});
-        launcher.written = true;
-    } else if (process_lock()) {
-        process_refine_clock();
-        lock_release();
-    }
+    if (process_state == PROCESS_ON)
+        corescope_aside(close_aside, &(bool){false});
 }
 
 __attribute__((destructor)) static void end_process(void)
 {
-    struct error err;
-    if (!launcher.written)
-        process_close();
-    if (process_lock()) {
-        units_keep_running(NULL);
-        lock_release();
-    }
-    const struct plugin *plugin = is_launcher() ? load_plugin(&err) : NULL;
-    if (plugin) {
-        plugin->release(launcher.stand_in);
-        launcher.stand_in = NULL;
-    }
+    if (process_state == PROCESS_ON)
+        corescope_aside(close_aside, &(bool){true});
 }

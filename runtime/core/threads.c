@@ -9,8 +9,10 @@
 #include "runtime/core/record.h"
 #include "runtime/core/shared.h"
 #include "runtime/core/units.h"
+#include "runtime/core/warn.h"
 
 #include <dlfcn.h>
+#include <inttypes.h>
 #include <pthread.h>
 #include <sched.h>
 #include <string.h>
@@ -230,6 +232,16 @@ static void leave_functions(struct thread *thread)
     }
 }
 
+/* The program's longjmp() is not ours if dlopen() brought the library. */
+static void tell_if_left_held(void *argument)
+{
+    struct worker *worker = argument;
+    if (worker->ignored_calls && !*thread_gate(&worker->thread))
+        warn_user("a signal handler jumped out of a marker call of thread %d, so its next %" PRIu64
+                  " calls were ignored; link the program with -llikwid, or preload it",
+                  worker->thread.number, atomic_exchange(&worker->ignored_calls, 0));
+}
+
 static void end_thread(void *value)
 {
     struct worker *worker = value;
@@ -242,6 +254,8 @@ static void end_thread(void *value)
         pthread_setspecific(exit_key, worker);
         return;
     }
+    if (worker->ignored_calls)
+        corescope_aside(tell_if_left_held, worker);
     *thread_gate(&worker->thread) = 0;
     leave_functions(&worker->thread);
     passes_abandon(worker);
@@ -262,6 +276,12 @@ static void end_thread(void *value)
 /* Other processes may go on, and must not wait for this one to leave a region. */
 __attribute__((destructor)) static void end_last_thread(void)
 {
+    if (process_lock()) {
+        for (struct worker *worker = workers; worker; worker = worker->next)
+            if (worker->ignored_calls)
+                corescope_aside(tell_if_left_held, worker);
+        lock_release();
+    }
     struct thread *thread = corescope_thread;
     if (!thread_try_hold(thread, false))
         return;
@@ -403,8 +423,12 @@ void corescope_abandon_call(void)
 
 struct thread *corescope_hold(bool entering)
 {
-    if (corescope_is_held())
+    if (corescope_is_held()) {
+        /* The profiler holds a thread on purpose, to keep its own work out. */
+        if (corescope_thread && !self.lender && !process_setup()->root)
+            worker_of(corescope_thread)->ignored_calls++;
         return NULL;
+    }
     struct thread *thread = corescope_thread;
     if (!thread && !(thread = hold_new_thread()))
         return NULL;

@@ -31,7 +31,8 @@ struct worker {
     uint32_t split_passes;
     size_t node_count;
     struct arena arena;
-    atomic_int cpu; /* that it is pinned to, or LIVE_NONE */
+    atomic_int cpu;                 /* that it is pinned to, or LIVE_NONE */
+    _Atomic uint64_t ignored_calls; /* those that found the thread held */
     bool exit_deferred;
     bool guessed_wrong; /* the last marker that was searched for was not the successor */
 

@@ -1,11 +1,10 @@
 #include "runtime/plugin/plugin.h"
 
 #include "base/host.h"
-#include "base/output.h"
 #include "perfctr/regions/regions.h"
-#include "report/view.h"
 #include "result/live/record.h"
 #include "result/machine.h"
+#include "runtime/plugin/delivery.h"
 #include "runtime/plugin/marker_totals.h"
 #include "topology/load.h"
 
@@ -20,6 +19,7 @@ struct stand_in {
     struct cpulist cpus;
     struct strlist arguments;
     struct regions *regions;
+    struct delivery delivery; /* all zero without a result file */
 };
 
 static void release(struct stand_in *stand_in)
@@ -27,6 +27,7 @@ static void release(struct stand_in *stand_in)
     if (!stand_in)
         return;
     regions_free(stand_in->regions);
+    delivery_clear(&stand_in->delivery);
     result_free(stand_in->result);
     cpulist_clear(&stand_in->cpus);
     strlist_clear(&stand_in->arguments);
@@ -75,10 +76,15 @@ static int prepare_regions(struct stand_in *stand_in, struct error *err)
          count++)
         for (size_t i = 0; i < sets[count]->notes.count; i++)
             strlist_add_once(&stand_in->result->notes, "%s", sets[count]->notes.items[i]);
+    const struct delivery *delivery = &stand_in->delivery;
     char host[HOST_NAME_SIZE];
     host_name(host);
     struct regions_request request = {.result = stand_in->result,
                                       .machine = stand_in->machine,
+                                      .run = delivery->roster.run,
+                                      .rank = delivery->roster.rank,
+                                      .record_folder =
+                                          *delivery->records ? delivery->records : NULL,
                                       .host = host,
                                       .sets = sets,
                                       .arguments = arguments,
@@ -120,9 +126,9 @@ static struct stand_in *prepare_markers(const char *groups, const char *cpus,
                                         struct error *err)
 {
     struct stand_in *stand_in = stand_in_new(warn, err);
-    if (stand_in && output_check(result_file, err) == 0 &&
-        parse_variables(stand_in, groups, cpus, err) == 0 && load_machine(stand_in, err) == 0 &&
-        prepare_regions(stand_in, err) == 0)
+    if (stand_in && parse_variables(stand_in, groups, cpus, err) == 0 &&
+        delivery_begin(&stand_in->delivery, result_file, cpus, warn, err) == 0 &&
+        load_machine(stand_in, err) == 0 && prepare_regions(stand_in, err) == 0)
         return stand_in;
     release(stand_in);
     return NULL;
@@ -162,23 +168,28 @@ static struct stand_in *prepare_events(const char *const *events, plugin_warner 
     return NULL;
 }
 
+static void sign(struct stand_in *stand_in, const char *record)
+{
+    /* The records repeat the notes that were told at the start. */
+    strlist_extend(&stand_in->delivery.told, &stand_in->result->notes);
+    delivery_sign(&stand_in->delivery, folder(stand_in), record);
+}
+
+static void deliver(struct stand_in *stand_in, bool is_owner, bool is_ending)
+{
+    delivery_make(&stand_in->delivery, is_owner, is_ending);
+}
+
 static int read_records(struct result *result, const struct marker_export *request,
                         struct error *err)
 {
     if (!request->stand_in)
         return request->record ? live_read(result, request->record, err) : 0;
     struct strlist records = {0};
-    struct error ignored;
     int status = live_list(&records, folder(request->stand_in), err) < 0
                      ? -1
                      : live_read_all(result, &records, err);
     strlist_clear(&records);
-    if (request->tells_notes && view_region_notes(result, &result->notes, &ignored) == 0) {
-        /* The records repeat the notes that were told at the start. */
-        for (size_t i = 0; i < result->notes.count; i++)
-            strlist_add_once(&request->stand_in->result->notes, "%s", result->notes.items[i]);
-        tell_new_notes(request->stand_in);
-    }
     return status;
 }
 
@@ -203,5 +214,5 @@ static int export_markers(const struct marker_export *request, struct error *err
 }
 
 __attribute__((visibility("default"))) const struct plugin corescope_markers_plugin = {
-    prepare_markers, prepare_events, folder, release, export_markers,
+    prepare_markers, prepare_events, folder, release, sign, deliver, export_markers,
 };

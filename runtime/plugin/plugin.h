@@ -1,4 +1,4 @@
-/* The launcher's work, for a program that runs without one. It reads no variables itself. */
+/* The launcher's work, for a program that runs without one. */
 #ifndef RUNTIME_PLUGIN_PLUGIN_H
 #define RUNTIME_PLUGIN_PLUGIN_H
 
@@ -17,7 +17,6 @@ typedef void plugin_warner(const char *format, ...) PRINTF_LIKE(1);
 struct marker_export {
     const char *path;           /* a marker result file to write, or NULL */
     struct marker_file *totals; /* without a path: an empty one to fill */
-    bool tells_notes;           /* the stand-in warns of what a launcher would print */
     const char *cpus;           /* LIKWID_THREADS, or NULL */
     struct stand_in *stand_in;  /* whose records are all read; or NULL */
     const char *record;         /* without a stand-in: the one to read, or NULL */
@@ -35,6 +34,12 @@ struct plugin {
 
     const char *(*folder)(const struct stand_in *stand_in);
     void (*release)(struct stand_in *stand_in);
+
+    /* For prepare_markers(): makes the record, which may be NULL, known to the run. */
+    void (*sign)(struct stand_in *stand_in, const char *record);
+
+    /* See delivery_make(). `is_owner` is false in a forked child. */
+    void (*deliver)(struct stand_in *stand_in, bool is_owner, bool is_ending);
 
     /* It fails if a record is damaged, but delivers what could be read. */
     int (*export_markers)(const struct marker_export *request, struct error *err);

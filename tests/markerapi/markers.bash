@@ -47,3 +47,17 @@ has_region() {
 
 # warnings PART: how many lines of $stderr have it, but for those about short regions.
 warnings() { grep -v 'so short' <<<"$stderr" | grep -cF -- "$1" || :; }
+
+build_hardship() {
+    export HARDSHIP=$BATS_FILE_TMPDIR/hardship
+    compile "$HARDSHIP" "$PROGRAMS/hardship.c" -D_GNU_SOURCE -ldl
+}
+
+# eventually COMMAND...: until it succeeds, for up to a minute.
+eventually() {
+    local tries=1200
+    until "$@"; do
+        ((tries--)) || return 1
+        sleep 0.05
+    done
+}
