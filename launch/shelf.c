@@ -209,6 +209,14 @@ void shelf_close(struct shelf *shelf)
     shelf->lock = -1;
 }
 
+bool shelf_shows(const char *roster, struct run_id run)
+{
+    char path[PATH_MAX + sizeof "/shown"];
+    struct run_id shown;
+    snprintf(path, sizeof path, "%s/shown", roster);
+    return roster_read_link(AT_FDCWD, path, &shown) && run_id_equal(shown, run);
+}
+
 bool shelf_trace_back(const char *folder, struct run_id *run, char results[static PATH_MAX])
 {
     if (!realpath(folder, results) || !run_id_parse(basename(results), run))

@@ -41,6 +41,9 @@ int shelf_open(struct shelf *shelf, const char *results, const char *roster, str
 
 void shelf_close(struct shelf *shelf);
 
+/* Whether the folder of this roster shows the run just now. It allocates nothing. */
+bool shelf_shows(const char *roster, struct run_id run);
+
 /* If `folder` is where a run's results were moved: that run, and the folder that it wrote to. */
 bool shelf_trace_back(const char *folder, struct run_id *run, char results[static PATH_MAX]);
 

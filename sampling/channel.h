@@ -18,10 +18,10 @@
 
 #define COLLECTOR_FILE "tau_collector"
 
-/* The collector's descriptors. It closes the second once it is sampling, or has given up. */
+/* The collector's descriptors. It writes to the second once it is sampling, or has given up. */
 enum { CHANNEL_FD = 3, CHANNEL_READY_FD };
 
-enum { CHANNEL_LOG_LENGTH = 1 << 15, CHANNEL_DEFAULT_MICROSECONDS = 30000 };
+enum { CHANNEL_DEFAULT_MICROSECONDS = 30000 };
 
 struct timer_change {
     _Atomic uint64_t time;
@@ -50,9 +50,17 @@ struct sampling_request {
 struct channel {
     struct sampling_request request;
     pid_t pid;
+    char folder[32]; /* the process's in /proc, which may be that of another PID namespace */
     char record[PATH_MAX];
-    uint32_t log_count;
+    struct log_shape {
+        uint32_t count;
+        uint32_t length; /* a power of 2 */
+    } shape;
     atomic_bool logs_exhausted;
+
+    /* The process counts `asked` up. Once all samples until then are stored, `served` follows. */
+    _Atomic uint32_t asked, served;
+    atomic_bool is_ending; /* the collector then ends too */
 
     /* The collector's answer. */
     pid_t collector; /* 0 unless it is sampling */
@@ -65,17 +73,18 @@ struct channel {
     struct timer_log logs[];
 };
 
-static inline size_t channel_size(size_t log_count)
+static inline size_t channel_size(struct log_shape shape)
 {
-    return sizeof(struct channel) + log_count * (sizeof(struct timer_log) +
-                                                 CHANNEL_LOG_LENGTH * sizeof(struct timer_change));
+    return sizeof(struct channel) +
+           shape.count * (sizeof(struct timer_log) + shape.length * sizeof(struct timer_change));
 }
 
 static inline struct timer_change *channel_change(struct channel *channel,
                                                   const struct timer_log *log, uint64_t number)
 {
-    struct timer_change *all = (struct timer_change *)(channel->logs + channel->log_count);
-    return &all[(log - channel->logs) * CHANNEL_LOG_LENGTH + number % CHANNEL_LOG_LENGTH];
+    struct timer_change *all = (struct timer_change *)(channel->logs + channel->shape.count);
+    uint64_t length = channel->shape.length;
+    return &all[(log - channel->logs) * length + (number & (length - 1))];
 }
 
 #endif

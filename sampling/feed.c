@@ -21,14 +21,16 @@ static const struct sampled_register {
 #endif
 };
 
-/* The headers of kernels before 5.13 lack the flag. */
-static void inherit_threads_only(struct perf_event_attr *attr)
+/* Asks for what Linux 5.12 and 5.13 have added. Older headers lack it. */
+static void add_refinements(struct perf_event_attr *attr, unsigned flags)
 {
-#ifdef PERF_ATTR_SIZE_VER7
-    attr->inherit_thread = true;
-#else
-    (void)attr;
+#ifdef PERF_RECORD_MISC_MMAP_BUILD_ID
+    attr->build_id = flags & FEED_TRACKS;
 #endif
+#ifdef PERF_ATTR_SIZE_VER7
+    attr->inherit_thread = !!(flags & FEED_THREADS_ONLY);
+#endif
+    (void)attr, (void)flags;
 }
 
 int feed_open(struct feed *feed, struct perf_event_attr attr, pid_t tid, int cpu, unsigned flags)
@@ -43,11 +45,11 @@ int feed_open(struct feed *feed, struct perf_event_attr attr, pid_t tid, int cpu
     }
     attr.inherit = tid != -1;
     attr.enable_on_exec = tid != -1 && feed->from_exec;
-    attr.mmap = attr.task = attr.comm = attr.comm_exec = flags & FEED_TRACKS;
-    if (flags & FEED_THREADS_ONLY) {
-        struct perf_event_attr narrow = attr;
-        inherit_threads_only(&narrow);
-        int status = rings_open(&feed->rings, narrow, tid, cpu);
+    attr.mmap = attr.mmap2 = attr.task = attr.comm = attr.comm_exec = flags & FEED_TRACKS;
+    if (flags) {
+        struct perf_event_attr refined = attr;
+        add_refinements(&refined, flags);
+        int status = rings_open(&feed->rings, refined, tid, cpu);
         if (status == 0 || errno != EINVAL)
             return status;
     }
@@ -89,6 +91,30 @@ static void deliver_sample(const struct delivery *delivery, const void *body, ui
     delivery->listener->sample(delivery->context, &sample);
 }
 
+static void note_code(struct feed *feed, const struct perf_event_header *record, uint64_t time)
+{
+    enum { HAS_BUILD_ID = 1 << 14 }; /* PERF_RECORD_MISC_MMAP_BUILD_ID */
+    const struct {
+        struct task task;
+        uint64_t start, size, offset;
+        union {
+            struct {
+                uint64_t device, inode, generation;
+            };
+            struct {
+                unsigned char id_size, reserved[3], id[20];
+            };
+        };
+        uint32_t protection, flags;
+        char path[];
+    } *fields = (const void *)(record + 1);
+    struct mapped_code code = {fields->start, fields->size,           fields->offset,
+                               fields->path,  .inode = fields->inode, .time = time};
+    if (record->misc & HAS_BUILD_ID)
+        loaded_format_build(code.build, fields->id, fields->id_size);
+    spaces_map(&feed->spaces, fields->task.pid, code);
+}
+
 static void deliver(const struct perf_event_header *record, uint64_t time, void *context)
 {
     const struct delivery *delivery = context;
@@ -97,17 +123,11 @@ static void deliver(const struct perf_event_header *record, uint64_t time, void 
     const struct {
         pid_t pid, parent_pid, tid, parent_tid;
     } *family = body;
-    const struct {
-        struct task task;
-        uint64_t start, size, offset;
-        char path[];
-    } *code = body;
 
     if (record->type == PERF_RECORD_SAMPLE) {
         deliver_sample(delivery, body, time);
-    } else if (record->type == PERF_RECORD_MMAP) {
-        spaces_map(&feed->spaces, code->task.pid, code->start, code->size, code->offset,
-                   code->path);
+    } else if (record->type == PERF_RECORD_MMAP2) {
+        note_code(feed, record, time);
     } else if (record->type == PERF_RECORD_FORK) {
         if (family->pid != family->parent_pid)
             spaces_fork(&feed->spaces, family->parent_pid, family->pid);

@@ -2,23 +2,29 @@
 
 #include "base/clock.h"
 #include "base/install.h"
+#include "result/live/patience.h"
 #include "runtime/core/tree.h"
 #include "runtime/profiler/detached.h"
 #include "runtime/profiler/profiler.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/futex.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
-enum { FEWEST_LOGS = 64, LOGS_PER_CPU = 2, WAKE_PERIOD = CHANNEL_LOG_LENGTH / 4 };
+enum { FEWEST_LOGS = 64, LOGS_PER_CPU = 2, LONGEST_LOG = 1 << 15, SHORTEST_LOG = 1 << 10 };
+enum { START_MILLISECONDS = 20000, RETRY_NANOSECONDS = 20000000 };
 
 static struct sampling_request request;
 static char collector_path[PATH_MAX];
-static size_t log_count;
 static struct channel *_Atomic shared; /* NULL unless a collector is sampling */
+static atomic_bool is_unanswered;
 
 static __thread struct {
     struct timer_log *log;
@@ -31,7 +37,7 @@ static struct timer_log *take_log(struct channel *channel, int32_t node)
 {
     pid_t tid = gettid();
     self.asked = true;
-    for (struct timer_log *log = channel->logs; log < channel->logs + channel->log_count; log++) {
+    for (struct timer_log *log = channel->logs; log < channel->logs + channel->shape.count; log++) {
         pid_t none = 0;
         if (atomic_compare_exchange_strong(&log->tid, &none, tid)) {
             log->first_node = node;
@@ -53,7 +59,7 @@ static void log_innermost(const struct node *node)
     atomic_store_explicit(&change->time, clock_nanoseconds(CLOCK_MONOTONIC), memory_order_relaxed);
     atomic_store_explicit(&change->node, node->number, memory_order_relaxed);
     atomic_store_explicit(&log->count, count + 1, memory_order_release);
-    if ((count + 1) % WAKE_PERIOD == 0) {
+    if (((count + 1) & (channel->shape.length / 4 - 1)) == 0) {
         int saved = errno;
         kill(channel->collector, SAMPLES_WAKE_SIGNAL);
         errno = saved;
@@ -77,8 +83,9 @@ static int run_collector(int memory, struct error *err)
         return error_system(err, errno, "cannot start %s", collector_path);
     int failure = detached_start(collector_path, (int[]){memory, ready[1]}, 2);
     close(ready[1]);
-    while (!failure && read(ready[0], (char[1]){0}, 1) < 0 && errno == EINTR)
-        continue;
+    if (!failure &&
+        TEMP_FAILURE_RETRY(poll(&(struct pollfd){ready[0], POLLIN}, 1, START_MILLISECONDS)) == 0)
+        failure = ETIMEDOUT;
     close(ready[0]);
     return failure ? error_system(err, failure, "cannot start %s", collector_path) : 0;
 }
@@ -101,7 +108,9 @@ static int consult_collector(struct channel *channel, int memory, struct error *
         return error_set(err, "the process has no record");
     channel->request = request;
     channel->pid = getpid();
-    channel->log_count = (uint32_t)log_count;
+    char *number = stpcpy(channel->folder, "/proc/");
+    if (readlink("/proc/self", number, sizeof channel->folder - sizeof "/proc/") < 0)
+        return error_system(err, errno, "cannot read /proc/self");
     snprintf(channel->record, sizeof channel->record, "%s", record);
     if (run_collector(memory, err) < 0)
         return -1;
@@ -116,13 +125,32 @@ static int consult_collector(struct channel *channel, int memory, struct error *
     return 0;
 }
 
+/* The limit on a file's size holds for shared memory too. */
+static struct log_shape shape_logs(void)
+{
+    static uint32_t wanted;
+    struct rlimit limit = {RLIM_INFINITY};
+    if (!wanted)
+        wanted = FEWEST_LOGS + LOGS_PER_CPU * (uint32_t)sysconf(_SC_NPROCESSORS_CONF);
+    getrlimit(RLIMIT_FSIZE, &limit);
+    struct log_shape shape = {wanted, LONGEST_LOG};
+    while (shape.length > SHORTEST_LOG && channel_size(shape) > limit.rlim_cur)
+        shape.length /= 2;
+    while (shape.count > 1 && channel_size(shape) > limit.rlim_cur)
+        shape.count--;
+    return shape;
+}
+
 static int open_channel(struct error *err)
 {
-    size_t size = channel_size(log_count);
+    struct log_shape shape = shape_logs();
+    size_t size = channel_size(shape);
     struct channel *channel = MAP_FAILED;
     int memory = memfd_create("tau-sampling", MFD_CLOEXEC);
     if (memory >= 0 && ftruncate(memory, (off_t)size) == 0)
         channel = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, memory, 0);
+    if (channel != MAP_FAILED)
+        channel->shape = shape;
     int status = channel == MAP_FAILED
                      ? error_system(err, errno, "cannot share memory with the collector")
                      : consult_collector(channel, memory, err);
@@ -133,17 +161,23 @@ static int open_channel(struct error *err)
     return status;
 }
 
-static void sample_this_process(void)
+static void open_or_tell(void *unused)
 {
     struct error err;
+    (void)unused;
+    if (open_channel(&err) < 0)
+        profiler_note("%s; the program runs without sampling", err.message);
+}
+
+static void sample_this_process(void)
+{
     int saved = errno;
     /* A forked child has no record until it is held. */
     struct thread *thread = thread_hold(true);
     if (!thread)
         return;
     profiler_shield();
-    if (open_channel(&err) < 0)
-        profiler_note("%s; the program runs without sampling", err.message);
+    corescope_aside(open_or_tell, NULL);
     log_innermost(thread->top);
     profiler_unshield(saved);
     thread_release(thread);
@@ -159,10 +193,43 @@ static void after_fork_in_child(void)
         *request.event = '\0';
         request.period = parents->period;
     }
-    munmap(parents, channel_size(log_count));
+    munmap(parents, channel_size(parents->shape));
+    is_unanswered = false;
     self.log = NULL;
     self.asked = false;
     sample_this_process();
+}
+
+static bool await_answer(struct channel *channel, uint32_t asked)
+{
+    struct patience patience = {0};
+    for (uint32_t served; (int32_t)((served = channel->served) - asked) < 0;) {
+        if (!patience_lasts(&patience, channel->collector) ||
+            (kill(channel->collector, 0) < 0 && errno == ESRCH))
+            return (int32_t)(channel->served - asked) >= 0;
+        syscall(SYS_futex, &channel->served, FUTEX_WAIT, served,
+                &(struct timespec){.tv_nsec = RETRY_NANOSECONDS}, NULL, 0);
+    }
+    return true;
+}
+
+void sampler_catch_up(enum live_ending ending, bool is_final)
+{
+    struct channel *channel = shared;
+    (void)ending;
+    if (!channel || channel->is_ending)
+        return;
+    /* One that has not answered the last time gets no second wait. */
+    bool is_hopeless = is_unanswered && channel->served != channel->asked;
+    if (is_final)
+        channel->is_ending = true;
+    uint32_t asked = ++channel->asked;
+    kill(channel->collector, SAMPLES_WAKE_SIGNAL);
+    is_unanswered = is_hopeless || !await_answer(channel, asked);
+    if (is_unanswered)
+        profiler_note(COLLECTOR_FILE " was stopped or killed, so the latest samples are missing");
+    else if (is_final)
+        detached_collect();
 }
 
 void sampler_start(const struct sampling_request *wanted)
@@ -170,7 +237,6 @@ void sampler_start(const struct sampling_request *wanted)
     struct error err;
     int saved = profiler_shield();
     request = *wanted;
-    log_count = FEWEST_LOGS + LOGS_PER_CPU * (size_t)sysconf(_SC_NPROCESSORS_CONF);
     bool found = install_path(collector_path, INSTALL_PRIVATE_LIB, COLLECTOR_FILE, &err) == 0;
     if (found)
         corescope_on_fork(after_fork_in_child);

@@ -8,6 +8,9 @@
 /* It must see every timed start and stop. */
 corescope_observer sampler_observe;
 
+/* A profiler_listener. It waits until all samples so far are beside the record. */
+void sampler_catch_up(enum live_ending ending, bool is_final);
+
 /* Samples this process and those that it forks. Call it once the profiler has begun. */
 void sampler_start(const struct sampling_request *wanted);
 

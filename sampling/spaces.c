@@ -1,10 +1,14 @@
 #include "sampling/spaces.h"
 
+#include "base/clock.h"
 #include "base/keyed.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 struct mapping {
     uint64_t start, size;
@@ -28,9 +32,59 @@ static const struct space *known_space(const struct spaces *spaces, pid_t pid)
     return number >= 0 ? &spaces->items[number] : NULL;
 }
 
+static long add_file(struct spaces *spaces, const char *path, const char *build)
+{
+    char key[PATH_MAX + BUILD_SIZE];
+    int length = snprintf(key, sizeof key, "%.*s%c%s", PATH_MAX - 1, path, '\0', build);
+    return keyset_add(&spaces->files, key, (size_t)length);
+}
+
+const char *spaces_build(const struct spaces *spaces, int64_t file)
+{
+    const char *path = keyset_key(&spaces->files, file);
+    return path + strlen(path) + 1;
+}
+
+/* Memory that a program has filled with code gets one of these names. */
+static bool is_file(const char *path)
+{
+    static const char *const made_up[] = {"//", "/dev/zero", "/anon_hugepage", "/memfd:", "/SYSV"};
+    for (size_t i = 0; i < ARRAY_LENGTH(made_up); i++)
+        if (strncmp(path, made_up[i], strlen(made_up[i])) == 0)
+            return false;
+    return *path == '/';
+}
+
+/* A file may have been written over since, and a new one often gets the inode of the last. */
+static bool is_same_file(const struct stat *status, const struct mapped_code *code)
+{
+    uint64_t age = clock_nanoseconds(CLOCK_REALTIME) - (uint64_t)status->st_ctim.tv_nsec -
+                   (uint64_t)status->st_ctim.tv_sec * NANOSECONDS_PER_SECOND;
+    /* An overlay file system adds high bits of its own. */
+    return (uint32_t)status->st_ino == (uint32_t)code->inode &&
+           (!code->time || age > clock_nanoseconds(CLOCK_MONOTONIC) - code->time);
+}
+
+/* Leaves `build` alone unless the file at `path` is that of `code`, which may be NULL for any. */
+static void read_build(const char *path, const struct mapped_code *code, char *build)
+{
+    struct stat status;
+    if (stat(path, &status) < 0 || !S_ISREG(status.st_mode))
+        return;
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return;
+    if (!code || (fstat(fd, &status) == 0 && is_same_file(&status, code)))
+        loaded_file_build(fd, build);
+    close(fd);
+}
+
 long spaces_file(struct spaces *spaces, const char *path)
 {
-    return keyset_add(&spaces->files, path, strlen(path));
+    char build[BUILD_SIZE] = "";
+    if (is_file(path))
+        read_build(path, NULL, build);
+    return add_file(spaces, path, build);
 }
 
 static void add_mapping(struct space *space, struct mapping mapping)
@@ -44,20 +98,27 @@ static void add_mapping(struct space *space, struct mapping mapping)
         space->mappings[kept] = mapping;
 }
 
-void spaces_map(struct spaces *spaces, pid_t pid, uint64_t start, uint64_t size, uint64_t offset,
-                const char *path)
+void spaces_map(struct spaces *spaces, pid_t pid, struct mapped_code code)
 {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s", code.path);
+    loaded_strip_deleted(path);
+    if (!*code.build && is_file(path)) {
+        memcpy(code.build, BUILD_GONE, sizeof BUILD_GONE);
+        read_build(path, &code, code.build);
+    }
     struct space *space = space_of(spaces, pid);
-    long file = spaces_file(spaces, path);
+    long file = add_file(spaces, path, is_file(path) ? code.build : "");
     if (space && file >= 0)
-        add_mapping(space, (struct mapping){start, size, {file, offset}});
+        add_mapping(space, (struct mapping){code.start, code.size, {file, code.offset}});
 }
 
-void spaces_read(struct spaces *spaces, pid_t pid)
+void spaces_read(struct spaces *spaces, pid_t pid, const char *folder)
 {
-    char path[64], *line = NULL, *at;
+    char path[PATH_MAX], program[PATH_MAX], *line = NULL, *at;
     size_t capacity = 0;
-    snprintf(path, sizeof path, "/proc/%d/maps", (int)pid);
+    snprintf(path, sizeof path, "%s/maps", folder);
+    snprintf(program, sizeof program, "%s/exe", folder);
     FILE *in = fopen(path, "re");
     if (!in)
         return;
@@ -67,13 +128,15 @@ void spaces_read(struct spaces *spaces, pid_t pid)
         uint64_t start = strtoull(line, &at, 16), end = strtoull(at + 1, &at, 16);
         if (strlen(at) < strlen(" rwxp") || at[strlen(" rw")] != 'x')
             continue;
-        uint64_t offset = strtoull(at + strlen(" rwxp"), &at, 16);
+        struct mapped_code code = {start, end - start, strtoull(at + strlen(" rwxp"), &at, 16)};
         at += strspn(at, " ");
-        for (int field = 0; field < 2; field++) {
-            at += strcspn(at, " ");
-            at += strspn(at, " ");
-        }
-        spaces_map(spaces, pid, start, end - start, offset, *at ? at : "//anon");
+        code.inode = strtoull(at + strcspn(at, " "), &at, 10);
+        at += strspn(at, " ");
+        code.path = *at ? at : "//anon";
+        /* The kernel keeps a program that has been replaced. */
+        if (loaded_strip_deleted(at))
+            read_build(program, &code, code.build);
+        spaces_map(spaces, pid, code);
     }
     free(line);
     fclose(in);

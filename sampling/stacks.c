@@ -24,10 +24,11 @@ static struct object *open_own_vdso(void)
     return object;
 }
 
-static struct object *object_of(struct stacks *stacks, const char *path)
+static struct object *object_of(struct stacks *stacks, const struct spaces *spaces, int64_t file)
 {
+    const char *path = keyset_key(&spaces->files, file);
     if (strcmp(path, "[vdso]") != 0)
-        return resolver_object(&stacks->resolver, path);
+        return resolver_build(&stacks->resolver, path, spaces_build(spaces, file));
     if (!stacks->vdso_tried)
         stacks->vdso = open_own_vdso();
     stacks->vdso_tried = true;
@@ -41,8 +42,7 @@ size_t stacks_walk(struct stacks *stacks, struct spaces *spaces, const struct sa
     size_t count = 0;
     while (spaces_find(spaces, sample->task.pid, state.pc - !state.interrupted, &frames[count])) {
         const struct site *site = &frames[count++];
-        struct object *object =
-            count < capacity ? object_of(stacks, keyset_key(&spaces->files, site->file)) : NULL;
+        struct object *object = count < capacity ? object_of(stacks, spaces, site->file) : NULL;
         uint64_t address;
         if (!object || !object_address_of_offset(object, site->offset, &address) ||
             !unwind_step(&stacks->unwinder, object, address, &state))

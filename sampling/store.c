@@ -5,10 +5,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { GROWTH = 64 << 10, LARGEST = 64 << 20 };
@@ -74,7 +76,8 @@ static bool add_objects(struct store *store, const struct spaces *spaces)
 {
     for (; (size_t)store->object_count < spaces->files.count; store->object_count++) {
         const char *path = keyset_key(&spaces->files, store->object_count);
-        if (!append(store, SAMPLES_OBJECT, path, strlen(path) + 1))
+        size_t size = strlen(path) + strlen(spaces_build(spaces, store->object_count)) + 2;
+        if (!append(store, SAMPLES_OBJECT, path, size))
             return false;
     }
     return true;
@@ -110,6 +113,22 @@ bool store_add_sample(struct store *store, const struct spaces *spaces, int32_t 
     for (size_t i = count; i-- > 0;)
         store->frames[numbers[i]]->samples++;
     return true;
+}
+
+void store_restore(const struct store *store, const char *record)
+{
+    char path[PATH_MAX], temporary[PATH_MAX + sizeof ".part"];
+    struct stat own, found;
+    if (!live_samples_path(path, record) || access(record, F_OK) < 0 ||
+        (fstat(store->fd, &own) == 0 && stat(path, &found) == 0 && own.st_ino == found.st_ino))
+        return;
+    snprintf(temporary, sizeof temporary, "%s.part", path);
+    int fd = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (fd < 0)
+        return;
+    bool written = write(fd, store->header, store->header->used) == (ssize_t)store->header->used;
+    if (close(fd) < 0 || !written || rename(temporary, path) < 0)
+        unlink(temporary);
 }
 
 void store_close(struct store *store)

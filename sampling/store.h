@@ -27,6 +27,9 @@ struct samples_thread *store_add_thread(struct store *store);
 bool store_add_sample(struct store *store, const struct spaces *spaces, int32_t thread,
                       int32_t context, const struct site *frames, size_t count);
 
+/* If the program has removed the file, this puts a copy beside the record. */
+void store_restore(const struct store *store, const char *record);
+
 /* Tells readers that the file is whole. */
 void store_close(struct store *store);
 

@@ -25,7 +25,7 @@ static struct tallied_thread *thread_of(struct tally *tally, struct task task)
 
 static void find_log(struct channel *channel, struct tallied_thread *thread, pid_t tid)
 {
-    for (size_t i = 0; !thread->log && i < channel->log_count; i++)
+    for (size_t i = 0; !thread->log && i < channel->shape.count; i++)
         if (channel->logs[i].tid == tid && channel->logs[i].count)
             thread->log = &channel->logs[i];
     if (thread->log && thread->entry)
@@ -36,8 +36,8 @@ static void find_log(struct channel *channel, struct tallied_thread *thread, pid
 static bool find_context(struct channel *channel, const struct timer_log *log, uint64_t time,
                          int32_t *node)
 {
-    uint64_t high = log->count;
-    uint64_t oldest = high >= CHANNEL_LOG_LENGTH ? high - CHANNEL_LOG_LENGTH + 1 : 0, low = oldest;
+    uint64_t high = log->count, length = channel->shape.length;
+    uint64_t oldest = high >= length ? high - length + 1 : 0, low = oldest;
     while (low < high) {
         uint64_t middle = low + (high - low) / 2;
         if (channel_change(channel, log, middle)->time <= time)
@@ -48,7 +48,7 @@ static bool find_context(struct channel *channel, const struct timer_log *log, u
     if (low == oldest)
         return !oldest;
     int32_t found = channel_change(channel, log, low - 1)->node;
-    if (log->count - (low - 1) >= CHANNEL_LOG_LENGTH)
+    if (log->count - (low - 1) >= length)
         return false;
     *node = found;
     return true;

@@ -1,12 +1,11 @@
 /* Samples the process that started it, until that finishes or dies. See channel.h. */
 #include "base/clock.h"
-#include "result/live/mapped.h"
 #include "sampling/source.h"
 #include "sampling/tally.h"
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
+#include <linux/futex.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -22,17 +21,35 @@ enum {
     STACKS_BUFFER_BYTES = 4 << 20,
 };
 
+/* The number that a thread of /proc has in our PID namespace, which is its innermost. */
+static pid_t own_number(const char *tasks, const char *name)
+{
+    char path[PATH_MAX], *line = NULL;
+    size_t capacity = 0;
+    long number = strtol(name, NULL, 10);
+    snprintf(path, sizeof path, "%s/%s/status", tasks, name);
+    FILE *in = number > 0 ? fopen(path, "re") : NULL;
+    if (!in)
+        return 0;
+    while (getline(&line, &capacity, in) > 0)
+        if (strncmp(line, "NSpid:\t", strlen("NSpid:\t")) == 0)
+            number = strtol(strrchr(line, '\t'), NULL, 10);
+    free(line);
+    fclose(in);
+    return (pid_t)number;
+}
+
 /* The process waits for us, but threads that its libraries have started may come and go. */
 static int open_threads(struct tally *tally, struct source *source, struct error *err)
 {
     char path[64];
-    snprintf(path, sizeof path, "/proc/%d/task", (int)tally->channel->pid);
+    snprintf(path, sizeof path, "%s/task", tally->channel->folder);
     struct dirent **names;
     int count = scandir(path, &names, NULL, NULL), status = 0;
     if (count < 0)
         return error_system(err, errno, "cannot read %s", path);
     for (int i = 0; i < count; i++) {
-        pid_t tid = (pid_t)strtol(names[i]->d_name, NULL, 10);
+        pid_t tid = own_number(path, names[i]->d_name);
         if (status == 0 && tid > 0 &&
             source_open(source, &tally->feed, tid, FEED_THREADS_ONLY, err) < 0 &&
             err->code != ESRCH)
@@ -82,7 +99,7 @@ static int start(struct tally *tally, struct error *err)
 
     tally->started = clock_nanoseconds(CLOCK_MONOTONIC);
     rings_control(&tally->feed.rings, PERF_EVENT_IOC_ENABLE, NULL);
-    spaces_read(&tally->feed.spaces, channel->pid);
+    spaces_read(&tally->feed.spaces, channel->pid, channel->folder);
     snprintf(channel->event, sizeof channel->event, "%s", source.name);
     channel->period = clock ? source.period / 1000 : source.period;
     channel->with_kernel = source.with_kernel;
@@ -90,30 +107,33 @@ static int start(struct tally *tally, struct error *err)
     return 0;
 }
 
-static bool is_finished(int record)
-{
-    struct live_header header;
-    return mapped_copy_start(record, &header, mapped_size_up_to(record, sizeof header)) !=
-               sizeof header ||
-           header.finished;
-}
-
 static void collect(struct tally *tally, int wake)
 {
-    pid_t pid = tally->channel->pid;
-    int record = open(tally->channel->record, O_RDONLY | O_CLOEXEC);
-    struct pollfd others[] = {{wake}, {(int)syscall(SYS_pidfd_open, pid, 0)}};
-    close(CHANNEL_READY_FD);
+    struct channel *channel = tally->channel;
+    char program[sizeof channel->folder + sizeof "/exe"];
+    snprintf(program, sizeof program, "%s/exe", channel->folder);
+    tally->stacks.resolver.running_program = program;
+    struct pollfd others[] = {{wake}, {(int)syscall(SYS_pidfd_open, channel->pid, 0)}};
+    (void)!write(CHANNEL_READY_FD, "", 1);
     for (bool over = false; !over && !tally->replaced;) {
         struct signalfd_siginfo received = {0};
         rings_wait(&tally->feed.rings, others, 2, ROUND_MILLISECONDS);
         if (others[0].revents && read(wake, &received, sizeof received) < 0)
             break;
-        over = others[1].revents || (kill(pid, 0) < 0 && errno == ESRCH) || is_finished(record);
+        uint32_t asked = channel->asked;
+        over = others[1].revents || (kill(channel->pid, 0) < 0 && errno == ESRCH) ||
+               (channel->is_ending && asked != channel->served);
         if (over)
             feed_stop(&tally->feed);
         tally_update(tally);
+        if (over || tally->replaced || asked != channel->served)
+            store_restore(&tally->store, channel->record);
+        if (over)
+            store_close(&tally->store);
+        if (atomic_exchange(&channel->served, asked) != asked)
+            syscall(SYS_futex, &channel->served, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
     }
+    tally->stacks.resolver.running_program = NULL;
 }
 
 /* A batch system signals all of a job's processes, and the program may well go on for a while. */
@@ -131,7 +151,7 @@ int main(void)
 {
     struct stat status;
     struct tally tally = {MAP_FAILED};
-    if (fstat(CHANNEL_FD, &status) == 0 && (size_t)status.st_size > sizeof(struct channel))
+    if (fstat(CHANNEL_FD, &status) == 0 && (size_t)status.st_size >= sizeof(struct channel))
         tally.channel =
             mmap(NULL, status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, CHANNEL_FD, 0);
     if (tally.channel == MAP_FAILED) {

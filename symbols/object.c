@@ -17,6 +17,7 @@ static int open_module(struct object *object, const char *path, struct error *er
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
         return error_system(err, errno, "cannot open %s", path);
+    loaded_file_build(fd, object->build);
     object->path = strdup(path);
     object->session = dwfl_begin(&callbacks);
     /* At base 0, libdw's addresses are the file's own. On success it takes the descriptor. */
@@ -165,12 +166,7 @@ void object_close(struct object *object)
 
 bool object_is_build(const struct object *object, const char *build)
 {
-    const unsigned char *bytes = NULL;
-    GElf_Addr ignored;
-    char own[BUILD_SIZE];
-    int count = dwfl_module_build_id(object->module, &bytes, &ignored);
-    loaded_format_build(own, bytes, count > 0 ? (size_t)count : 0);
-    return strcmp(own, build) == 0;
+    return strcmp(object->build, build) == 0;
 }
 
 bool object_is_stripped(const struct object *object)

@@ -3,6 +3,7 @@
 #define SYMBOLS_OBJECT_PRIVATE_H
 
 #include "symbols/debugging.h"
+#include "symbols/loaded.h"
 #include "symbols/object.h"
 
 #include <elfutils/libdwfl.h>
@@ -16,6 +17,7 @@ struct routine_entry {
 
 struct object {
     char *path;
+    char build[BUILD_SIZE];
     Dwfl *session;
     Dwfl_Module *module;
     Elf *elf;

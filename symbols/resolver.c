@@ -1,45 +1,49 @@
 #include "symbols/resolver.h"
 
 #include "base/keyed.h"
+#include "symbols/loaded.h"
 
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-struct object *resolver_object(struct resolver *resolver, const char *path)
+static struct object *open_build(struct resolver *resolver, const char *path, const char *build)
 {
-    struct object **slot =
-        KEYED_TEXT(&resolver->paths, path, resolver->objects, resolver->object_count);
-    if (!resolver->paths.added)
-        return slot ? *slot : NULL;
-    struct error err;
-    *slot = object_open(path, &err);
-    if (!*slot)
-        strlist_add_once(&resolver->notes, "addresses are shown for names: %s", err.message);
-    return *slot;
+    struct error err, ignored;
+    struct object *object = object_open(path, &err);
+    if (object && (!*build || object_is_build(object, build)))
+        return object;
+    if (object)
+        error_format(&err, 0, "%s was rebuilt after it was loaded", path);
+    object_close(object);
+    object = *build && resolver->running_program ? object_open(resolver->running_program, &ignored)
+                                                 : NULL;
+    if (object && object_is_build(object, build))
+        return object;
+    object_close(object);
+    strlist_add_once(&resolver->notes, "addresses are shown for names: %s", err.message);
+    return NULL;
 }
 
 struct object *resolver_build(struct resolver *resolver, const char *path, const char *build)
 {
-    bool is_known = keyset_find(&resolver->paths, path, strlen(path)) >= 0;
-    bool may_be_running = *build && resolver->running_program;
-    struct object *object = !may_be_running || is_known || access(path, R_OK) == 0
-                                ? resolver_object(resolver, path)
-                                : NULL;
-    if (!*build || (object && object_is_build(object, build)))
-        return object;
-    struct object *running =
-        may_be_running ? resolver_object(resolver, resolver->running_program) : NULL;
-    if (running && object_is_build(running, build))
-        return running;
-    object = resolver_object(resolver, path);
-    if (object)
-        strlist_add_once(&resolver->notes,
-                         "addresses are shown for names: %s was rebuilt after it was loaded", path);
-    return NULL;
+    char key[PATH_MAX + BUILD_SIZE];
+    /* Code that was generated at run time has no file. */
+    if (!*path)
+        return NULL;
+    snprintf(key, sizeof key, "%.*s %s", BUILD_SIZE - 1, build, path);
+    struct object **slot =
+        KEYED_TEXT(&resolver->paths, key, resolver->objects, resolver->object_count);
+    if (resolver->paths.added)
+        *slot = open_build(resolver, path, build);
+    return slot ? *slot : NULL;
+}
+
+struct object *resolver_object(struct resolver *resolver, const char *path)
+{
+    return resolver_build(resolver, path, "");
 }
 
 int resolver_name(struct resolver *resolver, const char *path, uint64_t address,

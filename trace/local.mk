@@ -3,7 +3,9 @@ trace_libformat_la_SOURCES = trace/format.c trace/format.h
 
 # What libTAU holds.
 TRACER_SOURCES = \
+	trace/clerk.h \
 	trace/raw.h \
+	trace/record/files.c trace/record/files.h \
 	trace/record/job.c trace/record/job.h \
 	trace/record/stream.c trace/record/stream.h \
 	trace/record/tracer.c trace/record/tracer.h
@@ -19,6 +21,11 @@ trace_libmerge_la_SOURCES = \
 	trace/merge/replay.c trace/merge/replay.h \
 	trace/merge/trace.h
 TRACE_MERGE_LIBS = trace/libmerge.la $(LIVE_LIBS)
+
+clerkdir = $(pkglibdir)
+clerk_PROGRAMS = trace/tau_trace_clerk
+trace_tau_trace_clerk_SOURCES = trace/tau_trace_clerk.c
+trace_tau_trace_clerk_LDADD = $(RUN_LIBS) $(BASE_LIBS)
 
 bin_PROGRAMS += bin/tau_trace2json
 bin_tau_trace2json_SOURCES = profile/command/tau_trace2json.c

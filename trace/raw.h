@@ -1,14 +1,15 @@
 /*
- * A raw trace: the folder that processes record into, in the machine's byte order. It is private
- * to a release. Each process has a file "RANK-HOST+PID.running", which ends up as ".done", and a
- * stream "RANK-HOST+PID.N" for each thread N.
+ * A raw trace: the folder that processes record into, in the machine's byte order. Each process has
+ * a file "RANK-HOST+PID-TIME.running", which ends up as ".done", and a stream
+ * "RANK-HOST+PID-TIME.N" for each thread N. Older traces lack the "-TIME", and the last field of
+ * struct raw_process.
  */
 #ifndef TRACE_RAW_H
 #define TRACE_RAW_H
 
 #include <stdint.h>
 
-/* In TRACEDIR. The last process to end gives the folder its second name. */
+/* In TRACEDIR. When the last process has ended, the files move from the first to the second. */
 #define RAW_OPEN_FOLDER "traces.part"
 #define RAW_WHOLE_FOLDER "traces.raw"
 
@@ -24,9 +25,10 @@ struct raw_process {
     int32_t lost; /* the errno that ended one of its streams early, or 0 */
     int64_t pid;
     uint64_t first_ticks, first_nanoseconds; /* one instant; the latter count from 1970 */
-    uint64_t last_ticks;                     /* when it ended; 0 if it did not get to say */
+    uint64_t last_ticks;                     /* of its end or exec(); 0 if it did not get to say */
     double seconds_per_tick;
     char host[80];
+    uint64_t job; /* as in struct rank */
 };
 
 enum { RAW_BLOCK_WORDS = 1 << 16 };

@@ -7,7 +7,7 @@
 #include <limits.h>
 
 struct json_request {
-    const char *path;
+    const char *path, *program;
     bool without_counters;
 };
 
@@ -18,6 +18,7 @@ static char **parse_options(struct json_request *request, int argc, char **argv)
          "where to write (default: traces.json in the first TRACEDIR)"},
         {"-ignoreatomic", OPTION_FLAG, NULL, &request->without_counters,
          "leave out user events and counters"},
+        {"-program", OPTION_TEXT, "FILE", &request->program, OPERANDS_PROGRAM_HELP},
         {"-chrome", OPTION_FLAG},
         {0},
     };
@@ -40,7 +41,7 @@ static int convert(const struct json_request *request, struct trace *trace, char
     char beside[PATH_MAX];
     struct output output;
     snprintf(beside, sizeof beside, "%s/traces.json", *directories);
-    if (trace_load(trace, directories, err) < 0 ||
+    if (trace_load(trace, directories, request->program, err) < 0 ||
         output_open(&output, request->path ? request->path : beside, err) < 0)
         return -1;
     if (chrome_write(trace, !request->without_counters, output.stream, err) == 0)

@@ -3,16 +3,17 @@
 #include "trace/merge/operands.h"
 #include "trace/merge/otf2.h"
 
-static char **parse_options(const char **folder, int argc, char **argv)
+static char **parse_options(const char **folder, const char **program, int argc, char **argv)
 {
     const struct option_spec options[] = {
         {"-o", OPTION_TEXT, "FOLDER", folder,
          "where to write traces.otf2 (default: the first TRACEDIR)"},
+        {"-program", OPTION_TEXT, "FILE", program, OPERANDS_PROGRAM_HELP},
         {0},
     };
     const struct command command = {
         .name = "tau_trace2otf2",
-        .usage = "[-o FOLDER] [TRACEDIR]...",
+        .usage = "[OPTION]... [TRACEDIR]...",
         .summary = "Merge the ranks of a traced job into one OTF2 archive, for Vampir.\n"
                    "It reads what a job with TAU_TRACE=1 has recorded, also one that was killed.",
         .options = options,
@@ -25,12 +26,13 @@ static char **parse_options(const char **folder, int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    const char *folder = NULL;
-    char *room[2], **directories = operands_or_default(parse_options(&folder, argc, argv), room);
+    const char *folder = NULL, *program = NULL;
+    char *room[2],
+        **directories = operands_or_default(parse_options(&folder, &program, argc, argv), room);
     struct trace trace;
     struct error err;
     int status = EXIT_SUCCESS;
-    if (trace_load(&trace, directories, &err) < 0 ||
+    if (trace_load(&trace, directories, program, &err) < 0 ||
         otf2_write(&trace, folder ? folder : *directories, &err) < 0)
         status = command_fail(&err);
     else

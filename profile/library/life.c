@@ -44,16 +44,19 @@ static void add_observers(struct profiler_settings *profiler)
     struct error err;
     corescope_observer **next = profiler->observers;
     const char *wanted = settings.trace_folder ? settings.trace_folder : ".";
-    if (settings.sampled)
+    if (settings.sampled) {
         *next++ = sampler_observe;
-    if (settings.trace && settings_make_folder(folder, "TRACEDIR", wanted, &err) < 0) {
+        *profiler->listeners = sampler_catch_up;
+    }
+    if (settings.trace && (settings_make_folder(folder, "TRACEDIR", wanted, &err) < 0 ||
+                           !(*next = tracer_start(folder, settings.trace, profiler, &err)))) {
         profiler_note("%s; the program runs without a trace", err.message);
         settings.trace = NULL;
         if (!variables_text(&settings.variables, "TAU_PROFILE") && !profiler->launched)
             settings.format = FORMAT_PROFILE;
     }
     if (settings.trace)
-        *next++ = tracer_start(folder, settings.trace, profiler);
+        next++;
     if (settings.tracks_heap)
         *next = heap_observer();
 }

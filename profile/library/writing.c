@@ -1,6 +1,7 @@
 #include "profile/library/writing.h"
 
 #include "result/tau/run.h"
+#include "runtime/profiler/ending.h"
 #include "runtime/profiler/process.h"
 #include "runtime/profiler/profiler.h"
 
@@ -32,6 +33,7 @@ static void act(void *argument)
     char *record = (char *)corescope_checkpoint(false);
     if (!record)
         return;
+    ending_tell_listeners(LIVE_UNENDED, false);
     pthread_mutex_lock(&lock);
     errand->is_done =
         profile_load(&profile, &(struct strlist){&record, 1}, "/proc/self/exe", &err) == 0 &&

@@ -11,6 +11,7 @@ result_live_liblive_la_SOURCES = \
 	result/live/mapped.h \
 	result/live/names.c result/live/names.h \
 	result/live/nodes.c result/live/nodes.h \
+	result/live/patience.h \
 	result/live/places.c result/live/places.h \
 	result/live/record.c result/live/record.h \
 	result/live/sample_format.h result/live/samples.c result/live/samples.h

@@ -34,7 +34,11 @@ struct samples_header {
     uint64_t without_context; /* samples whose timer is not known */
 };
 
-enum samples_type { SAMPLES_THREAD = 1, SAMPLES_OBJECT /* a live_text: its path */, SAMPLES_FRAME };
+enum samples_type {
+    SAMPLES_THREAD = 1,
+    SAMPLES_OBJECT, /* a live_text: its path and its build, which older files lack */
+    SAMPLES_FRAME,
+};
 
 struct samples_thread {
     struct live_entry entry;

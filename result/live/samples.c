@@ -1,9 +1,9 @@
 #include "result/live/samples.h"
 
-#include "base/clock.h"
 #include "base/host.h"
 #include "base/keyed.h"
 #include "result/live/mapped.h"
+#include "result/live/patience.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,7 +14,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-enum { PATIENCE_SECONDS = 20, RETRY_MICROSECONDS = 500 };
+enum { RETRY_MICROSECONDS = 500 };
 
 /* ---- The file ---- */
 
@@ -23,6 +23,7 @@ static bool read_start(int fd, void *bytes, uint64_t size)
     return mapped_copy_start(fd, bytes, mapped_size_up_to(fd, size)) == size;
 }
 
+/* A process that is alive has its collector catch up before its record is read. */
 static void await_collector(int fd, const struct live_header *owner)
 {
     char host[sizeof owner->host] = "";
@@ -31,13 +32,12 @@ static void await_collector(int fd, const struct live_header *owner)
     if (strncmp(host, owner->host, sizeof host) != 0 || !read_start(fd, &header, sizeof header) ||
         header.collector <= 0)
         return;
-    if (!owner->finished && (kill((pid_t)owner->pid, 0) == 0 || errno != ESRCH))
+    if (owner->finished || kill((pid_t)owner->pid, 0) == 0 || errno != ESRCH)
         return;
-    for (double end = clock_seconds() + PATIENCE_SECONDS;
-         flock(fd, LOCK_SH | LOCK_NB) < 0 && errno == EWOULDBLOCK && clock_seconds() < end;) {
-        kill(header.collector, SAMPLES_WAKE_SIGNAL);
+    struct patience patience = {0};
+    while (flock(fd, LOCK_SH | LOCK_NB) < 0 && errno == EWOULDBLOCK &&
+           patience_lasts(&patience, header.collector))
         usleep(RETRY_MICROSECONDS);
-    }
 }
 
 /* The header comes first, so a file that grows meanwhile has all that the header promises. */
@@ -74,6 +74,15 @@ struct sampled_thread {
     struct live_anchor root;
 };
 
+struct sampled_object {
+    const char *path, *build;
+};
+
+struct sampled_row {
+    size_t position; /* in its place */
+    uint64_t samples;
+};
+
 struct merger {
     struct result *result;
     struct result_rank *rank;
@@ -84,11 +93,12 @@ struct merger {
     struct error *err;
 
     struct sampled_thread *threads;
-    const char **objects;
+    struct sampled_object *objects;
     struct live_anchor *frames;
     size_t thread_count, object_count, frame_count;
-    struct keyset rows; /* numbers `positions`, by place, path and group */
-    size_t *positions, position_count;
+    struct keyset anchors_of_rows; /* numbers `rows` */
+    struct sampled_row *rows;
+    size_t row_count;
 };
 
 static int damaged(struct merger *merger)
@@ -135,13 +145,15 @@ static int find_root(struct merger *merger, struct sampled_thread *thread)
     return known ? 0 : add_place(merger, thread);
 }
 
-static int32_t region_of(struct merger *merger, const char *path, uint64_t offset)
+static int32_t region_of(struct merger *merger, struct sampled_object file, uint64_t offset)
 {
+    const char *path = file.path;
     char unresolved[PATH_MAX + sizeof "UNRESOLVED "];
     snprintf(unresolved, sizeof unresolved, "UNRESOLVED %s", path);
     struct result_region region = {unresolved, REGION_SAMPLE, .label = "TAU_SAMPLE"};
-    bool is_file = path[0] == '/' && path[1] != '/';
-    struct object *object = is_file ? resolver_object(merger->resolver, path) : NULL;
+    /* Without a build it is generated code, unless an older collector has left it out. */
+    bool is_file = *file.build || (path[0] == '/' && path[1] != '/' && access(path, F_OK) == 0);
+    struct object *object = is_file ? resolver_build(merger->resolver, path, file.build) : NULL;
     uint64_t address;
     const struct routine *routine = object && object_address_of_offset(object, offset, &address)
                                         ? object_routine_at(object, address)
@@ -161,31 +173,61 @@ static int32_t region_of(struct merger *merger, const char *path, uint64_t offse
     return result_region(merger->result, &region, merger->err);
 }
 
-static struct result_row *row_of(struct merger *merger, const struct live_anchor *at)
+static struct sampled_row *row_of(struct merger *merger, const struct live_anchor *at)
 {
     struct result_place *place = &merger->rank->places[at->place];
-    size_t *position = KEYED_ELEMENT(&merger->rows, *at, merger->positions, merger->position_count);
-    if (!position) {
+    struct sampled_row *row =
+        KEYED_ELEMENT(&merger->anchors_of_rows, *at, merger->rows, merger->row_count);
+    if (!row) {
         error_no_memory(merger->err);
         return NULL;
     }
-    if (!merger->rows.added)
-        return &place->rows[*position];
-    *position = place->row_count;
-    return result_add_row(merger->result, place, at->path, at->group, merger->err);
+    if (!merger->anchors_of_rows.added)
+        return row;
+    row->position = place->row_count;
+    return result_add_row(merger->result, place, at->path, at->group, merger->err) ? row : NULL;
 }
 
-static void count_samples(struct merger *merger, struct result_row *row, uint64_t samples)
+/* The main thread goes on with the rows that it had before exec(). */
+static int adopt_rows(struct merger *merger, size_t main_place)
 {
+    const struct result *result = merger->result;
+    const struct result_place *place = &merger->rank->places[main_place];
+    for (size_t i = 0; i < place->row_count; i++) {
+        struct live_anchor at = {main_place, place->rows[i].path, place->rows[i].group};
+        if (result->regions[result->paths[at.path].region].kind != REGION_SAMPLE)
+            continue;
+        struct sampled_row *row =
+            KEYED_ELEMENT(&merger->anchors_of_rows, at, merger->rows, merger->row_count);
+        if (!row)
+            return error_no_memory(merger->err);
+        row->position = i;
+    }
+    return 0;
+}
+
+static void add_amount(struct value *value, double amount)
+{
+    *value = value_measured((value->state == VALUE_MEASURED ? value->number : 0) + amount);
+}
+
+static void count_samples(struct merger *merger, size_t number)
+{
+    struct live_anchor at;
+    memcpy(&at, keyset_key(&merger->anchors_of_rows, number), sizeof at);
+    struct result_place *place = &merger->rank->places[at.place];
+    uint64_t samples = merger->rows[number].samples;
+    if (!samples)
+        return;
+    struct result_row *row = &place->rows[merger->rows[number].position];
     const struct samples_header *header = merger->header;
     const struct result_group *group = &merger->result->groups[row->group];
     row->calls += samples;
     if (header->seconds_per_sample > 0)
-        row->values[ROW_TIME] = value_measured((double)row->calls * header->seconds_per_sample);
+        add_amount(&row->values[ROW_TIME], (double)samples * header->seconds_per_sample);
     for (size_t i = 0; i < group->event_count; i++)
         if (strncasecmp(group->events[i].name, header->event, sizeof header->event) == 0)
-            row->values[ROW_EVENTS + i] =
-                value_measured((double)row->calls * header->count_per_sample);
+            add_amount(&row->values[ROW_EVENTS + i], (double)samples * header->count_per_sample);
 }
 
 static int add_frame(struct merger *merger, const struct samples_frame *frame)
@@ -205,10 +247,10 @@ static int add_frame(struct merger *merger, const struct samples_frame *frame)
     int32_t region = region_of(merger, merger->objects[key->object], key->offset);
     if (region < 0 || (at.path = result_path(merger->result, at.path, region, merger->err)) < 0)
         return -1;
-    struct result_row *row = row_of(merger, &at);
+    struct sampled_row *row = row_of(merger, &at);
     if (!row)
         return -1;
-    count_samples(merger, row, frame->samples);
+    row->samples += frame->samples;
     if (!ARRAY_APPEND(merger->frames, merger->frame_count))
         return error_no_memory(merger->err);
     merger->frames[merger->frame_count - 1] = at;
@@ -229,7 +271,10 @@ static int add_entry(struct merger *merger, const struct live_entry *entry)
         return damaged(merger);
     if (!ARRAY_APPEND(merger->objects, merger->object_count))
         return error_no_memory(merger->err);
-    merger->objects[merger->object_count - 1] = (const char *)(entry + 1);
+    const char *path = (const char *)(entry + 1), *build = path + strlen(path) + 1;
+    bool has_build = memchr(build, 0, (size_t)((const char *)entry + entry->size - build));
+    merger->objects[merger->object_count - 1] =
+        (struct sampled_object){path, has_build ? build : ""};
     return 0;
 }
 
@@ -259,7 +304,7 @@ int live_add_samples(struct result *result, struct result_rank *rank,
     if (samples->size < sizeof *merger.header || !is_anchored(&merger, 0))
         return 0;
     note_gaps(&result->notes, merger.header);
-    int status = 0;
+    int status = adopt_rows(&merger, anchors->place);
     for (size_t at = sizeof *merger.header; status == 0 && at < samples->size;) {
         const struct live_entry *entry = (const void *)(samples->bytes + at);
         size_t left = samples->size - at;
@@ -271,10 +316,12 @@ int live_add_samples(struct result *result, struct result_rank *rank,
             at += entry->size;
         }
     }
+    for (size_t i = 0; i < merger.row_count; i++)
+        count_samples(&merger, i);
     free(merger.threads);
     free(merger.objects);
     free(merger.frames);
-    free(merger.positions);
-    keyset_clear(&merger.rows);
+    free(merger.rows);
+    keyset_clear(&merger.anchors_of_rows);
     return status;
 }

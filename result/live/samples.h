@@ -12,7 +12,7 @@ struct live_samples {
     size_t size;
 };
 
-/* If the record's process has finished, this gives the collector some seconds to finish too. */
+/* If the record's process was killed, this gives the collector some seconds to finish. */
 int live_samples_load(struct live_samples *samples, const char *record,
                       const struct live_header *owner, struct error *err);
 

@@ -6,12 +6,16 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <linux/futex.h>
+#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -23,8 +27,30 @@ static const char *const PASSED_ON[] = {"LD_LIBRARY_PATH", "HOME", "CORESCOPE_SY
                                         SECRETS_VARIABLE};
 static char *environment[ARRAY_LENGTH(PASSED_ON) + 1];
 
+/*
+ * An orphan becomes a child of PID 1, or of the nearest ancestor that has asked for orphans. Where
+ * that is the measured program, a clone stays as the parent of ours: wait() does not see clones.
+ */
+static bool avoids_orphans;
+static pid_t guardian;
+
+static void note_adoption(void)
+{
+    int adopts = 0;
+    prctl(PR_GET_CHILD_SUBREAPER, &adopts);
+    if (adopts || getpid() == 1 || getppid() == 1)
+        avoids_orphans = true;
+}
+
 void detached_prepare(void)
 {
+    static bool is_prepared;
+    if (is_prepared)
+        return;
+    is_prepared = true;
+    /* A clone that is there already is the guardian from before exec(). */
+    avoids_orphans = waitid(P_ALL, 0, &(siginfo_t){0}, WEXITED | WNOHANG | WNOWAIT | __WCLONE) == 0;
+    pthread_atfork(note_adoption, NULL, NULL);
     char **next = environment;
     for (size_t i = 0; i < ARRAY_LENGTH(PASSED_ON); i++) {
         const char *value = getenv(PASSED_ON[i]);
@@ -43,6 +69,7 @@ struct departure {
     int count;
     char *stack;
     volatile int failure; /* of execve() */
+    volatile int is_busy; /* a guardian still uses this struct */
 };
 
 /* These run in the program's memory. The calls are bare, since its wrappers would act on that. */
@@ -86,11 +113,16 @@ static int run_in_clone(int (*function)(void *), struct departure departure)
     return status;
 }
 
-BARE static int spawn_and_wait(void *argument)
+/* If the program ignores SIGCHLD, the kernel would keep no status for us. */
+BARE static void keep_statuses(void)
 {
-    /* If the program ignores SIGCHLD, the kernel would keep no status for us. */
     static const unsigned long default_action[8];
     syscall(SYS_rt_sigaction, SIGCHLD, default_action, NULL, _NSIG / CHAR_BIT);
+}
+
+BARE static int spawn_and_wait(void *argument)
+{
+    keep_statuses();
     long program = syscall(SYS_openat, AT_FDCWD, "/proc/self/exe", O_RDONLY);
     if (program != FIRST_GIVEN)
         syscall(SYS_dup3, program, FIRST_GIVEN, 0);
@@ -132,8 +164,77 @@ BARE static int spawn_and_leave(void *argument)
     return departure->failure;
 }
 
+/* It shares the thread's errno, so once the thread goes on, no call here may fail. */
+BARE static int spawn_and_guard(void *argument)
+{
+    struct departure *departure = argument;
+    long end = FIRST_GIVEN + departure->count;
+    keep_statuses();
+    syscall(SYS_prctl, PR_SET_NAME, "tau_guardian");
+    pid_t child =
+        syscall(SYS_setsid) < 0 || !arrange_descriptors(departure) ? -1 : spawn(departure);
+    if (child < 0)
+        departure->failure = errno;
+    while (end-- > 0)
+        syscall(SYS_close, end);
+    departure->is_busy = false;
+    syscall(SYS_futex, &departure->is_busy, FUTEX_WAKE, 1, NULL, NULL, 0);
+    if (child > 0)
+        syscall(SYS_wait4, child, NULL, 0, NULL);
+    return 0;
+}
+
+/* The guardian's stack stays mapped. */
+static int start_guarded(struct departure departure)
+{
+    sigset_t all, former;
+    departure.is_busy = true;
+    departure.stack =
+        mmap(NULL, STACK_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (departure.stack == MAP_FAILED)
+        return errno;
+    madvise(departure.stack, STACK_SIZE, MADV_DONTFORK);
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &former);
+    guardian = __clone(spawn_and_guard, departure.stack + STACK_SIZE, CLONE_VM, &departure);
+    int failure = guardian < 0 ? errno : 0;
+    while (!failure && departure.is_busy) {
+        if (syscall(SYS_wait4, guardian, NULL, __WCLONE | WNOHANG, NULL) != 0)
+            failure = EINTR;
+        else
+            syscall(SYS_futex, &departure.is_busy, FUTEX_WAIT, true, &(struct timespec){1}, NULL,
+                    0);
+    }
+    pthread_sigmask(SIG_SETMASK, &former, NULL);
+    return failure ? failure : departure.failure;
+}
+
+/* After unshare(), the next child is the first of a PID namespace, which would end with it. */
+static bool awaits_first_child(void)
+{
+    static const char path[] = "/proc/self/ns/pid_for_children";
+    struct stat status;
+    return lstat(path, &status) == 0 && stat(path, &status) < 0 && errno == ENOENT;
+}
+
 int detached_start(const char *path, const int *descriptors, size_t count)
 {
     struct departure departure = {(char *[]){(char *)path, NULL}, descriptors, (int)count};
-    return count > MOST_GIVEN ? EINVAL : run_in_clone(spawn_and_leave, departure);
+    guardian = 0;
+    if (count > MOST_GIVEN || awaits_first_child())
+        return EINVAL;
+    note_adoption();
+    return avoids_orphans ? start_guarded(departure) : run_in_clone(spawn_and_leave, departure);
+}
+
+void detached_collect(void)
+{
+    enum { MOST_PAUSES = 4000, PAUSE_MICROSECONDS = 500 };
+    for (int i = 0; guardian > 0 && i < MOST_PAUSES &&
+                    syscall(SYS_wait4, guardian, NULL, __WCLONE | WNOHANG, NULL) == 0;
+         i++)
+        usleep(PAUSE_MICROSECONDS);
+    /* Those from before exec(). */
+    while (guardian > 0 && syscall(SYS_wait4, -1, NULL, __WCLONE | WNOHANG, NULL) > 0)
+        continue;
 }

@@ -15,8 +15,11 @@ int detached_run(char *const *arguments);
 
 /*
  * Leaves a program running in a session of its own. It has only the given descriptors, as 3, 4...
- * and /dev/null. Returns 0 or an errno value.
+ * and /dev/null. Returns 0 or an errno value. It must end when this process does.
  */
 int detached_start(const char *path, const int *descriptors, size_t count);
+
+/* Once that program is ending, and this process too: leaves no orphan for an ancestor to find. */
+void detached_collect(void);
 
 #endif

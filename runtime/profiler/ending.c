@@ -32,6 +32,12 @@ static bool run_writer(const char *task, const char *record)
     return !status;
 }
 
+void ending_tell_listeners(enum live_ending ending, bool is_final)
+{
+    for (profiler_listener *const *listener = profiler_settings.listeners; *listener; listener++)
+        (*listener)(ending, is_final);
+}
+
 struct ending {
     enum live_ending kind;
     int exit_status;
@@ -43,8 +49,8 @@ static void finish(void *argument)
     struct ending *ending = argument;
     bool was_measuring = profiler_is_measuring();
     const char *record = profiler_end(ending->kind, ending->exit_status);
-    if (was_measuring && profiler_settings.on_end)
-        profiler_settings.on_end(ending->in_order);
+    if (was_measuring)
+        ending_tell_listeners(ending->kind, true);
     if (record && !profiler_settings.launched)
         ending->went_well = run_writer(WRITER_CONCLUDE, record);
     else if (record && profiler_settings.writes_profile)
@@ -54,6 +60,7 @@ static void finish(void *argument)
 static void write_so_far(void *argument)
 {
     const char *record = corescope_checkpoint(false);
+    ending_tell_listeners(LIVE_UNENDED, false);
     ((struct ending *)argument)->went_well = record && run_writer(WRITER_SO_FAR, record);
 }
 
@@ -66,6 +73,7 @@ static void announce(void *argument)
     entry->exit_status = ending->exit_status;
     entry->ending = ending->kind;
     const char *record = corescope_checkpoint(false);
+    ending_tell_listeners(ending->kind, false);
     /* The next program may not be measured, and then nobody else would write this profile. */
     if (record && ending->kind == LIVE_REPLACED && !entry->is_descendant &&
         profiler_settings.writes_at_exec)

@@ -12,6 +12,9 @@ void ending_note_unloading(void);
 
 /* The following allocate nothing, need little stack, and are safe in a signal handler. */
 
+/* For whoever reads the record in this process. See profiler_listener. */
+void ending_tell_listeners(enum live_ending ending, bool is_final);
+
 /* Ends the measurement and has the profile written. True if that was done now, and went well. */
 bool ending_finish(enum live_ending ending, int exit_status);
 

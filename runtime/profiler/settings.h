@@ -14,7 +14,13 @@ enum verdict {
 
 enum gauge { GAUGE_HEAP, GAUGE_FOOTPRINT, GAUGE_HEADROOM, GAUGE_LOAD, GAUGE_COUNT };
 
-enum { PROFILER_MOST_OBSERVERS = 3 };
+enum { PROFILER_MOST_OBSERVERS = 3, PROFILER_MOST_LISTENERS = 2 };
+
+/*
+ * Called, shielded and aside, after a checkpoint and before the record is read. `ending` is how the
+ * process is about to end, if at all. If `is_final`, the timers have ended. It must not allocate.
+ */
+typedef void profiler_listener(enum live_ending ending, bool is_final);
 
 struct profiler_settings {
     const char *directory;     /* for the record and the profile; absolute */
@@ -45,12 +51,8 @@ struct profiler_settings {
     corescope_observer *observers[PROFILER_MOST_OBSERVERS + 1];
     /* Gets each user event's value while the thread is held. It may be NULL. */
     void (*on_value)(struct thread *thread, struct region *event, double value);
-    const struct message_listener *message_listener; /* may be NULL */
-    /*
-     * Called, shielded, when the timers have ended. `in_order` is false after _exit() or a crash:
-     * then it must not allocate. It may be NULL.
-     */
-    void (*on_end)(bool in_order);
+    const struct message_listener *message_listener;           /* may be NULL */
+    profiler_listener *listeners[PROFILER_MOST_LISTENERS + 1]; /* the list ends with NULL */
 };
 
 /* Hooks have no other way to them. They are zero until profiler_begin(), and then stay. */

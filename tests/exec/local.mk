@@ -5,3 +5,5 @@ tests_exec_unit_LDADD = $(TRACE_MERGE_LIBS) $(BASE_LIBS) $(UNIT_LIBS)
 COMMAND_TESTS += tests/exec/command.bats tests/exec/mpi.bats tests/exec/traces.bats
 LAB_TESTS += tests/exec/hosts.lab.bats
 EXTRA_DIST += tests/exec/benchmark tests/exec/exec.bash tests/exec/programs tests/exec/summarise.py
+COMMAND_TESTS += tests/exec/trace_runs.bats
+EXTRA_DIST += tests/exec/format-1

@@ -20,13 +20,19 @@ def otf2_print(*arguments):
     return done.stdout
 
 
+def place_of(processes, rank, process, thread):
+    """A rank's second process is RANK+, its third RANK++, and so on."""
+    return f"{rank}{'+' * processes[rank].setdefault(process, len(processes[rank]))}.{thread}"
+
+
 def read_otf2(path):
     """Yields (place, nanoseconds, kind, name, value)."""
     definitions = otf2_print("-G", path)
     assert "Ticks per Seconds: 1000000000," in definitions
-    places = {number: f"{rank}{'+' if child else ''}.{thread}" for number, thread, rank, child
-              in re.findall(r'^LOCATION +(\d+) +Name: "Thread (\d+)".*Group: "Rank (\d+)(,?)',
-                            definitions, re.M)}
+    places, processes = {}, collections.defaultdict(dict)
+    for number, thread, rank, process in re.findall(
+            r'^LOCATION +(\d+) +Name: "Thread (\d+)".*Group: "Rank (\d+)(.*)', definitions, re.M):
+        places[number] = place_of(processes, rank, process, thread)
     for kind, location, time, rest in re.findall(r"^([A-Z_]+) +(\d+) +(\d+) +(.*)",
                                                  otf2_print(path), re.M):
         place, time = places[location], int(time)
@@ -47,14 +53,15 @@ def read_chrome(path):
     with open(path, encoding="utf-8") as file:
         events = json.load(file)["traceEvents"]
     ranks = {e["pid"]: int(e["args"]["name"].split()[1]) for e in events if e["ph"] == "M"}
-    ends = collections.defaultdict(dict)
+    ends, processes = collections.defaultdict(dict), collections.defaultdict(dict)
+    for pid, rank in ranks.items():
+        place_of(processes, rank, pid, 0)
     for event in events:
         if event["ph"] in "sf":
             ends[event["id"]][event["ph"]] = str(event["pid"])
     kinds = {"B": "ENTER", "E": "LEAVE", "C": "METRIC", "s": "MPI_SEND", "f": "MPI_RECV"}
     for event in (e for e in events if e["ph"] != "M"):
-        rank = ranks[event["pid"]]
-        place = f"{rank}{'' if rank == event['pid'] else '+'}.{event['tid']}"
+        place = place_of(processes, ranks[event["pid"]], event["pid"], event["tid"])
         name, value = event["name"], next(iter(event.get("args", {0: None}).values()))
         if event["ph"] in "sf":
             name = (ends[event["id"]]["s"], ends[event["id"]]["f"], event["id"])

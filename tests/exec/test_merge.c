@@ -93,7 +93,7 @@ static void save_rank(int rank)
 
 static int load(struct trace *trace, struct error *err)
 {
-    return trace_load(trace, (char *[]){(char *)unit_path("job"), NULL}, err);
+    return trace_load(trace, (char *[]){(char *)unit_path("job"), NULL}, NULL, err);
 }
 
 static int note_event(void *duration, const struct stream_item *event, struct error *err)

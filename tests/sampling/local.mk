@@ -3,6 +3,8 @@ tests_sampling_unit_SOURCES = tests/sampling/test_instructions.c tests/sampling/
 	tests/sampling/test_samples.c
 tests_sampling_unit_LDADD = $(PROBES_LIBS) $(BASE_LIBS) $(UNIT_LIBS)
 
+COMMAND_TESTS += tests/sampling/lives.bats
 COMMAND_TESTS += tests/sampling/pin.bats tests/sampling/python.bats tests/sampling/sampling.bats
 LAB_TESTS += tests/sampling/guests.lab.bats tests/sampling/real.lab.bats
+EXTRA_DIST += tests/sampling/format-1
 EXTRA_DIST += tests/sampling/benchmark tests/sampling/sampling.bash tests/sampling/programs

@@ -92,9 +92,9 @@ static int take_item(struct definition_scan *scan, struct trace_stream *stream,
     }
 }
 
-int definitions_read(struct trace *trace, struct error *err)
+int definitions_read(struct trace *trace, const char *program, struct error *err)
 {
-    struct definition_scan scan = {trace, .err = err};
+    struct definition_scan scan = {trace, {program}, .err = err};
     struct stream_item item;
     int status = 0;
     for (size_t i = 0; status == 0 && i < trace->stream_count; i++) {

@@ -7,6 +7,6 @@
  * A first pass over all streams. It gives regions, counters and communicators their names and
  * one numbering, and fills in what the streams still lack.
  */
-int definitions_read(struct trace *trace, struct error *err);
+int definitions_read(struct trace *trace, const char *program, struct error *err);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/folder.h"
 #include "base/keyed.h"
 #include "base/output.h"
+#include "launch/shelf.h"
 #include "trace/merge/definitions.h"
 #include "trace/merge/reader.h"
 
@@ -49,7 +50,7 @@ static int add_process(struct process_list *list, const char *folder, const char
     FILE *file = fopen(path, "re");
     if (!file)
         return error_system(err, errno, "cannot read %s", path);
-    bool whole = fread(&raw, sizeof raw, 1, file) == 1;
+    bool whole = fread(&raw, 1, sizeof raw, file) >= offsetof(struct raw_process, job);
     fclose(file);
     /* The process was killed before it wrote its header, or the disk was full. */
     if (!raw.magic[0])
@@ -60,14 +61,16 @@ static int add_process(struct process_list *list, const char *folder, const char
         KEYED_BYTES(&list->names, name, (size_t)(suffix - name), list->files, list->count);
     if (!files)
         return error_no_memory(err);
-    *files =
-        (struct process_files){raw, strndup(path, (size_t)length), strcmp(suffix, RAW_DONE) == 0};
+    *files = (struct process_files){raw, strndup(path, (size_t)length),
+                                    strcmp(suffix, RAW_DONE) == 0 || raw.last_ticks};
     return files->start ? 0 : error_no_memory(err);
 }
 
 static int search_directory(struct process_list *list, const char *directory, struct error *err)
 {
-    static const char *const folders[] = {RAW_OPEN_FOLDER, RAW_WHOLE_FOLDER, "."};
+    static const char *const folders[] = {RAW_OPEN_FOLDER, RAW_WHOLE_FOLDER,
+                                          SHELF_EARLIER RAW_OPEN_FOLDER,
+                                          SHELF_EARLIER RAW_WHOLE_FOLDER, "."};
     const char *suffix = output_suffix(directory);
     if (strcmp(suffix, "trc") == 0 || strcmp(suffix, "edf") == 0)
         return error_set(err, "%s: TAU's .trc traces are not supported; name a TRACEDIR",
@@ -100,11 +103,51 @@ static int compare_processes(const void *first, const void *second)
            (a->first_nanoseconds < b->first_nanoseconds);
 }
 
+static void find_moved(char path[static PATH_MAX])
+{
+    char *name = strrchr(path, '/');
+    size_t length = strlen(RAW_OPEN_FOLDER);
+    _Static_assert(sizeof RAW_WHOLE_FOLDER <= sizeof RAW_OPEN_FOLDER, "the path must not grow");
+    if ((size_t)(name - path) >= length && memcmp(name - length, RAW_OPEN_FOLDER, length) == 0)
+        memmove(mempcpy(name - length, RAW_WHOLE_FOLDER, strlen(RAW_WHOLE_FOLDER)), name,
+                strlen(name) + 1);
+}
+
+/* Both formats have one MPI_COMM_WORLD: the first. The ranks of others count as plain processes. */
+static void choose_world(struct process_list *list, struct strlist *notes)
+{
+    struct raw_process first = {0};
+    int latest_node = -1;
+    for (size_t i = 0; i < list->count; i++) {
+        const struct raw_process *raw = &list->files[i].raw;
+        if (raw->world_size &&
+            (!first.world_size || raw->first_nanoseconds < first.first_nanoseconds))
+            first = *raw;
+    }
+    qsort(list->files, list->count, sizeof *list->files, compare_processes);
+    for (size_t i = 0; i < list->count; i++) {
+        struct raw_process *raw = &list->files[i].raw;
+        if (!raw->world_size)
+            continue;
+        if (raw->job == first.job && raw->world_size == first.world_size &&
+            raw->node != latest_node) {
+            latest_node = raw->node;
+            continue;
+        }
+        raw->world_size = 0;
+        strlist_add_once(notes, "the run had several MPI worlds; only the first has its messages");
+    }
+    qsort(list->files, list->count, sizeof *list->files, compare_processes);
+}
+
 static int add_stream(struct trace *trace, const char *start, int thread, struct error *err)
 {
     char path[PATH_MAX];
     uint64_t word_count;
     snprintf(path, sizeof path, "%s.%d", start, thread);
+    /* A job may have been killed while its files were being moved. */
+    if (access(path, F_OK) < 0)
+        find_moved(path);
     if (reader_measure(path, &word_count, err) < 0)
         return -1;
     if (!word_count)
@@ -151,7 +194,8 @@ static void note_missing_ranks(struct trace *trace)
                      trace->world_size);
 }
 
-int trace_load(struct trace *trace, char *const *directories, struct error *err)
+int trace_load(struct trace *trace, char *const *directories, const char *program,
+               struct error *err)
 {
     struct process_list list = {0};
     *trace = (struct trace){
@@ -159,8 +203,8 @@ int trace_load(struct trace *trace, char *const *directories, struct error *err)
     int status = trace->result ? 0 : error_no_memory(err);
     for (; status == 0 && *directories; directories++)
         status = search_directory(&list, *directories, err);
-    if (list.count)
-        qsort(list.files, list.count, sizeof *list.files, compare_processes);
+    if (status == 0 && list.count)
+        choose_world(&list, &trace->result->notes);
     for (size_t i = 0; i < list.count; i++) {
         if (status == 0)
             status = take_process(trace, &list.files[i], err);
@@ -173,7 +217,7 @@ int trace_load(struct trace *trace, char *const *directories, struct error *err)
     if (!trace->stream_count)
         return error_set(err, "the raw trace has no events");
     note_missing_ranks(trace);
-    return definitions_read(trace, err);
+    return definitions_read(trace, program, err);
 }
 
 void trace_clear(struct trace *trace)

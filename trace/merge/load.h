@@ -6,9 +6,10 @@
 
 /*
  * `directories`, which end with NULL, are the TRACEDIRs of one job, or the raw folders in them.
- * Clear the trace after a failure too.
+ * `program` is NULL, or a copy of the traced one. Clear the trace after a failure too.
  */
-int trace_load(struct trace *trace, char *const *directories, struct error *err);
+int trace_load(struct trace *trace, char *const *directories, const char *program,
+               struct error *err);
 
 void trace_clear(struct trace *trace);
 

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#define OPERANDS_PROGRAM_HELP "a copy of the traced program, if that has been rebuilt or moved"
+
 /* Without any, they are TRACEDIR, or else the current folder; `room` then holds that list. */
 static inline char **operands_or_default(char **operands, char *room[static 2])
 {

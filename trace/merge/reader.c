@@ -91,7 +91,8 @@ int64_t reader_time_of(const struct raw_process *process, uint64_t ticks)
            (passed > -1e18 && passed < 1e18 ? (int64_t)passed : 0);
 }
 
-int reader_next(struct stream_reader *reader, struct stream_item *item, struct error *err)
+static inline int read_item(struct stream_reader *reader, struct stream_item *item,
+                            struct error *err)
 {
     uint64_t heading;
     int status = take(reader, &heading, 1, err);
@@ -121,6 +122,16 @@ int reader_next(struct stream_reader *reader, struct stream_item *item, struct e
     default:
         return reader_damaged(reader, err);
     }
+}
+
+int reader_next(struct stream_reader *reader, struct stream_item *item, struct error *err)
+{
+    int status;
+    /* The messages of a process outside the trace's MPI world have no peers in it. */
+    while ((status = read_item(reader, item, err)) > 0 && !reader->process->world_size &&
+           (item->kind == RAW_SEND || item->kind == RAW_RECEIVE || item->kind == RAW_COMMUNICATOR))
+        continue;
+    return status;
 }
 
 int reader_damaged(const struct stream_reader *reader, struct error *err)

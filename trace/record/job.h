@@ -1,21 +1,31 @@
-/* The raw trace's folder, which the processes of a job share without talking to one another. */
+/*
+ * This process's part in the run that is traced into a TRACEDIR (see trace/clerk.h). Nothing here
+ * grows with the number of ranks, and only job_join() allocates. Call it all aside, one at a time.
+ */
 #ifndef TRACE_RECORD_JOB_H
 #define TRACE_RECORD_JOB_H
 
-/* How the files of a process begin: from its rank, host and number. */
-#define JOB_FILE_START "%d-%s+%d"
+#include "base/error.h"
+#include "launch/rank.h"
+#include "trace/format.h"
 
-/* Removes what earlier runs have left for this rank. Rank 0 also does so for those beyond the job.
+/* Has an earlier run's trace set aside. `directory` is absolute. */
+int job_join(const char *directory, const struct trace_format *format, struct rank rank,
+             const char *family, struct error *err);
+
+/* In a forked child. */
+void job_inherit(void);
+
+/* All ranks have started. */
+void job_seal(void);
+
+/*
+ * The folder for the process's files, which this makes if the program has removed it. It is another
+ * one once a later run has taken over TRACEDIR. NULL, with errno set, if there can be none.
  */
-void job_join(const char *directory, int rank);
+const char *job_folder(void);
 
-enum job_state {
-    JOB_RUNNING,    /* another process will conclude it, or has done so */
-    JOB_INCOMPLETE, /* none is running here, but some ranks have no files here */
-    JOB_WHOLE,      /* the folder has been renamed, and the caller is to convert it */
-};
-
-/* For a process whose own files are done. */
-enum job_state job_leave(const char *directory);
+/* For a process whose files are done. The last one has the trace converted. */
+void job_leave(bool has_joined_mpi);
 
 #endif

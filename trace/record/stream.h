@@ -1,4 +1,4 @@
-/* Writes this process's files of a raw trace. A thread must be held while it uses its stream. */
+/* The calling thread's stream of a raw trace. The thread must be held while it uses it. */
 #ifndef TRACE_RECORD_STREAM_H
 #define TRACE_RECORD_STREAM_H
 
@@ -15,15 +15,6 @@ struct stream {
 extern __thread struct stream own_stream
     __attribute__((tls_model("initial-exec"), visibility("hidden")));
 
-/* `directory` is TRACEDIR, as an absolute path, and is kept. */
-void streams_start(const char *directory);
-
-/* The process's file, for the caller to fill in. NULL until a stream has been opened. */
-struct raw_process *streams_process(void);
-
-/* Marks the process's files as done. False if it has none. */
-bool streams_finish(void);
-
 /* False after a failure, of which the user has been told. */
 bool stream_open(const struct thread *thread);
 
@@ -31,6 +22,9 @@ bool stream_open(const struct thread *thread);
 void stream_close(void);
 
 void stream_flush(void);
+
+/* In a forked child, which is to have a stream of its own. */
+void stream_abandon(void);
 
 static inline bool stream_ready(const struct thread *thread)
 {

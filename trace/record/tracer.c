@@ -1,17 +1,13 @@
 #include "trace/record/tracer.h"
 
-#include "base/install.h"
-#include "runtime/profiler/detached.h"
 #include "runtime/profiler/profiler.h"
+#include "trace/record/files.h"
 #include "trace/record/job.h"
 #include "trace/record/stream.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
-static char directory[PATH_MAX];
-static const struct trace_format *format;
 static atomic_bool has_counters;
 
 /* Strings follow one another without padding. */
@@ -89,7 +85,7 @@ static void add_value(struct thread *thread, struct region *event, double value)
 {
     if (event->address || !stream_ready(thread))
         return;
-    int pid = (int)streams_process()->pid;
+    int pid = (int)files_process()->pid;
     if (__atomic_load_n(&event->mode, __ATOMIC_RELAXED) != pid) {
         define_region(event, event->number);
         __atomic_store_n(&event->mode, pid, __ATOMIC_RELAXED);
@@ -108,13 +104,21 @@ static struct thread *hold_stream(void)
     return NULL;
 }
 
+static void seal(void *unused)
+{
+    (void)unused;
+    job_seal();
+}
+
 static void add_world(int rank, int size)
 {
-    struct raw_process *process = streams_process();
+    struct raw_process *process = files_process();
     if (!process)
         return;
     process->node = rank;
     process->world_size = size;
+    if (rank == 0)
+        corescope_aside(seal, NULL);
 }
 
 static void add_communicator(uint64_t identity, const int32_t *members, int count)
@@ -157,43 +161,51 @@ void tracer_name_counters(const struct result *result)
     }
 }
 
-/* A process of its own does it, so that the program never loads the OTF2 library. */
-static void convert(void)
+static void note_ending(enum live_ending ending, bool is_final)
 {
-    char converter[PATH_MAX];
-    struct error err;
-    if (install_path(converter, INSTALL_BIN, format->converter, &err) < 0 ||
-        detached_run((char *[]){converter, directory, NULL}) != 0)
-        profiler_note("%s was not written; try again with: %s %s", format->file, format->converter,
-                      directory);
-}
-
-static void finish(bool in_order)
-{
-    if (!in_order)
+    struct raw_process *process = files_process();
+    if (process) {
+        double rate = corescope_seconds_per_tick();
+        __atomic_store(&process->seconds_per_tick, &rate, __ATOMIC_RELAXED);
+        process->node = process->world_size ? process->node : profiler_node();
+        process->last_ticks = is_final                  ? corescope_final_ticks()
+                              : ending == LIVE_REPLACED ? corescope_ticks()
+                                                        : 0;
+    }
+    /* A child that has recorded nothing gets no later call, and may be its rank's last process. */
+    if (!is_final && (process || ending != LIVE_EXITED)) {
+        files_save();
         return;
-    struct raw_process *process = streams_process();
-    if (process)
-        process->last_ticks = corescope_final_ticks();
-    enum job_state state = process && streams_finish() ? job_leave(directory) : JOB_RUNNING;
-    if (state == JOB_WHOLE)
-        convert();
-    /* Without MPI_Init(), the other ranks may not have begun yet. */
-    else if (state == JOB_INCOMPLETE && process->world_size)
-        profiler_note("%s was not written, since only some ranks are traced in %s; gather the "
-                      "hosts' folders and give them to %s",
-                      format->file, directory, format->converter);
+    }
+    stream_close();
+    files_finish();
+    job_leave(process && process->world_size);
 }
 
-corescope_observer *tracer_start(const char *folder, const struct trace_format *wanted,
-                                 struct profiler_settings *profiler)
+static void become_child(void *unused)
+{
+    (void)unused;
+    stream_abandon();
+    files_abandon();
+    job_inherit();
+}
+
+static void after_fork_in_child(void)
+{
+    int saved = profiler_shield();
+    corescope_aside(become_child, NULL);
+    profiler_unshield(saved);
+}
+
+corescope_observer *tracer_start(const char *folder, const struct trace_format *format,
+                                 struct profiler_settings *profiler, struct error *err)
 {
     static const struct message_listener listener = {add_world, add_communicator, add_message};
-    snprintf(directory, sizeof directory, "%s", folder);
-    format = wanted;
-    profiler->on_end = finish;
+    if (job_join(folder, format, profiler->rank, profiler->family, err) < 0)
+        return NULL;
+    profiler->listeners[*profiler->listeners != NULL] = note_ending;
     profiler->on_value = add_value;
     profiler->message_listener = &listener;
-    streams_start(directory);
+    corescope_on_fork(after_fork_in_child);
     return observe;
 }

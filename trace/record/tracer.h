@@ -8,11 +8,11 @@
 
 /*
  * Has the profiler pass user events and messages to the trace in `folder`, which is absolute.
- * Returns the observer that must see every timed start and stop. The last process of a job to end
- * converts the trace.
+ * Returns the observer that must see every timed start and stop, or NULL. The last process of a job
+ * to end has the trace converted.
  */
-corescope_observer *tracer_start(const char *folder, const struct trace_format *wanted,
-                                 struct profiler_settings *profiler);
+corescope_observer *tracer_start(const char *folder, const struct trace_format *format,
+                                 struct profiler_settings *profiler, struct error *err);
 
 /* Whether counters have been recorded. Then the trace needs their names from the result. */
 bool tracer_has_counters(void);
