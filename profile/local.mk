@@ -9,10 +9,12 @@ bin_PROGRAMS += bin/tau_cc.sh bin/tau_cxx.sh bin/tau_f90.sh bin/tau_f77.sh bin/t
 profile_libwrapper_la_SOURCES = \
 	profile/wrapper/build.c profile/wrapper/build.h \
 	profile/wrapper/compiler.c profile/wrapper/compiler.h \
+	profile/wrapper/headers.c profile/wrapper/headers.h \
 	profile/wrapper/invocation.c profile/wrapper/invocation.h \
+	profile/wrapper/prune.c profile/wrapper/prune.h \
 	profile/wrapper/support.c profile/wrapper/support.h \
 	profile/wrapper/tags.h
-WRAPPER_LIBS = profile/libwrapper.la profile/libselect.la $(LAUNCH_LIBS)
+WRAPPER_LIBS = profile/libwrapper.la profile/libselect.la $(LAUNCH_LIBS) $(SYMBOLS_LIBS)
 LINT_CPPFLAGS += -DLANGUAGE=LANGUAGE_CC
 bin_tau_cc_sh_SOURCES = profile/command/wrapper.c
 bin_tau_cc_sh_CPPFLAGS = $(AM_CPPFLAGS) -DLANGUAGE=LANGUAGE_CC
@@ -74,10 +76,12 @@ profile_libTAU_la_SOURCES = \
 	profile/api/switches.c \
 	profile/api/timers.c \
 	profile/library/filter.c profile/library/filter.h \
+	profile/library/frame_hooks.c \
 	profile/library/hooks.c \
 	profile/library/life.c profile/library/life.h \
 	profile/library/metadata.c profile/library/metadata.h \
 	profile/library/routines.c profile/library/routines.h \
+	profile/library/registers.c profile/library/registers.h \
 	profile/library/writing.c profile/library/writing.h \
 	$(RUNTIME_PROFILER_SOURCES) $(RANGES_SOURCES) $(SAMPLER_SOURCES) $(TRACER_SOURCES)
 profile_libTAU_la_LIBADD = markerapi/liblikwid.la profile/libselect.la \

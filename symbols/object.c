@@ -97,6 +97,20 @@ static int add_stub(struct object *object, const char *symbol, uint64_t address,
     return 0;
 }
 
+static void mark_resolvers(struct object *object, int symbol_count)
+{
+    for (int i = 1; i < symbol_count; i++) {
+        GElf_Sym symbol;
+        GElf_Addr address;
+        if (!dwfl_module_getsym_info(object->module, i, &symbol, &address, NULL, NULL, NULL) ||
+            GELF_ST_TYPE(symbol.st_info) != STT_GNU_IFUNC)
+            continue;
+        long number = object_routine_number(object, address);
+        if (number >= 0)
+            object->entries[number].routine.is_resolver = true;
+    }
+}
+
 static int read_routines(struct object *object, struct error *err)
 {
     object->stripped = true;
@@ -129,6 +143,7 @@ static int read_routines(struct object *object, struct error *err)
                                           .offset = address - segment->p_vaddr + segment->p_offset};
     }
     drop_aliases(object);
+    mark_resolvers(object, count);
     return 0;
 }
 

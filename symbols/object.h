@@ -24,6 +24,7 @@ struct routine {
     int line;           /* of its heading; 0 if unknown */
     bool fragment;      /* a piece that the compiler split off the routine `name`: not its entry */
     bool fortran;
+    bool is_resolver; /* of an IFUNC: the loader calls it */
     uint64_t address, size;
     uint64_t offset; /* of its first instruction in the file, as a uprobe wants it */
 };

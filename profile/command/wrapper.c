@@ -216,6 +216,8 @@ int main(int argc, char **argv)
          "measure only what this select file admits"},
         {"-optHeaderInst", OPTION_FLAG, NULL, &self.build.with_headers,
          "also measure functions that your headers define"},
+        {"-optInlinedInst", OPTION_FLAG, NULL, &self.build.with_inlined,
+         "also measure functions that the compiler inlines, which is slower"},
         {"-optLinkOnly", OPTION_FLAG, NULL, &self.build.link_only,
          "add no hooks: only the timers of TAU.h measure"},
         {"-optNoCompInst", OPTION_FLAG, NULL, &self.no_hooks,

@@ -38,7 +38,10 @@ APART static void enter_rarely(void *function, uintptr_t stack)
     /* After dlclose(), the address may be another function's. */
     last_untimed = NULL;
     struct node *node = tree_find(thread, (uintptr_t)function);
-    if (node || (node = timers_add_function(thread, function)))
+    struct node *stand_in = node ? NULL : timers_stand_in(thread, (uintptr_t)function);
+    if (stand_in)
+        stand_in->repeats++;
+    else if (node || (node = timers_add_function(thread, function)))
         timers_start(thread, node, stack);
     thread_release(thread);
 }

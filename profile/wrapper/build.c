@@ -1,9 +1,9 @@
 #include "profile/wrapper/build.h"
 
-#include "base/array.h"
 #include "base/install.h"
 #include "launch/line.h"
-#include "profile/wrapper/compiler.h"
+#include "profile/wrapper/headers.h"
+#include "profile/wrapper/prune.h"
 #include "profile/wrapper/support.h"
 
 #include <stdlib.h>
@@ -12,33 +12,13 @@
 #include <unistd.h>
 
 /*
- * Functions from headers are mostly tiny, and get no rows. GCC leaves out their hooks, by parts of
- * the path. With other compilers the runtime skips them, by the patterns of a select file.
+ * GCC's hooks after inlining. -fprofile is -pg without gprof's start-up code. The rest keeps the
+ * calls true: a tail call would end its caller early, a routine's split-off part would be a second
+ * call of it, and routines with the same code would be counted as one.
  */
-static const struct header_rule {
-    const char *path_part, *patterns;
-    bool system;
-} HEADER_RULES[] = {
-    {"/usr/include/", "/usr/include/*", true},
-    {"/include/c++/", "include/c++/*", true},
-    {"/lib/gcc/", "lib/gcc/* lib/clang/*", true},
-    {".h", "*.h *.hh *.hpp *.hxx", false},
-    {"include/", NULL, false},
-};
-
-static bool applies(const struct build *build, const struct header_rule *rule)
-{
-    return rule->system || !build->with_headers;
-}
-
-static bool is_in_a_source_path(const struct build *build, const char *part)
-{
-    const struct strlist *sources = &build->invocation.sources;
-    for (size_t i = 0; i < sources->count; i++)
-        if (strstr(sources->items[i], part))
-            return true;
-    return false;
-}
+static const char FRAME_HOOK_FLAGS[] =
+    "-fprofile -mfentry -minstrument-return=call -fno-optimize-sibling-calls "
+    "-fno-partial-inlining -fno-ipa-icf";
 
 static bool has_selected_source(const struct build *build)
 {
@@ -55,25 +35,45 @@ static bool wants_hooks(const struct build *build)
     return !build->link_only && !build->invocation.is_probe && !build->invocation.makes_no_code;
 }
 
-static void add_hooks(const struct build *build, bool gnu, struct strlist *command)
+/* A routine that an include list names may be inlined, and must have its row all the same. */
+static bool hooks_follow_inlining(const struct build *build)
 {
-    strlist_add(command, "-g");
-    if (!build->invocation.chooses_hooks)
-        strlist_add(command, "-finstrument-functions");
-    for (size_t i = 0; gnu && i < ARRAY_LENGTH(HEADER_RULES); i++) {
-        const struct header_rule *rule = &HEADER_RULES[i];
-        /* A source in /home/j.hill must keep its hooks. */
-        if (applies(build, rule) && !is_in_a_source_path(build, rule->path_part))
-            strlist_addf(command, "-finstrument-functions-exclude-file-list=%s", rule->path_part);
-    }
+    return (build->kind == COMPILER_CLANG || build->kind == COMPILER_GCC_WITH_FRAMES) &&
+           !build->with_inlined && !build->invocation.needs_early_hooks &&
+           !build->selection.patterns[SELECT_INCLUDED_ROUTINES].count;
 }
 
-static void exclude_headers_at_run_time(struct build *build)
+static bool makes_library(const struct build *build)
 {
-    for (size_t i = 0; i < ARRAY_LENGTH(HEADER_RULES); i++)
-        if (applies(build, &HEADER_RULES[i]) && HEADER_RULES[i].patterns)
-            strlist_split(&build->selection.patterns[SELECT_EXCLUDED_FILES],
-                          HEADER_RULES[i].patterns, " ");
+    return strlist_find(&build->invocation.arguments, "-shared") >= 0;
+}
+
+static bool is_gcc(const struct build *build)
+{
+    return build->kind == COMPILER_GCC || build->kind == COMPILER_GCC_WITH_FRAMES;
+}
+
+static void add_frame_hooks(const struct build *build, struct strlist *command)
+{
+    strlist_split(command, FRAME_HOOK_FLAGS, " ");
+    strlist_addf(command, "-mfentry-name=Tau_hook_entry%s",
+                 build->with_headers ? "_with_headers" : "");
+}
+
+static void add_hooks(const struct build *build, struct strlist *command)
+{
+    strlist_add(command, "-g");
+    if (build->invocation.chooses_hooks)
+        return;
+    if (!hooks_follow_inlining(build)) {
+        strlist_add(command, "-finstrument-functions");
+        if (is_gcc(build))
+            headers_add_flags(command, &build->invocation.sources, build->with_headers);
+    } else if (is_gcc(build)) {
+        add_frame_hooks(build, command);
+    } else {
+        strlist_add(command, "-finstrument-functions-after-inlining");
+    }
 }
 
 /* Unlike -Wl, this passes a path that holds a comma. */
@@ -103,16 +103,24 @@ static void remove_support_object(struct build *build)
     build->support_object = NULL;
 }
 
-static int add_support_object(struct build *build, bool reports_unwinding, struct strlist *command,
-                              struct error *err)
+static int add_support_object(struct build *build, struct strlist *command, struct error *err)
 {
-    struct support support = {&build->selection, .reports_unwinding = reports_unwinding};
-    if (!reports_unwinding && selection_is_empty(&build->selection))
+    struct support support = {
+        &build->selection,
+        .reports_unwinding = wants_hooks(build) && build->cplusplus && build->kind != COMPILER_GCC,
+        .has_frame_hooks = build->kind == COMPILER_GCC_WITH_FRAMES,
+    };
+    support.reports_throws =
+        support.reports_unwinding && makes_library(build) && hooks_follow_inlining(build);
+    if (!support.reports_unwinding && !support.has_frame_hooks &&
+        selection_is_empty(&build->selection))
         return 0;
     if (make_support_object(build, &support, err) < 0)
         return -1;
-    if (reports_unwinding)
+    if (support.reports_unwinding)
         strlist_add(command, SUPPORT_UNWINDING_FLAG);
+    if (support.reports_throws)
+        strlist_add(command, SUPPORT_THROWS_FLAG);
     add_for_linker(command, build->support_object);
     return 0;
 }
@@ -151,7 +159,7 @@ int build_add_libraries(const struct build *build, struct strlist *command, stru
     strlist_add(command, "-lTAU");
     strlist_add(command, "-Wl,--pop-state");
     strlist_add(command, "-Wl,--wrap=__cyg_profile_func_enter,--wrap=__cyg_profile_func_exit");
-    if (strlist_find(&build->invocation.arguments, "-shared") >= 0)
+    if (makes_library(build))
         strlist_add(command, "-Wl,--wrap=__cxa_finalize");
     return 0;
 }
@@ -174,12 +182,15 @@ int build_command(struct build *build, bool only_to_show, struct strlist *comman
     bool compiles = generic || invocation->sources.count;
     bool links = (generic || invocation->has_inputs) && !invocation->skips_link;
     bool hooks = (compiles || links) && wants_hooks(build);
-    bool gnu = hooks && compiler_is_gnu(&build->compiler);
+    build->kind = hooks ? compiler_identify(&build->compiler) : COMPILER_OTHER;
 
     /* The last flag wins, but the first folder does: so the user's words stand between ours. */
     strlist_extend(command, &build->compiler);
     if (hooks && (generic || has_selected_source(build)))
-        add_hooks(build, gnu, command);
+        add_hooks(build, command);
+    /* With LTO the link makes the code. What was compiled without any hooks gets none there. */
+    else if (!compiles && build->kind == COMPILER_GCC_WITH_FRAMES && !invocation->needs_early_hooks)
+        add_frame_hooks(build, command);
     if (compiles && line_split(command, build->compile_flags, true, err) < 0)
         return -1;
     if (links)
@@ -187,10 +198,11 @@ int build_command(struct build *build, bool only_to_show, struct strlist *comman
     strlist_extend(command, &invocation->arguments);
     if (compiles && build_add_includes(command, err) < 0)
         return -1;
-    if (hooks && !gnu)
-        exclude_headers_at_run_time(build);
+    /* Other compilers' hooks from before inlining cannot be left out, so the runtime skips them. */
+    if (hooks && !is_gcc(build))
+        headers_exclude(&build->selection, build->with_headers);
     if (links && !only_to_show && !invocation->is_probe &&
-        add_support_object(build, hooks && !gnu && build->cplusplus, command, err) < 0)
+        add_support_object(build, command, err) < 0)
         return -1;
     if (links && add_link_flags(build, command, err) < 0)
         return -1;
@@ -217,6 +229,11 @@ int build_finish(struct build *build, struct error *err)
 {
     const struct invocation *invocation = &build->invocation;
     const struct strlist *lists = build->selection.patterns;
+    if (!invocation->skips_link &&
+        (build->kind == COMPILER_GCC_WITH_FRAMES || hooks_follow_inlining(build)))
+        return prune_hooks(
+            invocation->output ? invocation->output : "a.out",
+            &(struct pruning){&build->selection, build->with_headers, !is_gcc(build)}, err);
     if (!invocation->makes_objects || invocation->defers_code || !wants_hooks(build) ||
         !has_selected_source(build) ||
         !(lists[SELECT_EXCLUDED_ROUTINES].count || lists[SELECT_INCLUDED_ROUTINES].count))

@@ -3,6 +3,7 @@
 #define PROFILE_WRAPPER_BUILD_H
 
 #include "profile/select/selection.h"
+#include "profile/wrapper/compiler.h"
 #include "profile/wrapper/invocation.h"
 
 /* Starts zeroed. */
@@ -14,8 +15,10 @@ struct build {
     bool without_mpi;                       /* no MPI call is to be measured */
     bool link_only;                         /* no hooks */
     bool with_headers;                      /* functions in the user's headers get hooks too */
+    bool with_inlined;                      /* the hooks go in before inlining */
     const char *compile_flags, *link_flags; /* further words; may be NULL */
     const char *temporary_folder;           /* may be NULL */
+    enum compiler_kind kind;                /* once build_command() has needed it */
     char *support_object;                   /* a temporary file, once it is made */
 };
 
@@ -30,7 +33,10 @@ void build_add_mpi_entries(const struct build *build, struct strlist *command);
 int build_command(struct build *build, bool only_to_show, struct strlist *command,
                   struct error *err);
 
-/* After the command has succeeded: new object files get the selection's routine lists. */
+/*
+ * After the command has succeeded: new object files get the selection's routine lists, and a linked
+ * file loses the hooks that are not wanted.
+ */
 int build_finish(struct build *build, struct error *err);
 
 /* Also removes the temporary file. */

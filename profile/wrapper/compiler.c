@@ -27,21 +27,31 @@ int compiler_run(const struct strlist *command, struct error *err)
     return run(command, HELPER_OURS, err);
 }
 
-/* The start of what the compiler prints for this flag; "" after a failure. */
-static void ask(const struct strlist *compiler, const char *flag,
+/* The start of what the compiler prints for these flags; "" after a failure. */
+static void ask(const struct strlist *compiler, const char *flags, bool errors_too,
                 char answer[static CAPTURE_ANSWER_SIZE])
 {
     SCOPED(strlist_clear) struct strlist command = {0};
     strlist_extend(&command, compiler);
-    if (strlist_add(&command, flag) < 0 || capture_answer(answer, command.items, false) != 0)
+    if (strlist_split(&command, flags, " ") < 0 ||
+        capture_answer(answer, command.items, errors_too) != 0)
         *answer = '\0';
 }
 
-bool compiler_is_gnu(const struct strlist *compiler)
+enum compiler_kind compiler_identify(const struct strlist *compiler)
 {
+    static const char gnu[] = "Free Software Foundation";
     char version[CAPTURE_ANSWER_SIZE];
-    ask(compiler, "--version", version);
-    return strstr(version, "Free Software Foundation");
+    /* GCC names a flag that it does not know, and yet succeeds. */
+    ask(compiler, "--version -minstrument-return=call", true, version);
+    if (strstr(version, gnu) && !strstr(version, "-minstrument-return"))
+        return COMPILER_GCC_WITH_FRAMES;
+    if (!*version)
+        ask(compiler, "--version", false, version);
+    if (strstr(version, gnu))
+        return COMPILER_GCC;
+    return strstr(version, "clang version") || strstr(version, "DPC++/C++") ? COMPILER_CLANG
+                                                                            : COMPILER_OTHER;
 }
 
 /* It runs the linker itself, since an MPI compiler would add its libraries. */
@@ -51,7 +61,7 @@ int compiler_merge(const struct strlist *compiler, const char *object, const cha
     enum { MERGED = 3 };
     char linker[CAPTURE_ANSWER_SIZE];
     SCOPED(strlist_clear) struct strlist command = {0};
-    ask(compiler, "-print-prog-name=ld", linker);
+    ask(compiler, "-print-prog-name=ld", false, linker);
     linker[strcspn(linker, "\n")] = '\0';
     strlist_add(&command, *linker ? linker : "ld");
     strlist_split(&command, "-r -o", " ");
@@ -75,9 +85,10 @@ static int compile(const struct strlist *compiler, const struct strlist *argumen
     SCOPED(strlist_clear) struct strlist command = {0};
     strlist_extend(&command, compiler);
     for (size_t i = 0; i < arguments->count; i++)
-        if (text_starts_with(arguments->items[i], "--target="))
+        if (text_starts_with(arguments->items[i], "--target=") ||
+            text_starts_with(arguments->items[i], "-fcf-protection"))
             strlist_add(&command, arguments->items[i]);
-    strlist_split(&command, "-w -O -fPIC -c -x c - -o", " ");
+    strlist_split(&command, "-w -O -fPIC -fexceptions -c -x c - -o", " ");
     strlist_add(&command, object);
     int status = run(&command, fileno(source), err);
     return status > 0 ? error_set(err, "%s cannot compile C", compiler->items[0]) : status;
@@ -86,7 +97,8 @@ static int compile(const struct strlist *compiler, const struct strlist *argumen
 char *compiler_make_object(const struct strlist *compiler, const struct strlist *arguments,
                            FILE *source, const char *folder, struct error *err)
 {
-    char *object = text_format("%s/tau-XXXXXX.o", folder && *folder ? folder : P_tmpdir);
+    bool is_usable = folder && access(folder, W_OK | X_OK) == 0;
+    char *object = text_format("%s/tau-XXXXXX.o", is_usable ? folder : P_tmpdir);
     if (!object)
         return error_null(err, "out of memory");
     int descriptor = mkstemps(object, strlen(".o"));

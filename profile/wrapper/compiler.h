@@ -9,12 +9,19 @@
 /* Runs a command to its end, and returns its status as a shell gives it. */
 int compiler_run(const struct strlist *command, struct error *err);
 
+enum compiler_kind {
+    COMPILER_OTHER,
+    COMPILER_CLANG,
+    COMPILER_GCC,            /* it can add exit hooks only before inlining */
+    COMPILER_GCC_WITH_FRAMES /* also afterwards: from version 9, for x86-64 */
+};
+
 /* Asks the compiler, since cc and mpicc can be anything. */
-bool compiler_is_gnu(const struct strlist *compiler);
+enum compiler_kind compiler_identify(const struct strlist *compiler);
 
 /*
  * Compiles the C code in `source` for the target that `arguments` choose. Returns the name of a
- * temporary file in `folder` (by default /tmp), which the caller removes and frees.
+ * temporary file in `folder` (or else in /tmp), which the caller removes and frees.
  */
 char *compiler_make_object(const struct strlist *compiler, const struct strlist *arguments,
                            FILE *source, const char *folder, struct error *err);

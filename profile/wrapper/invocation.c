@@ -80,6 +80,8 @@ static void note_words(struct invocation *invocation, const struct strlist *word
         invocation->links_statically |= is_one_of(word, "-static --static -static-pie");
         invocation->chooses_hooks |=
             is_one_of(word, "-finstrument-functions-after-inlining -fno-instrument-functions");
+        invocation->needs_early_hooks |= is_one_of(word, "-finstrument-functions -pg -p") ||
+                                         text_starts_with(word, "-finstrument-functions-exclude");
     }
 }
 

@@ -16,8 +16,9 @@ struct invocation {
     bool makes_no_code; /* it only preprocesses or checks */
     bool skips_link;
     bool links_statically;
-    bool chooses_hooks; /* it has a -finstrument-functions flag of its own */
-    bool is_probe;      /* a test program of configure or CMake */
+    bool chooses_hooks;     /* it turns -finstrument-functions off, or has Clang's other form */
+    bool needs_early_hooks; /* it has -finstrument-functions or one of its lists, or gprof's -pg */
+    bool is_probe;          /* a test program of configure or CMake */
 };
 
 /* `words` end with NULL. Response files (@FILE) are looked into. */

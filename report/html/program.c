@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/table.h"
+#include "base/text.h"
 
 #include <elf.h>
 #include <stdlib.h>
@@ -20,13 +21,18 @@ bool program_recognize(const char *path)
     return recognized;
 }
 
+static bool is_hook(const char *name)
+{
+    return strstr(name, "__cyg_profile_func_") || text_starts_with(name, "Tau_hook_") ||
+           strcmp(name, "__return__") == 0;
+}
+
 /* Every function of an instrumented program calls the profiler, which its source does not. */
 static void drop_hook_calls(struct callgraph *graph)
 {
-    static const char hook[] = "__cyg_profile_func_";
     size_t kept = 0;
     for (size_t i = 0; i < graph->call_count; i++)
-        if (strncmp(graph->nodes[graph->calls[i].callee].name, hook, strlen(hook)) != 0)
+        if (!is_hook(graph->nodes[graph->calls[i].callee].name))
             graph->calls[kept++] = graph->calls[i];
     graph->call_count = kept;
 }

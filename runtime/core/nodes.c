@@ -76,7 +76,7 @@ struct node *nodes_find_open(const struct worker *worker, uintptr_t key)
     for (struct node *node = worker->thread.top; node->parent; node = node->parent)
         if (node->region->key == key)
             return node;
-    for (struct node *node = worker->parked; node; node = node->next)
+    for (struct node *node = worker->thread.parked; node; node = node->next)
         if (node->region->key == key)
             return node;
     return NULL;

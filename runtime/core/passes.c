@@ -171,7 +171,7 @@ void passes_resume(struct worker *worker, struct node *list, const uint64_t *rea
 
 static bool unpark(struct worker *worker, const struct node *node)
 {
-    for (struct node **link = &worker->parked; *link; link = &(*link)->next) {
+    for (struct node **link = &worker->thread.parked; *link; link = &(*link)->next) {
         if (*link == node) {
             *link = node->next;
             return true;
@@ -221,7 +221,7 @@ void passes_end(struct worker *worker, struct node *node)
     struct node *moved = NULL;
     bool parking = worker->thread.top->depth - node->depth > MOST_TO_MOVE;
     for (struct node *inner; (inner = pop(worker)) != node;) {
-        struct node **list = parking ? &worker->parked : &moved;
+        struct node **list = parking ? &worker->thread.parked : &moved;
         inner->totals->flags |= parking ? LIVE_OVERLAPPED : LIVE_SPLIT;
         if (!parking)
             add_pass(worker, inner);
@@ -256,7 +256,7 @@ void corescope_unwind(struct thread *thread, uintptr_t limit)
 
 struct node *passes_list_open(struct worker *worker)
 {
-    struct node *list = worker->parked;
+    struct node *list = worker->thread.parked;
     for (struct node *node = worker->thread.top; node->parent; node = node->parent) {
         node->next = list;
         list = node;
@@ -275,7 +275,7 @@ struct node *passes_suspend(struct worker *worker)
         tree_count_call(node);
         node->totals->flags |= LIVE_SPLIT;
     }
-    worker->parked = NULL;
+    worker->thread.parked = NULL;
     while (worker->thread.top->parent)
         pop(worker);
     return list;
@@ -286,7 +286,7 @@ static bool is_open(const struct worker *worker, const struct node *node)
     const struct node *open = worker->thread.top;
     while (open && open != node)
         open = open->parent;
-    for (const struct node *parked = worker->parked; parked && !open; parked = parked->next)
+    for (const struct node *parked = worker->thread.parked; parked && !open; parked = parked->next)
         open = parked == node ? parked : NULL;
     return open;
 }
@@ -313,7 +313,7 @@ void passes_abandon(struct worker *worker)
     for (struct node *node = worker->thread.top; node->parent; node = node->parent)
         if (node->is_inside)
             shared_leave(worker, node, node->region->kind != LIVE_MARKER);
-    for (struct node *node = worker->parked; node; node = node->next)
+    for (struct node *node = worker->thread.parked; node; node = node->next)
         if (node->is_inside)
             shared_leave(worker, node, node->region->kind != LIVE_MARKER);
 }

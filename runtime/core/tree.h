@@ -56,6 +56,7 @@ struct node {
 
 struct thread {
     struct node *top;
+    struct node *parked; /* open regions that have outlasted their parents, linked by `next` */
     struct node **slots; /* a hash table of its nodes, by parent and key */
     uintptr_t slot_mask;
     uint64_t *last_stop; /* a reading */
@@ -175,19 +176,31 @@ static inline struct node *tree_find(const struct thread *thread, uintptr_t key)
     return tree_find_under(thread, thread->top, key);
 }
 
-/* Enters a child of `thread->top`. */
-static inline void tree_enter(struct thread *thread, struct node *node, uintptr_t cookie)
+/* Whether a pass through the node has begun and not ended. */
+static inline bool tree_is_running(const struct node *node)
+{
+    return node->totals->words[1];
+}
+
+/* Enters a child of `thread->top` that is plain or watched, and not running. It calls nothing. */
+static inline void tree_enter_by_ticks(struct thread *thread, struct node *node, uintptr_t cookie)
 {
     uint64_t *start = &node->totals->words[1];
     node->cookie = cookie;
-    if (LIKELY(node->plain && !*start)) {
-        thread->top = node;
-        *start = ticks_read();
-    } else if (node->watched && !*start) {
-        thread->top = node;
-        *start = ticks_read();
-        thread->observer(thread, node, true, start);
+    thread->top = node;
+    *start = ticks_read();
+}
+
+/* Enters a child of `thread->top`. */
+static inline void tree_enter(struct thread *thread, struct node *node, uintptr_t cookie)
+{
+    if (LIKELY(node->plain && !tree_is_running(node))) {
+        tree_enter_by_ticks(thread, node, cookie);
+    } else if (node->watched && !tree_is_running(node)) {
+        tree_enter_by_ticks(thread, node, cookie);
+        thread->observer(thread, node, true, &node->totals->words[1]);
     } else {
+        node->cookie = cookie;
         corescope_enter(thread, node);
     }
 }
@@ -205,18 +218,25 @@ static inline void tree_count_untimed(struct node *node)
     node->totals->untimed_calls++;
 }
 
+/* Leaves `thread->top`, which is plain or watched, and has no repeats. It calls nothing. */
+static inline void tree_leave_by_ticks(struct thread *thread, struct node *node)
+{
+    struct live_node *totals = node->totals;
+    uint64_t now = ticks_read();
+    *thread->last_stop = now;
+    totals->words[READING_TICKS] += now - totals->words[1];
+    totals->words[1] = 0;
+    tree_count_call(node);
+    thread->top = node->parent;
+}
+
 /* As corescope_leave(). The node's `totals` then have its calls, and words[READING_TICKS]. */
 static inline struct node *tree_leave(struct thread *thread, uintptr_t key)
 {
     struct node *node = thread->top;
     if (!LIKELY(node->region->key == key && (node->plain || node->watched) && !node->repeats))
         return corescope_leave(thread, key);
-    uint64_t now = ticks_read(), *words = node->totals->words;
-    *thread->last_stop = now;
-    words[READING_TICKS] += now - words[1];
-    words[1] = 0;
-    tree_count_call(node);
-    thread->top = node->parent;
+    tree_leave_by_ticks(thread, node);
     if (!LIKELY(node->plain))
         thread->observer(thread, node, false, thread->last_stop);
     return node;

@@ -8,6 +8,7 @@
 
 /* Functions that call each other in turn can have as many paths as calls. */
 enum { MOST_RECURSIVE_PATHS = 200000 };
+static atomic_uint recursive_paths;
 
 static void change_mode(struct region *region, int from, enum timer_mode to)
 {
@@ -36,18 +37,17 @@ struct node *timers_find_on_stack(const struct thread *thread, uintptr_t key)
     return node;
 }
 
+struct node *timers_stand_in(const struct thread *thread, uintptr_t key)
+{
+    struct node *node =
+        recursive_paths < MOST_RECURSIVE_PATHS ? NULL : timers_find_on_stack(thread, key);
+    /* Not the outermost call, whose caller would seem to have made these. */
+    return node && node->recursive ? node : NULL;
+}
+
 struct node *timers_add_function(struct thread *thread, const void *function)
 {
-    static atomic_uint recursive_paths;
-    struct node *node = recursive_paths < MOST_RECURSIVE_PATHS
-                            ? NULL
-                            : timers_find_on_stack(thread, (uintptr_t)function);
-    /* Not in the outermost call, whose caller would seem to have made these. */
-    if (node && node->recursive) {
-        node->repeats++;
-        return NULL;
-    }
-    node = timers_add_node(thread, corescope_function(function));
+    struct node *node = timers_add_node(thread, corescope_function(function));
     if (node && node->recursive && ++recursive_paths == MOST_RECURSIVE_PATHS)
         profiler_note("recursion has made %d call paths: recursive calls on further paths are "
                       "counted, but their exclusive time goes to their callers",

@@ -20,8 +20,11 @@ enum { TIMERS_REVIEW_PERIOD = 1024 };
 /* The node of `region` under the open one, made if need be. Judges a region that is new. */
 struct node *timers_add_node(struct thread *thread, struct region *region);
 
-/* The same for a function. NULL also for a recursive call that gets no node, but is counted. */
+/* The same for a function. */
 struct node *timers_add_function(struct thread *thread, const void *function);
+
+/* Once recursion has made too many paths: the open node that a call counts in instead, or NULL. */
+struct node *timers_stand_in(const struct thread *thread, uintptr_t key);
 
 bool timers_may_start(struct thread *thread, const struct region *region);
 void timers_review(struct thread *thread, const struct node *node);
@@ -54,16 +57,33 @@ static inline void timers_start(struct thread *thread, struct node *node, uintpt
         tree_count_untimed(node);
 }
 
+/* Whether timers_start() would do no more than tree_enter_by_ticks(), if timers_skip() declined. */
+static inline bool timers_start_is_plain(const struct node *node)
+{
+    return node->plain && !tree_is_running(node) &&
+           !atomic_load_explicit(&attention_wanted, memory_order_relaxed);
+}
+
 static inline bool timers_is_innermost(const struct thread *thread, uintptr_t key)
 {
     return thread->top->region->key == key;
 }
 
+static inline bool timers_review_is_due(uint64_t calls)
+{
+    return !LIKELY(calls % TIMERS_REVIEW_PERIOD && calls != profiler_settings.throttled_call);
+}
+
+/* Whether timers_stop_innermost() would do no more than tree_leave_by_ticks(). */
+static inline bool timers_stop_is_plain(const struct node *top)
+{
+    return top->plain && !top->repeats && !timers_review_is_due(top->totals->calls + 1);
+}
+
 static inline void timers_stop_innermost(struct thread *thread)
 {
     const struct node *node = tree_leave(thread, thread->top->region->key);
-    uint64_t calls = node->totals->calls;
-    if (!LIKELY(calls % TIMERS_REVIEW_PERIOD && calls != profiler_settings.throttled_call))
+    if (timers_review_is_due(node->totals->calls))
         timers_review(thread, node);
 }
 

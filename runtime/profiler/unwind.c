@@ -10,19 +10,51 @@ static const struct node *function_from(const struct node *node)
     return node->parent ? node : NULL;
 }
 
-void unwind_return(struct thread *thread, uintptr_t key)
+static void stop(struct thread *thread, uintptr_t key)
 {
-    const struct node *own = timers_find_on_stack(thread, key);
-    if (own && own->repeats) {
-        corescope_leave(thread, key);
-        return;
-    }
-    for (const struct node *node; own && (node = function_from(thread->top)) != own;)
-        corescope_leave(thread, node->region->key);
     if (timers_is_innermost(thread, key))
         timers_stop_innermost(thread);
     else
         timers_stop_outer(thread, key);
+}
+
+static bool is_on_stack(const struct thread *thread, const struct node *wanted)
+{
+    const struct node *node = thread->top;
+    while (node && node != wanted)
+        node = node->parent;
+    return node;
+}
+
+void unwind_return_from(struct thread *thread, const struct node *own)
+{
+    if (!is_on_stack(thread, own)) {
+        corescope_leave(thread, own->region->key);
+        return;
+    }
+    for (const struct node *node; (node = function_from(thread->top)) != own;)
+        corescope_leave(thread, node->region->key);
+    stop(thread, own->region->key);
+}
+
+void unwind_return(struct thread *thread, uintptr_t key)
+{
+    const struct node *own = timers_find_on_stack(thread, key);
+    if (!own)
+        stop(thread, key);
+    else if (own->repeats)
+        corescope_leave(thread, key);
+    else
+        unwind_return_from(thread, own);
+}
+
+void Tau_unwound_frames(void *stack_pointer)
+{
+    struct thread *thread = corescope_thread ? thread_hold(false) : NULL;
+    if (!thread)
+        return;
+    corescope_unwind(thread, (uintptr_t)stack_pointer - 1);
+    thread_release(thread);
 }
 
 void Tau_unwound_to(void *stack_pointer)

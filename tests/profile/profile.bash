@@ -6,11 +6,12 @@ PROGRAMS=$SOURCE_DIR/tests/profile/programs
 unset PROFILEDIR "${!COUNTER@}"
 
 # build WRAPPER OUTPUT SOURCE [FLAG...]: builds one of the test programs in the file's folder.
+# Nothing is inlined, so that each of its functions has a row.
 build() {
     local flags
     read -ra flags <<<"${TEST_CFLAGS:-}"
     (cd "$BATS_FILE_TMPDIR" &&
-        "$1" -O2 -D_GNU_SOURCE -pthread "${flags[@]}" -o "$2" "$PROGRAMS/$3" "${@:4}")
+        "$1" -O2 -fno-inline -D_GNU_SOURCE -pthread "${flags[@]}" -o "$2" "$PROGRAMS/$3" "${@:4}")
 }
 
 setup() {

@@ -23,10 +23,11 @@ use_recorder() {
 
 @test "hooks and libraries are added only where they apply" {
     omits -lTAU tau_cc.sh -tau:show -c a.c
-    omits -finstrument tau_cc.sh -tau:show a.o
-    omits -finstrument tau_cc.sh -tau:show -E a.c
-    omits -finstrument tau_cc.sh -tau:show conftest.c
-    omits "list=.h" tau_cc.sh -tau:show -c /home/j.hill/a.c
+    contains "$(tau_cc.sh -tau:show -c a.c)" instrument-
+    omits -finstrument tau_cc.sh -optInlinedInst -tau:show a.o
+    omits instrument- tau_cc.sh -tau:show -E a.c
+    omits instrument- tau_cc.sh -tau:show conftest.c
+    omits "list=.h" tau_cc.sh -optInlinedInst -tau:show -c /home/j.hill/a.c
     echo "-c 'a.c'" >response
     omits -lTAU tau_cc.sh -tau:show @response
     contains "$(tau_cc.sh -tau:show a.c)" -lTAU
@@ -61,7 +62,7 @@ TAU_MAKEFILE=/x/Makefile.tau-papi-pdt|compiler hooks are used
 TAU_MAKEFILE=/x/Makefile.tau-ompt-openmp|the tag ompt is not supported
 END
     equal "$(TAU_MAKEFILE=/a-cuda-1/Makefile.tau-pdt-openmp tau_cc.sh -optCompInst a.o 2>&1)" ""
-    omits -finstrument tau_cc.sh -optNoCompInst -tau:show -c a.c
+    omits instrument- tau_cc.sh -optNoCompInst -tau:show -c a.c
     run -0 --separate-stderr tau_exec -s -T ompt,CUPTI,serial true
     equal "$(grep -o 'tag [a-z]*' <<<"$stderr" | xargs)" "tag ompt tag cupti"
 }
@@ -93,7 +94,7 @@ END
     printf 'BEGIN_FILE_EXCLUDE_LIST\nplug*.c\nEND_FILE_EXCLUDE_LIST\n' >select.tau
     equal "$(tau_selectfile select.tau src/plugin.c) $(tau_selectfile select.tau a.c)" "no yes"
     tau_cc.sh -optTauSelectFile=select.tau -c "$PROGRAMS/plugin.c"
-    omits __cyg_profile nm plugin.o
+    equal "$(nm --undefined-only plugin.o | grep -E 'cyg_profile|Tau_hook')" ""
 }
 
 # bats test_tags=nosan

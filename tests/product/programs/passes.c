@@ -29,7 +29,7 @@ static volatile struct progress *map_progress(void)
     return progress;
 }
 
-static void pass(void)
+__attribute__((noinline)) static void pass(void)
 {
     LIKWID_MARKER_START("pass");
     for (volatile int i = 0; i < 20; i++)
