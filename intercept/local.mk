@@ -18,6 +18,7 @@ intercept_libTAU_exec_la_LDFLAGS = $(PRELOAD_LDFLAGS)
 
 noinst_LTLIBRARIES += intercept/libnext.la
 intercept_libnext_la_SOURCES = intercept/next.c intercept/next.h
+OPTIONAL_ENTRY_FILES = intercept/optional.c intercept/optional.h
 RUNTIME_LIBS = intercept/libnext.la profile/libTAU.la markerapi/liblikwid.la $(BASE_LIBS)
 
 pkglib_LTLIBRARIES += intercept/libTAU-io.la
@@ -34,10 +35,15 @@ intercept_libTAU_memory_la_SOURCES = \
 	intercept/heap/allocator.c \
 	intercept/heap/blocks.c intercept/heap/blocks.h \
 	intercept/heap/level.h \
-	intercept/heap/sites.c intercept/heap/sites.h
+	intercept/heap/sites.c intercept/heap/sites.h \
+	intercept/heap/ledger.c intercept/heap/ledger.h \
+	$(OPTIONAL_ENTRY_FILES)
 intercept_libTAU_memory_la_CFLAGS = $(AM_CFLAGS) -fexceptions
 intercept_libTAU_memory_la_LIBADD = $(RUNTIME_LIBS)
-intercept_libTAU_memory_la_LDFLAGS = $(PRELOAD_LDFLAGS)
+intercept_libTAU_memory_la_LDFLAGS = $(PRELOAD_LDFLAGS) \
+	-Wl,--version-script=$(srcdir)/intercept/heap/allocator.map
+EXTRA_intercept_libTAU_memory_la_DEPENDENCIES = intercept/heap/allocator.map
+EXTRA_DIST += intercept/heap/allocator.map
 
 # ---- MPI ----
 
@@ -53,7 +59,7 @@ EXTRA_DIST += $(MPI_GENERATOR) intercept/mpi/entries.map
 
 # It needs no MPI, and programs that the compiler wrappers build are linked with it.
 lib_LTLIBRARIES += intercept/libTAU-mpi.la
-intercept_libTAU_mpi_la_SOURCES = intercept/mpi/entries.c intercept/mpi/word.h
+intercept_libTAU_mpi_la_SOURCES = intercept/mpi/entries.c intercept/mpi/word.h $(OPTIONAL_ENTRY_FILES)
 intercept_libTAU_mpi_la_LIBADD = $(LAUNCH_LIBS) $(RUNTIME_LIBS)
 intercept_libTAU_mpi_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0 -Wl,-z,nodelete \
 	-Wl,--version-script=$(srcdir)/intercept/mpi/entries.map -Wl,-rpath,'$$ORIGIN'

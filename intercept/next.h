@@ -8,4 +8,7 @@
  */
 void *next_symbol(const char *name);
 
+/* The same for a function that the program has called. If there is none, it ends the process. */
+void *next_required(const char *name);
+
 #endif

@@ -136,7 +136,7 @@ void launch_prefer_libraries(struct launch *launch, const char *folder)
                       rest ? rest : "");
 }
 
-static void append_to_path(struct launch *launch, const char *name, const char *entry)
+static void add_to_list(struct launch *launch, const char *name, const char *entry, bool in_front)
 {
     struct strlist entries = {0};
     const char *former = launch_getenv(launch, name);
@@ -144,11 +144,12 @@ static void append_to_path(struct launch *launch, const char *name, const char *
         former = "";
     strlist_split(&entries, former, ":");
     if (strlist_find(&entries, entry) < 0)
-        launch_setenv(launch, name, "%s%s%s", former, *former ? ":" : "", entry);
+        launch_setenv(launch, name, "%s%s%s", in_front ? entry : former, *former ? ":" : "",
+                      in_front ? former : entry);
     strlist_clear(&entries);
 }
 
-int launch_preload_file(struct launch *launch, const char *path, struct error *err)
+static int preload(struct launch *launch, const char *path, bool in_front, struct error *err)
 {
     const char *name = basename(path);
     if (strchr(path, ':') || strchr(name, ' '))
@@ -159,23 +160,42 @@ int launch_preload_file(struct launch *launch, const char *path, struct error *e
     /* A blank ends an entry of LD_PRELOAD, but not one of the search path. */
     bool by_name = strchr(path, ' ');
     char folder[PATH_MAX];
-    append_to_path(launch, "LD_PRELOAD", by_name ? name : path);
+    add_to_list(launch, "LD_PRELOAD", by_name ? name : path, in_front);
     if (by_name) {
         snprintf(folder, sizeof folder, "%.*s", (int)(name - path - 1), path);
-        append_to_path(launch, "LD_LIBRARY_PATH", folder);
+        add_to_list(launch, "LD_LIBRARY_PATH", folder, false);
     }
+    /* AddressSanitizer's library would refuse to start behind another. */
+    add_to_list(launch, "ASAN_OPTIONS", "verify_asan_link_order=0", true);
     return 0;
 }
 
-int launch_preload(struct launch *launch, enum install_folder folder, const char *library,
-                   struct error *err)
+int launch_preload_file(struct launch *launch, const char *path, struct error *err)
+{
+    return preload(launch, path, false, err);
+}
+
+static int preload_installed(struct launch *launch, enum install_folder folder, const char *library,
+                             bool in_front, struct error *err)
 {
     char path[PATH_MAX];
     if (install_path(path, folder, library, err) < 0)
         return -1;
     if (access(path, R_OK) < 0)
         return error_set(err, "cannot preload %s: %s", path, strerror(errno));
-    return launch_preload_file(launch, path, err);
+    return preload(launch, path, in_front, err);
+}
+
+int launch_preload(struct launch *launch, enum install_folder folder, const char *library,
+                   struct error *err)
+{
+    return preload_installed(launch, folder, library, false, err);
+}
+
+int launch_preload_first(struct launch *launch, enum install_folder folder, const char *library,
+                         struct error *err)
+{
+    return preload_installed(launch, folder, library, true, err);
 }
 
 static int take_place(const struct launch *launch, struct error *err)

@@ -59,6 +59,9 @@ void launch_prefer_libraries(struct launch *launch, const char *folder);
 int launch_preload(struct launch *launch, enum install_folder folder, const char *library,
                    struct error *err);
 int launch_preload_file(struct launch *launch, const char *path, struct error *err);
+/* This one goes before the user's own. */
+int launch_preload_first(struct launch *launch, enum install_folder folder, const char *library,
+                         struct error *err);
 
 /* Turns this process into the command. Returns only on failure. */
 int launch_exec(const struct launch *launch, struct error *err);

@@ -1,16 +1,14 @@
-/* The blocks that the program holds, and their events. All of it leaves errno alone. */
+/* The events of the blocks that the program holds. All of it leaves errno alone. */
 #ifndef INTERCEPT_HEAP_BLOCKS_H
 #define INTERCEPT_HEAP_BLOCKS_H
 
-#include <stddef.h>
+#include "intercept/heap/ledger.h"
 
-struct heap_block {
-    const void *caller; /* the return address of the call that asked for it; NULL if unknown */
-    size_t size;
-};
-
-/* Takes NULL, from a call that failed. Ignores a block that the profiler itself has asked for. */
-void blocks_add(void *address, struct heap_block block);
+/*
+ * `caller` is the return address of the call. Takes NULL, from a call that failed. Ignores a block
+ * that the profiler itself has asked for.
+ */
+void blocks_add(void *address, size_t size, const void *caller);
 
 /*
  * Call this before the block is given back, when another thread could get its address. Then either

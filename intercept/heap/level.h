@@ -1,9 +1,14 @@
+/* What libTAU asks the library of tau_exec -memory, if that is loaded. */
 #ifndef INTERCEPT_HEAP_LEVEL_H
 #define INTERCEPT_HEAP_LEVEL_H
 
 #include "runtime/core/private.h"
 
-/* What the program has allocated and not freed. Only the library of tau_exec -memory has this. */
+/* False if another malloc() precedes the wrapper, as one in the program does. Nothing is counted.
+ */
+EXPORTED bool profiler_heap_is_wrapped(void);
+
+/* What the program has allocated and not freed. */
 EXPORTED size_t profiler_heap_bytes(void);
 
 #endif

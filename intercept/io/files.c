@@ -4,7 +4,7 @@
 #include "runtime/profiler/profiler.h"
 #include "runtime/profiler/sparse.h"
 
-#include <pthread.h>
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -103,7 +103,7 @@ void files_forget_range(unsigned first, unsigned last)
 __attribute__((constructor)) static void start(void)
 {
     take_ownership();
-    pthread_atfork(NULL, NULL, take_ownership);
+    corescope_on_fork(take_ownership);
     files_opened(STDIN_FILENO, "stdin");
     files_opened(STDOUT_FILENO, "stdout");
     files_opened(STDERR_FILENO, "stderr");

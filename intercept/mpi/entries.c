@@ -8,13 +8,13 @@
 #include "base/install.h"
 #include "intercept/mpi/word.h"
 #include "intercept/next.h"
+#include "intercept/optional.h"
 #include "launch/mpi.h"
 #include "runtime/profiler/profiler.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 struct route {
     const char *symbol, *wrapper_symbol;
@@ -53,12 +53,7 @@ static void *find_route(struct route *route)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     int saved = profiler_shield();
-    void *real = next_symbol(route->symbol);
-    if (!real) {
-        /* Without this library, the loader would have ended the program in the same way. */
-        profiler_note("undefined symbol: %s", route->symbol);
-        _exit(127);
-    }
+    void *real = next_required(route->symbol);
     pthread_once(&once, load_wrappers);
     route->wrapper = wrappers ? dlsym(wrappers, route->wrapper_symbol) : NULL;
     route->real = real;
@@ -67,15 +62,10 @@ static void *find_route(struct route *route)
     return real;
 }
 
-/*
- * Each symbol has a hidden version. The linker and dlsym() pass over it, so that a program still
- * needs its MPI library, and a serial one finds none. The loader does bind a reference without a
- * version to it, because it is the library's first.
- */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the lists bring their own. */
 #define ENTRY(name, wrapper_name, parameters, arguments, wrapper_parameters, wrapper_arguments)    \
     EXPORTED int entry_##name parameters;                                                          \
-    __asm__(".symver entry_" #name ", " #name "@TAU_MPI");                                         \
+    OPTIONAL_ENTRY(name);                                                                          \
     int entry_##name parameters                                                                    \
     {                                                                                              \
         static struct route route = {#name, "profiler_" #wrapper_name};                            \

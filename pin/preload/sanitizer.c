@@ -1,4 +1,7 @@
-/* A program built with AddressSanitizer would refuse to start behind any preloaded library. */
+/*
+ * A program built with AddressSanitizer would refuse to start behind any preloaded library. The
+ * launcher says the same in ASAN_OPTIONS, which a script may overwrite.
+ */
 #include "pin/preload/interpose.h"
 
 const char *__asan_default_options(void);

@@ -96,7 +96,8 @@ static int choose_memory(const struct exec_choices *chosen, struct launch *launc
     for (const char *const *variable = readings; *variable; variable++)
         if (!launch_getenv(launch, *variable))
             launch_setenv(launch, *variable, "1");
-    return launch_preload(launch, INSTALL_PRIVATE_LIB, "libTAU-memory.so", err);
+    /* The user may preload an allocator. */
+    return launch_preload_first(launch, INSTALL_PRIVATE_LIB, "libTAU-memory.so", err);
 }
 
 static int preload_own(const struct exec_choices *chosen, struct launch *launch, struct error *err)

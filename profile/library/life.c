@@ -15,13 +15,27 @@
 #include "sampling/sampler.h"
 #include "trace/record/tracer.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 #pragma weak profiler_heap_bytes
+#pragma weak profiler_heap_is_wrapped
 
 static atomic_bool tried;
 static struct tau_settings settings;
 static char directory[PATH_MAX];
+
+/* The settings have taken memory, so a C library that has given out none is not the allocator. */
+static void check_allocator(void)
+{
+    if (profiler_heap_bytes ? profiler_heap_is_wrapped()
+                            : !settings.tracks_heap || heap_kilobytes())
+        return;
+    settings.tracks_heap = false;
+    profiler_note(
+        "the heap is not measured: %s has its own malloc()%s", program_invocation_short_name,
+        profiler_heap_bytes ? "" : "; if that is a shared library's, use tau_exec -memory");
+}
 
 static void read_settings(bool launched)
 {
@@ -29,6 +43,7 @@ static void read_settings(bool launched)
     if (settings.tracks_leaks && !profiler_heap_bytes)
         profiler_note(
             "TAU_TRACK_MEMORY_LEAKS has no effect: run the program under tau_exec -memory");
+    check_allocator();
     for (size_t i = 0; i < settings.notes.count; i++)
         profiler_note("%s", settings.notes.items[i]);
     /* A launcher chooses the events itself, and writes the result. */
@@ -118,12 +133,22 @@ static void start_or_tell(void *unused)
         profiler_note("%s; the program runs without a profile", err.message);
 }
 
+/* It inherits the preloads, and must pass them on to the ranks that it starts. */
+static bool is_mpi_daemon(void)
+{
+    static const char *const names[] = {"orted", "prte", "prted", "hydra_pmi_proxy", NULL};
+    for (const char *const *name = names; *name; name++)
+        if (strcmp(program_invocation_short_name, *name) == 0)
+            return true;
+    return false;
+}
+
 bool life_start(void)
 {
     if (tried || atomic_exchange(&tried, true))
         return profiler_is_measuring();
     corescope_on_jump(unwind_before_jump);
-    if (corescope_launch() == CORESCOPE_FOR_MARKERS)
+    if (corescope_launch() == CORESCOPE_FOR_MARKERS || is_mpi_daemon())
         return false;
     int saved = profiler_shield();
     corescope_aside(start_or_tell, NULL);

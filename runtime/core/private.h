@@ -138,6 +138,9 @@ EXPORTED bool corescope_is_borrower(void);
 typedef void corescope_jump_handler(uintptr_t stack_pointer);
 EXPORTED corescope_jump_handler corescope_before_jump;
 
+/* How often the calling thread has jumped. */
+EXPORTED unsigned long corescope_jumps(void);
+
 /* Has corescope_before_jump() call this in place of corescope_abandon_call(). */
 EXPORTED void corescope_on_jump(corescope_jump_handler *handler);
 

@@ -16,11 +16,6 @@ struct region *profiler_event(const char *name)
     return corescope_region(LIVE_EVENT_NAME, name, NULL, 0, NULL);
 }
 
-struct region *profiler_event_at(const char *name, const void *code)
-{
-    return corescope_region_at(LIVE_EVENT_NAME, name, corescope_function(code));
-}
-
 void events_add(struct thread *thread, struct region *event, double value, bool with_context)
 {
     corescope_user_event(thread, event, value, false);

@@ -6,7 +6,9 @@
 #include "result/tau/run.h"
 #include "runtime/profiler/events.h"
 #include "runtime/profiler/profiler.h"
+#include "runtime/profiler/shield.h"
 
+#include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -97,9 +99,24 @@ static void sign_as_child(void *unused)
     corescope_metadata_number("pid", getpid());
 }
 
+/* Such a child is not the program's: MPI_Init() makes one to start its daemon. */
+static __thread bool forks_shielded __attribute__((tls_model("initial-exec")));
+
+static void before_fork(void)
+{
+    forks_shielded = shield_is_up();
+}
+
+static void after_fork_in_parent(void)
+{
+    forks_shielded = false;
+}
+
 /* This makes the child's record, while the thread's tree is still the parent's. */
 static void after_fork_in_child(void)
 {
+    if (forks_shielded)
+        process.measured = false;
     if (!process.measured)
         return;
     int saved = profiler_shield();
@@ -156,6 +173,7 @@ int profiler_begin(const struct profiler_settings *settings, struct error *err)
                         MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared != MAP_FAILED)
         *(process.last_context = shared) = process.roster.context;
+    pthread_atfork(before_fork, after_fork_in_parent, NULL);
     corescope_on_fork(after_fork_in_child);
     events_start();
     process.measured = true;

@@ -74,9 +74,6 @@ EXPORTED void profiler_enter_call(struct region *timer);
 
 EXPORTED struct region *profiler_event(const char *name);
 
-/* The one event "name <file=F, line=N>" for the instruction at `code`. Call it shielded. */
-EXPORTED struct region *profiler_event_at(const char *name, const void *code);
-
 /* `with_context` also feeds "name : a => b", after the open timers. */
 EXPORTED void profiler_trigger(struct region *event, double value, bool with_context);
 

@@ -34,6 +34,11 @@ void profiler_unshield(int saved_errno)
     errno = saved_errno;
 }
 
+bool shield_is_up(void)
+{
+    return shield.depth;
+}
+
 bool shield_outlasts_jump(uintptr_t stack_pointer)
 {
     if (shield.depth && stack_pointer > shield.level) {

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+bool shield_is_up(void);
+
 /* Before a jump to that function: lowers the shield if the jump leaves it. True if it stays up. */
 bool shield_outlasts_jump(uintptr_t stack_pointer);
 
