@@ -17,6 +17,7 @@ bin_likwid_memsweeper_LDADD = $(PIN_LIBS) $(BASE_LIBS)
 pkglib_LTLIBRARIES += pin/liblikwidpin.la
 pin_liblikwidpin_la_SOURCES = \
 	pin/openmp.c \
+	pin/preload/affinity.c \
 	pin/preload/exec_lists.c \
 	pin/preload/hook.h \
 	pin/preload/interpose.h \

@@ -5,13 +5,22 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 static struct cpulist list;
 static size_t set_size; /* bytes: enough for the kernel, and for the list */
 
+/* This file asks the kernel itself, as affinity.c stands in front of the C library. */
+static bool read_mask(pid_t thread, size_t size, cpu_set_t *set)
+{
+    CPU_ZERO_S(size, set);
+    return syscall(SYS_sched_getaffinity, thread, size, set) >= 0;
+}
+
 static bool kernel_takes(size_t size)
 {
-    return sched_getaffinity(0, size, alloca(size)) == 0 || errno != EINVAL;
+    return read_mask(0, size, alloca(size)) || errno != EINVAL;
 }
 
 const struct cpulist *mask_init(const char *text)
@@ -36,7 +45,7 @@ size_t mask_cpu_limit(void)
 bool mask_covers_list(pid_t thread)
 {
     cpu_set_t *set = alloca(set_size);
-    bool covers = sched_getaffinity(thread, set_size, set) == 0;
+    bool covers = read_mask(thread, set_size, set);
     for (size_t i = 0; covers && i < list.count; i++)
         covers = CPU_ISSET_S(list.ids[i], set_size, set);
     return covers;
@@ -55,23 +64,29 @@ static int only_cpu(const cpu_set_t *set)
 int mask_only_cpu(pid_t thread)
 {
     cpu_set_t *set = alloca(set_size);
-    return sched_getaffinity(thread, set_size, set) == 0 ? only_cpu(set) : SEVERAL_CPUS;
+    return read_mask(thread, set_size, set) ? only_cpu(set) : SEVERAL_CPUS;
 }
 
 static cpu_set_t *fill(cpu_set_t *set, int cpu)
 {
     CPU_ZERO_S(set_size, set);
-    if (cpu != SEVERAL_CPUS)
+    if (cpu == SEVERAL_CPUS)
+        mask_add_list(set_size, set);
+    else
         CPU_SET_S(cpu, set_size, set);
-    for (size_t i = 0; cpu == SEVERAL_CPUS && i < list.count; i++)
-        CPU_SET_S(list.ids[i], set_size, set);
     return set;
+}
+
+void mask_add_list(size_t size, cpu_set_t *set)
+{
+    for (size_t i = 0; i < list.count; i++)
+        CPU_SET_S(list.ids[i], size, set);
 }
 
 bool mask_set(pid_t thread, int cpu)
 {
     cpu_set_t *set = alloca(set_size);
-    return sched_setaffinity(thread, set_size, fill(set, cpu)) == 0;
+    return syscall(SYS_sched_setaffinity, thread, set_size, fill(set, cpu)) == 0;
 }
 
 bool mask_set_pthread(pthread_t thread, int cpu)

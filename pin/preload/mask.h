@@ -24,6 +24,9 @@ bool mask_covers_list(pid_t thread);
 /* The one CPU that it may run on, or SEVERAL_CPUS. */
 int mask_only_cpu(pid_t thread);
 
+/* Adds the list's CPUs to a set of `size` bytes. */
+void mask_add_list(size_t size, cpu_set_t *set);
+
 /* Confines it to that CPU, or with SEVERAL_CPUS to the list. These return false on failure. */
 bool mask_set(pid_t thread, int cpu);
 bool mask_set_pthread(pthread_t thread, int cpu);

@@ -2,6 +2,7 @@
 #ifndef PIN_PRELOAD_ORIGIN_H
 #define PIN_PRELOAD_ORIGIN_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 enum origin_kind {
@@ -14,6 +15,7 @@ enum origin_kind {
 struct origin {
     enum origin_kind kind;
     uintptr_t library; /* tells libraries apart; 0 for ORIGIN_PROGRAM */
+    bool counts_cpus;  /* a runtime that reads a mask to learn how many CPUs the process has */
 };
 
 struct origin origin_of(uintptr_t address);

@@ -1,6 +1,5 @@
 #include "pin/preload/pinning.h"
 
-#include "base/array.h"
 #include "pin/openmp.h"
 #include "pin/preload/hook.h"
 #include "pin/preload/messages.h"
@@ -21,6 +20,8 @@ struct pool {
     size_t threads;
 };
 
+enum { MOST_POOLS = 256 };
+
 /* Constant after start(). */
 static const struct cpulist *cpus;
 static char *skip_mask;
@@ -30,9 +31,9 @@ static pthread_key_t thread_end;
 /* A forked child starts these afresh. */
 static struct process {
     pthread_mutex_t lock;
-    size_t threads;   /* created so far */
-    size_t skippable; /* those that the skip mask counts */
-    struct pool *pools;
+    size_t threads;                /* created so far */
+    size_t skippable;              /* those that the skip mask counts */
+    struct pool pools[MOST_POOLS]; /* not allocated: a child would leak them */
     size_t pool_count;
     bool main_is_placed;
 } process = {.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -104,8 +105,9 @@ static int next_cpu(uintptr_t library)
     size_t i = 0;
     while (i < process.pool_count && process.pools[i].library != library)
         i++;
-    if (i == process.pool_count && !ARRAY_APPEND(process.pools, process.pool_count))
+    if (i == MOST_POOLS)
         return SEVERAL_CPUS;
+    process.pool_count += i == process.pool_count;
     process.pools[i].library = library;
     return cpus->ids[++process.pools[i].threads % cpus->count];
 }
@@ -208,6 +210,12 @@ void pinning_openmp_starts(void)
     if (!atomic_exchange(&has_openmp, true) && pinning_is_active())
         renew_openmp_settings();
     has_pinned = true;
+}
+
+bool pinning_has_begun(void)
+{
+    /* No pthread_once(): ThreadSanitizer could not take that in a thread it has not yet met. */
+    return has_pinned && active;
 }
 
 int pinning_suspend(void)

@@ -21,6 +21,9 @@ void pinning_thread_runs(int cpu);
 /* An OpenMP runtime starts on this thread. It would drop the places outside the thread's mask. */
 void pinning_openmp_starts(void);
 
+/* Whether any thread may have been bound to one CPU, by us or by OpenMP. */
+bool pinning_has_begun(void);
+
 /* A new program is to inherit the whole list. Pass the result to pinning_resume() afterwards. */
 int pinning_suspend(void);
 void pinning_resume(int cpu);

@@ -1,6 +1,5 @@
 /* The hooks on the start of a thread, and of an OpenMP runtime. */
 #include "pin/preload/interpose.h"
-#include "pin/preload/origin.h"
 #include "pin/preload/pinning.h"
 #include "pin/preload/start_routine.h"
 
@@ -93,15 +92,6 @@ INTERPOSED int thrd_create(thrd_t *thread, thrd_start_t routine, void *argument)
     if (start)
         place(start, status == thrd_success ? thread : NULL, NULL, (uintptr_t)routine);
     return status;
-}
-
-/* GCC's runtime reads the mask with this as it is loaded, and then binds the thread. */
-INTERPOSED int pthread_getaffinity_np(pthread_t thread, size_t size, cpu_set_t *set)
-{
-    if (pinning_is_active() &&
-        origin_of((uintptr_t)__builtin_return_address(0)).kind == ORIGIN_OPENMP)
-        pinning_openmp_starts();
-    return NEXT(pthread_getaffinity_np)(thread, size, set);
 }
 
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

@@ -118,6 +118,27 @@ threading.Thread(target=subprocess.run, args=["./wrap"]).start()')" "pthreads: $
     equals "$(pin ./where helper fork self pthreads 1)" "self: $A+$B" "pthreads: $B $A"
 }
 
+@test "a language's runtime counts the whole list, while its threads are pinned" {
+    cat >runtime.c <<-'END'
+		#include <sched.h>
+		#include <stdio.h>
+		void count(void)
+		{
+		    cpu_set_t set;
+		    sched_getaffinity(0, sizeof set, &set);
+		    printf("%d\n", CPU_COUNT(&set));
+		}
+	END
+    TEST_CFLAGS='' compile libjvm.so runtime.c -shared -fPIC
+    equals "$(pin ./where pthreads 1 load ./libjvm.so count self)" "pthreads: $B $A" 2 "self: $B"
+    equals "$(pin python3 -c 'import os, re, threading
+def show():
+    mask = re.search(r"Cpus_allowed_list:\s*(.*)", open("/proc/thread-self/status").read())[1]
+    print(len(os.sched_getaffinity(0)), mask)
+thread = threading.Thread(target=show); thread.start(); thread.join(); show()
+os.sched_setaffinity(0, {min(os.sched_getaffinity(0))}); show()')" "2 $A" "2 $B" "1 $A"
+}
+
 @test "a static program gets OpenMP placement, and a note on the rest" {
     run -0 --separate-stderr likwid-pin -c N:1,0 ./where-static openmp
     equals "$output" "openmp: $B $A"
