@@ -104,7 +104,7 @@ void profiler_python_prepare(struct python *namer, size_t object_header_size)
     Py_IncRef(namer);
     known.namer = namer;
     known.object_header_size = object_header_size;
-    pthread_atfork(NULL, NULL, unlock_in_child);
+    corescope_on_fork(unlock_in_child);
 }
 
 void profiler_python_start(void)

@@ -25,19 +25,19 @@ static void add_interpreter(struct strlist *words, const char *interpreter)
     strlist_clear(&answer);
 }
 
-static int list_words(struct strlist *words, const char *interpreter, bool is_module,
+static int list_words(struct strlist *words, const char *interpreter, const char *kind,
                       char *const *operands, struct error *err)
 {
     char runner[PATH_MAX];
     if (!*operands)
         return error_set(err, "name a script to run; see tau_python --help");
-    if (!is_module && access(*operands, R_OK) < 0)
+    if (strcmp(kind, "script") == 0 && access(*operands, R_OK) < 0)
         return error_system(err, errno, "cannot read %s", *operands);
     if (install_path(runner, INSTALL_PRIVATE_LIB, "tau_python.py", err) < 0)
         return -1;
     add_interpreter(words, interpreter);
     strlist_add(words, runner);
-    strlist_add(words, is_module ? "module" : "script");
+    strlist_add(words, kind);
     strlist_add_all(words, operands);
     return words->failed ? error_no_memory(err) : 0;
 }
@@ -45,9 +45,10 @@ static int list_words(struct strlist *words, const char *interpreter, bool is_mo
 int main(int argc, char **argv)
 {
     const char *interpreter = "python3";
-    bool is_module = false;
+    bool is_module = false, is_code = false;
     const struct option_spec options[] = {
         {"-m", OPTION_FLAG, NULL, &is_module, "run a module, as python -m does"},
+        {"-c", OPTION_FLAG, NULL, &is_code, "run the code that is given, as python -c does"},
         {"-tau-python-interpreter", OPTION_TEXT, "PYTHON", &interpreter,
          "the interpreter (default: python3)"},
         {0},
@@ -55,7 +56,8 @@ int main(int argc, char **argv)
     const struct command command = {
         .name = "tau_python",
         .usage = "[OPTION]... SCRIPT [ARGUMENT]...\n"
-                 "[OPTION]... -m MODULE [ARGUMENT]...",
+                 "[OPTION]... -m MODULE [ARGUMENT]...\n"
+                 "[OPTION]... -c CODE [ARGUMENT]...",
         .summary =
             "Profile the functions of a Python program.\n"
             "It counts and times each call, in all threads, and takes the options of tau_exec.",
@@ -70,7 +72,8 @@ int main(int argc, char **argv)
     struct strlist words = {0};
     struct error err;
     char **operands = exec_parse(&chosen, command, argc, argv);
-    int status = list_words(&words, interpreter, is_module, operands, &err) < 0
+    const char *kind = is_module ? "module" : "script";
+    int status = list_words(&words, interpreter, is_code ? "code" : kind, operands, &err) < 0
                      ? command_fail(&err)
                      : exec_run(&chosen, words.items);
     strlist_clear(&words);

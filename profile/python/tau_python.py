@@ -1,20 +1,26 @@
-"""Runs a script or module with its calls timed. The command tau_python starts it:
+"""Runs a script, module or text with its calls timed. The command tau_python starts it:
 
-    python tau_python.py script|module NAME [ARGUMENT...]
+    python tau_python.py script|module|code NAME [ARGUMENT...]
 """
 import builtins
 import ctypes
+import functools
 import os
 import runpy
 import sys
 import threading
 import types
-from importlib.machinery import SourceFileLoader
-from typing import Callable, NoReturn, Optional, Union
+from importlib.machinery import BuiltinImporter, SourceFileLoader, SourcelessFileLoader
+from typing import Any, Callable, Optional, Union
+
+if sys.implementation.name != "cpython" or sys.version_info < (3, 9):
+    sys.exit("tau_python: the interpreter must be CPython 3.9 or later")
 
 OWN_FOLDER = os.path.dirname(os.path.realpath(__file__))
 # Up to Python 3.13, the interpreter gives __main__ an empty dictionary of this name.
 PRESET = {name: value for name, value in globals().items() if name == "__annotations__"}
+# The interpreter goes on to use this module after another has taken its name.
+OWN_MODULE = sys.modules["__main__"]
 
 
 def timer_name(function: Union[types.CodeType, types.BuiltinFunctionType]) -> bytes:
@@ -38,65 +44,97 @@ def load_hook() -> ctypes.PyDLL:
     return hook
 
 
-def set_first_path(folder: Optional[str]) -> None:
+def set_first_path(folder: str, always: bool = False) -> None:
     """Puts the folder in place of ours, as the interpreter would have."""
     if sys.path and os.path.realpath(sys.path[0]) == OWN_FOLDER:
-        sys.path[:1] = [folder] if folder else []
+        sys.path[0] = folder
+    elif always:
+        sys.path.insert(0, folder)
 
 
-def load_script(path: str) -> Callable[[], object]:
-    if os.path.isdir(path) or path.endswith((".pyc", ".pyz", ".zip")):
-        set_first_path(None)
-        return lambda: runpy.run_path(path, PRESET, run_name="__main__")
+def renew_main() -> dict[str, Any]:
+    """The program's __main__ stays to the end, for its threads and exit handlers."""
+    module = sys.modules["__main__"] = types.ModuleType("__main__")
+    vars(module).update(PRESET, __builtins__=builtins, __loader__=BuiltinImporter)
+    return vars(module)
+
+
+def as_main(name: str, sets_argv: bool) -> Callable[[], object]:
+    """This is the function that the interpreter calls for -m, a folder or an archive."""
+    return functools.partial(getattr(runpy, "_run_module_as_main"), name, sets_argv)
+
+
+def is_importable(path: str) -> bool:
+    for make_finder in sys.path_hooks:
+        try:
+            make_finder(path)
+            return True
+        except ImportError:
+            continue
+    return False
+
+
+def load_script(names: dict[str, Any]) -> Callable[[], object]:
+    path = os.getcwd() if sys.argv[0] == "." else os.path.join(os.getcwd(), sys.argv[0])
+    if is_importable(path):
+        set_first_path(path, always=True)
+        return as_main("__main__", False)
     set_first_path(os.path.dirname(os.path.realpath(path)))
-    path = os.path.join(os.getcwd(), path)
-    with open(path, "rb") as source:
-        code = compile(source.read(), path, "exec", dont_inherit=True)
-    module = types.ModuleType("__main__")
-    vars(module).update(
-        PRESET,
-        __file__=path,
-        __cached__=None,
-        __builtins__=builtins,
-        __loader__=SourceFileLoader("__main__", path),
-    )
-    sys.modules["__main__"] = module
-    return types.FunctionType(code, vars(module))
+    with open(path, "rb") as file:
+        content = file.read()
+    is_compiled = path.endswith(".pyc")
+    loader = (SourcelessFileLoader if is_compiled else SourceFileLoader)("__main__", path)
+    names.update(__file__=path, __cached__=None, __loader__=loader)
+    code = loader.get_code("__main__") if is_compiled else None
+    return types.FunctionType(code or compile(content, path, "exec", dont_inherit=True), names)
 
 
-def load_module(name: str) -> Callable[[], object]:
+def load_module(names: dict[str, Any]) -> Callable[[], object]:
     set_first_path(os.getcwd())
-    return lambda: runpy.run_module(name, PRESET, run_name="__main__", alter_sys=True)
+    name, sys.argv[0] = sys.argv[0], "-m"
+    return as_main(name, True)
 
 
-def die_of(error: BaseException, status: int) -> NoReturn:
-    """Reports it as the interpreter would, without this file's frames."""
-    trace = error.__traceback__
-    while trace and trace.tb_frame.f_globals is globals():
-        trace = trace.tb_next
-    sys.excepthook(type(error), error.with_traceback(trace), trace)
-    sys.exit(status)
+def load_code(names: dict[str, Any]) -> Callable[[], object]:
+    set_first_path("")
+    text, sys.argv[0] = sys.argv[0], "-c"
+    return types.FunctionType(compile(text, "<string>", "exec", dont_inherit=True), names)
+
+
+def hide_own_frames() -> None:
+    """The interpreter is about to report an exception, and must not show this file."""
+    programs_hook = sys.excepthook
+
+    def report(
+        kind: type[BaseException], error: BaseException, trace: Optional[types.TracebackType]
+    ) -> None:
+        while trace and trace.tb_frame.f_globals is globals():
+            trace = trace.tb_next
+        sys.excepthook = programs_hook
+        programs_hook(kind, error.with_traceback(trace), trace)
+        # The interpreter would kill itself with the signal, before the profile is written.
+        if issubclass(kind, KeyboardInterrupt):
+            sys.exit(130)
+
+    sys.excepthook = report
 
 
 def main() -> None:
-    if sys.implementation.name != "cpython" or sys.version_info < (3, 9):
-        sys.exit("tau_python: the interpreter must be CPython 3.9 or later")
-    load = load_module if sys.argv[1] == "module" else load_script
+    load = {"script": load_script, "module": load_module, "code": load_code}[sys.argv[1]]
     del sys.argv[:2]
     hook = load_hook()
     stop = hook.profiler_python_stop
     try:
-        program = load(sys.argv[0])
+        program = load(renew_main())
         hook.profiler_python_start()
         try:
             program()
         finally:
             stop()
-    except KeyboardInterrupt as error:
-        # The interpreter would kill itself with the signal, before the profile is written.
-        die_of(error, 130)
-    except Exception as error:
-        die_of(error, 1)
+    except BaseException as error:
+        if not isinstance(error, SystemExit):
+            hide_own_frames()
+        raise
 
 
 main()

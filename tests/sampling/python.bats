@@ -55,3 +55,39 @@ export PYTHONDONTWRITEBYTECODE=1
     equal "$(tau_python names.py)" "$(python3 names.py)"
     contains "$(tau_python -m names)" "$(python3 -m names | sed 's/.*]/]/')"
 }
+
+@test "however it is started, a program sees and says what it does under the interpreter" {
+    cat >job.py <<-'END'
+		import atexit, multiprocessing, pickle, sys, threading
+		class State: pass
+		def save(who): print(who, len(pickle.dumps(State())), flush=True)
+		def late(): threading.main_thread().join(); save("thread")
+		if __name__ == "__main__":
+		    print(sys.argv, sys.path[0], sorted(globals()), flush=True)
+		    atexit.register(save, "exit")
+		    if sys.argv[1] != "fail":
+		        child = multiprocessing.get_context(sys.argv[1]).Process(target=save, args=["child"])
+		        child.start()
+		        child.join()
+		    threading.Thread(target=late).start()
+		    raise SystemExit(4) if sys.argv[1] != "fail" else KeyError(1)
+	END
+    mkdir folder && cp job.py folder/__main__.py
+    python3 -m zipapp folder -o archive
+    compare() {
+        run python3 "$@"
+        expected="$status $output"
+        run tau_python "$@"
+        equal "$status $output" "$expected"
+    }
+    compare job.py spawn
+    compare job.py fail
+    compare -m job spawn
+    compare -m job fail
+    compare -m missing
+    compare folder fork
+    compare archive fail
+    compare -c "$(<job.py)" fork
+    compare -c "$(<job.py)" fail
+    equal "$(calls print)" 1
+}
