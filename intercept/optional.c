@@ -17,12 +17,13 @@
 extern const char __ehdr_start[] __attribute__((visibility("hidden")));
 extern const char __etext[] __attribute__((visibility("hidden")));
 
-static bool is_our_code(uintptr_t address)
+RUNS_EARLY static bool is_our_code(uintptr_t address)
 {
     return address >= (uintptr_t)__ehdr_start && address < (uintptr_t)__etext;
 }
 
-static const ElfW(Phdr) * segment_at(const struct dl_phdr_info *object, unsigned type, uintptr_t at)
+RUNS_EARLY static const ElfW(Phdr) *
+    segment_at(const struct dl_phdr_info *object, unsigned type, uintptr_t at)
 {
     for (size_t i = 0; i < object->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
@@ -33,7 +34,7 @@ static const ElfW(Phdr) * segment_at(const struct dl_phdr_info *object, unsigned
     return NULL;
 }
 
-static uintptr_t dynamic_value(const struct dl_phdr_info *object, long tag)
+RUNS_EARLY static uintptr_t dynamic_value(const struct dl_phdr_info *object, long tag)
 {
     const ElfW(Phdr) *segment = segment_at(object, PT_DYNAMIC, 0);
     const ElfW(Dyn) *entry = segment ? (void *)(object->dlpi_addr + segment->p_vaddr) : NULL;
@@ -44,14 +45,14 @@ static uintptr_t dynamic_value(const struct dl_phdr_info *object, long tag)
 }
 
 /* The loader has made these addresses absolute, unless the section is read-only. */
-static const void *dynamic_table(const struct dl_phdr_info *object, long tag)
+RUNS_EARLY static const void *dynamic_table(const struct dl_phdr_info *object, long tag)
 {
     uintptr_t value = dynamic_value(object, tag);
     return (void *)(!value || segment_at(object, PT_LOAD, value) ? value
                                                                  : object->dlpi_addr + value);
 }
 
-static size_t count_symbols(const struct dl_phdr_info *object)
+RUNS_EARLY static size_t count_symbols(const struct dl_phdr_info *object)
 {
     const uint32_t *plain = dynamic_table(object, DT_HASH),
                    *gnu = dynamic_table(object, DT_GNU_HASH);
@@ -67,7 +68,7 @@ static size_t count_symbols(const struct dl_phdr_info *object)
     return last + 1;
 }
 
-static int defines(struct dl_phdr_info *object, size_t size, void *name)
+RUNS_EARLY static int defines(struct dl_phdr_info *object, size_t size, void *name)
 {
     const ElfW(Sym) *symbols = dynamic_table(object, DT_SYMTAB);
     const char *names = dynamic_table(object, DT_STRTAB);
@@ -79,7 +80,7 @@ static int defines(struct dl_phdr_info *object, size_t size, void *name)
     return 0;
 }
 
-static void clear(const struct dl_phdr_info *object, uintptr_t slot)
+RUNS_EARLY static void clear(const struct dl_phdr_info *object, uintptr_t slot)
 {
     uintptr_t page_size = (uintptr_t)getpagesize(), page = slot & -page_size;
     const ElfW(Phdr) *sealed = segment_at(object, PT_GNU_RELRO, slot);
@@ -94,13 +95,13 @@ static void clear(const struct dl_phdr_info *object, uintptr_t slot)
 }
 
 /* libTAU asks by weak symbols which wrappers are loaded. */
-static bool is_meant_for_us(const char *name)
+RUNS_EARLY static bool is_meant_for_us(const char *name)
 {
     return strcmp(name, "__gmon_start__") == 0 ||
            strncmp(name, "profiler_", strlen("profiler_")) == 0;
 }
 
-static int clear_in_object_at(struct dl_phdr_info *object, size_t size, void *address)
+RUNS_EARLY static int clear_in_object_at(struct dl_phdr_info *object, size_t size, void *address)
 {
     (void)size;
     if (!segment_at(object, PT_LOAD, (uintptr_t)address))
@@ -133,7 +134,7 @@ INTERPOSED void profiler_clear_weak_references(void *address);
 INTERPOSED void entry___gmon_start__(void);
 OPTIONAL_ENTRY(__gmon_start__);
 
-static void clear_and_pass_on(void *address)
+RUNS_EARLY static void clear_and_pass_on(void *address)
 {
     static void (*next)(void *);
     static bool has_searched;
@@ -147,12 +148,12 @@ static void clear_and_pass_on(void *address)
     errno = saved_errno;
 }
 
-void profiler_clear_weak_references(void *address)
+RUNS_EARLY void profiler_clear_weak_references(void *address)
 {
     clear_and_pass_on(address);
 }
 
-void entry___gmon_start__(void)
+RUNS_EARLY void entry___gmon_start__(void)
 {
     clear_and_pass_on(__builtin_return_address(0));
 }

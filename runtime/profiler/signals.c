@@ -1,6 +1,7 @@
 #include "runtime/profiler/signals.h"
 
 #include "base/array.h"
+#include "pin/preload/interpose.h"
 #include "result/live/keys.h"
 #include "runtime/profiler/ending.h"
 #include "runtime/profiler/profiler.h"
@@ -130,9 +131,6 @@ static void take(int number, void (*handler)(int))
     if (is_installed(number, SIG_DFL))
         __sigaction(number, &action, NULL);
 }
-
-/* A sanitizer's start, and other libraries', call sigaction() before the sanitizer can check. */
-#define RUNS_EARLY __attribute__((no_sanitize("address", "thread")))
 
 /* The crash handler shows, so that Open MPI, which gives way to another's, does not replace it. */
 RUNS_EARLY static sighandler_t as_program_sees(sighandler_t handler)
