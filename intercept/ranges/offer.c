@@ -13,9 +13,6 @@
 #define KOKKOS_OLD "KOKKOS_PROFILE_LIBRARY"
 #define KOKKOS_NEW "KOKKOS_TOOLS_LIBS"
 
-/* Allocators and sanitizers ask as they start, when nothing can be called or checked yet. */
-#define RUNS_EARLY __attribute__((no_sanitize("address", "thread", "undefined")))
-
 RUNS_EARLY static const char *after(const char *text, const char *start)
 {
     while (*start && *text == *start)

@@ -7,7 +7,7 @@
 #define INTERPOSED __attribute__((visibility("default")))
 
 /* For what a sanitizer's start, or another library's, may call before the sanitizer can check. */
-#define RUNS_EARLY __attribute__((no_sanitize("address", "thread")))
+#define RUNS_EARLY __attribute__((no_sanitize("address", "thread", "undefined")))
 
 /* The hidden function. It is looked up once, as dlsym() takes the loader's lock. */
 #define NEXT(name)                                                                                 \
