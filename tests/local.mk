@@ -62,4 +62,5 @@ include tests/library/local.mk
 include tests/exec/local.mk
 include tests/sampling/local.mk
 include tests/product/local.mk
+include tests/faults/local.mk
 include tests/fuzz/local.mk

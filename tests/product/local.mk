@@ -1,5 +1,5 @@
 COMMAND_TESTS += tests/product/assertions.bats
 COMMAND_TESTS += tests/product/commands.bats tests/product/floors.bats tests/product/limits.bats \
 	tests/product/module.bats tests/product/secrets.bats
-LAB_TESTS += tests/product/chaos.lab.bats tests/product/manual.lab.bats
-EXTRA_DIST += tests/product/chaos.py tests/product/programs
+LAB_TESTS += tests/product/manual.lab.bats
+EXTRA_DIST += tests/product/programs

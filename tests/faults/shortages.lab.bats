@@ -1,4 +1,4 @@
-# Kills, full disks, too few descriptors and crowds: nothing finished is lost or left behind.
+# Full disks, too few descriptors and crowds: what each command says, and what it leaves behind.
 load ../support/common
 
 setup_file() {
@@ -19,16 +19,6 @@ alone() {
     unshare --map-root-user --pid --fork --mount-proc --kill-child \
         sh -c 'mount -t tmpfs none /dev/shm && exec "$@"' - "$@"
 }
-
-kills() { alone python3 "$BATS_TEST_DIRNAME/chaos.py" "$@"; }
-
-@test "the program is killed, 60 times" { kills program 60; }
-@test "a profiled program is killed, 30 times" { kills profiled 30; }
-@test "likwid-perfctr is killed, 40 times" { kills tool 40; }
-@test "likwid-perfctr is killed without --record-dir, 20 times" { kills tool_without_record_dir 20; }
-@test "likwid-perfctr is killed as it writes, 30 times" { kills writer 30; }
-@test "a rank is killed, 10 times" { kills rank 10; }
-@test "likwid-mpirun is killed, 10 times" { kills mpirun 10; }
 
 @test "checking the outputs makes no file that a kill could leave" {
     run -0 alone sh -c 'mkdir /dev/shm/out && cd /dev/shm/out && touch -d @7 . &&
