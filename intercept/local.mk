@@ -67,10 +67,15 @@ EXTRA_intercept_libTAU_mpi_la_DEPENDENCIES = intercept/mpi/entries.map
 
 MPI_WRAPPER_FILES = \
 	intercept/mpi/actions.h \
+	intercept/mpi/activity.c intercept/mpi/activity.h \
+	intercept/mpi/board.c intercept/mpi/board.h \
 	intercept/mpi/communicator.c intercept/mpi/communicator.h \
 	intercept/mpi/messages.c \
 	intercept/mpi/requests.c \
+	intercept/mpi/sites.c intercept/mpi/sites.h \
 	intercept/mpi/sizes.c \
+	intercept/mpi/tally.c intercept/mpi/tally.h \
+	intercept/mpi/waits.c \
 	intercept/mpi/world.c \
 	intercept/mpi/wrappers.c
 

@@ -14,7 +14,8 @@ report_libreport_la_SOURCES = \
 	report/view/sheet.c report/view/sheet.h \
 	report/view/tables.c \
 	report/view/writers.h \
-	report/view/xml.c
+	report/view/xml.c \
+	report/waits.c report/waits.h
 
 REPORT_LIBS = report/libreport.la $(FINDINGS_LIBS) $(LAUNCH_LIBS) $(RESULT_LIBS)
 
@@ -24,7 +25,8 @@ bin_pprof_SOURCES = \
 	report/pprof/pprof.c \
 	report/pprof/rows.c report/pprof/rows.h \
 	report/pprof/source.c report/pprof/source.h \
-	report/pprof/tables.c report/pprof/tables.h
-bin_pprof_LDADD = $(INPUT_LIBS) $(BASE_LIBS)
+	report/pprof/tables.c report/pprof/tables.h \
+	report/pprof/waits.c report/pprof/waits.h
+bin_pprof_LDADD = report/libreport.la $(INPUT_LIBS) $(BASE_LIBS)
 
 include report/html/local.mk

@@ -3,11 +3,12 @@
 #include "base/escape.h"
 #include "report/view/efficiency.h"
 #include "report/view/writers.h"
+#include "report/waits.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NAMES_IN_A_NOTE = 5 };
+enum { MOST_NAMES_IN_A_NOTE = 5, MOST_WAITS_ON_A_TERMINAL = 20 };
 
 /* One note for all the regions that have the flag. */
 static void note_flag(struct strlist *notes, const struct sections *sections, uint32_t flag,
@@ -74,6 +75,17 @@ static void add_notes(struct strlist *notes, const struct sections *sections,
                              options->widest);
 }
 
+static int write_waits(const struct writer *writer)
+{
+    struct waits waits;
+    int status = waits_of_result(&waits, writer->sections->result, writer->err);
+    if (status == 0)
+        status = waits_write_tables(&waits, writer->options->widest ? MOST_WAITS_ON_A_TERMINAL : 0,
+                                    writer->out, writer->err);
+    waits_clear(&waits);
+    return status;
+}
+
 static int write_tables(const struct writer *writer)
 {
     const struct sections *sections = writer->sections;
@@ -84,7 +96,7 @@ static int write_tables(const struct writer *writer)
     for (size_t group = 0; group < sections->result->group_count; group++)
         if (write_profile_tables(writer, (int32_t)group) < 0)
             return -1;
-    return 0;
+    return writer->options->format == VIEW_TEXT ? write_waits(writer) : 0;
 }
 
 int view_write(const struct result *result, const struct view_options *options, FILE *out,

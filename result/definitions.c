@@ -6,6 +6,7 @@
 #include "base/secrets.h"
 #include "formula/formula.h"
 #include "result/result.h"
+#include "result/tau/name.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -147,8 +148,9 @@ static enum region_role role_of(const struct result_region *region)
                  {"MPI_", REGION_MPI_CALL},
                  {".TAU ", REGION_OURS},
                  {"[CONTEXT] ", REGION_CONTEXT}};
+    const char *name = region->name + (tau_is_site(region->name) ? strlen(TAU_SITE_MARK) : 0);
     for (size_t i = 0; i < ARRAY_LENGTH(names); i++)
-        if (strncmp(region->name, names[i].prefix, strlen(names[i].prefix)) == 0)
+        if (strncmp(name, names[i].prefix, strlen(names[i].prefix)) == 0)
             return names[i].role;
     /* Samples also fall in MPI's inner routines, such as MPIR_Wait. */
     bool in_mpi = region->kind == REGION_SAMPLE ? strncmp(region->name, "MPI", 3) == 0

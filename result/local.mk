@@ -20,7 +20,13 @@ result_libresult_la_SOURCES = \
 	result/runfile/words.h \
 	result/runfile/write.c \
 	result/statistics.c result/statistics.h \
-	result/units.c result/units.h
+	result/units.c result/units.h \
+	result/waits.h \
+	result/waits/causes.c \
+	result/waits/format.h \
+	result/waits/index.h \
+	result/waits/read.c \
+	result/waits/specimens.c
 
 # All that the runtime needs. It needs only the C library.
 noinst_LTLIBRARIES += result/reading/libcount.la

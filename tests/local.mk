@@ -60,6 +60,7 @@ include tests/bench/local.mk
 include tests/profile/local.mk
 include tests/library/local.mk
 include tests/exec/local.mk
+include tests/waits/local.mk
 include tests/sampling/local.mk
 include tests/product/local.mk
 include tests/faults/local.mk

@@ -1,20 +1,31 @@
 #include "intercept/mpi/communicator.h"
 
 #include "base/map.h"
+#include "intercept/mpi/board.h"
 #include "runtime/core/tag.h"
 #include "runtime/profiler/profiler.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
-/* All communicators with the same members share one, which lives for ever. */
-struct membership {
-    uint64_t hash;    /* the same on both sides of an intercommunicator */
-    uint64_t created; /* how many communicators have had it */
-    int peer_count, count;
-    int ranks[]; /* in the world: the peers, and then an intercommunicator's own side */
+enum { MEMBERSHIP_ROOM = 16 << 20, RECENT_BITS = 2 };
+
+/* A communicator's attribute. */
+struct description {
+    struct communicator communicator;
+    uint64_t collectives;
 };
 
+/* MPI is slow to find an attribute. An entry holds until any communicator is freed. */
+static __thread struct recent {
+    MPI_Comm comm;
+    uint64_t era;
+    const struct description *description;
+} recents[1 << RECENT_BITS] __attribute__((tls_model("initial-exec")));
+static _Atomic uint64_t era = 1;
+
+static size_t room_left;
 static struct communicator world;
 static MPI_Group world_group;
 static int attribute;
@@ -27,8 +38,10 @@ static uint64_t translate(MPI_Group group, int count, int *ranks)
     uint64_t hash = (uint64_t)count;
     int *own = ranks + count;
     for (int i = 0; i < count; i++)
-        own[i] = i;
-    PMPI_Group_translate_ranks(group, count, own, world_group, ranks);
+        own[i] = ranks[i] = i;
+    /* A library may search the world for each member. The world's duplicates share its group. */
+    if (group != world_group)
+        PMPI_Group_translate_ranks(group, count, own, world_group, ranks);
     PMPI_Group_free(&group);
     for (int i = 0; i < count; i++) {
         ranks[i] = ranks[i] == MPI_UNDEFINED ? FOREIGN_PEER : ranks[i];
@@ -64,10 +77,19 @@ static struct membership *read_membership(MPI_Comm comm)
 /* Needs the lock. Takes over the membership, and returns the one that is kept. */
 static struct membership *share(struct membership *membership)
 {
-    struct membership **kept = membership ? map_add(&memberships, membership->hash | 1) : NULL;
-    if (kept && !*kept)
+    if (!membership)
+        return NULL;
+    size_t size = sizeof *membership + 2 * (size_t)membership->count * sizeof(int);
+    struct membership **kept = size <= room_left ? map_add(&memberships, membership->hash | 1)
+                                                 : map_find(&memberships, membership->hash | 1);
+    if (kept && !*kept) {
+        room_left -= size;
         return *kept = membership;
+    }
     free(membership);
+    /* Other ranks may still know it, and would take this one's silence for being in time. */
+    if (!kept)
+        own_seat->is_deserted = true;
     return kept ? *kept : NULL;
 }
 
@@ -80,11 +102,13 @@ static struct communicator describe(MPI_Comm comm, bool is_new)
     pthread_mutex_lock(&lock);
     if ((membership = share(membership)))
         communicator = (struct communicator){
-            membership, tag_mix(membership->hash, is_new ? ++membership->created : 0)};
+            membership, tag_mix(membership->hash, is_new ? ++membership->created : 0),
+            &membership->collectives};
     pthread_mutex_unlock(&lock);
-    struct communicator *copy = membership ? malloc(sizeof *copy) : NULL;
+    struct description *copy = malloc(sizeof *copy);
     if (copy) {
-        *copy = communicator;
+        communicator.collectives = is_new ? &copy->collectives : communicator.collectives;
+        *copy = (struct description){communicator};
         PMPI_Comm_set_attr(comm, attribute, copy);
     }
     profiler_unshield(saved);
@@ -94,15 +118,17 @@ static struct communicator describe(MPI_Comm comm, bool is_new)
     return communicator;
 }
 
-static int forget(MPI_Comm comm, int key, void *communicator, void *unused)
+static int forget(MPI_Comm comm, int key, void *description, void *unused)
 {
     (void)comm, (void)key, (void)unused;
-    free(communicator);
+    era++;
+    free(description);
     return MPI_SUCCESS;
 }
 
-void communicators_start(void)
+void communicators_start(bool keeps_all)
 {
+    room_left = keeps_all ? SIZE_MAX : MEMBERSHIP_ROOM;
     PMPI_Comm_group(MPI_COMM_WORLD, &world_group);
     PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget, &attribute, NULL);
     world = describe(MPI_COMM_WORLD, false);
@@ -116,18 +142,17 @@ void communicator_add(MPI_Comm comm)
 
 struct communicator communicator_of(MPI_Comm comm)
 {
-    struct communicator *known;
+    struct description *known;
     int found;
     if (comm == MPI_COMM_WORLD || !world.membership)
         return world;
+    struct recent *recent = &recents[(uintptr_t)comm * 0x9e3779b97f4a7c15U >> (64 - RECENT_BITS)];
+    if (recent->comm == comm && recent->era == era)
+        return recent->description->communicator;
     if (comm == MPI_COMM_NULL || PMPI_Comm_get_attr(comm, attribute, &known, &found) != MPI_SUCCESS)
         return (struct communicator){0};
-    return found ? *known : describe(comm, false);
-}
-
-int communicator_peer(struct communicator communicator, int rank)
-{
-    const struct membership *membership = communicator.membership;
-    return membership && rank >= 0 && rank < membership->peer_count ? membership->ranks[rank]
-                                                                    : NO_PEER;
+    if (!found)
+        return describe(comm, false);
+    *recent = (struct recent){comm, era, known};
+    return known->communicator;
 }

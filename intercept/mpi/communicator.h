@@ -6,14 +6,28 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* It stays valid after the communicator has been freed, as a request may outlast that. */
-struct communicator {
-    const struct membership *membership; /* NULL if it is unknown */
-    uint64_t identity;                   /* the same in all of its ranks */
+/* All communicators with the same members share one, which lives for ever. */
+struct membership {
+    uint64_t hash;        /* the same on both sides of an intercommunicator */
+    uint64_t created;     /* how many communicators have had it */
+    uint64_t collectives; /* of those that were not seen being made */
+    enum { SEATING_UNKNOWN, ALL_SEATED, NOT_ALL_SEATED } seating; /* of the peers: see board.h */
+    int peer_count, count;
+    int ranks[]; /* in the world: the peers, and then an intercommunicator's own side */
 };
 
-/* Call this after MPI_Init(), if messages are to be tracked. Until then, none is known. */
-void communicators_start(void);
+/* It stays valid after the communicator has been freed, as a request may outlast that. */
+struct communicator {
+    struct membership *membership; /* NULL if it is unknown */
+    uint64_t identity;             /* the same in all of its ranks */
+    uint64_t *collectives;         /* counts them; this alone goes with the communicator */
+};
+
+/*
+ * Call this after MPI_Init(). Until then, none is known. Unless `keeps_all`, communicators with new
+ * members stay unknown once the lists of members have taken some megabytes.
+ */
+void communicators_start(bool keeps_all);
 
 /* Numbers a new communicator among those with the same members, which all do alike. */
 void communicator_add(MPI_Comm comm);
@@ -23,6 +37,11 @@ struct communicator communicator_of(MPI_Comm comm);
 enum { NO_PEER = -1, FOREIGN_PEER = -2 };
 
 /* The rank in MPI_COMM_WORLD of the peer that a send or a status names, or one of the above. */
-int communicator_peer(struct communicator communicator, int rank);
+static inline int communicator_peer(struct communicator communicator, int rank)
+{
+    const struct membership *membership = communicator.membership;
+    return membership && rank >= 0 && rank < membership->peer_count ? membership->ranks[rank]
+                                                                    : NO_PEER;
+}
 
 #endif

@@ -37,7 +37,7 @@ function write_entry(symbol, wrapper) {
 function write_wrapper(wrapper, timer, nonblocking) {
     printf "WRAPPER(%s, \"%s\", %d, (int (*real)(%s)%s), (%s),\n    (%s), ({ %s; }))\n", wrapper,
         timer, nonblocking, alone(typed, "void"), typed, alone(arguments, ""),
-        before == "" ? "(void)0" : before, after
+        before == "" ? "(void)0" : before, after (nonblocking ? "; defer(call, *request)" : "")
 }
 
 function write_call(name, parameters, marks, large, nonblocking,    timer, symbol) {

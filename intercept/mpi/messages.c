@@ -13,30 +13,31 @@ struct profiler_message describe_send(MPI_Count count, MPI_Datatype type, int de
 void send_begins(struct call *call, MPI_Count count, MPI_Datatype type, int dest, int tag,
                  MPI_Comm comm)
 {
-    call->send.peer = NO_PEER;
-    if (!tracking_messages)
+    if (!telling_waits)
         return;
     call->send = describe_send(count, type, dest, tag, comm);
+    call->moves_messages = true;
     trace_message(&call->send, true);
+    announce_send(call, &call->send);
 }
 
 void send_ends(const struct call *call)
 {
-    if (call->send.peer != NO_PEER)
+    if (tracking_messages && call->send.peer != NO_PEER)
         profiler_message_sent(call->send.peer, (double)call->send.bytes);
 }
 
 void keep_status(struct call *call, MPI_Status **status)
 {
-    if (tracking_messages && *status == MPI_STATUS_IGNORE)
+    call->moves_messages = true;
+    if (*status == MPI_STATUS_IGNORE)
         *status = call->statuses;
 }
 
 void received_in(struct communicator communicator, const MPI_Status *status, bool in_wait)
 {
     static struct region *_Atomic wait_event;
-    int peer =
-        communicator.membership ? communicator_peer(communicator, status->MPI_SOURCE) : NO_PEER;
+    int peer = tracking_messages ? communicator_peer(communicator, status->MPI_SOURCE) : NO_PEER;
     if (peer == NO_PEER)
         return;
     struct profiler_message message = {peer, status->MPI_TAG, bytes_in(status),
@@ -50,8 +51,16 @@ void received_in(struct communicator communicator, const MPI_Status *status, boo
     profiler_trigger(wait_event, (double)message.bytes, true);
 }
 
-void received(MPI_Comm comm, const MPI_Status *status)
+void probed(struct call *call, MPI_Comm comm, const MPI_Status *status, bool takes_it)
 {
-    if (tracking_messages)
-        received_in(communicator_of(comm), status, false);
+    await_message(&call->awaited, communicator_of(comm), status->MPI_SOURCE, status->MPI_TAG,
+                  takes_it);
+}
+
+void received(struct call *call, MPI_Comm comm, const MPI_Status *status)
+{
+    struct communicator communicator = communicator_of(comm);
+    await_message(&call->awaited, communicator, status->MPI_SOURCE, status->MPI_TAG, true);
+    call->awaited.status = status;
+    received_in(communicator, status, false);
 }

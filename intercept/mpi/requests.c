@@ -2,52 +2,97 @@
 #include "base/map.h"
 #include "intercept/mpi/actions.h"
 
-#include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 static struct map pending = MAP_OF(struct pending), matches = MAP_OF(struct communicator);
 static uint64_t last_serial;
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool has_cancelled;
 
-static void lock(void)
+/* The entry to fill in, with the lock taken; NULL if memory is short. */
+static struct pending *remember(MPI_Request request)
 {
-    if (calls_overlap)
-        pthread_mutex_lock(&mutex);
+    lock_calls();
+    struct pending *entry = map_add(&pending, (uintptr_t)request);
+    if (!entry) {
+        unlock_calls();
+        lose_count();
+        return NULL;
+    }
+    entry->request = request;
+    entry->serial = ++last_serial;
+    entry->communicator.membership = NULL;
+    entry->send.peer = NO_PEER;
+    entry->awaited.type = AWAITS_NOTHING;
+    entry->is_matched = false;
+    return entry;
 }
 
-static void unlock(void)
+static void expect_in(struct communicator communicator, const struct awaited *awaited,
+                      bool is_matched, MPI_Request request)
 {
-    if (calls_overlap)
-        pthread_mutex_unlock(&mutex);
+    struct pending *entry = communicator.membership ? remember(request) : NULL;
+    if (!entry)
+        return;
+    entry->communicator = communicator;
+    entry->is_matched = is_matched;
+    if (awaited)
+        entry->awaited = *awaited;
+    unlock_calls();
 }
 
-static void remember(struct pending entry)
+/* Receives are matched in the order in which they are posted. One with a wildcard tells later. */
+void expect(MPI_Comm comm, int source, int tag, MPI_Request request)
 {
-    lock();
-    struct pending *slot = map_add(&pending, (uintptr_t)entry.request);
-    entry.serial = ++last_serial;
-    if (slot)
-        *slot = entry;
-    unlock();
+    struct communicator communicator = communicator_of(comm);
+    struct awaited awaited = {AWAITS_NOTHING};
+    await_message(&awaited, communicator, source, tag, true);
+    expect_in(communicator, &awaited, false, request);
 }
 
-static void expect_in(struct communicator communicator, MPI_Request request)
+void plan_receive(MPI_Comm comm, MPI_Request request)
 {
-    if (communicator.membership)
-        remember((struct pending){request, .communicator = communicator, .send.peer = NO_PEER});
+    expect_in(communicator_of(comm), NULL, false, request);
 }
 
-void expect(MPI_Comm comm, MPI_Request request)
+void defer(struct call *call, MPI_Request request)
 {
-    if (tracking_messages)
-        expect_in(communicator_of(comm), request);
+    struct pending *entry = call->awaited.type ? remember(request) : NULL;
+    if (!entry)
+        return;
+    entry->awaited = call->awaited;
+    call->awaited.type = AWAITS_NOTHING;
+    unlock_calls();
+}
+
+/* MPI_Isendrecv() may leave its status empty, so a wildcard's message can never be numbered. */
+void expect_unseen(struct call *call, MPI_Comm comm, int source, int tag, MPI_Request request)
+{
+    await_message(&call->awaited, communicator_of(comm), source, tag, true);
+    if (!call->awaited.type && source != MPI_PROC_NULL)
+        lose_count();
+    defer(call, request);
+}
+
+void cancel(const MPI_Request *request)
+{
+    has_cancelled = true;
+    lock_calls();
+    const struct pending *entry = request ? map_find(&pending, (uintptr_t)*request) : NULL;
+    if (!entry || !entry->communicator.membership || entry->awaited.type)
+        lose_count();
+    unlock_calls();
 }
 
 void plan_send(MPI_Count count, MPI_Datatype type, int dest, int tag, MPI_Comm comm,
                MPI_Request request)
 {
-    if (tracking_messages)
-        remember((struct pending){request, .send = describe_send(count, type, dest, tag, comm)});
+    struct profiler_message send = describe_send(count, type, dest, tag, comm);
+    struct pending *entry = remember(request);
+    if (!entry)
+        return;
+    entry->send = send;
+    unlock_calls();
 }
 
 /* For many requests, their statuses follow in the same block. */
@@ -63,18 +108,25 @@ static struct pending *make_room(struct call *call, int count)
 
 void watch(struct call *call, int count, const MPI_Request *requests)
 {
-    struct pending *room = tracking_messages && requests ? make_room(call, count) : NULL;
+    struct pending *room = telling_waits && requests ? make_room(call, count) : NULL;
     if (!room)
         return;
+    call->moves_messages = true;
     call->watched = room;
     call->requests = requests;
     call->request_count = count;
-    lock();
+    lock_calls();
     for (int i = 0; i < count; i++) {
         const struct pending *entry = map_find(&pending, (uintptr_t)requests[i]);
-        room[i] = entry ? *entry : (struct pending){.send.peer = NO_PEER};
+        if (entry) {
+            room[i] = *entry;
+        } else {
+            room[i].serial = 0;
+            room[i].awaited.type = AWAITS_NOTHING;
+        }
+        room[i].is_complete = false;
     }
-    unlock();
+    unlock_calls();
 }
 
 void watch_many(struct call *call, int count, const MPI_Request *requests, MPI_Status **statuses)
@@ -91,11 +143,11 @@ void end_watch(struct call *call)
         const struct pending *watched = &call->watched[i];
         if (!watched->serial || call->requests[i] != MPI_REQUEST_NULL)
             continue;
-        lock();
+        lock_calls();
         struct pending *entry = map_find(&pending, (uintptr_t)watched->request);
         if (entry && entry->serial == watched->serial)
             map_remove(&pending, entry);
-        unlock();
+        unlock_calls();
     }
     if (call->watched != call->few)
         free(call->watched);
@@ -104,24 +156,39 @@ void end_watch(struct call *call)
 void start_begins(struct call *call, int count, const MPI_Request *requests)
 {
     watch(call, count, requests);
-    for (int i = 0; call->watched && i < count; i++)
+    for (int i = 0; call->watched && i < count; i++) {
+        if (!call->watched[i].serial)
+            continue;
         trace_message(&call->watched[i].send, true);
+        announce_send(call, &call->watched[i].send);
+    }
 }
 
 void start_ends(const struct call *call)
 {
     for (int i = 0; call->watched && i < call->request_count; i++)
-        if (call->watched[i].send.peer != NO_PEER)
+        if (call->watched[i].serial && call->watched[i].send.peer != NO_PEER)
             profiler_message_sent(call->watched[i].send.peer, (double)call->watched[i].send.bytes);
 }
 
 /* A persistent request that was not started has an empty status, which names no peer. */
 void completed(const struct call *call, int index, const MPI_Status *status)
 {
-    int cancelled;
-    if (call->watched && index != MPI_UNDEFINED && call->watched[index].communicator.membership &&
-        PMPI_Test_cancelled(status, &cancelled) == MPI_SUCCESS && !cancelled)
-        received_in(call->watched[index].communicator, status, true);
+    struct pending *watched =
+        call->watched && index != MPI_UNDEFINED ? &call->watched[index] : NULL;
+    int cancelled = 0;
+    if (!watched)
+        return;
+    if (watched->serial && watched->communicator.membership) {
+        if (has_cancelled && (PMPI_Test_cancelled(status, &cancelled) != MPI_SUCCESS || cancelled))
+            return;
+        if (!watched->awaited.type && !watched->is_matched)
+            await_message(&watched->awaited, watched->communicator, status->MPI_SOURCE,
+                          status->MPI_TAG, true);
+        watched->awaited.status = status;
+        received_in(watched->communicator, status, true);
+    }
+    watched->is_complete = true;
 }
 
 void completed_many(const struct call *call, int count, const int *indices,
@@ -136,11 +203,11 @@ void matched(MPI_Comm comm, MPI_Message message)
     if (!tracking_messages || message == MPI_MESSAGE_NO_PROC)
         return;
     struct communicator communicator = communicator_of(comm);
-    lock();
+    lock_calls();
     struct communicator *slot = map_add(&matches, (uintptr_t)message);
     if (slot)
         *slot = communicator;
-    unlock();
+    unlock_calls();
 }
 
 void claim_match(struct call *call, const MPI_Message *message)
@@ -148,13 +215,13 @@ void claim_match(struct call *call, const MPI_Message *message)
     call->match = (struct communicator){0};
     if (!tracking_messages || !message)
         return;
-    lock();
+    lock_calls();
     struct communicator *slot = map_find(&matches, (uintptr_t)*message);
     if (slot) {
         call->match = *slot;
         map_remove(&matches, slot);
     }
-    unlock();
+    unlock_calls();
 }
 
 void match_received(const struct call *call, const MPI_Status *status)
@@ -164,5 +231,5 @@ void match_received(const struct call *call, const MPI_Status *status)
 
 void expect_match(const struct call *call, MPI_Request request)
 {
-    expect_in(call->match, request);
+    expect_in(call->match, NULL, true, request);
 }

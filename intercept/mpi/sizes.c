@@ -65,9 +65,10 @@ int peers(MPI_Comm comm)
     return size;
 }
 
-void synchronise(const struct call *call, MPI_Comm comm)
+void collect(struct call *call, MPI_Comm comm, enum flow flow, int root)
 {
     static struct region *_Atomic timer;
+    arrive(call, comm, flow, root);
     if (!synchronising || call->site->nonblocking || comm == MPI_COMM_NULL)
         return;
     if (!timer)
@@ -77,7 +78,7 @@ void synchronise(const struct call *call, MPI_Comm comm)
     profiler_leave(timer);
 }
 
-void sized(const struct call *call, const char *operation, uint64_t bytes)
+void sized(struct call *call, const char *operation, uint64_t bytes)
 {
     struct timed_call *site = call->site;
     if (!site->size_event) {
@@ -87,9 +88,10 @@ void sized(const struct call *call, const char *operation, uint64_t bytes)
         site->size_event = profiler_event(name);
     }
     profiler_trigger(site->size_event, (double)bytes, false);
+    call->awaited.bytes = bytes;
 }
 
-void accessed(const struct call *call, const char *operation, int target, MPI_Count count,
+void accessed(struct call *call, const char *operation, int target, MPI_Count count,
               MPI_Datatype type)
 {
     if (target != MPI_PROC_NULL)

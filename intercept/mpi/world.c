@@ -1,15 +1,24 @@
 /* The start and the end of MPI in a process. */
 #include "intercept/mpi/actions.h"
+#include "intercept/mpi/board.h"
 
 #include <errno.h>
 
 bool tracking_messages, synchronising, calls_overlap;
 const struct message_listener *tracer;
+pthread_mutex_t calls_mutex = PTHREAD_MUTEX_INITIALIZER;
 
 void hush(struct call *call)
 {
     profiler_shield();
     call->hushed = true;
+}
+
+void prepare_world(struct call *call)
+{
+    hush(call);
+    call->starts_mpi = true;
+    board_join();
 }
 
 void join_world(struct call *call)
@@ -23,6 +32,7 @@ void join_world(struct call *call)
     PMPI_Get_processor_name(name, &length);
     corescope_metadata("MPI Processor Name", name);
     profiler_join_world(rank, size);
+    waits_start(rank, size);
     profiler_unshield(errno);
     call->hushed = false;
 
@@ -31,8 +41,7 @@ void join_world(struct call *call)
         tracer->world(rank, size);
     synchronising = profiler_synchronises();
     tracking_messages = profiler_tracks_messages();
-    if (tracking_messages)
-        communicators_start();
+    communicators_start(tracking_messages);
 }
 
 /* The process will not get to write its profile, but its live record then counts up to here. */

@@ -7,15 +7,21 @@
 /* What MPI calls by itself is part of the outer call. */
 static __thread bool inside __attribute__((tls_model("initial-exec")));
 
-static inline void begin(struct call *call, struct timed_call *site)
+static inline void begin(struct call *call, struct timed_call *site, struct caller caller)
 {
     inside = true;
     if (!site->timer)
         site->timer = profiler_timer(site->name, GROUP_MESSAGE, "MPI");
     call->site = site;
-    call->hushed = false;
+    call->where = site_of(site->timer, caller);
+    call->timer = call->where ? call->where->timer : site->timer;
+    call->hushed = call->starts_mpi = call->only_sends = false;
+    call->moves_messages = call->has_posted = call->has_succeeded = false;
+    call->awaited.type = AWAITS_NOTHING;
+    call->send.peer = NO_PEER;
     call->watched = NULL;
-    profiler_enter_call(site->timer);
+    profiler_enter_call(call->timer);
+    waits_enter(call);
 }
 
 /* It also runs if an error handler throws an exception. */
@@ -23,9 +29,12 @@ static inline void end(struct call *call)
 {
     if (call->hushed)
         profiler_unshield(errno);
+    profiler_leave(call->timer);
+    waits_leave(call);
+    if (!call->has_succeeded && call->moves_messages)
+        lose_count();
     if (call->watched)
         end_watch(call);
-    profiler_leave(call->site->timer);
     inside = false;
 }
 
@@ -43,10 +52,11 @@ static inline void end(struct call *call)
             return real arguments;                                                                 \
         __attribute__((cleanup(end))) struct call frame;                                           \
         struct call *call = &frame;                                                                \
-        begin(call, &site);                                                                        \
+        begin(call, &site, CALLER());                                                              \
         before;                                                                                    \
         int error = real arguments;                                                                \
-        if (error == MPI_SUCCESS)                                                                  \
+        call->has_succeeded = error == MPI_SUCCESS;                                                \
+        if (call->has_succeeded)                                                                   \
             after;                                                                                 \
         return error;                                                                              \
     }

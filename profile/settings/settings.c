@@ -120,7 +120,7 @@ static void read_plugins(char path[static PATH_MAX], struct variables *variables
 
 static void note_unsupported(struct variables *variables)
 {
-    static const char *const flags[] = {"TAU_COMPENSATE", "TAU_CALLSITE", "TAU_TRACK_POWER"};
+    static const char *const flags[] = {"TAU_COMPENSATE", "TAU_TRACK_POWER"};
     for (size_t i = 0; i < ARRAY_LENGTH(flags); i++)
         if (variables_flag(variables, flags[i], false))
             strlist_addf(variables->notes, "%s is not supported, and has no effect", flags[i]);
@@ -144,6 +144,7 @@ static struct profiler_settings read_profiler(struct tau_settings *settings)
             variables_flag(variables, "TAU_TRACK_MESSAGE", false) || by_peer || settings->trace,
         .by_peer = by_peer,
         .synchronises_collectives = variables_flag(variables, "TAU_COLLECTIVE_SYNC", false),
+        .splits_by_site = variables_flag(variables, "TAU_CALLSITE", false),
         .tracks_crashes = variables_flag(variables, "TAU_TRACK_SIGNALS", false),
         .periodic_gauges =
             variables_flag(variables, "TAU_TRACK_MEMORY_FOOTPRINT", false) << GAUGE_FOOTPRINT |

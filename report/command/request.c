@@ -164,6 +164,8 @@ int request_report(struct report_request *request, struct strlist *notes, struct
     for (char **path = request->paths; status == 0 && *path; path++)
         status = inputs_add(&inputs, *path, notes, err);
     if (status == 0)
+        status = waits_finish(&inputs.digest.waits, err);
+    if (status == 0)
         add_run_notes(inputs.result, "", notes);
     if (status == 0 &&
         (format == FORMAT_CSV || format == FORMAT_FOLDED || request->findings_only) &&
@@ -182,7 +184,7 @@ static int load_side(struct inputs *inputs, const char *path, struct strlist *no
                      struct error *err)
 {
     progress_stage("reading");
-    if (inputs_add(inputs, path, notes, err) < 0)
+    if (inputs_add(inputs, path, notes, err) < 0 || waits_finish(&inputs->digest.waits, err) < 0)
         return -1;
     add_run_notes(inputs->result, path, notes);
     if (is_cut_short(inputs))

@@ -57,7 +57,8 @@ static int add_place(struct digest *digest, const struct result_place *place, in
 int digest_add_rank(struct digest *digest, const struct result_rank *rank, struct error *err)
 {
     for (size_t i = 0; !digest->rank_count && i < rank->metadata.count; i++)
-        strlist_add(&digest->metadata, rank->metadata.items[i]);
+        if (strcmp(rank->metadata.items[i - i % 2], WAITS_KEY) != 0)
+            strlist_add(&digest->metadata, rank->metadata.items[i]);
     struct result_rank *added = ARRAY_APPEND(digest->ranks, digest->rank_count);
     if (!added || digest->metadata.failed)
         return error_no_memory(err);
@@ -73,7 +74,8 @@ int digest_add_rank(struct digest *digest, const struct result_rank *rank, struc
 
     if (curves_add(&digest->curves, digest->result, rank, digest->place_count, err) < 0 ||
         traffic_add(&digest->traffic, rank, err) < 0 ||
-        efficiency_add_rank(&digest->efficiency, digest->result, rank, err) < 0)
+        efficiency_add_rank(&digest->efficiency, digest->result, rank, err) < 0 ||
+        waits_add_rank(&digest->waits, rank, err) < 0)
         return -1;
     for (size_t i = 0; i < rank->place_count; i++)
         if (add_place(digest, &rank->places[i], (int)i, err) < 0)
@@ -94,6 +96,7 @@ void digest_clear(struct digest *digest)
     curves_clear(&digest->curves);
     traffic_clear(&digest->traffic);
     efficiency_clear(&digest->efficiency);
+    waits_clear(&digest->waits);
     keyset_clear(&digest->repeats);
     keyset_clear(&digest->entry_keys);
     keyset_clear(&digest->user_event_keys);

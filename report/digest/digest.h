@@ -10,6 +10,7 @@
 #include "report/digest/curves.h"
 #include "report/digest/entry.h"
 #include "report/digest/traffic.h"
+#include "result/waits.h"
 
 struct digest_place {
     size_t rank; /* a position in `ranks` */
@@ -34,6 +35,7 @@ struct digest {
     struct curves curves;
     struct traffic traffic;
     struct efficiency_sums efficiency;
+    struct waits waits; /* call waits_finish() after the last rank */
     struct keyset entry_keys, user_event_keys;
 };
 

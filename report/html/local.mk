@@ -65,6 +65,7 @@ PAGE_MODULES = \
 	report/html/page/views/source.js \
 	report/html/page/views/timeline.js \
 	report/html/page/views/topology.js \
+	report/html/page/views/waits.js \
 	report/html/page/main.js
 
 report/html/script.js: $(PAGE_MODULES)

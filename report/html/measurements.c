@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "report/digest/ledger.h"
 #include "report/html/series.h"
+#include "report/waits.h"
 
 #include <stdlib.h>
 
@@ -217,6 +218,8 @@ int measurements_write(const struct digest *digest, struct json *json, struct er
         digest->place_count + (size_t)TRAFFIC_MOST_BLOCKS * TRAFFIC_MOST_BLOCKS, sizeof *scratch);
     writer.scratch = scratch;
     int status = scratch ? write_entries(&writer, err) : error_no_memory(err);
+    if (status == 0)
+        status = waits_write_json(&digest->waits, json, err);
     if (status == 0) {
         write_stacks(&writer);
         write_edges(digest, json);

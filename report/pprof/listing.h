@@ -7,7 +7,7 @@
 
 struct pprof_request {
     struct pprof_style style; /* its `is_time` follows from the metric */
-    bool summary_only, keep_locations, names_only, dump;
+    bool summary_only, keep_locations, names_only, dump, waits;
     struct keyset nodes; /* of int; empty for all */
 };
 

@@ -1,6 +1,7 @@
 #include "base/command.h"
 #include "base/number.h"
 #include "report/pprof/listing.h"
+#include "report/pprof/waits.h"
 #include "result/outcome.h"
 
 #include <stdlib.h>
@@ -55,8 +56,8 @@ static int show(const char *input, const struct pprof_request *request, struct e
     /* Every metric has the same names, and tau_reduce takes one dump. */
     size_t count =
         (request->names_only || request->dump) && source.metric_count ? 1 : source.metric_count;
-    int status = 0;
-    for (size_t i = 0; i < count && status == 0; i++)
+    int status = request->waits ? pprof_write_waits(&source, request, stdout, err) : 0;
+    for (size_t i = 0; i < count && status == 0 && !request->waits; i++)
         status = pprof_write_listing(&source, &source.metrics[i], request, stdout, err);
     for (size_t i = 0; i < source.result->notes.count; i++) {
         enum note_code code = result_note_at(source.result, i).code;
@@ -94,6 +95,7 @@ int main(int argc, char **argv)
          "read PREFIX.N.C.T, a folder of profiles or a run file (default: $PROFILEDIR/profile)"},
         {"-l", OPTION_FLAG, NULL, &request.names_only, "list the timers' names"},
         {"-d", OPTION_FLAG, NULL, &request.dump, "write a dump for tau_reduce"},
+        {"-w", OPTION_FLAG, NULL, &request.waits, "show who waited for whom in MPI"},
         {0},
     };
     const struct command command = {

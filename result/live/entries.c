@@ -74,6 +74,23 @@ static bool is_sound_work(const struct live_entries *entries, const struct live_
            (size_t)work->node < entries->node_count;
 }
 
+static bool is_sound_site(const struct live_entries *entries, const struct live_site *site)
+{
+    return site->entry.size >= sizeof *site && site->region < entries->region_count;
+}
+
+static bool is_sound_activity(const struct live_entries *entries,
+                              const struct live_activity *activity)
+{
+    return activity->entry.size >= sizeof *activity &&
+           (activity->timer == LIVE_NONE || (uint32_t)activity->timer < entries->region_count);
+}
+
+static bool is_sound_specimens(const struct live_specimens *specimens)
+{
+    return specimens->entry.size >= sizeof *specimens && specimens->count <= SITE_SPECIMENS;
+}
+
 bool live_is_sound_process(const struct live_process *process)
 {
     return process->entry.type == LIVE_PROCESS && process->entry.size >= sizeof *process &&
@@ -103,6 +120,14 @@ static bool is_sound(const struct live_entries *entries, const struct live_entry
         return is_sound_work(entries, (const void *)entry);
     case LIVE_PROCESS:
         return live_is_sound_process((const void *)entry);
+    case LIVE_SITE:
+        return is_sound_site(entries, (const void *)entry);
+    case LIVE_ACTIVITY:
+        return is_sound_activity(entries, (const void *)entry);
+    case LIVE_WAIT:
+        return entry->size >= sizeof(struct live_wait);
+    case LIVE_SPECIMENS:
+        return is_sound_specimens((const void *)entry);
     default:
         return true;
     }
@@ -140,6 +165,14 @@ static bool add(struct live_entries *entries, const struct live_entry *entry)
         return true;
     case LIVE_WORK:
         return list(&entries->works, &entries->work_count, entry);
+    case LIVE_SITE:
+        return list(&entries->sites, &entries->site_count, entry);
+    case LIVE_ACTIVITY:
+        return list(&entries->activities, &entries->activity_count, entry);
+    case LIVE_WAIT:
+        return list(&entries->waits, &entries->wait_count, entry);
+    case LIVE_SPECIMENS:
+        return list(&entries->specimens, &entries->specimens_count, entry);
     default:
         return true;
     }
@@ -194,5 +227,9 @@ void live_entries_clear(struct live_entries *entries)
     free(entries->nodes);
     free(entries->user_events);
     free(entries->works);
+    free(entries->sites);
+    free(entries->activities);
+    free(entries->waits);
+    free(entries->specimens);
     *entries = (struct live_entries){0};
 }

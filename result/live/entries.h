@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "result/live/format.h"
+#include "result/waits/format.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -20,6 +21,11 @@ struct live_entries {
     const struct live_user_event **user_events;
     const struct live_work **works;
     size_t metadata_count, region_count, layout_count, node_count, user_event_count, work_count;
+    const struct live_site **sites;
+    const struct live_activity **activities;
+    const struct live_wait **waits;
+    const struct live_specimens **specimens;
+    size_t site_count, activity_count, wait_count, specimens_count;
     bool switched;
 };
 

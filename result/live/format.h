@@ -49,6 +49,10 @@ enum live_type {
     LIVE_SWITCHED, /* the program changes groups itself, so LIVE_ALL_GROUPS means the first */
     LIVE_WORK,
     LIVE_PROCESS,
+    LIVE_SITE, /* these four are in result/waits/format.h */
+    LIVE_ACTIVITY,
+    LIVE_WAIT,
+    LIVE_SPECIMENS,
     LIVE_TYPE_COUNT
 };
 

@@ -1,7 +1,9 @@
 #include "result/live/names.h"
 
 #include "result/live/entries.h"
+#include "result/tau/name.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +18,52 @@ static int name_quietly(struct resolver *resolver, struct object *object, const 
     strlist_clear(&resolver->notes);
     resolver->notes = notes;
     return status;
+}
+
+/* A line of std::vector's that was inlined says less than the routine that holds it. */
+static bool is_system_header(const char *file)
+{
+    return strstr(file, "/usr/include/") || strstr(file, "/include/c++/");
+}
+
+/* Without a line, the offset tells a routine's calls apart. */
+static int32_t define_site(struct result *result, const struct live_region *entry,
+                           struct object *object, struct code_location at, struct error *err)
+{
+    struct result_region region = {NULL, REGION_FUNCTION, .label = "MPI"};
+    const struct routine *routine = object ? object_routine_at(object, entry->address) : NULL;
+    char *name, offset[32] = "";
+    if (object && object_line_at(object, entry->address, &at.file, &at.line) &&
+        !is_system_header(at.file)) {
+        region.file = at.file;
+        region.line = at.line;
+    } else if (routine) {
+        snprintf(offset, sizeof offset, "+%#" PRIx64, entry->address - routine->address);
+    }
+    if (asprintf(&name, "%s%s%s", entry->strings, at.name, offset) < 0)
+        return error_no_memory(err);
+    region.name = name;
+    int32_t number = result_region(result, &region, err);
+    free(name);
+    return number;
+}
+
+int32_t live_define_called(struct result *result, const struct live_region *site, struct error *err)
+{
+    const char *start = site->strings + strlen(TAU_SITE_MARK);
+    char *name = strndup(start, (size_t)(strstr(start, TAU_SITE_SEPARATOR) - start));
+    if (!name)
+        return error_no_memory(err);
+    int32_t number =
+        result_region(result, &(struct result_region){name, REGION_FUNCTION, .label = "MPI"}, err);
+    free(name);
+    return number;
+}
+
+bool live_is_site(const struct live_region *entry)
+{
+    return entry->address && tau_is_site(entry->strings) &&
+           strstr(entry->strings + strlen(TAU_SITE_MARK), TAU_SITE_SEPARATOR);
 }
 
 int32_t live_define_region(struct result *result, const struct live_region *entry,
@@ -34,6 +82,8 @@ int32_t live_define_region(struct result *result, const struct live_region *entr
     if ((entry->kind == LIVE_CODE ? resolver_name_in : name_quietly)(
             resolver, object, file, entry->address, &location, err) < 0)
         return -1;
+    if (live_is_site(entry))
+        return define_site(result, entry, object, location, err);
     if (asprintf(&name, "%s%s", entry->strings, location.name) < 0)
         return error_no_memory(err);
     region.name = name;
@@ -43,12 +93,6 @@ int32_t live_define_region(struct result *result, const struct live_region *entr
     int32_t number = result_region(result, &region, err);
     free(name);
     return number;
-}
-
-/* A line of std::vector's that was inlined says less than the routine that holds it. */
-static bool is_system_header(const char *file)
-{
-    return strstr(file, "/usr/include/") || strstr(file, "/include/c++/");
 }
 
 char *live_event_name(const struct live_region *entry, struct resolver *resolver)

@@ -184,16 +184,13 @@ static bool repeats_a_group(const struct description *description, size_t first,
     return first < described;
 }
 
-static int add_node(struct conversion *conversion, size_t number)
+/* Goes from the node's path so far down to `region`, and adds the node's rows there. */
+static int add_rows(struct conversion *conversion, size_t number, int32_t region)
 {
     const struct live_entries *entries = conversion->entries;
     const struct live_node *node = entries->nodes[number];
     const struct live_layout *layout = entries->layouts[node->layout];
     int32_t *path = &conversion->paths[number];
-    *path = node->parent == LIVE_NONE ? RESULT_NONE : conversion->paths[node->parent];
-    if (!conversion->nodes.totals[number].has_row)
-        return 0;
-    int32_t region = region_of(conversion, node->region);
     if (region < 0 || (*path = result_path(conversion->result, *path, region, conversion->err)) < 0)
         return -1;
     size_t first = first_group_of(layout);
@@ -207,6 +204,22 @@ static int add_node(struct conversion *conversion, size_t number)
     return declared_covers(&conversion->declared, entries, number)
                ? add_row(conversion, number, LIVE_NONE, 0)
                : 0;
+}
+
+/* A call site was timed in place of its function, which still gets its row. */
+static int add_node(struct conversion *conversion, size_t number)
+{
+    const struct live_node *node = conversion->entries->nodes[number];
+    const struct live_region *region = conversion->entries->regions[node->region];
+    conversion->paths[number] =
+        node->parent == LIVE_NONE ? RESULT_NONE : conversion->paths[node->parent];
+    if (!conversion->nodes.totals[number].has_row)
+        return 0;
+    if (live_is_site(region) &&
+        add_rows(conversion, number,
+                 live_define_called(conversion->result, region, conversion->err)) < 0)
+        return -1;
+    return add_rows(conversion, number, region_of(conversion, node->region));
 }
 
 /* ---- User events ---- */

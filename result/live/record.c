@@ -5,6 +5,7 @@
 #include "base/secrets.h"
 #include "result/live/mapped.h"
 #include "result/live/places.h"
+#include "result/live/waits.h"
 #include "result/outcome.h"
 #include "result/units.h"
 
@@ -90,6 +91,15 @@ static int set_metadata(struct strlist *metadata, const char *key, const char *v
     return strlist_add(metadata, key) < 0 ? -1 : strlist_add(metadata, value);
 }
 
+static int add_waits(struct record_reader *reader, const struct live_entries *entries,
+                     struct result_rank *rank)
+{
+    char *text = live_waits_text(entries, &reader->resolver);
+    int status = text ? set_metadata(&rank->metadata, WAITS_KEY, text) : -1;
+    free(text);
+    return status;
+}
+
 static int add_record(struct record_reader *reader, const struct live_entries *entries,
                       const struct description *description, struct error *err)
 {
@@ -108,7 +118,7 @@ static int add_record(struct record_reader *reader, const struct live_entries *e
     }
     secrets_hide_pairs(&rank->metadata);
     struct filled_rank *filled = filled_rank_of(reader, rank, description);
-    if (!filled)
+    if (!filled || (entries->site_count && add_waits(reader, entries, rank) < 0))
         return error_no_memory(err);
     const struct live_process *process = entries->process;
     long unshared = RESULT_NONE, *main_place = &unshared;

@@ -5,11 +5,20 @@
 #include "result/result.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #define TAU_ROOT_NAME ".TAU application"
 #define TAU_PATH_SEPARATOR " => "
+/* "[CALLSITE] MPI_Send()   [@] routine": the calls of that timer from one place. */
+#define TAU_SITE_MARK "[CALLSITE] "
+#define TAU_SITE_SEPARATOR " [@] "
 #define TAU_THROTTLED_MARK " [THROTTLED]"
 #define TAU_UNTIMED_MARK " [UNTIMED]"
+
+static inline bool tau_is_site(const char *name)
+{
+    return strncmp(name, TAU_SITE_MARK, strlen(TAU_SITE_MARK)) == 0;
+}
 
 /* "name", "name [{file} {line,0}]" or, for samples, "name [{file} {line}]". */
 void tau_write_name(FILE *out, const struct result_region *region);

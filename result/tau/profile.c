@@ -2,6 +2,7 @@
 
 #include "base/output.h"
 #include "result/tau/folder.h"
+#include "result/waits/format.h"
 
 #include <errno.h>
 #include <string.h>
@@ -23,13 +24,24 @@ static int make_metric_folder(char folder[static PATH_MAX], const struct tau_lay
     return 0;
 }
 
-static int save(const struct tau_file *file, const struct strlist *metadata, const char *path,
-                struct error *err)
+/* A rank's waits are long, so only its first thread's file has them. */
+static int save(const struct tau_file *file, const struct strlist *metadata, bool is_first,
+                const char *path, struct error *err)
 {
     struct output output;
     if (output_open(&output, path, err) < 0)
         return -1;
-    tau_file_write(file, metadata, output.stream);
+    struct strlist kept = {0};
+    for (size_t i = 0; i < metadata->count; i++)
+        if (is_first || strcmp(metadata->items[i - i % 2], WAITS_KEY) != 0)
+            strlist_add(&kept, metadata->items[i]);
+    bool is_whole = !kept.failed;
+    tau_file_write(file, &kept, output.stream);
+    strlist_clear(&kept);
+    if (!is_whole) {
+        output_discard(&output);
+        return error_no_memory(err);
+    }
     return output_commit(&output, err);
 }
 
@@ -49,7 +61,7 @@ int tau_write_rank(const struct result *result, const struct result_rank *rank,
                 tau_export(&file, result, place, layout->group, metric, layout->callpath_depth,
                            err) < 0)
                 return -1;
-            int status = save(&file, &rank->metadata, path, err);
+            int status = save(&file, &rank->metadata, at == 0, path, err);
             tau_file_clear(&file);
             if (status < 0)
                 return -1;

@@ -110,6 +110,15 @@ EXPORTED const char *corescope_checkpoint(bool finished);
  */
 EXPORTED struct live_process *corescope_process(void);
 
+/*
+ * Adds a copy of an entry to the record, for the caller to keep up to date. `*number` is then its
+ * number among those of its type. NULL if memory is short or the process is not measured.
+ */
+EXPORTED void *corescope_add_entry(const struct live_entry *model, int32_t *number);
+
+/* The region's number in the record, for such an entry; or LIVE_NONE. */
+EXPORTED int32_t corescope_region_number(struct region *region);
+
 /* The record's path without a checkpoint, or NULL. */
 EXPORTED const char *corescope_record(void);
 

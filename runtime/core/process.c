@@ -307,6 +307,26 @@ struct live_process *corescope_process(void)
     return process;
 }
 
+void *corescope_add_entry(const struct live_entry *model, int32_t *number)
+{
+    if (!process_lock())
+        return NULL;
+    void *entry = record_reserve(model->type, model->size, NULL);
+    if (entry)
+        *number = (int32_t)record_commit(memcpy(entry, model, model->size));
+    lock_release();
+    return entry;
+}
+
+int32_t corescope_region_number(struct region *region)
+{
+    if (!process_lock())
+        return LIVE_NONE;
+    int32_t number = record_region(region);
+    lock_release();
+    return number;
+}
+
 const char *corescope_record(void)
 {
     return process_state == PROCESS_ON ? record_path() : NULL;

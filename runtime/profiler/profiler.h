@@ -65,6 +65,12 @@ EXPORTED struct region *profiler_timer(const char *name, unsigned long group, co
 /* The one timer that is named `prefix` and then after the routine. Call it shielded. */
 EXPORTED struct region *profiler_timer_at(const char *prefix, const void *routine);
 
+/* The one timer for the calls of `timer` at `code`, which came from corescope_function(). */
+EXPORTED struct region *profiler_call_site(const struct region *timer, const struct region *code);
+
+/* Whether TAU_CALLSITE wants those to be timed in place of `timer`. Call it shielded. */
+EXPORTED bool profiler_splits_by_site(const struct region *timer);
+
 /* These obey the select file, throttling and the switches of TAU.h. */
 EXPORTED void profiler_enter(struct region *timer);
 EXPORTED void profiler_leave(struct region *timer);

@@ -36,7 +36,7 @@ struct profiler_settings {
     double throttle_seconds; /* 0 for no throttling */
 
     bool keeps_contexts; /* user events that have a context are also counted for each call path */
-    bool tracks_messages, by_peer, synchronises_collectives;
+    bool tracks_messages, by_peer, synchronises_collectives, splits_by_site;
     bool tracks_crashes;
     unsigned periodic_gauges; /* a bit for each */
     double gauge_seconds;

@@ -1,9 +1,11 @@
 #include "runtime/profiler/timers.h"
 
+#include "result/tau/name.h"
 #include "runtime/profiler/gauges.h"
 #include "runtime/profiler/profiler.h"
 #include "runtime/profiler/switches.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /* Functions that call each other in turn can have as many paths as calls. */
@@ -96,6 +98,22 @@ struct region *profiler_timer_at(const char *prefix, const void *routine)
 {
     return in_group(corescope_region_at(LIVE_TIMER, prefix, corescope_function(routine)),
                     GROUP_DEFAULT);
+}
+
+struct region *profiler_call_site(const struct region *timer, const struct region *code)
+{
+    char name[128];
+    snprintf(name, sizeof name, TAU_SITE_MARK "%s" TAU_SITE_SEPARATOR, timer->name);
+    struct region *site = corescope_region_at(LIVE_TIMER, name, code);
+    /* A select file names the function, not its sites. */
+    if (site)
+        change_mode(site, TIMER_NEW, TIMER_TIMED);
+    return in_group(site, (uintptr_t)timer->data);
+}
+
+bool profiler_splits_by_site(const struct region *timer)
+{
+    return profiler_settings.splits_by_site && profiler_settings.judge(timer) != VERDICT_EXCLUDED;
 }
 
 static inline void enter(struct region *timer, uintptr_t stack_address)

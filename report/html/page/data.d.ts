@@ -103,6 +103,24 @@ type UserEvent = { name: string } & Record<
   number | null
 >;
 
+interface WaitAmount {
+  waited: number | null;
+  error: number;
+  basis: "measured" | "estimate" | "at least";
+}
+
+/** From report/waits.c, the longest first. A text that could not be told is "". */
+interface Waits {
+  damagedRanks: number;
+  siteCount: number;
+  causeCount: number;
+  sites: (WaitAmount &
+    Record<"site" | "routine", string> &
+    Record<"calls" | "time" | "untold", number>)[];
+  causes: (WaitAmount &
+    Record<"ranks" | "site" | "kind" | "lateSite" | "activity", string> & { lateRank: number })[];
+}
+
 interface Data {
   title: string;
   version: string;
@@ -137,6 +155,7 @@ interface Data {
   curves: Curve[];
   omittedCurves: number;
   traffic?: { ranks: number; block: number; messages: SeriesNumber; bytes: SeriesNumber };
+  waits?: Waits;
   digits: number; // significant ones, in the values of single places
   alphabet: string;
   series: [digits: number, base: number, width: number, codes: string][];

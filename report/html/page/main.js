@@ -13,6 +13,7 @@ import { rooflineView } from "./views/roofline.js";
 import { sourceView } from "./views/source.js";
 import { timelineView } from "./views/timeline.js";
 import { topologyView } from "./views/topology.js";
+import { waitsView } from "./views/waits.js";
 import { button } from "./widgets/controls.js";
 import { CARD_PADDING, append, html } from "./widgets/dom.js";
 import { hideTip, tooltip } from "./widgets/tooltip.js";
@@ -27,6 +28,7 @@ const views = [
   sourceView,
   topologyView,
   timelineView,
+  waitsView,
   messagesView,
   rooflineView,
 ].filter(({ available }) => available);

@@ -1,0 +1,32 @@
+#include "report/pprof/waits.h"
+
+#include "report/waits.h"
+
+static int add_file(const struct tau_file *file, struct tau_id id, void *waits, struct error *err)
+{
+    struct result_rank rank = {.rank = id.node};
+    int status = file->metadata ? tau_file_metadata(file, &rank.metadata, err) : 0;
+    if (status == 0)
+        status = waits_add_rank(waits, &rank, err);
+    strlist_clear(&rank.metadata);
+    return status;
+}
+
+int pprof_write_waits(struct pprof_source *source, const struct pprof_request *request, FILE *out,
+                      struct error *err)
+{
+    struct waits waits = {0};
+    if (request->nodes.count)
+        return error_set(err, "-w shows all nodes");
+    int status = source->metric_count ? pprof_source_read(source, source->metrics, &request->nodes,
+                                                          add_file, &waits, err)
+                                      : 0;
+    for (size_t i = 0; status == 0 && i < source->result->rank_count; i++)
+        status = waits_add_rank(&waits, &source->result->ranks[i], err);
+    if (status == 0 && !waits.rank_count && !waits.damaged_count)
+        status = error_set(err, "these profiles tell of no MPI waits");
+    if (status == 0 && (status = waits_finish(&waits, err)) == 0)
+        status = waits_write_tables(&waits, (size_t)request->style.most_rows, out, err);
+    waits_clear(&waits);
+    return status;
+}
