@@ -11,10 +11,11 @@
 #include <time.h>
 #include <unistd.h>
 
-#define ROUTINE __attribute__((noinline, noclone, no_icf))
-#define WORK()                                                                                     \
+#define ROUTINE __attribute__((noinline))
+/* Routines with the same code would be merged, so each has a number of its own. */
+#define WORK(spins)                                                                                \
     for (clock_t end = clock() + CLOCKS_PER_SEC / 10; clock() < end;)                              \
-        for (int i = 0; i < 300000; i++)                                                           \
+        for (int i = 0; i < (spins); i++)                                                          \
     __asm__ volatile("")
 
 #ifndef FIRST
@@ -23,12 +24,12 @@
 
 ROUTINE void FIRST(void)
 {
-    WORK();
+    WORK(300000);
 }
 
 ROUTINE void second(void)
 {
-    WORK();
+    WORK(300001);
 }
 
 static int count_children(void)
