@@ -103,7 +103,9 @@ def prepare(fault: Fault, box: Sandbox, run: Run) -> None:
 
 def hit(fault: Fault, pid: int, role: str, run: Run) -> None:
     if fault.kind in LIMITS:
-        resource.prlimit(pid, LIMITS[fault.kind][0], (limit(fault, pid),) * 2)
+        # An earlier fault may have set a lower limit, which cannot be raised.
+        with suppress(PermissionError):
+            resource.prlimit(pid, LIMITS[fault.kind][0], (limit(fault, pid),) * 2)
         run.is_starved = True
     elif fault.kind == "priority":
         os.setpriority(os.PRIO_PROCESS, pid, 10)

@@ -122,7 +122,9 @@ def check_results(box: Sandbox, mode: Mode, run: Run, runs: dict[str, Run],
     begun = sum(line.begun for line in run.account.lines())
     if table.calls["step"] > begun and "rival" not in runs:
         raise Violation(f"{table.source} has {table.calls['step']} of {begun} calls of step()")
-    check_gate(box, mode, run, table, "rival" not in runs)
+    # A run that an orphan has begun does not know of the killed program.
+    if not is_split or any(f"{run.name}_{line}" in table.calls for line in run.account.started()):
+        check_gate(box, mode, run, table, "rival" not in runs)
 
 
 def check_tidiness(box: Sandbox, runs: dict[str, Run]) -> None:
