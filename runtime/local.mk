@@ -62,7 +62,8 @@ runtime_plugin_markers_la_SOURCES = \
 	runtime/plugin/marker_totals.c runtime/plugin/marker_totals.h \
 	runtime/plugin/parts.c runtime/plugin/parts.h \
 	runtime/plugin/plugin.c runtime/plugin/plugin.h \
-	runtime/plugin/pool.c runtime/plugin/pool.h
+	runtime/plugin/pool.c runtime/plugin/pool.h \
+	runtime/plugin/warner.h
 runtime_plugin_markers_la_LIBADD = report/libreport.la $(FINDINGS_LIBS) $(LAUNCH_LIBS) \
 	$(REGIONS_LIBS) $(BASE_LIBS)
 runtime_plugin_markers_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version

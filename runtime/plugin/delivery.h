@@ -7,7 +7,7 @@
 #define RUNTIME_PLUGIN_DELIVERY_H
 
 #include "launch/roster.h"
-#include "runtime/plugin/plugin.h"
+#include "runtime/plugin/warner.h"
 #include "topology/cpulist.h"
 
 /* Starts zeroed. */

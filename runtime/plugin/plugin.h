@@ -2,7 +2,7 @@
 #ifndef RUNTIME_PLUGIN_PLUGIN_H
 #define RUNTIME_PLUGIN_PLUGIN_H
 
-#include "base/error.h"
+#include "runtime/plugin/warner.h"
 
 #include <stdbool.h>
 
@@ -11,8 +11,6 @@
 
 struct marker_file;
 struct stand_in; /* for the launcher: it holds the folder with the brief and the records */
-
-typedef void plugin_warner(const char *format, ...) PRINTF_LIKE(1);
 
 struct marker_export {
     const char *path;           /* a marker result file to write, or NULL */

@@ -41,7 +41,7 @@ KILL_TOOL='kill -KILL $(($(ps -o ppid= $PPID))) $PPID'
     is_refused a.run
     run -137 tool -m --save a.run "$DRIVE" +a -a signal=9
     is_refused a.run
-    run tool -r 3 --save a.run sh -c 'trap "exit 0" TERM; kill $PPID; while :; do sleep 0.1; done'
+    run -0 tool -r 3 --save a.run sh -c 'trap "exit 0" TERM; kill $PPID; while :; do sleep 0.1; done'
     is_refused a.run
 }
 
@@ -143,7 +143,7 @@ KILL_TOOL='kill -KILL $(($(ps -o ppid= $PPID))) $PPID'
     needs_cpus_0_and_1
     likwid-mpirun -mpi mpich -np 2 -g TIME -m --save a.run "$DRIVE" +a -a
     gate a.run
-    run likwid-mpirun -mpi mpich -np 2 -g TIME -m --save a.run "$DRIVE" +a -a \
+    run ! likwid-mpirun -mpi mpich -np 2 -g TIME -m --save a.run "$DRIVE" +a -a \
         shell='touch up.$PMI_RANK; until [ -e up.0 ] && [ -e up.1 ]; do sleep 0.1; done' signal=9
     is_refused a.run
     [ "$(grep -oh '"run":"[0-9]*-2-[^"]*' a.run likwid-mpirun-*/* | uniq -c | awk '{ print $1 }')" = 3 ]
