@@ -1,4 +1,5 @@
 # tau_exec -memory with other allocators, plug-ins and rough programs.
+# shellcheck disable=SC2086 # a command in a variable has several words
 # bats file_tags=nosan
 load exec
 
@@ -13,7 +14,6 @@ check_allocator() {
     compile preloaded "$PROGRAMS/allocators.cpp" -O0 -std=c++17 -fPIC
     compile linked "$PROGRAMS/allocators.cpp" -O0 -std=c++17 -fPIC -Wl,--no-as-needed "-l:$1"
     for command in "tau_exec -memory ./linked" "LD_PRELOAD=$1 tau_exec -memory ./preloaded"; do
-        # shellcheck disable=SC2086 # it has several words
         run -0 env $command
         equal "$output" "$2"
         equal "$(sites 'Heap Allocate'), $(sites 'Heap Free')" "$3, $4"

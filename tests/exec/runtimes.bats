@@ -1,4 +1,5 @@
 # Programs whose runtime has ways of its own: sanitizers, buffers, probes for MPI, MPI's daemon.
+# shellcheck disable=SC2086 # a command in a variable has several words
 # bats file_tags=nosan
 load exec
 
