@@ -24,9 +24,10 @@ def could_not_start(run: Run) -> bool:
 
 
 def may_lose(run: Run, table: Table) -> bool:
-    """Only what a shortage or a dead collector takes may be lost, and only if the user is told."""
+    """A loss needs a cause, and the user must have been told. An orphan may miss its tool."""
     said = run.stderr + table.remarks
     return bool(run.is_starved and SHORTAGE.search(said) or could_not_start(run) or
+                run.killed and "s" in run.shape and "markers are off" in said or
                 "collector" in run.killed and COLLECTOR_LOST.search(said))
 
 
