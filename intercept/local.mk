@@ -45,6 +45,32 @@ intercept_libTAU_memory_la_LDFLAGS = $(PRELOAD_LDFLAGS) \
 EXTRA_intercept_libTAU_memory_la_DEPENDENCIES = intercept/heap/allocator.map
 EXTRA_DIST += intercept/heap/allocator.map
 
+# ---- OpenMP ----
+
+# It needs no OpenMP runtime, and programs that the compiler wrappers build are linked with it.
+lib_LTLIBRARIES += intercept/libTAU-openmp.la
+intercept_libTAU_openmp_la_SOURCES = \
+	intercept/openmp/activity.c intercept/openmp/activity.h \
+	intercept/openmp/calls.h \
+	intercept/openmp/gomp.c \
+	intercept/openmp/llvm.c \
+	intercept/openmp/memory.h \
+	intercept/openmp/objects.c intercept/openmp/objects.h \
+	intercept/openmp/ompt.c intercept/openmp/ompt.h \
+	intercept/openmp/rows.h \
+	intercept/openmp/runtimes.c intercept/openmp/runtimes.h \
+	intercept/openmp/sites.c intercept/openmp/sites.h \
+	intercept/openmp/stand_ins.c intercept/openmp/stand_ins.h \
+	intercept/openmp/standby.c intercept/openmp/standby.h \
+	intercept/openmp/team.c intercept/openmp/team.h \
+	intercept/openmp/unseen.c \
+	intercept/openmp/waits.h
+intercept_libTAU_openmp_la_LIBADD = $(RUNTIME_LIBS)
+intercept_libTAU_openmp_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0 -Wl,-z,now -Wl,-z,nodelete \
+	-Wl,--version-script=$(srcdir)/intercept/openmp/entries.map -Wl,-rpath,'$$ORIGIN'
+EXTRA_intercept_libTAU_openmp_la_DEPENDENCIES = intercept/openmp/entries.map
+EXTRA_DIST += intercept/openmp/entries.map
+
 # ---- MPI ----
 
 MPI_GENERATED = intercept/mpi/entries.inc intercept/mpi/wrappers.inc

@@ -126,7 +126,7 @@ int main(int argc, char **argv)
         {"-m, --marker", OPTION_FLAG, NULL, &request.markers,
          "report the program's marked regions"},
         {"--functions", OPTION_FLAG, NULL, &request.functions,
-         "report the functions of a program built with tau_cc.sh"},
+         "report OpenMP parallel regions, and functions built with tau_cc.sh"},
         {"--strict", OPTION_FLAG, NULL, &request.strict,
          "refuse to start unless every event can be counted"},
         {"-O", OPTION_FLAG, NULL, &destination.csv, "print CSV"},

@@ -67,7 +67,7 @@ static void add_notes(struct strlist *notes, const struct sections *sections,
         note_flag(notes, sections, ROW_OVERLAPPED,
                   "outlasted the enclosing region or its RESET, so that has no exclusive values");
     for (size_t i = 0; i < sections->count; i++)
-        if (!has_exclusive_form(&sections->items[i]) &&
+        if (has_own_tables(&sections->items[i]) &&
             hides_columns(options, sections->items[i].cell_count / sections->repeats))
             strlist_add_once(notes,
                              "with more than %zu columns a terminal gets the statistics only; use "
@@ -90,7 +90,7 @@ static int write_tables(const struct writer *writer)
 {
     const struct sections *sections = writer->sections;
     for (size_t i = 0; i < sections->count; i++)
-        if (!has_exclusive_form(&sections->items[i]) &&
+        if (has_own_tables(&sections->items[i]) &&
             write_section_tables(writer, &sections->items[i]) < 0)
             return -1;
     for (size_t group = 0; group < sections->result->group_count; group++)

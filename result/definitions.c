@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/secrets.h"
 #include "formula/formula.h"
+#include "result/parallel.h"
 #include "result/result.h"
 #include "result/tau/name.h"
 
@@ -146,6 +147,11 @@ static enum region_role role_of(const struct result_region *region)
                  {"MPI_Init_thread(", REGION_MPI_SETUP},
                  {"MPI_Finalize(", REGION_MPI_SETUP},
                  {"MPI_", REGION_MPI_CALL},
+                 {PARALLEL_SHARE_ROW, REGION_OPENMP_SHARE},
+                 {PARALLEL_REGION_ROW, REGION_OPENMP_WAIT},
+                 {PARALLEL_SYNC_ROW, REGION_OPENMP_WAIT},
+                 {PARALLEL_MUTEX_ROW, REGION_OPENMP_WAIT},
+                 {PARALLEL_WORKER_ROW, REGION_OPENMP_IDLE},
                  {".TAU ", REGION_OURS},
                  {"[CONTEXT] ", REGION_CONTEXT}};
     const char *name = region->name + (tau_is_site(region->name) ? strlen(TAU_SITE_MARK) : 0);

@@ -13,6 +13,15 @@
 #define PARALLEL_LONGEST_USEFUL_TIME "OpenMP Longest Useful Time (us)" /* of any one thread */
 #define PARALLEL_TEAM_SIZE "OpenMP Team Size"
 
+/* How TAU's names of the rows start. Most go on with a kind, a space and a routine. */
+#define PARALLEL_ROW "OpenMP_"
+#define PARALLEL_REGION_ROW PARALLEL_ROW "Parallel_Region"
+#define PARALLEL_SHARE_ROW PARALLEL_ROW "Implicit_Task"
+#define PARALLEL_SYNC_ROW PARALLEL_ROW "Sync_Region_"
+#define PARALLEL_MUTEX_ROW PARALLEL_ROW "Mutex_Waiting_"
+#define PARALLEL_WORKER_ROW PARALLEL_ROW "Thread_Type_ompt_thread_worker"
+#define PARALLEL_LABEL "TAU_OPENMP"
+
 /* Metadata, present if OpenMP ran that could not be measured. Its value tells why. */
 #define PARALLEL_UNSEEN_KEY "OpenMP Not Measured"
 

@@ -111,12 +111,15 @@ enum region_kind {
 
 /* Whose time a region is. */
 enum region_role {
-    REGION_OWN,       /* the program's or a library's */
-    REGION_MPI_CALL,  /* or a sample in MPI */
-    REGION_MPI_SETUP, /* MPI_Init() or MPI_Finalize() */
-    REGION_MPI_WAIT,  /* an MPI call, or a part of one, that only waits */
-    REGION_OURS,      /* the profiler's root, around the whole of a thread */
-    REGION_CONTEXT,   /* in TAU's files: it repeats a timer, to hold that timer's samples */
+    REGION_OWN,          /* the program's or a library's */
+    REGION_MPI_CALL,     /* or a sample in MPI */
+    REGION_MPI_SETUP,    /* MPI_Init() or MPI_Finalize() */
+    REGION_MPI_WAIT,     /* an MPI call, or a part of one, that only waits */
+    REGION_OPENMP_SHARE, /* a thread's work in a parallel region */
+    REGION_OPENMP_WAIT,  /* for a barrier, a lock or tasks; or the start of a team */
+    REGION_OPENMP_IDLE,  /* a worker between regions */
+    REGION_OURS,         /* the profiler's root, around the whole of a thread */
+    REGION_CONTEXT,      /* in TAU's files: it repeats a timer, to hold that timer's samples */
 };
 
 struct result_region {

@@ -8,6 +8,7 @@ RUNTIME_CORE_SOURCES = \
 	runtime/core/hardware.h \
 	runtime/core/hints.h \
 	runtime/core/jumps.c \
+	runtime/core/loan.h \
 	runtime/core/lock.c runtime/core/lock.h \
 	runtime/core/longjmp.c \
 	runtime/core/meter.c runtime/core/meter.h \
@@ -36,6 +37,7 @@ RUNTIME_PROFILER_SOURCES = \
 	pin/preload/exec_lists.c \
 	runtime/core/longjmp.c \
 	runtime/profiler/attention.h \
+	runtime/profiler/deferral.c runtime/profiler/deferral.h \
 	runtime/profiler/detached.c runtime/profiler/detached.h \
 	runtime/profiler/ending.c runtime/profiler/ending.h \
 	runtime/profiler/events.c runtime/profiler/events.h \

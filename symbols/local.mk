@@ -6,6 +6,7 @@ symbols_libsymbols_la_SOURCES = \
 	symbols/callgraph.h \
 	symbols/demangle.c symbols/demangle.h \
 	symbols/object.h \
+	symbols/outlined.h \
 	symbols/resolver.c symbols/resolver.h \
 	symbols/unwind.h
 if HAVE_LIBDW
@@ -14,6 +15,7 @@ symbols_libsymbols_la_SOURCES += \
 	symbols/callgraph.c \
 	symbols/debugging.c symbols/debugging.h \
 	symbols/object.c symbols/object_private.h \
+	symbols/outlined.c \
 	symbols/unwind.c
 else
 symbols_libsymbols_la_SOURCES += symbols/without_libdw.c

@@ -2,6 +2,7 @@
 #include "symbols/branches.h"
 #include "symbols/callgraph.h"
 #include "symbols/object.h"
+#include "symbols/outlined.h"
 #include "symbols/unwind.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -85,6 +86,11 @@ int callgraph_build(struct callgraph *graph, struct object *object, struct strli
 
 void callgraph_clear(struct callgraph *graph)
 {
+}
+
+char *outlined_place(struct object *object, uint64_t address, const char **file, int *line)
+{
+    return NULL;
 }
 
 bool unwind_step(struct unwinder *unwinder, struct object *object, uint64_t address,

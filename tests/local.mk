@@ -61,6 +61,7 @@ include tests/profile/local.mk
 include tests/library/local.mk
 include tests/exec/local.mk
 include tests/waits/local.mk
+include tests/openmp/local.mk
 include tests/sampling/local.mk
 include tests/product/local.mk
 include tests/faults/local.mk

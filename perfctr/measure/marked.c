@@ -70,10 +70,21 @@ static void put_away(struct experiment *experiment)
     witness_dismiss(&experiment->witness);
 }
 
+/* So that a program that was not rebuilt still has its parallel regions measured. */
+static int preload_profiler(struct launch *launch, struct error *err)
+{
+    return launch_preload_first(launch, INSTALL_LIB, "libTAU-openmp.so.0", err) < 0
+               ? -1
+               : launch_preload(launch, INSTALL_LIB, "libTAU.so.0", err);
+}
+
 int marked_run(struct experiment *experiment, struct error *err)
 {
     bool is_first_run = !experiment->regions;
     if (is_first_run && add_library_folder(experiment, err) < 0)
+        return -1;
+    if (is_first_run && experiment->request->functions &&
+        preload_profiler(&experiment->launch, err) < 0)
         return -1;
     put_away(experiment);
     experiment->regions = prepare_regions(experiment, err);

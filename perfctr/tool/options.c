@@ -44,7 +44,7 @@ void perfctr_options_parse(struct perfctr_options *o, int argc, char **argv)
          "with -C: a mask of the threads not to pin"},
         {"-m, --marker", OPTION_FLAG, NULL, &request->markers, "measure the marked regions"},
         {"--functions", OPTION_FLAG, NULL, &request->functions,
-         "measure each instrumented function"},
+         "measure each instrumented function and OpenMP parallel region"},
         {"-S", OPTION_DURATION, "TIME", &request->duration, "count for this long"},
         {"-t", OPTION_DURATION, "TIME", &request->interval, "write a timeline with this interval"},
         {"-T", OPTION_DURATION, "TIME", &request->rotation,

@@ -130,7 +130,7 @@ static int make_command(struct wrapper *self, bool plain, struct strlist *comman
         return build_add_includes(command, err);
     if (self->show_libraries) {
         int status = build_add_libraries(&self->build, command, err);
-        build_add_mpi_entries(&self->build, command);
+        build_add_entries(&self->build, command);
         return status;
     }
     if (!plain && !self->show_compiler)

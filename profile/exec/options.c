@@ -29,6 +29,8 @@ char **exec_parse(struct exec_choices *chosen, struct command command, int argc,
         {"-ebs_resolution", OPTION_TEXT, "UNIT", &chosen->resolution,
          "add samples up by file, function or line (the default)"},
         {"-ebs_unwind", OPTION_FLAG, NULL, &chosen->unwinding, "record each sample's call stack"},
+        {"-ompt", OPTION_FLAG, NULL, &chosen->openmp,
+         "accepted, without effect: OpenMP is always measured"},
         {"-T", OPTION_TEXT, "TAGS", &chosen->tags,
          "TAU's configuration tags; the tag serial leaves MPI calls unmeasured"},
         {"-loadlib", OPTION_LIST, "LIBRARY", &chosen->libraries, "preload this library as well"},
@@ -38,8 +40,6 @@ char **exec_parse(struct exec_choices *chosen, struct command command, int argc,
         {"-gdb", OPTION_FLAG, NULL, &chosen->debugger, "run the program under gdb"},
         {"-memory_debug", OPTION_REFUSED, NULL, NULL,
          "there are no guard pages; -memory finds leaks"},
-        {"-ompt", OPTION_REFUSED, NULL, NULL,
-         "OpenMP regions get no timers; -ebs samples all threads"},
         {"-cupti, -cuda, -cupti_pc, -um, -rocm, -rocm_pc, -l0, -opencl, -openacc", OPTION_REFUSED,
          NULL, NULL, "GPUs are not measured"},
         {"-syscall", OPTION_REFUSED, NULL, NULL, "-io times the calls on files"},
@@ -105,6 +105,7 @@ static int preload_own(const struct exec_choices *chosen, struct launch *launch,
     if (launch_preload(launch, INSTALL_PRIVATE_LIB, "libTAU-exec.so", err) < 0 ||
         choose_memory(chosen, launch, err) < 0 ||
         (chosen->io && launch_preload(launch, INSTALL_PRIVATE_LIB, "libTAU-io.so", err) < 0) ||
+        launch_preload_first(launch, INSTALL_LIB, "libTAU-openmp.so.0", err) < 0 ||
         (!lists(chosen->tags, "serial") &&
          launch_preload(launch, INSTALL_LIB, "libTAU-mpi.so.0", err) < 0))
         return -1;

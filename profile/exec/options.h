@@ -11,6 +11,7 @@ struct exec_choices {
     const char *period, *source, *resolution;
     struct strlist libraries;
     bool show, verbose, debugger;
+    bool openmp; /* it changes nothing */
 };
 
 /* As command_start(), for a command that takes these options besides its own. */

@@ -1,10 +1,12 @@
 #include "profile/library/life.h"
 
 #include "intercept/heap/level.h"
+#include "intercept/openmp/standby.h"
 #include "launch/rank.h"
 #include "profile/library/filter.h"
 #include "profile/library/metadata.h"
 #include "profile/library/writing.h"
+#include "runtime/profiler/deferral.h"
 #include "runtime/profiler/ending.h"
 #include "runtime/profiler/gauges.h"
 #include "runtime/profiler/heap.h"
@@ -20,6 +22,7 @@
 
 #pragma weak profiler_heap_bytes
 #pragma weak profiler_heap_is_wrapped
+#pragma weak profiler_stands_by
 
 static atomic_bool tried;
 static struct tau_settings settings;
@@ -170,7 +173,7 @@ static int name_counters(struct profile *profile, const void *unused, struct err
     return 0;
 }
 
-__attribute__((constructor(200))) static void start_when_loaded(void)
+static void start_all(void)
 {
     if (!life_start())
         return;
@@ -178,6 +181,14 @@ __attribute__((constructor(200))) static void start_when_loaded(void)
         writing_with_profile(name_counters, NULL);
     if (settings.sampled)
         sampler_start(&settings.sampling);
+}
+
+__attribute__((constructor(200))) static void start_when_loaded(void)
+{
+    if (corescope_launch() == CORESCOPE_FOR_FUNCTIONS && profiler_stands_by && profiler_stands_by())
+        deferral_set(start_all);
+    else
+        start_all();
 }
 
 static void add_last_metadata(void *unused)

@@ -135,10 +135,14 @@ int build_add_includes(struct strlist *command, struct error *err)
     return 0;
 }
 
-void build_add_mpi_entries(const struct build *build, struct strlist *command)
+void build_add_entries(const struct build *build, struct strlist *command)
 {
-    if (!build->without_mpi && !build->invocation.is_probe)
-        strlist_split(command, "-Wl,--push-state,--no-as-needed -lTAU-mpi -Wl,--pop-state", " ");
+    if (build->invocation.is_probe)
+        return;
+    strlist_add(command, "-Wl,--push-state,--no-as-needed");
+    if (!build->without_mpi)
+        strlist_add(command, "-lTAU-mpi");
+    strlist_split(command, "-lTAU-openmp -Wl,--pop-state", " ");
 }
 
 int build_add_libraries(const struct build *build, struct strlist *command, struct error *err)
@@ -194,7 +198,7 @@ int build_command(struct build *build, bool only_to_show, struct strlist *comman
     if (compiles && line_split(command, build->compile_flags, true, err) < 0)
         return -1;
     if (links)
-        build_add_mpi_entries(build, command);
+        build_add_entries(build, command);
     strlist_extend(command, &invocation->arguments);
     if (compiles && build_add_includes(command, err) < 0)
         return -1;

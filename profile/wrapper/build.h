@@ -26,8 +26,9 @@ struct build {
 int build_add_includes(struct strlist *command, struct error *err);
 int build_add_libraries(const struct build *build, struct strlist *command, struct error *err);
 
-/* Adds libTAU-mpi, which must precede the MPI library and is harmless without one. */
-void build_add_mpi_entries(const struct build *build, struct strlist *command);
+/* Adds libTAU-mpi and libTAU-openmp. Each must precede what it wraps, and is harmless without it.
+ */
+void build_add_entries(const struct build *build, struct strlist *command);
 
 /* The whole command. With `only_to_show`, it makes no temporary file. */
 int build_command(struct build *build, bool only_to_show, struct strlist *command,

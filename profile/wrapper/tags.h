@@ -1,4 +1,4 @@
-/* TAU's configuration tags, as in Makefile.tau-mpi-ompt and tau_exec -T mpi,ompt. */
+/* TAU's configuration tags, as in Makefile.tau-mpi-cupti and tau_exec -T mpi,cupti. */
 #ifndef PROFILE_WRAPPER_TAGS_H
 #define PROFILE_WRAPPER_TAGS_H
 
@@ -11,9 +11,9 @@
 static inline void tags_note_missing(const char *origin, const char *text, const char *separators)
 {
     static const char *const missing[] = {
-        "ompt",       "opari",      "cupti",      "cuda",  "rocm",   "roctracer", "rocprofiler",
-        "rocprofv2",  "rocprofsdk", "level_zero", "l0",    "opencl", "openacc",   "phase",
-        "compensate", "param",      "scorep",     "shmem", "mpit"};
+        "opari",     "cupti",      "cuda",       "rocm",   "roctracer", "rocprofiler",
+        "rocprofv2", "rocprofsdk", "level_zero", "l0",     "opencl",    "openacc",
+        "phase",     "compensate", "param",      "scorep", "shmem",     "mpit"};
     struct strlist tags = {0};
     strlist_split(&tags, text ? text : "", separators);
     for (size_t i = 0; i < tags.count; i++)

@@ -21,6 +21,13 @@ static inline bool has_exclusive_form(const struct section *section)
            (section->path != RESULT_NONE || section->region->kind != REGION_MARKER);
 }
 
+/* A parallel region is both: a function in the summary, and a region with a column per thread. */
+static inline bool has_own_tables(const struct section *section)
+{
+    return !has_exclusive_form(section) ||
+           (section->region->role == REGION_OPENMP_SHARE && section->path == RESULT_NONE);
+}
+
 static inline bool shows_statistics(const struct writer *writer, const struct section_sheet *sheet)
 {
     return sheet->column_count > 1 || writer->options->statistics;

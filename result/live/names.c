@@ -1,7 +1,9 @@
 #include "result/live/names.h"
 
 #include "result/live/entries.h"
+#include "result/parallel.h"
 #include "result/tau/name.h"
+#include "symbols/outlined.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -84,12 +86,19 @@ int32_t live_define_region(struct result *result, const struct live_region *entr
         return -1;
     if (live_is_site(entry))
         return define_site(result, entry, object, location, err);
-    if (asprintf(&name, "%s%s", entry->strings, location.name) < 0)
+    bool is_openmp = strncmp(entry->strings, PARALLEL_ROW, strlen(PARALLEL_ROW)) == 0;
+    char *source_routine =
+        is_openmp && object ? outlined_place(object, entry->address, &location.file, &location.line)
+                            : NULL;
+    int length =
+        asprintf(&name, "%s%s", entry->strings, source_routine ? source_routine : location.name);
+    free(source_routine);
+    if (length < 0)
         return error_no_memory(err);
     region.name = name;
     region.file = location.file;
     region.line = location.line;
-    region.label = "TAU_DEFAULT";
+    region.label = is_openmp ? PARALLEL_LABEL : "TAU_DEFAULT";
     int32_t number = result_region(result, &region, err);
     free(name);
     return number;

@@ -54,7 +54,7 @@ static enum count_verdict judge_source(const struct reading_totals *totals,
     if (source->flags & SOURCE_ELSEWHERE)
         return COUNT_ELSEWHERE;
     if (!lies_within(source, totals->width))
-        return COUNT_LEFT_OUT;
+        return source->flags & SOURCE_SHARED ? COUNT_LEFT_OUT : COUNT_TIME_ONLY;
     if (source->times_word && source->flags & SOURCE_TOPDOWN &&
         is_too_coarse(block_of(totals, source)))
         return COUNT_TOO_COARSE;

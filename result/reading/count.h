@@ -23,7 +23,8 @@ enum count_verdict {
     COUNT_FAILED,
     COUNT_NEVER_RAN,
     COUNT_GAVE_WAY,
-    COUNT_LEFT_OUT, /* a shared counter, which this region does not read */
+    COUNT_LEFT_OUT,  /* a shared counter, which this region does not read */
+    COUNT_TIME_ONLY, /* a wait that another thread has ended */
     COUNT_TOO_BRIEF,
     COUNT_STANDS_STILL,
     COUNT_TOO_COARSE,

@@ -13,7 +13,9 @@ static const char *const REASONS[] = {
                        "all free counters; if the NMI watchdog holds one, an administrator can "
                        "free it with: sudo sysctl -w kernel.nmi_watchdog=0",
     [COUNT_LEFT_OUT] = "socket-wide counters are read only for the functions that the include list "
-                       "of TAU_SELECT_FILE names",
+                       "of TAU_SELECT_FILE names, and for parallel regions",
+    [COUNT_TIME_ONLY] = "an OpenMP worker is not told when a closing barrier ends, so that has "
+                        "only a time",
     [COUNT_TOO_BRIEF] = "energy is counted about once a millisecond, so a run or region must last "
                         "10 ms on average",
     [COUNT_STANDS_STILL] =

@@ -1,5 +1,6 @@
 #include "runtime/core/nodes.h"
 
+#include "runtime/core/loan.h"
 #include "runtime/core/lock.h"
 #include "runtime/core/process.h"
 #include "runtime/core/record.h"
@@ -82,7 +83,7 @@ struct node *nodes_find_open(const struct worker *worker, uintptr_t key)
     return NULL;
 }
 
-static bool add_totals(struct worker *worker, struct node *node)
+static bool add_totals(struct worker *worker, struct node *node, bool is_lent)
 {
     const struct track *track = worker->track;
     uint32_t width = node->region->reads_shared ? track->meter.place.width : track->meter.own_width;
@@ -91,13 +92,14 @@ static bool add_totals(struct worker *worker, struct node *node)
     int32_t region = record_region(node->region);
     size_t size = sizeof(struct live_node) +
                   (2 * width + (node->region->kind == LIVE_MARKER)) * sizeof(uint64_t);
-    node->totals = region == LIVE_NONE ? NULL : record_reserve(LIVE_NODE, size, worker);
+    const void *writer = is_lent ? (void *)node : worker;
+    node->totals = region == LIVE_NONE ? NULL : record_reserve(LIVE_NODE, size, writer);
     if (node->totals) {
         node->totals->layout = track->layout_number;
         node->totals->region = (uint32_t)region;
         node->totals->parent = node->parent->number;
         node->totals->flags = node->region == process_setup()->root ? LIVE_ROOT : 0;
-        node->totals->width = (uint16_t)width;
+        node->totals->width = is_lent ? 1 : (uint16_t)width;
         node->number = (int32_t)record_commit(node->totals);
         node->plain = width == 1 && timebase_uses_counter && !worker->thread.observer;
         node->watched = width == 1 && timebase_uses_counter && worker->thread.observer;
@@ -114,7 +116,7 @@ static bool has_ancestor(const struct node *node, const struct region *region)
     return node;
 }
 
-struct node *corescope_child(struct thread *thread, struct region *region)
+static struct node *child_of(struct thread *thread, struct region *region, bool is_lent)
 {
     struct worker *worker = worker_of(thread);
     struct node *node = region ? tree_find(thread, region->key) : NULL;
@@ -124,7 +126,7 @@ struct node *corescope_child(struct thread *thread, struct region *region)
     if (!head && !(head = nodes_add(worker, &worker->track->index, region)))
         return NULL;
     node = make_node(worker, thread->top, region);
-    if (!node || !add_totals(worker, node))
+    if (!node || !add_totals(worker, node, is_lent))
         return NULL;
     node->recursive = head->same_region && has_ancestor(node, region);
     /* In a recursion, the outermost pass has the units' counts. */
@@ -135,4 +137,18 @@ struct node *corescope_child(struct thread *thread, struct region *region)
     head->same_region = node;
     insert(thread, node);
     return node;
+}
+
+struct node *corescope_child(struct thread *thread, struct region *region)
+{
+    return child_of(thread, region, false);
+}
+
+struct loan corescope_lend_child(struct thread *thread, struct region *region)
+{
+    struct node *node = tree_find(thread, region->key);
+    if (!LIKELY(node) && !(node = child_of(thread, region, true)))
+        return (struct loan){0};
+    return (struct loan){node->totals->width == 1 ? node->totals : NULL,
+                         &live_checkpoint(worker_of(thread)->track->layout)[READING_TICKS]};
 }

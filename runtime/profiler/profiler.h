@@ -17,6 +17,9 @@
 /* Other libraries' constructors may come before ours, and then it is false. */
 EXPORTED bool profiler_is_measuring(void);
 
+/* Starts measuring, in a process that has put that off since it seemed to have no use for it. */
+EXPORTED void profiler_start(void);
+
 /* The node is the launcher's rank, or 0, until it is set. */
 EXPORTED void profiler_set_node(int node);
 EXPORTED int profiler_node(void);
@@ -58,6 +61,7 @@ static inline bool profiler_wants_call(void)
 #define GROUP_DEFAULT 0xffffffffUL
 #define GROUP_MESSAGE 0x00000001UL
 #define GROUP_IO 0x00000010UL
+#define GROUP_OPENMP 0xfffffffeUL /* not in TAU.h; as the default, but not a message */
 
 /* The one timer of this name. `group` is a mask of TAU.h, and `label` the group's name in files. */
 EXPORTED struct region *profiler_timer(const char *name, unsigned long group, const char *label);
@@ -74,6 +78,9 @@ EXPORTED bool profiler_splits_by_site(const struct region *timer);
 /* These obey the select file, throttling and the switches of TAU.h. */
 EXPORTED void profiler_enter(struct region *timer);
 EXPORTED void profiler_leave(struct region *timer);
+
+/* Whether the select file and the switches let it start, for a caller that holds the thread. */
+EXPORTED bool profiler_admits(struct thread *thread, struct region *timer);
 
 /* For a wrapper of a library's function: this timer also ends if longjmp() skips the caller. */
 EXPORTED void profiler_enter_call(struct region *timer);

@@ -18,7 +18,7 @@ static void change_mode(struct region *region, int from, enum timer_mode to)
                                 __ATOMIC_RELAXED);
 }
 
-struct node *timers_add_node(struct thread *thread, struct region *region)
+static void judge_if_new(struct region *region)
 {
     if (region && __atomic_load_n(&region->mode, __ATOMIC_ACQUIRE) == TIMER_NEW) {
         /* Under a launcher that wants markers alone, the profiler does not start. */
@@ -28,6 +28,11 @@ struct node *timers_add_node(struct thread *thread, struct region *region)
             __atomic_store_n(&region->reads_shared, true, __ATOMIC_RELAXED);
         change_mode(region, TIMER_NEW, verdict == VERDICT_EXCLUDED ? TIMER_EXCLUDED : TIMER_TIMED);
     }
+}
+
+struct node *timers_add_node(struct thread *thread, struct region *region)
+{
+    judge_if_new(region);
     return corescope_child(thread, region);
 }
 
@@ -64,6 +69,15 @@ bool timers_may_start(struct thread *thread, const struct region *region)
     return switches_admit(region->kind == LIVE_CODE
                               ? GROUP_DEFAULT
                               : (uintptr_t)__atomic_load_n(&region->data, __ATOMIC_RELAXED));
+}
+
+bool profiler_admits(struct thread *thread, struct region *timer)
+{
+    if (!LIKELY(timer_mode(timer) == TIMER_TIMED))
+        judge_if_new(timer);
+    return timer_mode(timer) == TIMER_TIMED &&
+           (LIKELY(!atomic_load_explicit(&attention_wanted, memory_order_relaxed)) ||
+            timers_may_start(thread, timer));
 }
 
 void timers_review(struct thread *thread, const struct node *node)
@@ -182,8 +196,9 @@ bool timers_stop_outer(struct thread *thread, uintptr_t key)
 {
     const struct region *inner = thread->top->region;
     const struct node *node = corescope_leave(thread, key);
-    /* Markers need not nest. */
-    if (node && inner->kind != LIVE_MARKER)
+    /* Markers need not nest, and a timer may span parallel regions. */
+    if (node && inner->kind != LIVE_MARKER &&
+        (uintptr_t)__atomic_load_n(&inner->data, __ATOMIC_RELAXED) != GROUP_OPENMP)
         note_overlap(node->region, inner);
     return node;
 }

@@ -38,7 +38,7 @@ at() {
 @test "what cannot be run or is not supported is refused by name" {
     run -127 tau_exec no-such-program
     run -126 tau_exec "$BATS_FILE_TMPDIR/numbers"
-    for option in -ompt -cupti -rocm -l0 -opencl -openacc -syscall -monitoring -memory_debug; do
+    for option in -cupti -rocm -l0 -opencl -openacc -syscall -monitoring -memory_debug; do
         run -1 tau_exec "$option" touch started
         contains "$output" "tau_exec: $option is not supported"
     done

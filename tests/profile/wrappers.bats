@@ -59,12 +59,12 @@ TAU_OPTIONS=-optSaltInst|compiler hooks are used
 TAU_OPTIONS=-optPDTInst -optNoCompInst|only the timers of TAU.h measure
 TAU_OPTIONS=-optTrackPthread|-optTrackPthread has no effect
 TAU_MAKEFILE=/x/Makefile.tau-papi-pdt|compiler hooks are used
-TAU_MAKEFILE=/x/Makefile.tau-ompt-openmp|the tag ompt is not supported
+TAU_MAKEFILE=/x/Makefile.tau-opari-openmp|the tag opari is not supported
 END
     equal "$(TAU_MAKEFILE=/a-cuda-1/Makefile.tau-pdt-openmp tau_cc.sh -optCompInst a.o 2>&1)" ""
     omits instrument- tau_cc.sh -optNoCompInst -tau:show -c a.c
-    run -0 --separate-stderr tau_exec -s -T ompt,CUPTI,serial true
-    equal "$(grep -o 'tag [a-z]*' <<<"$stderr" | xargs)" "tag ompt tag cupti"
+    run -0 --separate-stderr tau_exec -s -T opari,ompt,CUPTI,serial true
+    equal "$(grep -o 'tag [a-z]*' <<<"$stderr" | xargs)" "tag opari tag cupti"
 }
 
 @test "what cannot work is refused by name, and -optRevert builds anyway" {

@@ -65,6 +65,10 @@ START_TEST(a_region_gets_its_role_when_it_is_defined)
         {"MPI_Send()", REGION_FUNCTION, .role = REGION_MPI_CALL},
         {"MPIR_Wait", REGION_SAMPLE, .role = REGION_MPI_CALL},
         {"MPI_Waitall()", REGION_FUNCTION, .label = "MPI", .role = REGION_MPI_WAIT},
+        {"OpenMP_Implicit_Task solve", REGION_FUNCTION, .role = REGION_OPENMP_SHARE},
+        {"OpenMP_Task solve", REGION_FUNCTION, .role = REGION_OWN},
+        {"OpenMP_Sync_Region_Barrier solve", REGION_FUNCTION, .role = REGION_OPENMP_WAIT},
+        {"OpenMP_Thread_Type_ompt_thread_worker", REGION_FUNCTION, .role = REGION_OPENMP_IDLE},
         {".TAU application", REGION_FUNCTION, .role = REGION_OURS},
         {"[CONTEXT] solve", REGION_SAMPLE, .role = REGION_CONTEXT}};
     struct result *result = result_new();

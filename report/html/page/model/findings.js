@@ -39,12 +39,16 @@ function findIncompleteRun() {
   return findings;
 }
 
+/** An OpenMP thread that waits or idles shows a fault elsewhere.
+ * @param {number} region */
+const isWork = (region) => !["ours", "idle"].includes(data.regions[region].role);
+
 /** @returns {Finding[]} */
 function findImbalance() {
   const longest = extent(data.entries.map((entry) => summary(entry, "inclusive", TIME).maximum))[1];
   const seen = new Set();
   return data.entries
-    .filter(({ count, runs, region }) => count > runs && data.regions[region].role !== "ours")
+    .filter(({ count, runs, region }) => count > runs && isWork(region))
     .map((entry) => ({ region: entry.region, ...summary(entry, "exclusive", TIME) }))
     .filter(
       ({ maximum, mean }) =>
@@ -118,9 +122,10 @@ function findHotSpots() {
   const inMpi = hotRegions.filter(({ region }) => isInMpi(data.regions[region]));
   const mpiShare = sumOf(inMpi.map(({ time }) => time)) / total;
   const findings = [];
-  if (hotRegions.length > 1 && hotRegions[0].time / total > NOTABLE_SHARE) {
-    const text = `takes ${formatPercent(hotRegions[0].time / total)} of the measured time.`;
-    findings.push({ title: "Hot spot", region: hotRegions[0].region, text, harmless: true });
+  const hottest = hotRegions.find(({ region }) => data.regions[region].role !== "idle");
+  if (hottest && hotRegions.length > 1 && hottest.time / total > NOTABLE_SHARE) {
+    const text = `takes ${formatPercent(hottest.time / total)} of the measured time.`;
+    findings.push({ title: "Hot spot", region: hottest.region, text, harmless: true });
   }
   if (mpiShare > NOTABLE_SHARE) {
     const text = `MPI calls take ${formatPercent(mpiShare)} of the measured time.`;

@@ -1,0 +1,19 @@
+/* LLVM's and Intel's runtimes tell what their threads do, through OpenMP's tool interface. */
+#ifndef INTERCEPT_OPENMP_OMPT_H
+#define INTERCEPT_OPENMP_OMPT_H
+
+#include "intercept/openmp/sites.h"
+
+/*
+ * The calling thread's next region or task is this one. OMPT itself gives only a return address,
+ * which lies in the wrong function after a tail call.
+ */
+void ompt_announce(const struct site *site);
+
+/* Whether such a runtime has accepted our callbacks. */
+bool ompt_is_active(void);
+
+/* Why regions that were announced have not been told of, or NULL. */
+const char *ompt_obstacle(void);
+
+#endif

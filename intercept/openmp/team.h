@@ -1,0 +1,44 @@
+/* One instance of a parallel region: what its threads leave for the one that opened it. */
+#ifndef INTERCEPT_OPENMP_TEAM_H
+#define INTERCEPT_OPENMP_TEAM_H
+
+#include "intercept/openmp/sites.h"
+#include "runtime/core/loan.h"
+
+enum { TEAM_CACHE_LINE = 64 };
+
+/* One thread writes it during the region, and the opener reads it after the join. All in ticks. */
+struct member {
+    _Alignas(TEAM_CACHE_LINE) uint64_t instance; /* the team's, if the rest is valid */
+    uint64_t useful;
+    uint64_t idle_since; /* the end of its share, or of its last task after that */
+    uint64_t waited;     /* in the closing barrier, before `idle_since` */
+    struct loan closing_row;
+};
+
+/* It belongs to the opener, which uses it again. It is never unmapped, nor are its members. */
+struct team {
+    const struct site *site;
+    const struct runtime *runtime;
+    struct member *members;
+    size_t capacity;
+    bool is_outermost;
+    uint64_t instance;
+
+    /* Only the opener uses these. */
+    _Alignas(TEAM_CACHE_LINE) size_t size;
+    uint64_t forked_at;
+    const void *return_address; /* as OMPT tells it */
+    struct team *outer, *inner;
+};
+
+/* Makes the team ready for a new instance with at most so many threads. False without memory. */
+bool team_prepare(struct team *team, size_t most_threads);
+
+/*
+ * After the join, which no worker learns of. Adds each worker's wait in the closing barrier to its
+ * row, and the events of result/parallel.h to `opener`, which is held or NULL.
+ */
+void team_settle(const struct team *team, struct thread *opener, uint64_t joined_at);
+
+#endif

@@ -1,0 +1,7 @@
+/* Puts the profiler's start off until profiler_start(). */
+#ifndef RUNTIME_PROFILER_DEFERRAL_H
+#define RUNTIME_PROFILER_DEFERRAL_H
+
+void deferral_set(void (*start)(void));
+
+#endif
