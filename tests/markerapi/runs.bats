@@ -143,7 +143,7 @@ KILL_TOOL='kill -KILL $(($(ps -o ppid= $PPID))) $PPID'
     needs_cpus_0_and_1
     likwid-mpirun -mpi mpich -np 2 -g TIME -m --save a.run "$DRIVE" +a -a
     gate a.run
-    run ! likwid-mpirun -mpi mpich -np 2 -g TIME -m --save a.run "$DRIVE" +a -a \
+    run -137 likwid-mpirun -mpi mpich -np 2 -g TIME -m --save a.run "$DRIVE" +a -a \
         shell='touch up.$PMI_RANK; until [ -e up.0 ] && [ -e up.1 ]; do sleep 0.1; done' signal=9
     is_refused a.run
     [ "$(grep -oh '"run":"[0-9]*-2-[^"]*' a.run likwid-mpirun-*/* | uniq -c | awk '{ print $1 }')" = 3 ]
