@@ -68,7 +68,7 @@ static void join_arguments(char *text, const char *end)
         next = word + strlen(word) + 1;
         secrets_hide_argument(previous, word);
         size_t length = strlen(previous);
-        joined = (char *)memmove(joined, previous, length) + length;
+        joined = (char *)memmove(joined, previous, length + 1) + length;
         *joined++ = ' ';
     }
     memmove(joined, previous, strlen(previous) + 1);
