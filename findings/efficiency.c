@@ -46,7 +46,7 @@ static void add_regions(struct thread_times *times, const struct result *result,
 static const struct total *find_root(const struct totals *totals, const struct result *result)
 {
     const struct total *root = NULL;
-    for (const struct total *it = totals->items; it < totals->items + totals->count; it++)
+    for (const struct total *it = totals->items; it && it < totals->items + totals->count; it++)
         if (result->regions[it->region].role == REGION_OURS &&
             it->inclusive[ROW_TIME].state == VALUE_MEASURED &&
             (!root || it->inclusive[ROW_TIME].number > root->inclusive[ROW_TIME].number))
@@ -54,12 +54,20 @@ static const struct total *find_root(const struct totals *totals, const struct r
     return root;
 }
 
+static bool has_root(const struct result *result, const struct result_place *place)
+{
+    for (size_t i = 0; i < place->row_count; i++)
+        if (result->regions[result->paths[place->rows[i].path].region].role == REGION_OURS)
+            return true;
+    return false;
+}
+
 /* `elapsed` is NaN for a place that is no profiled thread. */
 static int read_thread(struct thread_times *times, const struct result *result,
                        const struct result_place *place, struct error *err)
 {
-    struct totals totals;
-    if (totals_by_region(&totals, result, place, err) < 0)
+    struct totals totals = {0};
+    if (has_root(result, place) && totals_by_region(&totals, result, place, err) < 0)
         return -1;
     const struct total *root = find_root(&totals, result);
     *times = (struct thread_times){root ? (double)root->inclusive[ROW_TIME].number : NAN};

@@ -1,4 +1,7 @@
 noinst_LTLIBRARIES += findings/libfindings.la
-findings_libfindings_la_SOURCES = findings/efficiency.c findings/efficiency.h
+findings_libfindings_la_SOURCES = \
+	findings/cost.c findings/cost.h \
+	findings/efficiency.c findings/efficiency.h \
+	findings/findings.h
 
 FINDINGS_LIBS = findings/libfindings.la

@@ -55,7 +55,7 @@ profile_liboutput_la_SOURCES = \
 	profile/output/profile.c profile/output/profile.h \
 	profile/output/publish.c profile/output/publish.h \
 	profile/output/xml.c profile/output/xml.h
-PROFILE_OUTPUT_LIBS = profile/liboutput.la $(INPUT_LIBS)
+PROFILE_OUTPUT_LIBS = profile/liboutput.la $(FINDINGS_LIBS) $(INPUT_LIBS)
 
 bin_PROGRAMS += bin/tau_recover
 bin_tau_recover_SOURCES = profile/command/tau_recover.c
@@ -75,6 +75,7 @@ profile_libTAU_la_SOURCES = \
 	profile/api/queries.c \
 	profile/api/switches.c \
 	profile/api/timers.c \
+	profile/library/calibration.c profile/library/calibration.h \
 	profile/library/filter.c profile/library/filter.h \
 	profile/library/frame_hooks.c \
 	profile/library/hooks.c \

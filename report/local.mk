@@ -6,7 +6,7 @@ report_libreport_la_SOURCES = \
 	report/timeline.c report/timeline.h \
 	report/view.c report/view.h \
 	report/view/banner.c report/view/banner.h \
-	report/view/efficiency.c report/view/efficiency.h \
+	report/view/findings.c report/view/findings.h \
 	report/view/json.c \
 	report/view/options.h \
 	report/view/profile.c \

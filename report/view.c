@@ -1,7 +1,7 @@
 #include "report/view.h"
 
 #include "base/escape.h"
-#include "report/view/efficiency.h"
+#include "report/view/findings.h"
 #include "report/view/writers.h"
 #include "report/waits.h"
 
@@ -110,7 +110,7 @@ int view_write(const struct result *result, const struct view_options *options, 
                  : options->format == VIEW_XML ? write_xml(&writer)
                                                : write_tables(&writer);
     if (status == 0 && options->format == VIEW_TEXT)
-        status = efficiency_write_for(result, out, err);
+        status = findings_write_for(result, out, err);
     add_notes(notes, &sections, options);
     sections_clear(&sections);
     return status;

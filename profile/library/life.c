@@ -3,6 +3,7 @@
 #include "intercept/heap/level.h"
 #include "intercept/openmp/standby.h"
 #include "launch/rank.h"
+#include "profile/library/calibration.h"
 #include "profile/library/filter.h"
 #include "profile/library/metadata.h"
 #include "profile/library/writing.h"
@@ -177,6 +178,7 @@ static void start_all(void)
 {
     if (!life_start())
         return;
+    calibration_run();
     if (tracer_has_counters())
         writing_with_profile(name_counters, NULL);
     if (settings.sampled)

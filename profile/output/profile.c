@@ -1,5 +1,6 @@
 #include "profile/output/profile.h"
 
+#include "findings/cost.h"
 #include "result/live/record.h"
 #include "result/outcome.h"
 #include "symbols/loaded.h"
@@ -52,6 +53,18 @@ static void name_crash(struct strlist *metadata, const char *program)
     resolver_clear(&resolver);
 }
 
+static void add_cost(const struct result *result, struct result_rank *rank)
+{
+    SCOPED(cost_clear) struct cost cost = {0};
+    struct error ignored;
+    if (cost_add_rank(&cost, result, rank, &ignored) < 0 || isnan(cost_share(&cost)))
+        return;
+    strlist_add(&rank->metadata, KEY_COST);
+    strlist_addf(&rank->metadata, "%.0f", cost.seconds * 1e6);
+    strlist_add(&rank->metadata, KEY_COST_PERCENT);
+    strlist_addf(&rank->metadata, "%.0f", cost_share(&cost) * 100);
+}
+
 int profile_load(struct profile *profile, const struct strlist *records, const char *program,
                  struct error *err)
 {
@@ -70,6 +83,7 @@ int profile_load(struct profile *profile, const struct strlist *records, const c
     profile->process = owner.process;
     if (owner.process.run.started)
         outcome_to_metadata(&owner.process, &profile->rank->metadata);
+    add_cost(profile->result, profile->rank);
     name_crash(&profile->rank->metadata, program);
     return metrics_bind(&profile->metrics,
                         tau_metadata_value(&profile->rank->metadata, KEY_METRICS), profile->result,

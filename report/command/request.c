@@ -8,7 +8,7 @@
 #include "report/compare/table.h"
 #include "report/digest/export.h"
 #include "report/html/page.h"
-#include "report/view/efficiency.h"
+#include "report/view/findings.h"
 #include "result/tau/file.h"
 
 #include <string.h>
@@ -75,13 +75,11 @@ static int write_page(const struct report_request *request, const struct inputs 
 static int write_findings(enum format format, const struct digest *digest, FILE *out,
                           struct error *err)
 {
-    struct efficiency figures[EFFICIENCY_COUNT];
     struct json json = {out, .indented_levels = 2, .digits = 4};
-    efficiency_compute(figures, &digest->efficiency, digest->result);
     if (format == FORMAT_TEXT)
-        return efficiency_write_table(figures, out, err);
+        return findings_write_tables(&digest->findings, digest->result, out, err);
     json_open(&json, NULL, '{');
-    efficiency_write_json(figures, &json);
+    findings_write_json(&digest->findings, digest->result, &json);
     json_finish(&json);
     return 0;
 }

@@ -74,7 +74,7 @@ int digest_add_rank(struct digest *digest, const struct result_rank *rank, struc
 
     if (curves_add(&digest->curves, digest->result, rank, digest->place_count, err) < 0 ||
         traffic_add(&digest->traffic, rank, err) < 0 ||
-        efficiency_add_rank(&digest->efficiency, digest->result, rank, err) < 0 ||
+        findings_add_rank(&digest->findings, digest->result, rank, err) < 0 ||
         waits_add_rank(&digest->waits, rank, err) < 0)
         return -1;
     for (size_t i = 0; i < rank->place_count; i++)
@@ -95,7 +95,7 @@ void digest_clear(struct digest *digest)
     calltree_clear(&digest->calltree);
     curves_clear(&digest->curves);
     traffic_clear(&digest->traffic);
-    efficiency_clear(&digest->efficiency);
+    findings_clear(&digest->findings);
     waits_clear(&digest->waits);
     keyset_clear(&digest->repeats);
     keyset_clear(&digest->entry_keys);

@@ -5,7 +5,7 @@
 #ifndef REPORT_DIGEST_DIGEST_H
 #define REPORT_DIGEST_DIGEST_H
 
-#include "findings/efficiency.h"
+#include "findings/findings.h"
 #include "report/digest/calltree.h"
 #include "report/digest/curves.h"
 #include "report/digest/entry.h"
@@ -34,7 +34,7 @@ struct digest {
     struct calltree calltree;
     struct curves curves;
     struct traffic traffic;
-    struct efficiency_sums efficiency;
+    struct findings findings;
     struct waits waits; /* call waits_finish() after the last rank */
     struct keyset entry_keys, user_event_keys;
 };

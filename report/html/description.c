@@ -1,7 +1,7 @@
 #include "report/html/description.h"
 
 #include "report/digest/ledger.h"
-#include "report/view/efficiency.h"
+#include "report/view/findings.h"
 #include "result/runfile/words.h"
 
 static void write_machine(const struct result_machine *machine, struct json *json)
@@ -189,7 +189,5 @@ void page_description_write(const struct digest *digest, struct json *json)
     write_places(digest, json);
     write_user_events(digest, json);
     write_ceilings(result, json);
-    struct efficiency figures[EFFICIENCY_COUNT];
-    efficiency_compute(figures, &digest->efficiency, result);
-    efficiency_write_tiles(figures, json);
+    findings_write_for_page(&digest->findings, result, json);
 }

@@ -85,7 +85,7 @@ struct live_text {
     char strings[];
 };
 
-/* A timer becomes LIVE_DISCARDED once its passes turn out not to be those of one thread. */
+/* A timer whose passes are not those of one thread of the program is LIVE_DISCARDED. */
 enum live_kind { LIVE_MARKER, LIVE_TIMER, LIVE_CODE, LIVE_EVENT_NAME, LIVE_DISCARDED };
 
 struct live_region {

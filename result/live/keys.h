@@ -8,6 +8,10 @@
 #define KEY_FORMAT "TAU_PROFILE_FORMAT"
 #define KEY_CONTEXT "TAU Context" /* the C of profile.N.C.T */
 #define KEY_STARTED "Starting Timestamp"
+#define KEY_TIMED_COST "Cost of a Timed Call (ns)"
+#define KEY_UNTIMED_COST "Cost of an Untimed Call (ns)"
+#define KEY_COST "Cost of Measuring (us)" /* in a profile file: of its process */
+#define KEY_COST_PERCENT "Cost of Measuring (%)"
 #define KEY_SIGNAL "SIGNAL"           /* in a record, its number */
 #define KEY_BACKTRACE "BACKTRACE(1) " /* and a number; in a record, "ADDRESS:BUILD FILE" */
 

@@ -2,10 +2,15 @@
 #include "base/array.h"
 #include "base/number.h"
 #include "base/secrets.h"
+#include "result/live/keys.h"
 #include "result/tau/file.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#define COST_START "<name>" KEY_COST_PERCENT "</name><value>"
+
+enum { NOTABLE_COST_PERCENT = 5 };
 
 static bool skip(const char **at, const char *text)
 {
@@ -90,6 +95,12 @@ void tau_file_add_notes(const struct tau_file *file, struct result *result)
         tau_note_estimate(result, file->metric);
     if (strstr(file->metadata, "<name>" TAU_CUT_SHORT_KEY "</name>"))
         tau_note_cut_short(result);
+    const char *cost = strstr(file->metadata, COST_START);
+    if (cost && strtol(cost + strlen(COST_START), NULL, 10) >= NOTABLE_COST_PERCENT)
+        result_add_note(result, (struct result_note){NOTE_ESTIMATE},
+                        "measuring took over %d%% of a process's time; likwid-report --findings "
+                        "names the routines, for a select file",
+                        NOTABLE_COST_PERCENT);
 }
 
 const char *tau_metadata_value(const struct strlist *pairs, const char *key)

@@ -1,2 +1,2 @@
-COMMAND_TESTS += tests/findings/efficiency.bats
+COMMAND_TESTS += tests/findings/cost.bats tests/findings/efficiency.bats
 EXTRA_DIST += tests/findings/programs

@@ -130,6 +130,7 @@ interface Data {
   metadata: string[]; // a key, its value, the next key...
   start: number;
   expectedRanks: number;
+  cost: { share: number | null; regions: number[] }; // of measuring; seconds over all places
   efficiencies: { label: string; value: number; loss: string }[];
   repeats: number;
   machines: Machine[];

@@ -65,6 +65,11 @@ function runTiles() {
     },
     ofPlaces && { label: `${capitalize(placeNoun)}s`, value: formatCount(placeCount) },
     regions.length > 1 && { label: "Regions", value: formatCount(regions.length) },
+    data.cost.share !== null && {
+      label: "Cost of measuring",
+      value: formatPercent(data.cost.share),
+      remark: "an estimate",
+    },
     data.repeats > 1 && {
       label: "Runs",
       value: formatCount(data.repeats),

@@ -94,6 +94,13 @@ function profileColumns() {
           value: (entry) => chosenValue(entry, state.scope, TIME),
           format: formatTime,
         },
+    data.cost.share !== null &&
+      state.column === TIME && {
+        title: "Measuring",
+        tip: `An estimate of what measuring its calls cost, over all ${placeNoun}s`,
+        value: ({ region }) => data.cost.regions[region] || NaN,
+        format: formatTime,
+      },
     data.places.length > 1 &&
       state.over !== "place" && {
         title: "Max/mean",

@@ -1,0 +1,82 @@
+#include "findings/cost.h"
+
+#include "base/array.h"
+#include "base/number.h"
+#include "result/live/keys.h"
+#include "result/tau/file.h"
+
+#include <stdlib.h>
+
+/* NaN if the rank does not tell. */
+static double seconds_of(const struct result_rank *rank, const char *key)
+{
+    const char *text = tau_metadata_value(&rank->metadata, key);
+    struct error ignored;
+    double nanoseconds;
+    return text && number_parse_real(text, &nanoseconds, &ignored) == 0 && nanoseconds >= 0
+               ? nanoseconds / 1e9
+               : NAN;
+}
+
+static int add_place(struct cost *cost, const struct result *result,
+                     const struct result_place *place, double timed, double untimed)
+{
+    for (const struct result_row *row = place->rows; row < place->rows + place->row_count; row++) {
+        const struct result_path *path = &result->paths[row->path];
+        const struct result_region *region = &result->regions[path->region];
+        /* Groups that are counted at once repeat the calls, and so do the paths of TAU's files. */
+        if (row->group != place->rows->group ||
+            (place->partial_paths && path->parent != RESULT_NONE) ||
+            region->kind == REGION_SAMPLE || region->role == REGION_CONTEXT)
+            continue;
+        if (region->role == REGION_OURS && row->values[ROW_TIME].state == VALUE_MEASURED)
+            cost->measured_seconds += (double)row->values[ROW_TIME].number;
+        while (cost->region_count <= (size_t)path->region)
+            if (!ARRAY_APPEND(cost->regions, cost->region_count))
+                return -1;
+        double seconds = (double)row->calls * timed + (double)row->untimed_calls * untimed;
+        cost->regions[path->region] += seconds;
+        cost->seconds += seconds;
+    }
+    return 0;
+}
+
+int cost_add_rank(struct cost *cost, const struct result *result, const struct result_rank *rank,
+                  struct error *err)
+{
+    double timed = seconds_of(rank, KEY_TIMED_COST), untimed = seconds_of(rank, KEY_UNTIMED_COST);
+    cost->has_gaps |= isnan(timed + untimed);
+    for (size_t i = 0; !cost->has_gaps && i < rank->place_count; i++)
+        if (add_place(cost, result, &rank->places[i], timed, untimed) < 0)
+            return error_no_memory(err);
+    return 0;
+}
+
+double cost_share(const struct cost *cost)
+{
+    return cost->has_gaps || !(cost->measured_seconds > 0)
+               ? NAN
+               : fmin(cost->seconds / cost->measured_seconds, 1);
+}
+
+size_t cost_list_highest(const struct cost *cost, int32_t *regions, size_t capacity)
+{
+    size_t count = 0;
+    for (size_t region = 0; region < cost->region_count; region++) {
+        size_t at = count;
+        for (; at > 0 && cost->regions[regions[at - 1]] < cost->regions[region]; at--)
+            if (at < capacity)
+                regions[at] = regions[at - 1];
+        if (at < capacity && cost->regions[region] > 0) {
+            regions[at] = (int32_t)region;
+            count += count < capacity;
+        }
+    }
+    return count;
+}
+
+void cost_clear(struct cost *cost)
+{
+    free(cost->regions);
+    *cost = (struct cost){0};
+}

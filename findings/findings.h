@@ -1,0 +1,28 @@
+/* All that follows from a result beyond its tables. It takes the ranks one at a time. */
+#ifndef FINDINGS_FINDINGS_H
+#define FINDINGS_FINDINGS_H
+
+#include "findings/cost.h"
+#include "findings/efficiency.h"
+
+/* Starts zeroed. */
+struct findings {
+    struct efficiency_sums efficiency;
+    struct cost cost;
+};
+
+static inline int findings_add_rank(struct findings *findings, const struct result *result,
+                                    const struct result_rank *rank, struct error *err)
+{
+    return efficiency_add_rank(&findings->efficiency, result, rank, err) < 0
+               ? -1
+               : cost_add_rank(&findings->cost, result, rank, err);
+}
+
+static inline void findings_clear(struct findings *findings)
+{
+    efficiency_clear(&findings->efficiency);
+    cost_clear(&findings->cost);
+}
+
+#endif
