@@ -78,6 +78,7 @@ profile_libTAU_la_SOURCES = \
 	profile/library/calibration.c profile/library/calibration.h \
 	profile/library/filter.c profile/library/filter.h \
 	profile/library/frame_hooks.c \
+	profile/library/frames.c profile/library/frames.h \
 	profile/library/hooks.c \
 	profile/library/life.c profile/library/life.h \
 	profile/library/metadata.c profile/library/metadata.h \

@@ -11,6 +11,8 @@
  *
  * The open regions are `thread->top` and its parents. In a forked child they are open again, with
  * totals from 0. When a thread ends, its open functions are left.
+ *
+ * profile/library/frame_hooks.c has the usual cases in assembly too: change both together.
  */
 #ifndef RUNTIME_CORE_TREE_H
 #define RUNTIME_CORE_TREE_H
@@ -155,9 +157,13 @@ static inline void thread_release(struct thread *thread)
     *thread_gate(thread) = 1;
 }
 
+#define TREE_HASH_FACTOR 0x9e3779b97f4a7c15U
+enum { TREE_PARENT_FACTOR = 31, TREE_HASH_SHIFT = 36 };
+
 static inline uintptr_t tree_hash(const struct node *parent, uintptr_t key)
 {
-    return ((uint64_t)(uintptr_t)parent * 31 + key) * 0x9e3779b97f4a7c15U >> 36;
+    return ((uint64_t)(uintptr_t)parent * TREE_PARENT_FACTOR + key) * TREE_HASH_FACTOR >>
+           TREE_HASH_SHIFT;
 }
 
 static inline struct node *tree_find_under(const struct thread *thread, const struct node *parent,
@@ -176,31 +182,19 @@ static inline struct node *tree_find(const struct thread *thread, uintptr_t key)
     return tree_find_under(thread, thread->top, key);
 }
 
-/* Whether a pass through the node has begun and not ended. */
-static inline bool tree_is_running(const struct node *node)
-{
-    return node->totals->words[1];
-}
-
-/* Enters a child of `thread->top` that is plain or watched, and not running. It calls nothing. */
-static inline void tree_enter_by_ticks(struct thread *thread, struct node *node, uintptr_t cookie)
-{
-    uint64_t *start = &node->totals->words[1];
-    node->cookie = cookie;
-    thread->top = node;
-    *start = ticks_read();
-}
-
 /* Enters a child of `thread->top`. */
 static inline void tree_enter(struct thread *thread, struct node *node, uintptr_t cookie)
 {
-    if (LIKELY(node->plain && !tree_is_running(node))) {
-        tree_enter_by_ticks(thread, node, cookie);
-    } else if (node->watched && !tree_is_running(node)) {
-        tree_enter_by_ticks(thread, node, cookie);
-        thread->observer(thread, node, true, &node->totals->words[1]);
+    uint64_t *start = &node->totals->words[1];
+    node->cookie = cookie;
+    if (LIKELY(node->plain && !*start)) {
+        thread->top = node;
+        *start = ticks_read();
+    } else if (node->watched && !*start) {
+        thread->top = node;
+        *start = ticks_read();
+        thread->observer(thread, node, true, start);
     } else {
-        node->cookie = cookie;
         corescope_enter(thread, node);
     }
 }
@@ -218,25 +212,18 @@ static inline void tree_count_untimed(struct node *node)
     node->totals->untimed_calls++;
 }
 
-/* Leaves `thread->top`, which is plain or watched, and has no repeats. It calls nothing. */
-static inline void tree_leave_by_ticks(struct thread *thread, struct node *node)
-{
-    struct live_node *totals = node->totals;
-    uint64_t now = ticks_read();
-    *thread->last_stop = now;
-    totals->words[READING_TICKS] += now - totals->words[1];
-    totals->words[1] = 0;
-    tree_count_call(node);
-    thread->top = node->parent;
-}
-
 /* As corescope_leave(). The node's `totals` then have its calls, and words[READING_TICKS]. */
 static inline struct node *tree_leave(struct thread *thread, uintptr_t key)
 {
     struct node *node = thread->top;
     if (!LIKELY(node->region->key == key && (node->plain || node->watched) && !node->repeats))
         return corescope_leave(thread, key);
-    tree_leave_by_ticks(thread, node);
+    uint64_t now = ticks_read(), *words = node->totals->words;
+    *thread->last_stop = now;
+    words[READING_TICKS] += now - words[1];
+    words[1] = 0;
+    tree_count_call(node);
+    thread->top = node->parent;
     if (!LIKELY(node->plain))
         thread->observer(thread, node, false, thread->last_stop);
     return node;

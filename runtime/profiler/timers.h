@@ -3,6 +3,8 @@
  *
  * An untimed call opens nothing, and yet each stop must find its own start. So a call of a region
  * that is open already is always timed, and a stop ends the region whenever it is open.
+ *
+ * profile/library/frame_hooks.c has the usual cases in assembly too: change both together.
  */
 #ifndef RUNTIME_PROFILER_TIMERS_H
 #define RUNTIME_PROFILER_TIMERS_H
@@ -57,33 +59,16 @@ static inline void timers_start(struct thread *thread, struct node *node, uintpt
         tree_count_untimed(node);
 }
 
-/* Whether timers_start() would do no more than tree_enter_by_ticks(), if timers_skip() declined. */
-static inline bool timers_start_is_plain(const struct node *node)
-{
-    return node->plain && !tree_is_running(node) &&
-           !atomic_load_explicit(&attention_wanted, memory_order_relaxed);
-}
-
 static inline bool timers_is_innermost(const struct thread *thread, uintptr_t key)
 {
     return thread->top->region->key == key;
 }
 
-static inline bool timers_review_is_due(uint64_t calls)
-{
-    return !LIKELY(calls % TIMERS_REVIEW_PERIOD && calls != profiler_settings.throttled_call);
-}
-
-/* Whether timers_stop_innermost() would do no more than tree_leave_by_ticks(). */
-static inline bool timers_stop_is_plain(const struct node *top)
-{
-    return top->plain && !top->repeats && !timers_review_is_due(top->totals->calls + 1);
-}
-
 static inline void timers_stop_innermost(struct thread *thread)
 {
     const struct node *node = tree_leave(thread, thread->top->region->key);
-    if (timers_review_is_due(node->totals->calls))
+    uint64_t calls = node->totals->calls;
+    if (!LIKELY(calls % TIMERS_REVIEW_PERIOD && calls != profiler_settings.throttled_call))
         timers_review(thread, node);
 }
 

@@ -69,8 +69,8 @@ __attribute__((noinline)) static void observe_rarely(struct thread *thread, cons
         stream_close();
 }
 
-/* The usual case calls nothing, and so saves no registers. */
-static void observe(struct thread *thread, const struct node *node, bool entering,
+/* The usual case calls nothing. profile/library/frame_hooks.c has it in assembly too. */
+void tracer_observe(struct thread *thread, const struct node *node, bool entering,
                     const uint64_t *reading)
 {
     const struct live_node *totals = node->totals;
@@ -207,5 +207,5 @@ corescope_observer *tracer_start(const char *folder, const struct trace_format *
     profiler->on_value = add_value;
     profiler->message_listener = &listener;
     corescope_on_fork(after_fork_in_child);
-    return observe;
+    return tracer_observe;
 }

@@ -14,6 +14,9 @@
 corescope_observer *tracer_start(const char *folder, const struct trace_format *format,
                                  struct profiler_settings *profiler, struct error *err);
 
+/* That observer. */
+corescope_observer tracer_observe;
+
 /* Whether counters have been recorded. Then the trace needs their names from the result. */
 bool tracer_has_counters(void);
 void tracer_name_counters(const struct result *result);
