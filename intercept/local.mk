@@ -85,7 +85,8 @@ EXTRA_DIST += $(MPI_GENERATOR) intercept/mpi/entries.map
 
 # It needs no MPI, and programs that the compiler wrappers build are linked with it.
 lib_LTLIBRARIES += intercept/libTAU-mpi.la
-intercept_libTAU_mpi_la_SOURCES = intercept/mpi/entries.c intercept/mpi/word.h $(OPTIONAL_ENTRY_FILES)
+intercept_libTAU_mpi_la_SOURCES = intercept/mpi/entrance.h intercept/mpi/entries.c \
+	intercept/mpi/word.h $(OPTIONAL_ENTRY_FILES)
 intercept_libTAU_mpi_la_LIBADD = $(LAUNCH_LIBS) $(RUNTIME_LIBS)
 intercept_libTAU_mpi_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0 -Wl,-z,nodelete \
 	-Wl,--version-script=$(srcdir)/intercept/mpi/entries.map -Wl,-rpath,'$$ORIGIN'
@@ -109,7 +110,7 @@ if HAVE_OPENMPI
 pkglib_LTLIBRARIES += intercept/libTAU-openmpi.la
 endif
 intercept_libTAU_openmpi_la_SOURCES = $(MPI_WRAPPER_FILES)
-intercept_libTAU_openmpi_la_CFLAGS = $(AM_CFLAGS) -fexceptions $(OPENMPI_CFLAGS)
+intercept_libTAU_openmpi_la_CFLAGS = $(AM_CFLAGS) -fexceptions -fno-plt $(OPENMPI_CFLAGS)
 intercept_libTAU_openmpi_la_LIBADD = $(RUNTIME_LIBS)
 intercept_libTAU_openmpi_la_LDFLAGS = $(PRELOAD_LDFLAGS)
 
@@ -117,6 +118,6 @@ if HAVE_MPICH
 pkglib_LTLIBRARIES += intercept/libTAU-mpich.la
 endif
 intercept_libTAU_mpich_la_SOURCES = $(MPI_WRAPPER_FILES)
-intercept_libTAU_mpich_la_CFLAGS = $(AM_CFLAGS) -fexceptions $(MPICH_CFLAGS)
+intercept_libTAU_mpich_la_CFLAGS = $(AM_CFLAGS) -fexceptions -fno-plt $(MPICH_CFLAGS)
 intercept_libTAU_mpich_la_LIBADD = $(RUNTIME_LIBS)
 intercept_libTAU_mpich_la_LDFLAGS = $(PRELOAD_LDFLAGS)

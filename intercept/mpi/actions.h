@@ -38,8 +38,9 @@ struct pending {
     struct communicator communicator; /* of a receive */
     struct profiler_message send;     /* its peer is NO_PEER unless it is one */
     struct awaited awaited;
-    bool is_matched;  /* a probe has waited for its message */
-    bool is_complete; /* in the present call */
+    struct pending *origin; /* of a copy; it stays in place unless another thread adds an entry */
+    bool is_matched;        /* a probe has waited for its message */
+    bool is_complete;       /* in the present call */
 };
 
 enum { FEW_REQUESTS = 8 };
@@ -76,7 +77,7 @@ static inline void trace_message(const struct profiler_message *message, bool se
 }
 extern bool calls_overlap; /* MPI_THREAD_MULTIPLE */
 
-/* Guards what the calls of several threads share. */
+/* Guards what the calls of several threads share. It nests. */
 extern pthread_mutex_t calls_mutex;
 
 static inline void lock_calls(void)
@@ -104,9 +105,9 @@ extern bool telling_waits;
 /* After MPI_Init(). */
 void waits_start(int rank, int size);
 
-/* Call these just after the call's timer has started, and just after it has stopped. */
-void waits_enter(struct call *call);
-void waits_leave(struct call *call);
+/* Call these with the ticks at which the call's timer has started and stopped; 0 if it has not. */
+void waits_enter(struct call *call, uint64_t started);
+void waits_leave(struct call *call, uint64_t stopped);
 
 void announce_send(struct call *call, const struct profiler_message *message);
 
@@ -123,8 +124,8 @@ void arrive(struct call *call, MPI_Comm comm, enum flow flow, int root);
 
 /* ---- Point to point (messages.c) ---- */
 
-struct profiler_message describe_send(MPI_Count count, MPI_Datatype type, int dest, int tag,
-                                      MPI_Comm comm);
+void describe_send(struct profiler_message *message, MPI_Count count, MPI_Datatype type, int dest,
+                   int tag, MPI_Comm comm);
 
 /* A trace has a message from before it is sent. The profile counts it once that has succeeded. */
 void send_begins(struct call *call, MPI_Count count, MPI_Datatype type, int dest, int tag,

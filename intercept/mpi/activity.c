@@ -80,8 +80,8 @@ void activity_start(struct activity *activity, uint64_t now, double ticks_per_se
 
 static void post(struct activity *activity, int32_t number, uint64_t end, uint64_t ticks)
 {
-    board_post((struct notice){end, ticks, .subject = number, .type = NOTICE_STRETCH,
-                               .thread = (uint32_t)corescope_thread->number});
+    board_begin_notice(end, NOTICE_STRETCH, ticks, number, corescope_thread->number);
+    board_post();
     if (ticks < activity->leading_ticks && end <= activity->leading_until)
         return;
     activity->leading = number;

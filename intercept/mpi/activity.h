@@ -12,7 +12,7 @@ struct activity {
     uint64_t left;     /* when its last call ended; 0 before activity_start() */
     struct site *site; /* of that call */
     uint64_t outside;  /* the ticks between calls since the last stretch */
-    uint64_t shortest; /* of a stretch */
+    uint64_t shortest; /* of a stretch; 0 before that too */
     /* For other hosts: the longest stretch of late. It counts for as long again as it lasted. */
     int32_t leading;
     uint64_t leading_ticks, leading_until;

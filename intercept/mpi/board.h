@@ -17,7 +17,7 @@ struct notice {
     uint64_t key;    /* of the channel or the collective; of a stretch, its length */
     uint32_t number; /* of a message in its lane */
     int32_t subject; /* the site, or the activity of a stretch; or LIVE_NONE */
-    uint32_t thread;
+    int32_t thread;
     uint8_t type;
     bool follows_own; /* the lane's message before it was of the same channel */
 };
@@ -40,13 +40,25 @@ extern struct seat *own_seat;
 /* NULL for a rank of another host, and one that is not measured. */
 struct seat *board_seat(int rank);
 
-/* One thread at a time. Times never go back on a seat. */
-static inline void board_post(struct notice notice)
+/* The next notice, for one thread at a time to complete and post. Times never go back on a seat. */
+static inline struct notice *board_begin_notice(uint64_t time, enum notice_type type, uint64_t key,
+                                                int32_t subject, int thread)
+{
+    struct seat *seat = own_seat;
+    uint64_t posted = atomic_load_explicit(&seat->posted, memory_order_relaxed);
+    uint64_t latest = seat->notices[(posted - 1) % SEAT_NOTICES].time;
+    struct notice *notice = &seat->notices[posted % SEAT_NOTICES];
+    notice->time = time > latest ? time : latest;
+    notice->key = key;
+    notice->subject = subject;
+    notice->thread = thread;
+    notice->type = (uint8_t)type;
+    return notice;
+}
+
+static inline void board_post(void)
 {
     uint64_t posted = atomic_load_explicit(&own_seat->posted, memory_order_relaxed);
-    uint64_t latest = own_seat->notices[(posted - 1) % SEAT_NOTICES].time;
-    notice.time = notice.time > latest ? notice.time : latest;
-    own_seat->notices[posted % SEAT_NOTICES] = notice;
     atomic_store_explicit(&own_seat->posted, posted + 1, memory_order_release);
 }
 

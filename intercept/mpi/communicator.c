@@ -13,7 +13,7 @@ enum { MEMBERSHIP_ROOM = 16 << 20, RECENT_BITS = 2 };
 
 /* A communicator's attribute. */
 struct description {
-    struct communicator communicator;
+    struct living_communicator living;
     uint64_t collectives;
 };
 
@@ -26,7 +26,8 @@ static __thread struct recent {
 static _Atomic uint64_t era = 1;
 
 static size_t room_left;
-static struct communicator world;
+static const struct living_communicator UNKNOWN;
+struct living_communicator world_communicator;
 static MPI_Group world_group;
 static int attribute;
 static struct map memberships = MAP_OF(struct membership *);
@@ -65,6 +66,7 @@ static struct membership *read_membership(MPI_Comm comm)
         return NULL;
     *membership =
         (struct membership){.peer_count = is_inter ? remote_count : count, .count = count};
+    PMPI_Comm_rank(comm, &membership->own_position);
     if (is_inter) {
         PMPI_Comm_remote_group(comm, &group);
         membership->hash = translate(group, remote_count, membership->ranks);
@@ -87,35 +89,31 @@ static struct membership *share(struct membership *membership)
         return *kept = membership;
     }
     free(membership);
-    /* Other ranks may still know it, and would take this one's silence for being in time. */
-    if (!kept)
-        own_seat->is_deserted = true;
     return kept ? *kept : NULL;
 }
 
 /* One that was not seen being made, as by MPI_Comm_idup(), has the number 0 in all its ranks. */
-static struct communicator describe(MPI_Comm comm, bool is_new)
+static const struct living_communicator *describe(MPI_Comm comm, bool is_new)
 {
-    struct communicator communicator = {0};
     int saved = profiler_shield();
-    struct membership *membership = read_membership(comm);
+    struct description *description = calloc(1, sizeof *description);
+    struct membership *membership = description ? read_membership(comm) : NULL;
     pthread_mutex_lock(&lock);
     if ((membership = share(membership)))
-        communicator = (struct communicator){
-            membership, tag_mix(membership->hash, is_new ? ++membership->created : 0),
-            &membership->collectives};
+        description->living = (struct living_communicator){
+            {membership, tag_mix(membership->hash, is_new ? ++membership->created : 0)},
+            is_new ? &description->collectives : &membership->collectives};
     pthread_mutex_unlock(&lock);
-    struct description *copy = malloc(sizeof *copy);
-    if (copy) {
-        communicator.collectives = is_new ? &copy->collectives : communicator.collectives;
-        *copy = (struct description){communicator};
-        PMPI_Comm_set_attr(comm, attribute, copy);
-    }
+    if (description)
+        PMPI_Comm_set_attr(comm, attribute, description);
+    /* Other ranks may know it, and would take this one's silence for being in time. */
+    if (!membership)
+        own_seat->is_deserted = true;
     profiler_unshield(saved);
     if (membership && profiler_message_listener())
-        profiler_message_listener()->communicator(communicator.identity, membership->ranks,
-                                                  membership->count);
-    return communicator;
+        profiler_message_listener()->communicator(description->living.communicator.identity,
+                                                  membership->ranks, membership->count);
+    return description ? &description->living : &UNKNOWN;
 }
 
 static int forget(MPI_Comm comm, int key, void *description, void *unused)
@@ -131,28 +129,28 @@ void communicators_start(bool keeps_all)
     room_left = keeps_all ? SIZE_MAX : MEMBERSHIP_ROOM;
     PMPI_Comm_group(MPI_COMM_WORLD, &world_group);
     PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, forget, &attribute, NULL);
-    world = describe(MPI_COMM_WORLD, false);
+    world_communicator = *describe(MPI_COMM_WORLD, false);
 }
 
 void communicator_add(MPI_Comm comm)
 {
-    if (world.membership && comm != MPI_COMM_NULL)
+    if (world_communicator.communicator.membership && comm != MPI_COMM_NULL)
         describe(comm, true);
 }
 
-struct communicator communicator_of(MPI_Comm comm)
+const struct living_communicator *communicator_find(MPI_Comm comm)
 {
     struct description *known;
     int found;
-    if (comm == MPI_COMM_WORLD || !world.membership)
-        return world;
+    if (!world_communicator.communicator.membership)
+        return &UNKNOWN;
     struct recent *recent = &recents[(uintptr_t)comm * 0x9e3779b97f4a7c15U >> (64 - RECENT_BITS)];
     if (recent->comm == comm && recent->era == era)
-        return recent->description->communicator;
+        return &recent->description->living;
     if (comm == MPI_COMM_NULL || PMPI_Comm_get_attr(comm, attribute, &known, &found) != MPI_SUCCESS)
-        return (struct communicator){0};
+        return &UNKNOWN;
     if (!found)
         return describe(comm, false);
     *recent = (struct recent){comm, era, known};
-    return known->communicator;
+    return &known->living;
 }

@@ -13,14 +13,14 @@ struct membership {
     uint64_t collectives; /* of those that were not seen being made */
     enum { SEATING_UNKNOWN, ALL_SEATED, NOT_ALL_SEATED } seating; /* of the peers: see board.h */
     int peer_count, count;
-    int ranks[]; /* in the world: the peers, and then an intercommunicator's own side */
+    int own_position; /* this rank's number in its group */
+    int ranks[];      /* in the world: the peers, and then an intercommunicator's own side */
 };
 
 /* It stays valid after the communicator has been freed, as a request may outlast that. */
 struct communicator {
     struct membership *membership; /* NULL if it is unknown */
     uint64_t identity;             /* the same in all of its ranks */
-    uint64_t *collectives;         /* counts them; this alone goes with the communicator */
 };
 
 /*
@@ -32,7 +32,25 @@ void communicators_start(bool keeps_all);
 /* Numbers a new communicator among those with the same members, which all do alike. */
 void communicator_add(MPI_Comm comm);
 
-struct communicator communicator_of(MPI_Comm comm);
+/* The same while the communicator lives. */
+struct living_communicator {
+    struct communicator communicator;
+    uint64_t *collectives; /* counts them */
+};
+
+extern struct living_communicator world_communicator;
+const struct living_communicator *communicator_find(MPI_Comm comm);
+
+/* Never NULL. */
+static inline const struct living_communicator *communicator_living(MPI_Comm comm)
+{
+    return comm == MPI_COMM_WORLD ? &world_communicator : communicator_find(comm);
+}
+
+static inline struct communicator communicator_of(MPI_Comm comm)
+{
+    return communicator_living(comm)->communicator;
+}
 
 enum { NO_PEER = -1, FOREIGN_PEER = -2 };
 

@@ -6,6 +6,7 @@
  * measured by the C wrappers, after MPI itself has converted their handles.
  */
 #include "base/install.h"
+#include "intercept/mpi/entrance.h"
 #include "intercept/mpi/word.h"
 #include "intercept/next.h"
 #include "intercept/optional.h"
@@ -73,6 +74,8 @@ static void *find_route(struct route *route)
         if (!real)                                                                                 \
             real = find_route(&route);                                                             \
         int(*wrapper) wrapper_parameters = route.wrapper;                                          \
+        struct entrance entrance = {                                                               \
+            real, {(uintptr_t)__builtin_return_address(0), (uintptr_t)__builtin_dwarf_cfa()}};     \
         return wrapper ? wrapper wrapper_arguments : real arguments;                               \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -30,13 +30,13 @@ function alone(list, otherwise) {
 }
 
 function write_entry(symbol, wrapper) {
-    printf "ENTRY(%s, %s, (%s), (%s), (void *real%s), (real%s))\n", symbol, wrapper, alone(words, "void"),
-        alone(arguments, ""), words, arguments
+    printf "ENTRY(%s, %s, (%s), (%s), (struct entrance *%s), (&entrance%s))\n", symbol, wrapper,
+        alone(words, "void"), alone(arguments, ""), words, arguments
 }
 
 function write_wrapper(wrapper, timer, nonblocking) {
-    printf "WRAPPER(%s, \"%s\", %d, (int (*real)(%s)%s), (%s),\n    (%s), ({ %s; }))\n", wrapper,
-        timer, nonblocking, alone(typed, "void"), typed, alone(arguments, ""),
+    printf "WRAPPER(%s, \"%s\", %d, (%s), (struct entrance *entrance%s), (%s),\n    (%s), ({ %s; }))\n",
+        wrapper, timer, nonblocking, alone(typed, "void"), typed, alone(arguments, ""),
         before == "" ? "(void)0" : before, after (nonblocking ? "; defer(call, *request)" : "")
 }
 

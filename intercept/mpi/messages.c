@@ -1,13 +1,14 @@
 /* Point-to-point messages. */
 #include "intercept/mpi/actions.h"
 
-struct profiler_message describe_send(MPI_Count count, MPI_Datatype type, int dest, int tag,
-                                      MPI_Comm comm)
+inline void describe_send(struct profiler_message *message, MPI_Count count, MPI_Datatype type,
+                          int dest, int tag, MPI_Comm comm)
 {
     struct communicator communicator = communicator_of(comm);
-    int peer = tag < 0 ? NO_PEER : communicator_peer(communicator, dest);
-    return (struct profiler_message){peer, tag, peer == NO_PEER ? 0 : bytes_of(count, type),
-                                     communicator.identity};
+    message->peer = tag < 0 ? NO_PEER : communicator_peer(communicator, dest);
+    message->tag = tag;
+    message->communicator = communicator.identity;
+    message->bytes = message->peer == NO_PEER ? 0 : bytes_of(count, type);
 }
 
 void send_begins(struct call *call, MPI_Count count, MPI_Datatype type, int dest, int tag,
@@ -15,7 +16,7 @@ void send_begins(struct call *call, MPI_Count count, MPI_Datatype type, int dest
 {
     if (!telling_waits)
         return;
-    call->send = describe_send(count, type, dest, tag, comm);
+    describe_send(&call->send, count, type, dest, tag, comm);
     call->moves_messages = true;
     trace_message(&call->send, true);
     announce_send(call, &call->send);

@@ -5,16 +5,19 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+/* MPI uses its handles again, so the entries of this many stay when their requests are gone. */
+enum { KEPT_ENTRIES = 1024 };
+
 static struct map pending = MAP_OF(struct pending), matches = MAP_OF(struct communicator);
 static uint64_t last_serial;
 static atomic_bool has_cancelled;
 
 /* The entry to fill in, with the lock taken; NULL if memory is short. */
-static struct pending *remember(MPI_Request request)
+static inline struct pending *remember(MPI_Request request)
 {
     lock_calls();
-    struct pending *entry = map_add(&pending, (uintptr_t)request);
-    if (!entry) {
+    struct pending *entry = map_find(&pending, (uintptr_t)request);
+    if (!entry && !(entry = map_add(&pending, (uintptr_t)request))) {
         unlock_calls();
         lose_count();
         return NULL;
@@ -28,31 +31,30 @@ static struct pending *remember(MPI_Request request)
     return entry;
 }
 
-static void expect_in(struct communicator communicator, const struct awaited *awaited,
-                      bool is_matched, MPI_Request request)
+/* As remember(), for a receive. */
+static struct pending *remember_receive(struct communicator communicator, MPI_Request request)
 {
     struct pending *entry = communicator.membership ? remember(request) : NULL;
-    if (!entry)
-        return;
-    entry->communicator = communicator;
-    entry->is_matched = is_matched;
-    if (awaited)
-        entry->awaited = *awaited;
-    unlock_calls();
+    if (entry)
+        entry->communicator = communicator;
+    return entry;
 }
 
 /* Receives are matched in the order in which they are posted. One with a wildcard tells later. */
 void expect(MPI_Comm comm, int source, int tag, MPI_Request request)
 {
     struct communicator communicator = communicator_of(comm);
-    struct awaited awaited = {AWAITS_NOTHING};
-    await_message(&awaited, communicator, source, tag, true);
-    expect_in(communicator, &awaited, false, request);
+    struct pending *entry = remember_receive(communicator, request);
+    if (!entry)
+        return;
+    await_message(&entry->awaited, communicator, source, tag, true);
+    unlock_calls();
 }
 
 void plan_receive(MPI_Comm comm, MPI_Request request)
 {
-    expect_in(communicator_of(comm), NULL, false, request);
+    if (remember_receive(communicator_of(comm), request))
+        unlock_calls();
 }
 
 void defer(struct call *call, MPI_Request request)
@@ -79,7 +81,7 @@ void cancel(const MPI_Request *request)
     has_cancelled = true;
     lock_calls();
     const struct pending *entry = request ? map_find(&pending, (uintptr_t)*request) : NULL;
-    if (!entry || !entry->communicator.membership || entry->awaited.type)
+    if (!entry || !entry->serial || !entry->communicator.membership || entry->awaited.type)
         lose_count();
     unlock_calls();
 }
@@ -87,7 +89,8 @@ void cancel(const MPI_Request *request)
 void plan_send(MPI_Count count, MPI_Datatype type, int dest, int tag, MPI_Comm comm,
                MPI_Request request)
 {
-    struct profiler_message send = describe_send(count, type, dest, tag, comm);
+    struct profiler_message send;
+    describe_send(&send, count, type, dest, tag, comm);
     struct pending *entry = remember(request);
     if (!entry)
         return;
@@ -117,9 +120,10 @@ void watch(struct call *call, int count, const MPI_Request *requests)
     call->request_count = count;
     lock_calls();
     for (int i = 0; i < count; i++) {
-        const struct pending *entry = map_find(&pending, (uintptr_t)requests[i]);
-        if (entry) {
+        struct pending *entry = map_find(&pending, (uintptr_t)requests[i]);
+        if (entry && entry->serial) {
             room[i] = *entry;
+            room[i].origin = entry;
         } else {
             room[i].serial = 0;
             room[i].awaited.type = AWAITS_NOTHING;
@@ -139,14 +143,22 @@ void watch_many(struct call *call, int count, const MPI_Request *requests, MPI_S
 /* Another thread may have been given a freed handle already. */
 void end_watch(struct call *call)
 {
+    bool stays_in_place = !calls_overlap && pending.count <= KEPT_ENTRIES;
     for (int i = 0; i < call->request_count; i++) {
         const struct pending *watched = &call->watched[i];
         if (!watched->serial || call->requests[i] != MPI_REQUEST_NULL)
             continue;
+        if (stays_in_place) {
+            watched->origin->serial = 0;
+            continue;
+        }
         lock_calls();
         struct pending *entry = map_find(&pending, (uintptr_t)watched->request);
-        if (entry && entry->serial == watched->serial)
-            map_remove(&pending, entry);
+        if (entry && entry->serial == watched->serial) {
+            entry->serial = 0;
+            if (pending.count > KEPT_ENTRIES)
+                map_remove(&pending, entry);
+        }
         unlock_calls();
     }
     if (call->watched != call->few)
@@ -231,5 +243,9 @@ void match_received(const struct call *call, const MPI_Status *status)
 
 void expect_match(const struct call *call, MPI_Request request)
 {
-    expect_in(call->match, NULL, true, request);
+    struct pending *entry = remember_receive(call->match, request);
+    if (!entry)
+        return;
+    entry->is_matched = true;
+    unlock_calls();
 }

@@ -16,7 +16,7 @@ enum { SLOT_BITS = 14, MOST_SPOTS = 8192, MOST_FRAMES = 16, LARGEST_FRAME = 2048
 
 /* A return address. In the program it has a spot for each function that is called from there. */
 struct spot {
-    uintptr_t address;
+    _Atomic uintptr_t address;  /* set last; 0 while the spot is free */
     const struct region *timer; /* NULL in a binding */
     const struct region *code;
     /* In a binding: from the stack pointer to the next, and to the next return address. */
@@ -25,8 +25,7 @@ struct spot {
     struct site site;
 };
 
-static struct spot spots[MOST_SPOTS];
-static struct spot *_Atomic slots[1 << SLOT_BITS];
+static struct spot spots[1 << SLOT_BITS];
 static atomic_size_t spot_count;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -36,16 +35,15 @@ static const void *call_at(uintptr_t address)
     return (const void *)(address - 1);
 }
 
-/* The spot's slot, or else a free one. Code that was unloaded has lost its key. */
-static inline struct spot *_Atomic *find_slot(uintptr_t address, const struct region *timer,
-                                              struct spot **found)
+/* Sets `*spot` to a free one if it finds none. Code that was unloaded has lost its key. */
+static inline bool find_spot(uintptr_t address, const struct region *timer, struct spot **spot)
 {
     for (size_t at = address * 0x9e3779b97f4a7c15U >> (64 - SLOT_BITS);; at++) {
-        struct spot *_Atomic *slot = &slots[at % ARRAY_LENGTH(slots)];
-        struct spot *spot = *found = atomic_load_explicit(slot, memory_order_acquire);
-        if (!spot || (spot->address == address && (spot->timer == timer || !spot->timer) &&
-                      spot->code->key == (uintptr_t)call_at(address)))
-            return slot;
+        *spot = &spots[at % ARRAY_LENGTH(spots)];
+        uintptr_t found = atomic_load_explicit(&(*spot)->address, memory_order_acquire);
+        if (!found || (found == address && ((*spot)->timer == timer || !(*spot)->timer) &&
+                       (*spot)->code->key == (uintptr_t)call_at(address)))
+            return found;
     }
 }
 
@@ -58,10 +56,9 @@ static bool starts_with_any(const char *text, const char *const *starts)
 
 static bool is_binding(const struct region *code)
 {
-    static const char *const libraries[] = {"libTAU-mpi",   "libTAU-openmpi", "libmpi.",
-                                            "libmpi_mpifh", "libmpi_usempi",  "libmpi_cxx",
-                                            "libmpich.",    "libmpichfort",   "libmpichcxx",
-                                            "libmpifort",   "libmpicxx",      NULL};
+    static const char *const libraries[] = {
+        "libmpi.",      "libmpi_mpifh", "libmpi_usempi", "libmpi_cxx", "libmpich.",
+        "libmpichfort", "libmpichcxx",  "libmpifort",    "libmpicxx",  NULL};
     /* The C++ bindings are in headers, and so become part of the program. */
     static const char *const routines[] = {"_ZN3MPI", "_ZNK3MPI", NULL};
     Dl_info symbol;
@@ -112,20 +109,20 @@ static void learn_frame(struct spot *spot, struct caller frame, struct caller ou
 /* Needs the lock. */
 static struct spot *spot_at(uintptr_t address, struct region *timer)
 {
-    struct spot *spot, *_Atomic *slot = find_slot(address, timer, &spot);
-    if (spot || spot_count == MOST_SPOTS)
+    struct spot *spot;
+    if (find_spot(address, timer, &spot))
         return spot;
-    struct spot model = {address, .code = corescope_function(call_at(address))};
-    if (!model.code)
+    if (spot_count == MOST_SPOTS || !(spot->code = corescope_function(call_at(address))))
         return NULL;
-    if (!is_binding(model.code)) {
-        model.timer = timer;
-        if (!(model.site.region = profiler_call_site(timer, model.code)))
+    if (!is_binding(spot->code)) {
+        if (!(spot->site.region = profiler_call_site(timer, spot->code)))
             return NULL;
-        model.site.timer = profiler_splits_by_site(timer) ? model.site.region : timer;
+        spot->timer = timer;
+        spot->site.timer = profiler_splits_by_site(timer) ? spot->site.region : timer;
     }
-    spot = memcpy(&spots[spot_count++], &model, sizeof model);
-    return *slot = spot;
+    spot_count++;
+    spot->address = address;
+    return spot;
 }
 
 __attribute__((noinline)) static struct site *unwind(struct region *timer, uintptr_t first)
@@ -151,18 +148,26 @@ __attribute__((noinline)) static struct site *unwind(struct region *timer, uintp
     return site;
 }
 
-struct site *site_of(struct region *timer, struct caller caller)
+static __attribute__((noinline)) struct site *walk(struct region *timer, struct caller caller)
 {
     uintptr_t first = caller.address;
     for (int i = 0; i < MOST_FRAMES; i++) {
         struct spot *spot;
-        find_slot(caller.address, timer, &spot);
-        if (spot && spot->timer)
+        if (!find_spot(caller.address, timer, &spot))
+            break;
+        if (spot->timer)
             return &spot->site;
-        if (!spot || !spot->is_regular)
+        if (!spot->is_regular)
             break;
         caller = (struct caller){stack_word(caller.stack + spot->return_offset),
                                  caller.stack + spot->frame_size};
     }
     return unwind(timer, first);
+}
+
+struct site *site_of(struct region *timer, struct caller caller)
+{
+    struct spot *spot;
+    return find_spot(caller.address, timer, &spot) && spot->timer ? &spot->site
+                                                                  : walk(timer, caller);
 }

@@ -2,6 +2,7 @@
 #ifndef INTERCEPT_MPI_SITES_H
 #define INTERCEPT_MPI_SITES_H
 
+#include "intercept/mpi/entrance.h"
 #include "result/waits/format.h"
 #include "runtime/profiler/profiler.h"
 
@@ -22,14 +23,6 @@ struct site {
         uint64_t ticks;
     } quickest[SITE_SIZE_CLASSES];
 };
-
-/* A function's return address, and the stack pointer that its caller then has. */
-struct caller {
-    uintptr_t address, stack;
-};
-
-#define CALLER()                                                                                   \
-    ((struct caller){(uintptr_t)__builtin_return_address(0), (uintptr_t)__builtin_dwarf_cfa()})
 
 /*
  * The site of the nearest caller that is not one of MPI's language bindings. `timer` is the called

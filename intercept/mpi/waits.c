@@ -71,8 +71,8 @@ void lose_count(void)
 
 static inline uint64_t channel_of(uint64_t communicator, int sender, int receiver, int tag)
 {
-    return tag_mix(tag_mix(communicator, (uint64_t)sender << 32 | (uint32_t)receiver),
-                   (uint64_t)tag);
+    uint64_t ends = (uint64_t)sender << 32 | (uint32_t)receiver;
+    return communicator + ends * 0x9e3779b97f4a7c15U + (uint64_t)tag * 0xbf58476d1ce4e5b9U;
 }
 
 /* Neighbouring tags get different lanes, and so do multiples of a power of two. */
@@ -83,10 +83,10 @@ static inline size_t lane_of(uint64_t communicator, int tag)
 
 static inline uint64_t specimen_name(uint64_t key, uint32_t number)
 {
-    return tag_mix(key, number) >> (64 - SPECIMEN_NAME_BITS);
+    return tag_mix(tag_mix(0, key), number) >> (64 - SPECIMEN_NAME_BITS);
 }
 
-static inline void offer(const struct call *call, struct specimen specimen)
+static void offer(const struct call *call, struct specimen specimen)
 {
     if (!call->where || !tally_wants_specimen(call->where, specimen.name) ||
         !tally_has_site(call->where))
@@ -95,12 +95,15 @@ static inline void offer(const struct call *call, struct specimen specimen)
     tally_specimen(call->where, specimen);
 }
 
-static inline void post(struct call *call, struct notice notice)
+static inline void post(struct call *call, enum notice_type type, uint64_t key, uint32_t number,
+                        bool follows_own)
 {
-    notice.time = call->entered;
-    notice.subject = tally_site(call->where);
-    notice.thread = corescope_thread ? (uint32_t)corescope_thread->number : 0;
-    board_post(notice);
+    int32_t site = tally_site(call->where);
+    struct notice *notice = board_begin_notice(call->entered, type, key, site,
+                                               corescope_thread ? corescope_thread->number : 0);
+    notice->number = number;
+    notice->follows_own = follows_own;
+    board_post();
     call->has_posted = true;
 }
 
@@ -122,10 +125,7 @@ void announce_send(struct call *call, const struct profiler_message *message)
     lock_calls();
     __auto_type lane = &lanes->out[lane_of(message->communicator, message->tag)];
     uint32_t number = lane->count++;
-    post(call, (struct notice){.key = channel,
-                               .number = number,
-                               .type = NOTICE_MESSAGE,
-                               .follows_own = lane->channel == (uint32_t)channel});
+    post(call, NOTICE_MESSAGE, channel, number, lane->channel == (uint32_t)channel);
     lane->channel = (uint32_t)channel;
     if (!board_seat(message->peer))
         offer(call, (struct specimen){specimen_name(channel, number), .role = SPECIMEN_SENT});
@@ -147,8 +147,12 @@ void await_message(struct awaited *awaited, struct communicator communicator, in
         return;
     lock_calls();
     uint32_t *count = &lanes->in[lane_of(communicator.identity, tag)];
-    *awaited = (struct awaited){AWAITS_MESSAGE, peer, *count,
-                                .key = channel_of(communicator.identity, peer, own_rank, tag)};
+    awaited->type = AWAITS_MESSAGE;
+    awaited->party = peer;
+    awaited->number = *count;
+    awaited->key = channel_of(communicator.identity, peer, own_rank, tag);
+    awaited->status = NULL;
+    awaited->bytes = 0;
     *count += takes_it;
     unlock_calls();
 }
@@ -165,46 +169,41 @@ static bool is_seated(struct membership *membership)
     return membership->seating == ALL_SEATED;
 }
 
-static struct awaited awaited_in(struct communicator communicator, enum flow flow, int root)
+static inline void await_members(struct awaited *awaited, struct communicator communicator,
+                                 enum flow flow, int root, bool blocks)
 {
-    struct membership *membership = communicator.membership;
-    bool is_inter = membership->count > membership->peer_count;
+    const struct membership *membership = awaited->membership = communicator.membership;
     int peer = communicator_peer(communicator, root);
-    struct awaited all = {AWAITS_MEMBERS, membership->peer_count, .membership = membership};
-    switch (flow) {
-    case FROM_ROOT:
-        return (struct awaited){peer >= 0 && peer != own_rank ? AWAITS_ROOT : AWAITS_NOTHING, peer,
-                                .membership = membership};
-    case TO_ROOT:
-        return root == MPI_ROOT || peer == own_rank ? all : (struct awaited){AWAITS_NOTHING};
-    case FROM_LOWER:
-        for (all.party = 0; all.party < membership->peer_count; all.party++)
-            if (membership->ranks[all.party] == own_rank)
-                break;
-        return all.party ? all : (struct awaited){AWAITS_NOTHING};
-    case AMONG_ALL:
-        all.type = is_inter ? AWAITS_MEMBERS : AWAITS_ALL;
-        return all;
-    default:
-        return all;
+    awaited->type = AWAITS_MEMBERS;
+    awaited->party = membership->peer_count;
+    awaited->number = 0;
+    awaited->status = NULL;
+    awaited->bytes = 0;
+    if (flow == AMONG_ALL && blocks && membership->count == membership->peer_count) {
+        awaited->type = AWAITS_ALL;
+    } else if (flow == FROM_ROOT) {
+        awaited->type = peer >= 0 && peer != own_rank ? AWAITS_ROOT : AWAITS_NOTHING;
+        awaited->party = peer;
+    } else if (flow == TO_ROOT && root != MPI_ROOT && peer != own_rank) {
+        awaited->type = AWAITS_NOTHING;
+    } else if (flow == FROM_LOWER) {
+        awaited->party = membership->own_position;
+        awaited->type = awaited->party ? AWAITS_MEMBERS : AWAITS_NOTHING;
     }
 }
 
 void arrive(struct call *call, MPI_Comm comm, enum flow flow, int root)
 {
-    struct communicator communicator =
-        telling_waits ? communicator_of(comm) : (struct communicator){0};
-    if (!communicator.membership)
-        return;
+    const struct living_communicator *living = communicator_living(comm);
     struct awaited *awaited = &call->awaited;
-    *awaited = awaited_in(communicator, flow, root);
-    if (call->site->nonblocking && awaited->type == AWAITS_ALL)
-        awaited->type = AWAITS_MEMBERS;
+    if (!telling_waits || !living->communicator.membership)
+        return;
+    await_members(awaited, living->communicator, flow, root, !call->site->nonblocking);
     lock_calls();
-    awaited->key = tag_mix(communicator.identity, ++*communicator.collectives);
-    post(call, (struct notice){.key = awaited->key, .type = NOTICE_ARRIVAL, .follows_own = true});
-    if (!is_seated(communicator.membership) && flow == FROM_ROOT && !awaited->type)
-        offer(call, (struct specimen){specimen_name(awaited->key, 0), .role = SPECIMEN_SENT});
+    uint64_t key = awaited->key = tag_mix(living->communicator.identity, ++*living->collectives);
+    post(call, NOTICE_ARRIVAL, key, 0, true);
+    if (!is_seated(living->communicator.membership) && flow == FROM_ROOT && !awaited->type)
+        offer(call, (struct specimen){specimen_name(key, 0), .role = SPECIMEN_SENT});
     unlock_calls();
 }
 
@@ -349,7 +348,7 @@ __attribute__((noinline)) static void look_into(const struct call *call, uint64_
     conclude(&inquiry);
 }
 
-static void sample(const struct call *call, uint64_t ticks)
+static __attribute__((noinline)) void sample(const struct call *call, uint64_t ticks)
 {
     const struct awaited *awaited = &call->awaited;
     call->where->totals->sampled_calls++;
@@ -381,30 +380,30 @@ static inline bool settle(const struct call *call, uint64_t now)
 
 /* ---- Each call ---- */
 
-void waits_enter(struct call *call)
+static __attribute__((noinline)) void end_work(const struct call *call)
 {
-    const struct node *top = corescope_thread ? corescope_thread->top : NULL;
-    call->is_timed = top && top->region == call->timer;
-    call->entered = call->is_timed ? live_start(top->totals)[READING_TICKS] : corescope_ticks();
-    struct activity *activity = &self.activity;
-    if (!activity->left || !telling_waits)
-        return;
-    activity->outside += call->entered - activity->left;
-    if (LIKELY(activity->outside < activity->shortest))
-        return;
     lock_calls();
-    activity_end_work(activity, call->entered);
+    if (telling_waits)
+        activity_end_work(&self.activity, call->entered);
     unlock_calls();
 }
 
-/* Threads that only ask for their rank may do so at any time, and must stay off the board. */
-void waits_leave(struct call *call)
+void waits_enter(struct call *call, uint64_t started)
 {
     struct activity *activity = &self.activity;
-    if (!telling_waits)
+    call->is_timed = started;
+    call->entered = LIKELY(started) ? started : corescope_ticks();
+    if (!activity->left)
         return;
-    uint64_t now = call->is_timed ? corescope_thread->last_stop[READING_TICKS] : corescope_ticks();
-    now = now > call->entered ? now : call->entered;
+    activity->outside += call->entered - activity->left;
+    if (!LIKELY(activity->outside < activity->shortest))
+        end_work(call);
+}
+
+/* Threads that only ask for their rank may do so at any time, and must stay off the board. */
+static inline void conclude_call(const struct call *call, uint64_t now)
+{
+    struct activity *activity = &self.activity;
     lock_calls();
     bool has_depended = call->has_succeeded && settle(call, now);
     if (!activity->left && (has_depended || call->has_posted || call->starts_mpi))
@@ -416,6 +415,16 @@ void waits_leave(struct call *call)
         activity_catch_up(activity);
     if (self.bytes_under_way && finishes_sends(call))
         self.bytes_under_way = 0;
+}
+
+void waits_leave(struct call *call, uint64_t stopped)
+{
+    struct activity *activity = &self.activity;
+    uint64_t now = LIKELY(call->is_timed && stopped) ? stopped : corescope_ticks();
+    /* Most calls that depend on nobody are also too brief to tell of. */
+    if (telling_waits && now >= call->entered &&
+        (call->awaited.type || call->watched || now - call->entered >= activity->shortest))
+        conclude_call(call, now);
     if (activity->left) {
         activity->left = now;
         activity->site = call->where;

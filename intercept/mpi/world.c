@@ -6,7 +6,7 @@
 
 bool tracking_messages, synchronising, calls_overlap;
 const struct message_listener *tracer;
-pthread_mutex_t calls_mutex = PTHREAD_MUTEX_INITIALIZER;
+pthread_mutex_t calls_mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 void hush(struct call *call)
 {

@@ -1,13 +1,21 @@
 /* The wrappers of calls.table. This folder is compiled once for each family of MPI libraries. */
 #include "intercept/mpi/actions.h"
 #include "intercept/mpi/word.h"
+#include "runtime/core/tree.h"
 
 #include <errno.h>
 
 /* What MPI calls by itself is part of the outer call. */
 static __thread bool inside __attribute__((tls_model("initial-exec")));
 
-static inline void begin(struct call *call, struct timed_call *site, struct caller caller)
+/* A thread that is shielded is also held, so the usual case needs no call. */
+static inline bool wants_call(void)
+{
+    return LIKELY(telling_waits && corescope_thread && *thread_gate(corescope_thread)) ||
+           profiler_wants_call();
+}
+
+ALWAYS_INLINE void begin(struct call *call, struct timed_call *site, struct caller caller)
 {
     inside = true;
     if (!site->timer)
@@ -20,17 +28,15 @@ static inline void begin(struct call *call, struct timed_call *site, struct call
     call->awaited.type = AWAITS_NOTHING;
     call->send.peer = NO_PEER;
     call->watched = NULL;
-    profiler_enter_call(call->timer);
-    waits_enter(call);
+    waits_enter(call, profiler_enter_timed(call->timer));
 }
 
 /* It also runs if an error handler throws an exception. */
-static inline void end(struct call *call)
+ALWAYS_INLINE void end(struct call *call)
 {
     if (call->hushed)
         profiler_unshield(errno);
-    profiler_leave(call->timer);
-    waits_leave(call);
+    waits_leave(call, profiler_leave_timed(call->timer));
     if (!call->has_succeeded && call->moves_messages)
         lose_count();
     if (call->watched)
@@ -43,16 +49,18 @@ static inline void end(struct call *call)
     _Static_assert(__builtin_types_compatible_p(__typeof__(name), int parameters),                 \
                    "the table disagrees with mpi.h about " #name);
 
-#define WRAPPER(name, timer_name, nonblocking, parameters, arguments, before, after)               \
+#define WRAPPER(name, timer_name, nonblocking, real_parameters, parameters, arguments, before,     \
+                after)                                                                             \
     EXPORTED int profiler_##name parameters;                                                       \
     int profiler_##name parameters                                                                 \
     {                                                                                              \
         static struct timed_call site = {timer_name, nonblocking};                                 \
-        if (inside || !profiler_wants_call())                                                      \
+        int(*real) real_parameters = entrance->real;                                               \
+        if (inside || !wants_call())                                                               \
             return real arguments;                                                                 \
         __attribute__((cleanup(end))) struct call frame;                                           \
         struct call *call = &frame;                                                                \
-        begin(call, &site, CALLER());                                                              \
+        begin(call, &site, entrance->caller);                                                      \
         before;                                                                                    \
         int error = real arguments;                                                                \
         call->has_succeeded = error == MPI_SUCCESS;                                                \

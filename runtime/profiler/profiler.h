@@ -85,6 +85,13 @@ EXPORTED bool profiler_admits(struct thread *thread, struct region *timer);
 /* For a wrapper of a library's function: this timer also ends if longjmp() skips the caller. */
 EXPORTED void profiler_enter_call(struct region *timer);
 
+/*
+ * As that, for a wrapper that needs the time too and would rather not read the clock again: the
+ * ticks at which the timer started, or 0 if it did not. Only after a start, the ticks of its stop.
+ */
+EXPORTED uint64_t profiler_enter_timed(struct region *timer);
+EXPORTED uint64_t profiler_leave_timed(struct region *timer);
+
 EXPORTED struct region *profiler_event(const char *name);
 
 /* `with_context` also feeds "name : a => b", after the open timers. */

@@ -130,15 +130,19 @@ bool profiler_splits_by_site(const struct region *timer)
     return profiler_settings.splits_by_site && profiler_settings.judge(timer) != VERDICT_EXCLUDED;
 }
 
-static inline void enter(struct region *timer, uintptr_t stack_address)
+ALWAYS_INLINE uint64_t enter(struct region *timer, uintptr_t stack_address)
 {
     struct thread *thread = timer ? thread_hold(true) : NULL;
     if (!thread)
-        return;
+        return 0;
     struct node *node = tree_find(thread, timer->key);
     if (node || (node = timers_add_node(thread, timer)))
         timers_start(thread, node, stack_address);
+    uint64_t started = thread->top != node   ? 0
+                       : LIKELY(node->plain) ? node->totals->words[1]
+                                             : live_start(node->totals)[READING_TICKS];
     thread_release(thread);
+    return started;
 }
 
 void profiler_enter(struct region *timer)
@@ -149,6 +153,11 @@ void profiler_enter(struct region *timer)
 void profiler_enter_call(struct region *timer)
 {
     enter(timer, (uintptr_t)__builtin_dwarf_cfa());
+}
+
+uint64_t profiler_enter_timed(struct region *timer)
+{
+    return enter(timer, (uintptr_t)__builtin_dwarf_cfa());
 }
 
 enum { MOST_NOTES = 10 };
@@ -203,14 +212,26 @@ bool timers_stop_outer(struct thread *thread, uintptr_t key)
     return node;
 }
 
-void profiler_leave(struct region *timer)
+ALWAYS_INLINE uint64_t leave(struct region *timer)
 {
     struct thread *thread = timer ? thread_hold(false) : NULL;
     if (!thread)
-        return;
+        return 0;
     if (LIKELY(timers_is_innermost(thread, timer->key)))
         timers_stop_innermost(thread);
     else if (!timers_may_be_outer(thread, timer->key) || !timers_stop_outer(thread, timer->key))
         note_stray_stop(timer);
+    uint64_t stopped = thread->last_stop[READING_TICKS];
     thread_release(thread);
+    return stopped;
+}
+
+void profiler_leave(struct region *timer)
+{
+    leave(timer);
+}
+
+uint64_t profiler_leave_timed(struct region *timer)
+{
+    return leave(timer);
 }
