@@ -57,7 +57,7 @@ intercept_libTAU_openmp_la_SOURCES = \
 	intercept/openmp/memory.h \
 	intercept/openmp/objects.c intercept/openmp/objects.h \
 	intercept/openmp/ompt.c intercept/openmp/ompt.h \
-	intercept/openmp/rows.h \
+	intercept/openmp/rows.c intercept/openmp/rows.h \
 	intercept/openmp/runtimes.c intercept/openmp/runtimes.h \
 	intercept/openmp/sites.c intercept/openmp/sites.h \
 	intercept/openmp/stand_ins.c intercept/openmp/stand_ins.h \
@@ -65,6 +65,7 @@ intercept_libTAU_openmp_la_SOURCES = \
 	intercept/openmp/team.c intercept/openmp/team.h \
 	intercept/openmp/unseen.c \
 	intercept/openmp/waits.h
+intercept_libTAU_openmp_la_CFLAGS = $(AM_CFLAGS) -fno-plt
 intercept_libTAU_openmp_la_LIBADD = $(RUNTIME_LIBS)
 intercept_libTAU_openmp_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0 -Wl,-z,now -Wl,-z,nodelete \
 	-Wl,--version-script=$(srcdir)/intercept/openmp/entries.map -Wl,-rpath,'$$ORIGIN'

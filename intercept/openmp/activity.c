@@ -57,7 +57,7 @@ struct activity {
 
 enum { FIRST_FRAME_COUNT = 48 };
 
-static __thread struct activity *own __attribute__((tls_model("initial-exec")));
+__thread struct activity *activity_of_thread __attribute__((tls_model("initial-exec")));
 static struct activity *_Atomic activities;
 static pthread_key_t exit_key;
 static bool has_exit_key;
@@ -66,16 +66,16 @@ static bool has_exit_key;
 
 static void give_back(void *activity)
 {
-    own = NULL;
+    activity_of_thread = NULL;
     ((struct activity *)activity)->is_taken = false;
 }
 
 /* The rows that a worker has lent out are in the parent's record. */
 static void forget_parent(void)
 {
-    if (!own)
+    if (!activity_of_thread)
         return;
-    for (struct team *team = &own->no_team; team; team = team->inner)
+    for (struct team *team = &activity_of_thread->no_team; team; team = team->inner)
         team->instance++;
 }
 
@@ -103,11 +103,11 @@ static struct activity *take_activity(void)
     return activity;
 }
 
-struct activity *activity_own(void)
+struct activity *activity_start(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (LIKELY(own) || !profiler_is_measuring())
-        return own;
+    if (!profiler_is_measuring())
+        return NULL;
     int saved = profiler_shield();
     pthread_once(&once, install_hooks);
     struct activity *activity = take_activity();
@@ -120,7 +120,7 @@ struct activity *activity_own(void)
             pthread_setspecific(exit_key, activity);
     }
     profiler_unshield(saved);
-    return own = activity;
+    return activity_of_thread = activity;
 }
 
 /* ---- The stack of frames ---- */
@@ -140,7 +140,7 @@ static bool grow(struct activity *activity)
 }
 
 /* Whether so many frames can be pushed. If not, the beginning and its end are left out. */
-static inline bool reserve(struct activity *activity, size_t count)
+ALWAYS_INLINE bool reserve(struct activity *activity, size_t count)
 {
     while (!LIKELY(!activity->unrecorded && (size_t)(activity->end - activity->top) > count)) {
         if (activity->unrecorded || !grow(activity)) {
@@ -151,7 +151,7 @@ static inline bool reserve(struct activity *activity, size_t count)
     return true;
 }
 
-static inline struct frame *push(struct activity *activity, enum frame_kind kind)
+ALWAYS_INLINE struct frame *push(struct activity *activity, enum frame_kind kind)
 {
     struct frame *frame = ++activity->top;
     frame->kind = kind;
@@ -160,7 +160,7 @@ static inline struct frame *push(struct activity *activity, enum frame_kind kind
     return frame;
 }
 
-static inline bool may_end(struct activity *activity, enum frame_kind kind)
+ALWAYS_INLINE bool may_end(struct activity *activity, enum frame_kind kind)
 {
     if (LIKELY(!activity->unrecorded))
         return activity->top->kind == kind;
@@ -168,7 +168,7 @@ static inline bool may_end(struct activity *activity, enum frame_kind kind)
     return false;
 }
 
-static inline void set_working(struct activity *activity, struct context *context, bool is_working,
+ALWAYS_INLINE void set_working(struct activity *activity, struct context *context, bool is_working,
                                uint64_t *now)
 {
     if (context->account && is_working && !context->is_working)
@@ -179,14 +179,14 @@ static inline void set_working(struct activity *activity, struct context *contex
 }
 
 /* Ends the innermost frame's row, and goes back to what the thread did before. */
-static inline void pop(struct activity *activity, struct thread *thread, bool counts, uint64_t *now)
+ALWAYS_INLINE void pop(struct activity *activity, struct thread *thread, bool counts, uint64_t *now)
 {
     struct frame *frame = activity->top--;
     rows_leave(thread, frame->row, counts, now);
     set_working(activity, &frame->context, activity->top->context.is_working, now);
 }
 
-static inline void release(struct thread *thread)
+ALWAYS_INLINE void release(struct thread *thread)
 {
     if (thread)
         thread_release(thread);
@@ -208,10 +208,8 @@ const struct site *activity_site_of_call(const struct activity *activity,
     return site->is_anonymous && construct ? site_at(construct->address, kind, construct) : site;
 }
 
-const struct runtime *activity_runtime(const struct activity *activity, const struct site *site)
+const struct runtime *activity_present_runtime(const struct activity *activity)
 {
-    if (LIKELY(site->runtime))
-        return site->runtime;
     const struct runtime *runtime = activity ? activity->top->context.runtime : NULL;
     return runtime ? runtime : runtime_guess();
 }
@@ -284,14 +282,15 @@ void activity_share_begin(struct activity *activity, struct team *team, size_t n
         team->size = size;
     else
         start_working_for(activity, thread);
-    struct frame *frame = push(activity, FRAME_SHARE);
+    struct frame *frame = ++activity->top;
+    frame->kind = FRAME_SHARE;
     frame->team = team;
     frame->is_opener = number == 0;
     frame->member = number < team->capacity ? &team->members[number] : NULL;
     if (frame->member)
         *frame->member = (struct member){team->instance};
-    frame->context = (struct context){team->site, team->runtime,
-                                      team->is_outermost ? frame->member : frame->context.account};
+    frame->context = (struct context){
+        team->site, team->runtime, team->is_outermost ? frame->member : frame[-1].context.account};
     frame->row = rows_enter(thread, team->site->share_row, &now);
     set_working(activity, &frame->context, true, &now);
     release(thread);
@@ -303,7 +302,8 @@ void activity_share_end(struct activity *activity)
     if (frame->kind != FRAME_SHARE)
         return;
     struct thread *thread = thread_hold(false);
-    struct region *closing = frame->context.construct->closing_row;
+    bool is_alone = frame->is_opener && frame->team->size == 1;
+    struct region *closing = is_alone ? NULL : frame->context.construct->closing_row;
     uint64_t now = 0;
     rows_leave(thread, frame->row, true, &now);
     set_working(activity, &frame->context, false, &now);
@@ -323,7 +323,7 @@ const struct team *activity_sharing_team(const struct activity *activity)
 
 /* ---- Waits ---- */
 
-static inline void begin_wait_at(struct activity *activity, const struct site *site, uint64_t past)
+ALWAYS_INLINE void begin_wait_at(struct activity *activity, const struct site *site, uint64_t past)
 {
     if (!reserve(activity, 1))
         return;

@@ -14,8 +14,15 @@
 
 struct activity;
 
+extern __thread struct activity *activity_of_thread
+    __attribute__((tls_model("initial-exec"), visibility("hidden")));
+struct activity *activity_start(void);
+
 /* The calling thread's; NULL if the process is not measured, or memory is short. */
-struct activity *activity_own(void);
+static inline struct activity *activity_own(void)
+{
+    return LIKELY(activity_of_thread) ? activity_of_thread : activity_start();
+}
 
 /* As site_at(), inside the thread's present construct. */
 struct site *activity_site(const struct activity *activity, const void *address,
@@ -25,8 +32,15 @@ struct site *activity_site(const struct activity *activity, const void *address,
 const struct site *activity_site_of_call(const struct activity *activity,
                                          const void *return_address, enum site_kind kind);
 
-/* The runtime that a call from this site is for. `activity` may be NULL, here and above. */
-const struct runtime *activity_runtime(const struct activity *activity, const struct site *site);
+/* That of the thread's construct, or else a guess. `activity` may be NULL, here and above. */
+const struct runtime *activity_present_runtime(const struct activity *activity);
+
+/* The runtime that a call from this site is for. */
+static inline const struct runtime *activity_runtime(const struct activity *activity,
+                                                     const struct site *site)
+{
+    return LIKELY(site->runtime) ? site->runtime : activity_present_runtime(activity);
+}
 
 /* Returns the team, to be handed to its threads; without one, there is no join. */
 struct team *activity_fork(struct activity *activity, const struct site *site,

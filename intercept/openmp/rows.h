@@ -8,59 +8,56 @@
 #include "runtime/core/tree.h"
 #include "runtime/profiler/profiler.h"
 
-static inline uint64_t rows_time(uint64_t *now)
+ALWAYS_INLINE uint64_t rows_time(uint64_t *now)
 {
-    return *now ? *now : (*now = corescope_ticks());
+    return LIKELY(*now) ? *now : (*now = corescope_ticks());
 }
 
+/* The rare cases of the functions below. The second returns the time, or 0 if nothing was open. */
+struct node *rows_open_with_care(struct thread *thread, struct region *region);
+uint64_t rows_leave_with_care(struct thread *thread, const struct region *region, bool counts);
+
 /* Opens the region whatever the select file says. NULL if memory is short. */
-static inline struct node *rows_open(struct thread *thread, struct region *region, uint64_t *now)
+ALWAYS_INLINE struct node *rows_open(struct thread *thread, struct region *region, uint64_t *now)
 {
     struct node *node = tree_find(thread, region->key);
-    if (!LIKELY(node)) {
-        *now = 0; /* Making the node takes time. */
-        if (!(node = corescope_child(thread, region)))
-            return NULL;
-    }
-    uint64_t *start = live_start(node->totals);
-    if (LIKELY(node->plain && !*start)) {
-        node->cookie = 0;
-        thread->top = node;
-        *start = *now = *now ? *now : ticks_read();
-    } else {
-        tree_enter(thread, node, 0);
+    if (!LIKELY(node && node->plain && !node->totals->words[1])) {
         *now = 0;
+        return rows_open_with_care(thread, region);
     }
+    node->cookie = 0;
+    thread->top = node;
+    node->totals->words[1] = *now = *now ? *now : ticks_read();
     return node;
 }
 
 /* Returns the region if its row was opened. Either argument may be NULL. */
-static inline struct region *rows_enter(struct thread *thread, struct region *region, uint64_t *now)
+ALWAYS_INLINE struct region *rows_enter(struct thread *thread, struct region *region, uint64_t *now)
 {
-    return thread && region && profiler_admits(thread, region) && rows_open(thread, region, now)
+    return LIKELY(thread && region && profiler_admits(thread, region) &&
+                  rows_open(thread, region, now))
                ? region
                : NULL;
 }
 
 /* Without `counts`, the pass adds its time but no call. Either argument may be NULL. */
-static inline void rows_leave(struct thread *thread, const struct region *region, bool counts,
+ALWAYS_INLINE void rows_leave(struct thread *thread, const struct region *region, bool counts,
                               uint64_t *now)
 {
-    if (!thread || !region)
+    if (!LIKELY(thread && region))
         return;
     struct node *node = thread->top;
-    if (LIKELY(node->region == region && node->plain && !node->repeats)) {
-        uint64_t *words = node->totals->words;
-        *thread->last_stop = *now = *now ? *now : ticks_read();
-        words[READING_TICKS] += *now - words[1];
-        words[1] = 0;
-        if (counts)
-            tree_count_call(node);
-        thread->top = node->parent;
-    } else if ((node = tree_leave(thread, region->key))) {
-        node->totals->calls -= !counts;
-        *now = thread->last_stop[READING_TICKS];
+    if (!LIKELY(node->region == region && node->plain && !node->repeats)) {
+        *now = rows_leave_with_care(thread, region, counts);
+        return;
     }
+    uint64_t *words = node->totals->words;
+    *thread->last_stop = *now = *now ? *now : ticks_read();
+    words[READING_TICKS] += *now - words[1];
+    words[1] = 0;
+    if (counts)
+        tree_count_call(node);
+    thread->top = node->parent;
 }
 
 #endif

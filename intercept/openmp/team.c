@@ -45,6 +45,7 @@ static void add_events(struct thread *opener, const double *values)
     static const char *const names[] = {PARALLEL_REGION_TIME, PARALLEL_USEFUL_TIME,
                                         PARALLEL_LONGEST_USEFUL_TIME, PARALLEL_TEAM_SIZE};
     static struct region *_Atomic events[ARRAY_LENGTH(names)];
+#pragma GCC unroll 4
     for (size_t i = 0; i < ARRAY_LENGTH(names); i++) {
         if (!LIKELY(events[i]))
             events[i] = profiler_event(names[i]);

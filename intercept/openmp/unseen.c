@@ -10,7 +10,8 @@ static void tell(const char *path, const char *reason)
 {
     char text[1024];
     snprintf(text, sizeof text, "%.700s%s%s", path, *path ? " " : "", reason);
-    corescope_metadata(PARALLEL_UNSEEN_KEY, text);
+    if (profiler_is_measuring())
+        corescope_metadata(PARALLEL_UNSEEN_KEY, text);
     if (profiler_node() == 0)
         profiler_note("OpenMP is not measured: %s", text);
 }
@@ -20,14 +21,26 @@ static const char *name_of(const struct loaded_object *object)
     return *object->path ? object->path : "the program";
 }
 
-/* This reads all the object's constants. */
+/* Not with memmem(): in a program built with AddressSanitizer, that rejects the gaps of constants.
+ */
+__attribute__((no_sanitize("address"))) static bool holds_text(const char *bytes, size_t size,
+                                                               const char *text)
+{
+    for (size_t at = 0, matched = 0; at < size; at++) {
+        /* The text's first character does not recur in it. */
+        matched = bytes[at] == text[matched] ? matched + 1 : bytes[at] == *text;
+        if (!text[matched])
+            return true;
+    }
+    return false;
+}
+
 static bool has_text(const struct loaded_object *object, const char *text)
 {
     for (size_t i = 0; i < object->segment_count; i++) {
         const ElfW(Phdr) *segment = &object->segments[i];
         if (segment->p_type == PT_LOAD && (segment->p_flags & (PF_R | PF_W)) == PF_R &&
-            memmem((const void *)(object->bias + segment->p_vaddr), segment->p_filesz, text,
-                   strlen(text)))
+            holds_text((const char *)(object->bias + segment->p_vaddr), segment->p_filesz, text))
             return true;
     }
     return false;
@@ -84,7 +97,9 @@ static void check_process(void *unused)
 
 __attribute__((destructor)) static void check_at_exit(void)
 {
-    if (!profiler_is_measuring() || corescope_is_borrower())
+    /* Under --functions, the profiler does not start in a process that shows no use of OpenMP. */
+    if (!(profiler_is_measuring() || corescope_launch() == CORESCOPE_FOR_FUNCTIONS) ||
+        corescope_is_borrower())
         return;
     int saved = profiler_shield();
     corescope_aside(check_process, NULL);

@@ -73,9 +73,10 @@ static void put_away(struct experiment *experiment)
 /* So that a program that was not rebuilt still has its parallel regions measured. */
 static int preload_profiler(struct launch *launch, struct error *err)
 {
-    return launch_preload_first(launch, INSTALL_LIB, "libTAU-openmp.so.0", err) < 0
-               ? -1
-               : launch_preload(launch, INSTALL_LIB, "libTAU.so.0", err);
+    if (launch_preload_first(launch, INSTALL_LIB, "libTAU-openmp.so.0", err) < 0 ||
+        launch_preload(launch, INSTALL_LIB, "libTAU.so.0", err) < 0)
+        return -1;
+    return launch_preload(launch, INSTALL_LIB, "liblikwid.so.5", err);
 }
 
 int marked_run(struct experiment *experiment, struct error *err)

@@ -154,7 +154,8 @@ static int check_records(const struct regions *regions, size_t found, struct err
 static const char *why_empty(const struct regions *regions, bool has_records)
 {
     if (regions->functions)
-        return "no instrumented function ran, and no parallel region; build the program with "
+        return "no instrumented function ran, and no parallel region was seen; build the program "
+               "with "
                "tau_cc.sh, tau_cxx.sh or tau_f90.sh";
     if (has_records)
         return "the program set the markers up, but ran no region";

@@ -110,7 +110,10 @@ static int preload_own(const struct exec_choices *chosen, struct launch *launch,
          launch_preload(launch, INSTALL_LIB, "libTAU-mpi.so.0", err) < 0))
         return -1;
     /* As a mere dependency it would come after the C library, whose longjmp() it replaces. */
-    return launch_preload(launch, INSTALL_LIB, "libTAU.so.0", err);
+    if (launch_preload(launch, INSTALL_LIB, "libTAU.so.0", err) < 0)
+        return -1;
+    /* The program's own search path may lead to another release's, which libTAU cannot use. */
+    return launch_preload(launch, INSTALL_LIB, "liblikwid.so.5", err);
 }
 
 static int preload_users(struct launch *launch, const char *library, struct error *err)

@@ -8,6 +8,7 @@
 #include "profile/library/frames.h"
 #include "profile/library/life.h"
 #include "profile/library/registers.h"
+#include "runtime/profiler/deferral.h"
 #include "runtime/profiler/timers.h"
 #include "trace/record/stream.h"
 
@@ -28,7 +29,7 @@ __attribute__((used)) static const uint64_t hash_factor = TREE_HASH_FACTOR;
 __attribute__((constructor(201))) static void start_hooks(void)
 {
     registers_start();
-    is_measuring = life_start();
+    is_measuring = deferral_is_pending() || life_start();
 }
 
 #define HOOK                                                                                       \

@@ -1,5 +1,6 @@
 #include "profile/library/frames.h"
 
+#include "runtime/profiler/profiler.h"
 #include "runtime/profiler/timers.h"
 #include "runtime/profiler/unwind.h"
 
@@ -36,6 +37,7 @@ void frames_enter(const uintptr_t *stack_pointer)
     uint16_t next_bytes;
     memcpy(&next_bytes, (const void *)key, sizeof next_bytes);
     uintptr_t frame = (uintptr_t)(stack_pointer + (next_bytes == FRAMES_POP_R10));
+    profiler_start();
     struct thread *thread = thread_hold(true);
     if (!thread)
         return;

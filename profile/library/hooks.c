@@ -3,6 +3,7 @@
  * their way has only tail calls, and saves no registers.
  */
 #include "profile/library/life.h"
+#include "runtime/profiler/profiler.h"
 #include "runtime/profiler/timers.h"
 #include "runtime/profiler/unwind.h"
 
@@ -31,6 +32,7 @@ APART static void start_and_release(struct thread *thread, struct node *node, ui
 
 APART static void enter_rarely(void *function, uintptr_t stack)
 {
+    profiler_start();
     struct thread *thread = thread_hold(true);
     if (!thread)
         return;

@@ -149,6 +149,7 @@ static bool is_mpi_daemon(void)
 
 bool life_start(void)
 {
+    profiler_start();
     if (tried || atomic_exchange(&tried, true))
         return profiler_is_measuring();
     corescope_on_jump(unwind_before_jump);

@@ -11,9 +11,14 @@ void deferral_set(void (*start)(void))
     deferred = start;
 }
 
+bool deferral_is_pending(void)
+{
+    return deferred;
+}
+
 void profiler_start(void)
 {
-    void (*start)(void) = atomic_exchange(&deferred, NULL);
+    void (*start)(void) = deferred ? atomic_exchange(&deferred, NULL) : NULL;
     if (start)
         start();
 }

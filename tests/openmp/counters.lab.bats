@@ -6,7 +6,7 @@ load ../support/lab
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     gcc -O2 -g -fopenmp -o additions "$BATS_TEST_DIRNAME/programs/additions.c"
-    in_x86_guest spr <<'GUEST'
+    LAB_SMP=2 in_x86_guest spr <<'GUEST'
 export OMP_WAIT_POLICY=passive
 keep alone likwid-perfctr -C 0-1 -g MEM_DP -O --functions ./additions
 keep job likwid-mpirun -mpi mpich -np 1 -t 2 -g MEM_DP -O --functions ./additions

@@ -150,6 +150,24 @@ has_the_places() {
     done
 }
 
+@test "a worker may end the program inside a region" {
+    for compiler in gcc clang; do
+        run -7 tau_exec shapes-$compiler leaving
+        equal "$output$(sum 2 'Implicit_Task leaving' profile.*)" 2
+    done
+}
+
+@test "a trace has every task and share, and ends all that it begins" {
+    for compiler in gcc clang; do
+        TRACEDIR=$compiler TAU_TRACE=1 TAU_TRACE_FORMAT=chrome tau_exec shapes-$compiler tasks
+        run -0 jq -r '.traceEvents | map(select(.ph == "B")) as $starts | [
+            ($starts | map(select(.name | startswith("OpenMP_Task"))) | length),
+            ($starts | map(select(.name | startswith("OpenMP_Implicit_Task"))) | length),
+            ($starts | length) - (map(select(.ph == "E")) | length)] | join(" ")' $compiler/traces.json
+        equal "$output" "16 2 0"
+    done
+}
+
 @test "regions are named in C++ and Fortran, and without debugging data" {
     for compiler in g++ clang++; do
         plain $compiler solver solver.cpp

@@ -58,6 +58,17 @@ setup() {
     done
 }
 
+@test "--functions starts measuring when a plain program loads a plug-in that needs it" {
+    run -0 likwid-perfctr -C N:0 -g PAGE_FAULTS:SW0 -O --functions host Lfirst.so
+    equal "$(csv_value 'OpenMP_Implicit_Task sum_of_numbers' 2 <<<"$output")" 6
+    echo 'int sum_of_numbers(void) { return 39; }' >serial.c
+    for compiler in gcc clang; do
+        TAU_CC=$compiler tau_cc.sh -shared -fPIC -o serial.so serial.c
+        run -0 likwid-perfctr -C N:0 -g PAGE_FAULTS:SW0 -O --functions host L./serial.so
+        equal "$(csv_value sum_of_numbers 2 <<<"$output")" 2
+    done
+}
+
 @test "a region may run while its plug-in is being loaded" {
     run -0 timeout 60 tau_exec host Nsecond.so Leager.so
     equal "$output $(sum 2 'Implicit_Task .*' profile.*)" "39 39 39 39 done 15"
@@ -75,15 +86,27 @@ print([ctypes.CDLL(name).sum_of_numbers() for name in ("first.so", "second.so")]
     run -0 tau_exec ./static faults
     contains "$output" "OpenMP is not measured: the program has libgomp linked in"
     contains "$(cat profile.0.0.0)" "<name>OpenMP Not Measured</name>"
+    run -0 likwid-perfctr -C N:0 -g PAGE_FAULTS:SW0 --functions ./static faults
+    contains "$output" "OpenMP is not measured: the program has libgomp linked in"
     run -0 tau_exec host Dfirst.so
     contains "$output" "39 39 done"
     contains "$output" "first.so calls its runtime directly"
 }
 
-@test "LLVM's runtime is measured under RTLD_DEEPBIND, or else gets a note" {
+@test "LLVM's runtime gets a note under RTLD_DEEPBIND" {
     run -0 tau_exec host Dllvm.so
     contains "$output" "39 39 done"
-    [ "$(sum 2 'Implicit_Task .*' profile.*)" = 6 ] || contains "$output" "OpenMP is not measured"
+    contains "$output" "llvm.so calls its runtime directly"
+}
+
+@test "a program that is built with AddressSanitizer, or for another liblikwid, runs" {
+    mkdir other
+    cc -shared -Wl,-soname,liblikwid.so.5 -o other/liblikwid.so.5 -x c /dev/null
+    echo 'int pthread_attr_setaffinity_np(); void *as_in_libgomp = pthread_attr_setaffinity_np;' >extra.c
+    plain gcc checked shapes.c extra.c -fsanitize=address \
+        -Wl,--no-as-needed,--disable-new-dtags,-rpath,"$PWD/other" other/liblikwid.so.5
+    ASAN_OPTIONS=detect_leaks=0 run -0 tau_exec checked brief
+    equal "$output$(calls 'OpenMP_Parallel_Region brief')" 3000
 }
 
 @test "the user's own OMPT tool comes first, and OMP_TOOL is obeyed" {

@@ -92,6 +92,17 @@ APART void forking(void)
     wait(NULL);
 }
 
+APART void leaving(void)
+{
+#pragma omp parallel num_threads(2)
+    {
+#pragma omp barrier
+        if (omp_get_thread_num() == 1)
+            _exit(7);
+        pause();
+    }
+}
+
 /* Thread 0 touches 1000 fresh pages, and thread 1 touches 3000. */
 APART void faults(void)
 {
@@ -111,7 +122,8 @@ int main(int argc, char **argv)
         void (*run)(void);
     } shapes[] = {{"tasks", tasks_in_barriers}, {"recursion", recursion},
                   {"nested", nested},           {"brief", brief},
-                  {"forking", forking},         {"faults", faults}};
+                  {"forking", forking},         {"faults", faults},
+                  {"leaving", leaving}};
     for (size_t i = 0; argc > 1 && i < sizeof shapes / sizeof *shapes; i++)
         if (strcmp(argv[1], shapes[i].name) == 0)
             shapes[i].run();
