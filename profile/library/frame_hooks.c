@@ -36,6 +36,7 @@ __attribute__((constructor(201))) static void start_hooks(void)
     __attribute__((naked, aligned(64), no_profile_instrument_function,                             \
                    no_sanitize("address", "thread")))
 
+/* NOLINTBEGIN(readability-function-size): each line is one instruction. */
 /* clang-format off */
 #define SAVE(name) "push %%" #name "; .cfi_adjust_cfa_offset 8\n"
 #define RESTORE(name) "pop %%" #name "; .cfi_adjust_cfa_offset -8\n"
@@ -310,4 +311,5 @@ HOOK void Tau_hook_return(void)
           [review_mask] "i"(TIMERS_REVIEW_PERIOD - 1));
 }
 /* clang-format on */
+/* NOLINTEND(readability-function-size) */
 #endif

@@ -1,3 +1,4 @@
+#ifdef __x86_64__
 #include "profile/library/frames.h"
 
 #include "runtime/profiler/profiler.h"
@@ -92,3 +93,4 @@ void frames_review(const struct node *node)
 {
     timers_review(corescope_thread, node);
 }
+#endif

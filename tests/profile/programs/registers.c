@@ -1,4 +1,5 @@
-/* Passes values in every kind of register, and prints the kinds that came out wrong. For x86-64. */
+/* Passes values in every kind of register, and prints the kinds that came out wrong. */
+#if defined(__x86_64__) && !defined(__clang__)
 #include <complex.h>
 #include <immintrin.h>
 #include <stdarg.h>
@@ -69,7 +70,6 @@ __attribute__((naked, no_instrument_function)) static long chain_of(long unused)
     __asm__("mov %r10, %rax; ret");
 }
 
-#ifndef __clang__
 APART static long outer(long captured)
 {
     APART long nested(long x)
@@ -78,7 +78,6 @@ APART static long outer(long captured)
     }
     return nested(1) + nested(2);
 }
-#endif
 
 int main(void)
 {
@@ -97,3 +96,4 @@ int main(void)
     }
     return 0;
 }
+#endif
