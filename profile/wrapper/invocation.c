@@ -20,6 +20,9 @@ static const char TAKES_NEXT_WORD[] =
 static const char SOURCE_SUFFIXES[] = "c i ii cc cp cxx cpp CPP c++ C f for ftn fpp f90 f95 f03 "
                                       "f08 F FOR FTN FPP F90 F95 F03 F08";
 
+/* GCC's hooks after inlining are also gprof's, come only in AT&T syntax, and need one stack. */
+static const char EARLY_HOOK_FLAGS[] = "-finstrument-functions -pg -p -masm=intel -fsplit-stack";
+
 static bool is_one_of(const char *word, const char *choices)
 {
     return text_has_word(choices, " ", word);
@@ -80,7 +83,7 @@ static void note_words(struct invocation *invocation, const struct strlist *word
         invocation->links_statically |= is_one_of(word, "-static --static -static-pie");
         invocation->chooses_hooks |=
             is_one_of(word, "-finstrument-functions-after-inlining -fno-instrument-functions");
-        invocation->needs_early_hooks |= is_one_of(word, "-finstrument-functions -pg -p") ||
+        invocation->needs_early_hooks |= is_one_of(word, EARLY_HOOK_FLAGS) ||
                                          text_starts_with(word, "-finstrument-functions-exclude");
     }
 }

@@ -17,7 +17,7 @@ struct invocation {
     bool skips_link;
     bool links_statically;
     bool chooses_hooks;     /* it turns -finstrument-functions off, or has Clang's other form */
-    bool needs_early_hooks; /* it has -finstrument-functions or one of its lists, or gprof's -pg */
+    bool needs_early_hooks; /* it asks for hooks before inlining, or allows no others */
     bool is_probe;          /* a test program of configure or CMake */
 };
 

@@ -27,7 +27,8 @@ has_true_shapes() {
 
 @test "inlined functions get no rows, and tail calls, clones and cold parts keep theirs" {
     needs_x86
-    for flags in "" "-fno-pie -no-pie" "-fPIC -fno-plt -fcf-protection" "-flto" -mcmodel=large; do
+    for flags in "" "-fno-pie -no-pie" "-fPIC -fno-plt -fcf-protection" "-flto" \
+        "-mcmodel=large -fomit-frame-pointer"; do
         # shellcheck disable=SC2086
         optimise tau_cc.sh $flags -o app "$PROGRAMS/inlining.c"
         has_true_shapes
@@ -58,7 +59,7 @@ has_true_shapes() {
 }
 
 @test "an option, an include list or the compiler's own flag gives inlined functions their rows" {
-    for option in -optInlinedInst -finstrument-functions; do
+    for option in -optInlinedInst -finstrument-functions -pg; do
         optimise tau_cc.sh $option -o app "$PROGRAMS/inlining.c"
         has_true_shapes 6
     done
@@ -66,6 +67,12 @@ has_true_shapes() {
     optimise tau_cc.sh -optTauSelectFile=select.tau -o app "$PROGRAMS/inlining.c"
     ./app
     equal "$(calls inlined) $(calls leaf)" "6 "
+}
+
+@test "code in Intel's syntax still builds" {
+    needs_x86
+    optimise tau_cc.sh -masm=intel -o app "$PROGRAMS/inlining.c"
+    has_true_shapes 6
 }
 
 @test "a GCC that has no exit hooks after inlining leaves out the headers" {
