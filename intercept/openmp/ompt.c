@@ -274,7 +274,8 @@ static int initialise(any_function *(*look_up)(const char *name), int device, to
     for (size_t i = 0; i < ARRAY_LENGTH(callbacks); i++)
         if (!set || set(callbacks[i].event, callbacks[i].callback) < SET_SOMETIMES)
             return false;
-    return is_active = true;
+    is_active = true;
+    return true;
 }
 
 static void finalise(tool_data *data)

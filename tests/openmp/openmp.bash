@@ -4,7 +4,6 @@ load ../profile/profile
 
 PROGRAMS=$SOURCE_DIR/tests/openmp/programs
 export OMP_WAIT_POLICY=passive OMP_NUM_THREADS=2
-WORKER=OpenMP_Thread_Type_ompt_thread_worker
 
 # plain COMPILER OUTPUT SOURCE [FLAG...]: builds a program that knows nothing of the profiler.
 plain() {

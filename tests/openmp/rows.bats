@@ -4,6 +4,8 @@
 # bats file_tags=nosan
 load openmp
 
+WORKER=OpenMP_Thread_Type_ompt_thread_worker
+
 setup_file() {
     for compiler in gcc clang; do
         plain $compiler waits-$compiler waits.c
@@ -157,6 +159,7 @@ has_the_places() {
     done
 }
 
+# shellcheck disable=SC2016 # the dollars are jq's
 @test "a trace has every task and share, and ends all that it begins" {
     for compiler in gcc clang; do
         TRACEDIR=$compiler TAU_TRACE=1 TAU_TRACE_FORMAT=chrome tau_exec shapes-$compiler tasks

@@ -1,19 +1,17 @@
-/* cost SHAPE THREADS: the nanoseconds of one construct, as the least of many short batches. */
+/* cost SHAPE: the nanoseconds of one construct, as the least of many short batches. */
 #include "truth.h"
-
-#include <stdlib.h>
 
 enum { BATCHES = 400, BATCH = 200 };
 
-static void run_batch(char shape, int threads)
+static void run_batch(char shape)
 {
     for (int i = 0; shape == 'r' && i < BATCH; i++) {
-#pragma omp parallel num_threads(threads)
+#pragma omp parallel
         __asm__ volatile("");
     }
     if (shape == 'r')
         return;
-#pragma omp parallel num_threads(threads)
+#pragma omp parallel
     for (int i = 0; i < BATCH; i++) {
         if (shape == 'b') {
 #pragma omp barrier
@@ -22,7 +20,7 @@ static void run_batch(char shape, int threads)
             __asm__ volatile("");
         } else {
 #pragma omp task if (0)
-            __asm__ volatile("");
+            __asm__ volatile("# task");
         }
     }
 }
@@ -30,9 +28,9 @@ static void run_batch(char shape, int threads)
 int main(int argc, char **argv)
 {
     double least = 1e9;
-    for (int batch = 0; argc > 2 && batch < BATCHES; batch++) {
+    for (int batch = 0; argc > 1 && batch < BATCHES; batch++) {
         double start = now();
-        run_batch(*argv[1], (int)strtol(argv[2], NULL, 10));
+        run_batch(*argv[1]);
         double taken = now() - start;
         least = taken < least ? taken : least;
     }
