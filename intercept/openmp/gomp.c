@@ -23,11 +23,7 @@
 
 /* ---- Parallel regions ---- */
 
-/* The team's threads get this in place of the program's data. */
 struct fork {
-    void *first_word; /* libgomp finds a region's task reductions here */
-    outlined_function *body;
-    void *data;
     const struct runtime *runtime;
     struct team *team; /* NULL if the call is only passed on */
 };
@@ -39,13 +35,13 @@ static inline size_t ask(const struct runtime *runtime, enum call question)
 
 static void run_share(void *argument)
 {
-    const struct fork *fork = argument;
+    struct team *team = argument;
     struct activity *activity = activity_own();
-    size_t number = ask(fork->runtime, CALL_omp_get_thread_num);
+    size_t number = ask(team->runtime, CALL_omp_get_thread_num);
     if (activity)
-        activity_share_begin(activity, fork->team, number,
-                             number ? 0 : ask(fork->runtime, CALL_omp_get_num_threads));
-    fork->body(fork->data);
+        activity_share_begin(activity, team, number,
+                             number ? 0 : ask(team->runtime, CALL_omp_get_num_threads));
+    ((outlined_function *)team->site->address)(team->data);
     if (activity)
         activity_share_end(activity);
 }
@@ -58,15 +54,16 @@ static inline void begin_fork(struct fork *fork, outlined_function **body, void 
     /* A new site may have started the profiler. */
     struct activity *activity = activity_own();
     const struct runtime *runtime = activity_runtime(activity, site);
-    *fork = (struct fork){NULL, *body, *data, runtime};
+    *fork = (struct fork){runtime};
     if (runtime_is_llvms(runtime))
         ompt_announce(site);
-    else if (activity)
+    else if (activity && site->row) /* A site without a row may not last. */
         fork->team = activity_fork(activity, site, runtime,
                                    threads ? threads : ask(runtime, CALL_omp_get_max_threads));
     if (fork->team) {
+        fork->team->data = *data;
         *body = run_share;
-        *data = fork;
+        *data = fork->team;
     }
 }
 
@@ -103,7 +100,8 @@ ENTRY(unsigned, GOMP_parallel_reductions, "GOMP_5.0",
 {
     struct fork fork;
     begin_fork(&fork, &body, &data, threads);
-    fork.first_word = *(void **)fork.data;
+    if (fork.team)
+        fork.team->first_word = *(void **)fork.team->data;
     unsigned size = REAL(fork.runtime, GOMP_parallel_reductions)(body, data, threads, flags);
     end_fork(&fork);
     return size;

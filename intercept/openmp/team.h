@@ -18,12 +18,15 @@ struct member {
 
 /* It belongs to the opener, which uses it again. It is never unmapped, nor are its members. */
 struct team {
+    /* One cache line holds all that a worker needs. libgomp gets the team as the region's data. */
+    void *first_word; /* of the program's data: libgomp finds task reductions there */
+    void *data;
     const struct site *site;
     const struct runtime *runtime;
     struct member *members;
+    uint64_t instance;
     size_t capacity;
     bool is_outermost;
-    uint64_t instance;
 
     /* Only the opener uses these. */
     _Alignas(TEAM_CACHE_LINE) size_t size;

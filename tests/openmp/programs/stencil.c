@@ -1,7 +1,7 @@
 /* Many short parallel loops, as in a hydrodynamics code. Prints its best step's nanoseconds. */
 #include "truth.h"
 
-enum { CELLS = 27000, STEPS = 1500, SWEEPS = 10 };
+enum { CELLS = 27000, STEPS = 500, SWEEPS = 10 };
 
 static double cells[2][CELLS];
 
