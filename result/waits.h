@@ -16,7 +16,8 @@ enum wait_basis {
 
 /* Times are in seconds. The basis is the weakest of all that went into it. */
 struct wait_amount {
-    double calls, seconds;
+    double calls; /* in which it was waited; NaN if that is not known */
+    double seconds;
     double error; /* either way; 0 if it is measured */
     enum wait_basis basis;
 };

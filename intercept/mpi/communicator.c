@@ -79,8 +79,6 @@ static struct membership *read_membership(MPI_Comm comm)
 /* Needs the lock. Takes over the membership, and returns the one that is kept. */
 static struct membership *share(struct membership *membership)
 {
-    if (!membership)
-        return NULL;
     size_t size = sizeof *membership + 2 * (size_t)membership->count * sizeof(int);
     struct membership **kept = size <= room_left ? map_add(&memberships, membership->hash | 1)
                                                  : map_find(&memberships, membership->hash | 1);
@@ -99,7 +97,7 @@ static const struct living_communicator *describe(MPI_Comm comm, bool is_new)
     struct description *description = calloc(1, sizeof *description);
     struct membership *membership = description ? read_membership(comm) : NULL;
     pthread_mutex_lock(&lock);
-    if ((membership = share(membership)))
+    if (membership && (membership = share(membership)))
         description->living = (struct living_communicator){
             {membership, tag_mix(membership->hash, is_new ? ++membership->created : 0)},
             is_new ? &description->collectives : &membership->collectives};

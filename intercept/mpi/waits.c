@@ -202,7 +202,7 @@ void arrive(struct call *call, MPI_Comm comm, enum flow flow, int root)
     lock_calls();
     uint64_t key = awaited->key = tag_mix(living->communicator.identity, ++*living->collectives);
     post(call, NOTICE_ARRIVAL, key, 0, true);
-    if (!is_seated(living->communicator.membership) && flow == FROM_ROOT && !awaited->type)
+    if (!is_seated(living->communicator.membership) && !awaited->type)
         offer(call, (struct specimen){specimen_name(key, 0), .role = SPECIMEN_SENT});
     unlock_calls();
 }

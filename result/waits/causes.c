@@ -44,15 +44,7 @@ static int longer_first(const void *left, const void *right)
     return compare_reasons(&a->reason, &b->reason);
 }
 
-static void add_amount(struct wait_amount *sum, const struct wait_amount *amount)
-{
-    sum->calls += amount->calls;
-    sum->seconds += amount->seconds;
-    sum->error += amount->error;
-    sum->basis = amount->basis > sum->basis ? amount->basis : sum->basis;
-}
-
-/* An estimate of no time still gives its site an error, but is no cause. */
+/* The errors of dividing a wait among its causes are none of the site's, so this comes first. */
 static void sum_up_sites(struct waits *waits)
 {
     size_t kept = 0;
@@ -62,6 +54,10 @@ static void sum_up_sites(struct waits *waits)
             waits->items[kept++] = waits->items[i];
     }
     waits->count = kept;
+}
+
+static void mark_untold_sites(struct waits *waits)
+{
     for (struct wait_site *site = waits->sites; site < waits->sites + waits->site_count; site++)
         if (!site->waited.seconds && site->untold_seconds > site->seconds - RESOLUTION)
             site->waited.seconds = NAN;
@@ -90,9 +86,10 @@ int waits_finish(struct waits *waits, struct error *err)
         return 0;
     for (size_t i = 0; i < waits->count; i++)
         look_up_lateness(waits->index, &waits->items[i].reason);
+    sum_up_sites(waits);
     if (waits_match_specimens(waits) < 0)
         return error_no_memory(err);
-    sum_up_sites(waits);
+    mark_untold_sites(waits);
     return waits->count && find_causes(waits) < 0 ? error_no_memory(err) : 0;
 }
 

@@ -16,6 +16,14 @@ static inline int32_t number_at(const int32_t *positions, size_t count, int32_t 
     return number >= 0 && (size_t)number < count ? positions[number] : RESULT_NONE;
 }
 
+static inline void add_amount(struct wait_amount *sum, const struct wait_amount *amount)
+{
+    sum->calls += amount->calls;
+    sum->seconds += amount->seconds;
+    sum->error += amount->error;
+    sum->basis = amount->basis > sum->basis ? amount->basis : sum->basis;
+}
+
 /* A rank's calls at one site, of which it has kept specimens. */
 struct sampled_site {
     int rank;
@@ -41,8 +49,8 @@ struct waits_index {
 };
 
 /*
- * Adds the waits at collectives across hosts, and tells the estimated waits what the late rank was
- * doing. -1 if memory is short.
+ * Adds the waits at collectives across hosts, to their sites too, and tells the estimated waits
+ * what the late rank was doing. -1 if memory is short.
  */
 int waits_match_specimens(struct waits *waits);
 

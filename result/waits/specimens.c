@@ -169,11 +169,11 @@ static bool match_collectives(const struct matcher *matcher, const struct sample
             shares.count || count < sampled->calls ? sampled->seconds - transfer : 0;
         whole.amount.error =
             transfer + sampling_error(squares - sum * sum / count, count, sampled->calls);
+        whole.amount.calls = shares.all.calls * sampled->calls / count;
+        add_amount(&matcher->waits->sites[sampled->site].waited, &whole.amount);
     }
-    if (went_well && count)
-        went_well = whole.amount.seconds > 0
-                        ? divide(matcher->waits, whole, &shares, count, sampled->calls)
-                        : add_part(matcher->waits, whole, whole.reason, 1, 0, 0);
+    if (went_well && whole.amount.seconds > 0)
+        went_well = divide(matcher->waits, whole, &shares, count, sampled->calls);
     clear_shares(&shares);
     return went_well;
 }
@@ -214,7 +214,7 @@ int waits_match_specimens(struct waits *waits)
             if (sampled[site].specimens[i].role != SPECIMEN_RECEIVED)
                 went_well = note_specimen(&matcher, &sampled[site], &sampled[site].specimens[i]);
     for (size_t i = 0, told = waits->count; went_well && i < told; i++)
-        if (waits->items[i].amount.basis == WAIT_ESTIMATED && waits->items[i].amount.seconds > 0)
+        if (waits->items[i].amount.basis == WAIT_ESTIMATED)
             went_well = match_messages(&matcher, i);
     for (size_t site = 0; went_well && site < site_count; site++)
         went_well = match_collectives(&matcher, &sampled[site]);

@@ -5,14 +5,16 @@ load report
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     [ -d "$SOURCE_DIR/node_modules/playwright-core" ] || (cd "$SOURCE_DIR" && npm ci --silent)
-    for scenario in job counters declared ceilings timeline broken; do make_run "$scenario.run" "$scenario"; done
+    for scenario in job counters declared ceilings timeline broken waits; do
+        make_run "$scenario.run" "$scenario"
+    done
     cp "$HERE"/{heat.c,shapes.cpp,waves.f90} .
     cc -g -o heat heat.c -lm
     c++ -g -o shapes shapes.cpp
     gfortran -g -o waves waves.f90
     likwid-report job.run heat --source -o job.html
     for run in counters declared; do likwid-report "$run.run" ceilings.run -o "$run.html"; done
-    for run in timeline broken ceilings; do likwid-report "$run.run" -o "$run.html"; done
+    for run in timeline broken ceilings waits; do likwid-report "$run.run" -o "$run.html"; done
     for program in shapes waves; do likwid-report "$program" --source -o "$program.html"; done
 
     make_run large.run large 600 150

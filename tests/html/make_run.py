@@ -48,9 +48,9 @@ def place(rows, cpu=-1, thread=0, events=()):
             "user_events": events}
 
 
-def rank(number, places, host="node0", repeat=0, messages=(), status=0):
+def rank(number, places, host="node0", repeat=0, messages=(), status=0, metadata=()):
     record("rank", rank=number, repeat=repeat, machine=0, exit_status=status, host=host,
-           metadata=[], places=places, messages=messages)
+           metadata=metadata, places=places, messages=messages)
 
 
 def job():
@@ -72,6 +72,19 @@ def job():
              f"node{number // 16}",
              messages=[[(number + 1) % 32, 100, 8000000], [(number - 1) % 32, 50, 1000000]])
     record("end", ranks=32)
+
+
+def waits():
+    """Rank 0 waits 2 s for rank 1, and 1 s, give or take 0.25, for it knows not whom."""
+    header(["./halo"], TIME, [region("main")], [-1], ranks=2)
+    told = [{"sites": [["MPI_Recv", "main", "/src/halo.c", 7, 4, 4e9, 0, 0, 0]], "activities": [],
+             "waits": [[0, 0, 1, 0, 0, 0, 3, 2e9, 0], [0, 0, -1, -1, -1, 1, 1, 1e9, 25e7]]},
+            {"sites": [["MPI_Send", "main", "/src/halo.c", 9, 0, 0, 0, 0, 0]],
+             "activities": [["solve", -1, 0]], "waits": []}]
+    for number, own in enumerate(told):
+        rank(number, [place([row(0, 1, 5)])],
+             metadata=["MPI Waits", json.dumps({**own, "specimens": []})])
+    record("end", ranks=2)
 
 
 def counters():
@@ -197,5 +210,5 @@ def large(ranks, functions):
 
 random.seed(1)
 SCENARIOS = (job, counters, declared, ratios, ceilings, timeline, repeats, named, broken, profiles,
-             large)
+             large, waits)
 {scenario.__name__: scenario for scenario in SCENARIOS}[sys.argv[1]](*sys.argv[2:])

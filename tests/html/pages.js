@@ -235,6 +235,18 @@ describe("drawings", () => {
   check("a large matrix loses no message and no byte", "large.html#messages", () =>
     shows("Messages180,000", "Volume511.9 MB"),
   );
+  check("waits", "waits.html#waits", async () => {
+    assert.deepEqual(
+      (await rows("Causes of waits")).map((cells) => cells.join("|")),
+      [
+        "MPI_Recv at halo.c:7|0|2 s|measured|late sender|1|MPI_Send at halo.c:9|in solve",
+        "MPI_Recv at halo.c:7|0|1 s|estimate, ±250 ms|late sender|–|–|–",
+      ],
+    );
+    assert.deepEqual(await rows("Sites of waits"), [
+      ["MPI_Recv at halo.c:7", "4", "4 s", "3 s", "estimate, ±250 ms", "0 s"],
+    ]);
+  });
   check("roofline", "counters.html#roofline", async () => {
     assert.deepEqual(await rows("Roofline"), [
       ["triad", "0.1", "4", "80.0%"],
@@ -298,6 +310,7 @@ describe("pages", () => {
     "broken",
     "ceilings",
     "profiled",
+    "waits",
   ])
     check(`every view of ${name}`, `${name}.html`, async () =>
       assert.deepEqual(await page.evaluate(tourOfViews), []),

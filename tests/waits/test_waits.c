@@ -68,6 +68,7 @@ START_TEST(a_sample_shares_the_blame_within_its_error)
         }
         add_collectives();
         ck_assert_double_eq_tol(waits.sites->waited.seconds, truth[1] + truth[3], 0.05);
+        ck_assert_double_lt(waits.sites->waited.error, 0.03 * waits.sites->waited.seconds);
         ck_assert_int_eq(waited_for(1).basis, WAIT_ESTIMATED);
         ck_assert_double_lt(waited_for(1).error, 0.4 * truth[1]);
         ck_assert_double_eq(waited_for(0).seconds, 0);

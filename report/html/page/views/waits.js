@@ -12,7 +12,6 @@ const waitColumns = [
     title: "Waiting",
     value: ({ waited }) => waited ?? NaN,
     format: formatTime,
-    bar: true,
     tip: "Summed over the ranks",
   },
   {
@@ -41,13 +40,10 @@ const waitCausesCard = ({ causes, causeCount }) =>
       key: "Causes of waits",
       rows: causes,
       columns: [
-        {
-          title: "Waited in",
-          value: ({ site }) => site,
-          cell: ({ site, kind }) => nameCell(site, kind),
-        },
+        { title: "Waited in", value: ({ site }) => site },
         { title: "Ranks", value: ({ ranks }) => ranks },
         ...waitColumns,
+        { title: "Cause", value: ({ kind }) => kind },
         {
           title: "Late rank",
           value: ({ lateRank }) => (lateRank < 0 ? NaN : lateRank),
