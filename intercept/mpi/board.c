@@ -18,6 +18,9 @@
 
 enum { FEWEST_SEATS = 256, MOST_SEATS = 4096 };
 
+/* Another processor may see a notice overwritten a little before it sees the count rise. */
+enum { MARGIN = 48 };
+
 struct board {
     _Atomic uint64_t job;
     atomic_uint taken;
@@ -140,9 +143,13 @@ static bool read_notice(struct reading *reading, uint64_t from, struct notice *n
 {
     if (!reading->left)
         return false;
-    *notice = reading->seat->notices[--reading->left % SEAT_NOTICES];
-    atomic_thread_fence(memory_order_acquire);
-    reading->is_overtaken = reading->seat->posted - reading->left >= SEAT_NOTICES;
+    /* The notice must have been read before the count that says whether it was still whole. */
+    const uint64_t *source = (const void *)&reading->seat->notices[--reading->left % SEAT_NOTICES];
+    uint64_t words[sizeof *notice / sizeof *source];
+    for (size_t i = 0; i < ARRAY_LENGTH(words); i++)
+        words[i] = __atomic_load_n(&source[i], __ATOMIC_ACQUIRE);
+    memcpy(notice, words, sizeof *notice);
+    reading->is_overtaken = reading->seat->posted - reading->left >= SEAT_NOTICES - MARGIN;
     return !reading->is_overtaken && notice->time > from;
 }
 

@@ -2,6 +2,7 @@
 # What the tests of MPI's waits share.
 load ../exec/exec
 
+# shellcheck disable=SC2034
 PROGRAMS=$SOURCE_DIR/tests/waits/programs
 
 # cells: each row of the framed tables on stdin, with its cells between "|" and no padding.

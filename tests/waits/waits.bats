@@ -50,9 +50,9 @@ sites() {
 
 # bats test_tags=nosan
 @test "ranks that share no memory give estimates, which hold within their errors" {
-    # Ranks that seem to be of different batch jobs do not meet on a board.
+    # Ranks that seem to have different Hydra proxies do not meet on a board.
     # shellcheck disable=SC2016
-    launch openmpi -np 3 sh -c 'PBS_JOBID=$OMPI_COMM_WORLD_RANK exec "$@"' - \
+    launch openmpi -np 3 sh -c 'PMI_PORT=$OMPI_COMM_WORLD_RANK exec "$@"' - \
         built receive reversed several transfer all subset broadcast >truth
     pprof -w >waits
     for scene in receive reversed; do check_scene $scene estimate 'late sender' 'in dawdle'; done
@@ -77,7 +77,7 @@ sites() {
 
 # bats test_tags=nosan
 @test "the waits outlast SIGKILL, and no shared memory does" {
-    KILLED=1 launch openmpi -np 3 built receive all >truth 2>errors && return 1
+    KILLED=1 exits_with 137 launch openmpi -np 3 built receive all >truth 2>errors
     pprof -w >waits
     check_scene receive measured 'late sender' 'in dawdle'
     check_scene all measured 'late arrival' 'in dawdle'
@@ -98,10 +98,10 @@ sites() {
 }
 
 # bats test_tags=nosan
-@test "a long run keeps no more than a short one" {
+@test "a run with ever new tags and communicators keeps a profile of bounded size" {
     compile_mpi openmpi endless endless.c
     # shellcheck disable=SC2016
-    launch openmpi -np 2 sh -c 'PBS_JOBID=$OMPI_COMM_WORLD_RANK exec tau_exec endless 400'
+    launch openmpi -np 2 sh -c 'PMI_PORT=$OMPI_COMM_WORLD_RANK exec tau_exec endless 400'
     between "$(wc -c <profile.0.0.0)" 1000 20000
     equal "$(pprof -w | cells | awk -F'|' 'NF == 6 && /^MPI_Allreduce/ { print $2 }')" 800
 }
