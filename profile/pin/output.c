@@ -18,6 +18,7 @@ static void note_ignored(struct tau_settings *settings, struct strlist *notes)
 {
     static const char *const flags[] = {"TAU_TRACE",
                                         "TAU_SAMPLING",
+                                        "TAU_CALLSITE",
                                         "TAU_COMM_MATRIX",
                                         "TAU_TRACK_MESSAGE",
                                         "TAU_TRACK_HEAP",
