@@ -161,15 +161,33 @@ static bool is_sealed(int folder, struct run_id run)
     return faccessat(folder, name, F_OK, 0) == 0;
 }
 
+/* Whether this took the rank in a further job of the run. Only a run that is going gets new ones.
+ */
+static bool take_guest_rank(int folder, struct run_id run, struct rank rank, bool is_going)
+{
+    char name[NAME_SIZE], text[RUN_ID_SIZE];
+    int length = snprintf(name, sizeof name, "%s/j%" PRIx64 "-%d", run_id_format(text, run),
+                          rank.job, rank.job_size);
+    if (is_going) {
+        mkdirat(folder, text, 0777);
+        mkdirat(folder, name, 0777);
+    }
+    snprintf(name + length, sizeof name - (size_t)length, "/%d", rank.number);
+    return symlinkat(".", folder, name) == 0;
+}
+
 static bool join_latest(int folder, int lock, struct roster *roster, struct rank rank)
 {
     bool is_own_job = roster->run.job == rank.job && roster->run.size == rank.job_size;
     bool is_going = roster_is_going(lock, roster->run);
-    if (!is_going && (!is_own_job || is_sealed(folder, roster->run)))
+    if (!is_going && is_sealed(folder, roster->run))
         return false;
-    if (is_own_job && take_rank(folder, roster))
+    if (is_own_job && take_rank(folder, roster)) {
         roster->context = 0;
-    return is_going || !roster->context;
+        return true;
+    }
+    /* A job stays in one run, even if that ends while the job's ranks are starting. */
+    return (rank.job_size > 1 && take_guest_rank(folder, roster->run, rank, is_going)) || is_going;
 }
 
 /* The lock comes before the link, so that whoever finds the link also finds the run going. */

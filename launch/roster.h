@@ -4,7 +4,7 @@
  *
  *   - the run that it had before exec(), or that an ancestor has; or else
  *   - the folder's latest run, if that is still going; or else
- *   - the latest run, if that is of its own job and still lacks its rank; or else
+ *   - the latest run, if its own job is part of that and still lacks its rank; or else
  *   - a new run.
  *
  * The roster is a hidden folder beside the results (launch/roster_files.h). What a process does in

@@ -8,6 +8,7 @@
  *     RUN/             named by its identity; its results, once another run is shown
  *     RUN/sealed       see roster_seal()
  *     RUN/keep         no later run was meant to replace its results
+ *     RUN/jJOB/RANK    a rank of a further job that has joined the run
  *     RUN/RANK/        making it takes the rank
  *     RUN/RANK/rC.I    a link to the record of context C and image I
  *     RUN/RANK/pHEX    for a process's identity or a family: its context, image and descent

@@ -90,12 +90,18 @@ static bool store(struct receiver *receiver, int connection, const struct messag
     return stored;
 }
 
-static void serve_one(struct receiver *receiver)
+/* False once it can accept no more. */
+static bool serve_one(struct receiver *receiver)
 {
     struct message message;
     int connection = accept4(receiver->listener, NULL, NULL, SOCK_CLOEXEC);
+    /* Without a descriptor the ranks would wait in vain. Turned away, they keep their results. */
+    if (connection < 0 && (errno == EMFILE || errno == ENFILE || errno == EINVAL)) {
+        shutdown(receiver->listener, SHUT_RDWR);
+        return false;
+    }
     if (connection < 0)
-        return;
+        return true;
     contact_set_patience(connection, PATIENCE_SECONDS);
     if (recv(connection, &message, sizeof message, MSG_WAITALL) == sizeof message &&
         memcmp(message.secret, receiver->contact.secret, sizeof message.secret) == 0 &&
@@ -106,6 +112,7 @@ static void serve_one(struct receiver *receiver)
             send(connection, "", 1, MSG_NOSIGNAL);
     }
     close(connection);
+    return true;
 }
 
 static void *serve(void *context)
@@ -113,8 +120,8 @@ static void *serve(void *context)
     struct receiver *receiver = context;
     struct pollfd events[] = {{receiver->listener, POLLIN}, {receiver->stop, POLLIN}};
     while (!events[1].revents)
-        if (poll(events, 2, -1) > 0 && events[0].revents)
-            serve_one(receiver);
+        if (poll(events, 2, -1) > 0 && events[0].revents && !serve_one(receiver))
+            events[0].fd = -1;
     return NULL;
 }
 
@@ -134,8 +141,8 @@ void receiver_stop(struct receiver *receiver, bool linger)
     receiver->running = false;
     struct pollfd event = {receiver->listener, POLLIN};
     while (receiver->folder && receiver->results < receiver->ranks &&
-           poll(&event, 1, linger ? LINGER_MILLISECONDS : 0) > 0)
-        serve_one(receiver);
+           poll(&event, 1, linger ? LINGER_MILLISECONDS : 0) > 0 && serve_one(receiver))
+        continue;
 }
 
 void receiver_close(struct receiver *receiver)

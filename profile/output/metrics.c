@@ -190,7 +190,8 @@ int metrics_bind(struct metrics *metrics, const char *text, struct result *resul
 {
     if (metrics_split(&metrics->names, text ? text : "") < 0)
         return error_no_memory(err);
-    for (size_t i = 0; result->group_count && i < metrics->names.count; i++)
+    /* A child that has measured nothing has no reason to give for any metric. */
+    for (size_t i = 0; rank->place_count && result->group_count && i < metrics->names.count; i++)
         if (bind_one(metrics, metrics->names.items[i], result, rank, err) < 0)
             return -1;
     return metrics->count ? 0 : add_metric(metrics, "TIME", ROW_TIME, err);

@@ -209,8 +209,7 @@ static int start_guarded(struct departure departure)
     return failure ? failure : departure.failure;
 }
 
-/* After unshare(), the next child is the first of a PID namespace, which would end with it. */
-static bool awaits_first_child(void)
+bool detached_would_be_init(void)
 {
     static const char path[] = "/proc/self/ns/pid_for_children";
     struct stat status;
@@ -221,7 +220,7 @@ int detached_start(const char *path, const int *descriptors, size_t count)
 {
     struct departure departure = {(char *[]){(char *)path, NULL}, descriptors, (int)count};
     guardian = 0;
-    if (count > MOST_GIVEN || awaits_first_child())
+    if (count > MOST_GIVEN || detached_would_be_init())
         return EINVAL;
     note_adoption();
     return avoids_orphans ? start_guarded(departure) : run_in_clone(spawn_and_leave, departure);

@@ -2,6 +2,7 @@
 #ifndef RUNTIME_PROFILER_DETACHED_H
 #define RUNTIME_PROFILER_DETACHED_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Notes what finds their libraries, before the program can change its environment. */
@@ -18,6 +19,9 @@ int detached_run(char *const *arguments);
  * and /dev/null. Returns 0 or an errno value. It must end when this process does.
  */
 int detached_start(const char *path, const int *descriptors, size_t count);
+
+/* After unshare(), the next child is the first of a PID namespace, which would end with it. */
+bool detached_would_be_init(void);
 
 /* Once that program is ending, and this process too: leaves no orphan for an ancestor to find. */
 void detached_collect(void);

@@ -61,7 +61,8 @@ static void write_so_far(void *argument)
 {
     const char *record = corescope_checkpoint(false);
     ending_tell_listeners(LIVE_UNENDED, false);
-    ((struct ending *)argument)->went_well = record && run_writer(WRITER_SO_FAR, record);
+    ((struct ending *)argument)->went_well =
+        record && !detached_would_be_init() && run_writer(WRITER_SO_FAR, record);
 }
 
 static void announce(void *argument)
@@ -76,7 +77,7 @@ static void announce(void *argument)
     ending_tell_listeners(ending->kind, false);
     /* The next program may not be measured, and then nobody else would write this profile. */
     if (record && ending->kind == LIVE_REPLACED && !entry->is_descendant &&
-        profiler_settings.writes_at_exec)
+        profiler_settings.writes_at_exec && !detached_would_be_init())
         run_writer(WRITER_SO_FAR, record);
 }
 

@@ -149,6 +149,23 @@ load runs
     equal "$(shown work limited)" 8
 }
 
+@test "a child that measures nothing is silent" {
+    echo '#include <stdlib.h>
+        #include <sys/wait.h>
+        #include <unistd.h>
+        int main(void) { if (!fork()) exit(0); wait(0); }' >quiet.c
+    compile quiet quiet.c
+    run -0 tau_exec ./quiet
+    equal "$output" ""
+}
+
+# bats test_tags=nosan
+@test "no helper of ours becomes the first process of the program's new PID namespace" {
+    unshare -rpf true || skip "this machine allows no namespaces"
+    run -0 tau_exec unshare -rp env -u LD_PRELOAD sh -c 'sh -c "echo \$\$"; true'
+    equal "$output" 1
+}
+
 @test "what Fortran flushes at its end is counted" {
     printf 'real(8) :: x(700) = 1\nopen(9, file="data", access="stream")\nwrite(9) x\nend\n' >x.f90
     compile x x.f90

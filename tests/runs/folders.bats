@@ -107,6 +107,18 @@ load runs
     equal "$(echo profile.*) $(shown work)" "profile.0.0.0 profile.1.0.0 20"
 }
 
+@test "a job that starts as another run ends stays in one run" {
+    steps 1 touch started await go &
+    until [ -e started ]; do sleep 0.01; done
+    rank 0 2 steps 10
+    touch go
+    wait
+    rank 1 2 steps 100
+    equal "$(filed work)" 111
+    for number in 0 1; do rank $number 2 steps 2; done
+    equal "$(filed work)" 4
+}
+
 @test "a child that ends after a later run has written goes to its own run" {
     steps 1 daemon await go 10 touch ended 2>notes 3>&-
     steps 100
