@@ -79,6 +79,12 @@ bool profiler_heap_is_wrapped(void)
     return is_wrapped;
 }
 
+__attribute__((constructor)) static void start(void)
+{
+    if (profiler_is_measuring() && profiler_heap_is_wrapped())
+        blocks_start();
+}
+
 /* ---- The kinds of wrapper ---- */
 
 /* Each argument and result is an integer or address, so all of them can have one type. */

@@ -77,10 +77,8 @@ static void report_leaks(void)
     ledger_visit(report_leak);
 }
 
-__attribute__((constructor)) static void start(void)
+void blocks_start(void)
 {
-    if (!profiler_is_measuring() || !profiler_heap_is_wrapped())
-        return;
     allocations = profiler_event("Heap Allocate");
     frees = profiler_event("Heap Free");
     corescope_on_fork(begin_afresh);

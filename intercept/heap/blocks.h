@@ -18,4 +18,7 @@ struct heap_block blocks_take(void *address);
 void blocks_count_freed(struct heap_block block, const void *caller);
 void blocks_put_back(void *address, struct heap_block block);
 
+/* Nothing is counted before this. */
+void blocks_start(void);
+
 #endif

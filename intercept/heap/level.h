@@ -4,8 +4,7 @@
 
 #include "runtime/core/private.h"
 
-/* False if another malloc() precedes the wrapper, as one in the program does. Nothing is counted.
- */
+/* False if another malloc() precedes the wrapper, as the program's own does: none is counted. */
 EXPORTED bool profiler_heap_is_wrapped(void);
 
 /* What the program has allocated and not freed. */

@@ -65,6 +65,18 @@ static void add_cost(const struct result *result, struct result_rank *rank)
     strlist_addf(&rank->metadata, "%.0f", cost_share(&cost) * 100);
 }
 
+static void note_overlaps(struct result *result, const struct result_rank *rank)
+{
+    for (size_t place = 0; place < rank->place_count; place++)
+        for (size_t row = 0; row < rank->places[place].row_count; row++)
+            if (rank->places[place].rows[row].flags & ROW_OVERLAPPED)
+                strlist_add_once(
+                    &result->notes,
+                    "so many timers overlapped that their callers' exclusive times are "
+                    "unknown, and the files lack those rows; likwid-perfctr "
+                    "--functions has them");
+}
+
 int profile_load(struct profile *profile, const struct strlist *records, const char *program,
                  struct error *err)
 {
@@ -84,6 +96,7 @@ int profile_load(struct profile *profile, const struct strlist *records, const c
     if (owner.process.run.started)
         outcome_to_metadata(&owner.process, &profile->rank->metadata);
     add_cost(profile->result, profile->rank);
+    note_overlaps(profile->result, profile->rank);
     name_crash(&profile->rank->metadata, program);
     return metrics_bind(&profile->metrics,
                         tau_metadata_value(&profile->rank->metadata, KEY_METRICS), profile->result,

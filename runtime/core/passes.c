@@ -9,7 +9,23 @@
  * Regions that outlast their parent go on under their grandparent, so that the tree stays exact.
  * With many of them that would make a great many paths, so they are parked in their nodes instead.
  */
-enum { MOST_TO_MOVE = 8 };
+enum { MOST_MARKERS_TO_MOVE = 8, MOST_TIMERS_TO_MOVE = 64 };
+
+/* Functions do not count: they end in order, and so add no further paths. */
+static bool has_too_many_to_move(const struct node *top, const struct node *ending)
+{
+    unsigned others = 0, most = MOST_MARKERS_TO_MOVE;
+    for (; top != ending; top = top->parent)
+        others += top->region->kind != LIVE_CODE;
+    if (others <= most)
+        return false;
+    while (top->parent->parent)
+        top = top->parent;
+    /* TAU's files cannot hold what parking leaves unknown. */
+    if (top->totals->flags & LIVE_ROOT)
+        most = MOST_TIMERS_TO_MOVE;
+    return others > most;
+}
 
 static void observe(struct worker *worker, const struct node *node, bool entering)
 {
@@ -219,7 +235,7 @@ void passes_end(struct worker *worker, struct node *node)
     if (unpark(worker, node))
         return;
     struct node *moved = NULL;
-    bool parking = worker->thread.top->depth - node->depth > MOST_TO_MOVE;
+    bool parking = has_too_many_to_move(worker->thread.top, node);
     for (struct node *inner; (inner = pop(worker)) != node;) {
         struct node **list = parking ? &worker->thread.parked : &moved;
         inner->totals->flags |= parking ? LIVE_OVERLAPPED : LIVE_SPLIT;

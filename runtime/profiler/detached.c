@@ -212,8 +212,10 @@ static int start_guarded(struct departure departure)
 bool detached_would_be_init(void)
 {
     static const char path[] = "/proc/self/ns/pid_for_children";
-    struct stat status;
-    return lstat(path, &status) == 0 && stat(path, &status) < 0 && errno == ENOENT;
+    struct stat own, childrens;
+    /* Older kernels do not show a namespace that has no process yet. */
+    return lstat(path, &childrens) == 0 && stat("/proc/self/ns/pid", &own) == 0 &&
+           (stat(path, &childrens) < 0 || childrens.st_ino != own.st_ino);
 }
 
 int detached_start(const char *path, const int *descriptors, size_t count)

@@ -20,7 +20,7 @@ int detached_run(char *const *arguments);
  */
 int detached_start(const char *path, const int *descriptors, size_t count);
 
-/* After unshare(), the next child is the first of a PID namespace, which would end with it. */
+/* After unshare(), the next child may be the first of a PID namespace, which would end with it. */
 bool detached_would_be_init(void);
 
 /* Once that program is ending, and this process too: leaves no orphan for an ancestor to find. */

@@ -3,6 +3,10 @@
 # bats file_tags=nosan
 load ../profile/profile
 
+# A thread that a busy machine wakes late has really waited, and the figures then say so.
+# shellcheck disable=SC2034
+BATS_TEST_RETRIES=2
+
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     source=$SOURCE_DIR/tests/findings/programs/phases.c

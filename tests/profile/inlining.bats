@@ -116,6 +116,9 @@ has_true_shapes() {
     before_sleep=$(csv_value overlaps 3 <<<"$output" | awk '{ print $1 - 0.199 }')
     between "$(csv_value starts_timer 3 <<<"$output")" 0 "$before_sleep"
     between "$(csv_value stops_timer 3 <<<"$output")" 0 "$before_sleep"
+    ./app overlaps
+    equal "$(calls starts_timer) $(calls stops_timer) $(calls timer)" "1 13 1"
+    adds_up
 }
 
 write_thrower() {
