@@ -367,7 +367,9 @@ void secrets_hide_value(const char *key, char *value)
         return;
     /* TAU's context metadata has a timer and a time after the key. */
     const char *context = strstr(key, " : ");
-    if (is_secret(context ? (struct span){key, context} : whole(key), whole(value)))
+    struct span name = context ? (struct span){key, context} : whole(key);
+    /* Here the bare word is a placeholder, as in TAU_METADATA("key", "value"). */
+    if (matches(name, "key ", false) ? looks_random(whole(value)) : is_secret(name, whole(value)))
         hide_span(value, whole(value));
     else
         hide_in_text(value, false);

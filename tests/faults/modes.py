@@ -45,7 +45,7 @@ class Mode:
         return range(len(run.account.lines()))
 
     def may_be_split(self, run: Run, has_rival: bool) -> bool:
-        """An orphan, or a rank that starts just as another run ends, begins a run of its own."""
+        """An orphan, or a rank without a job's identity that meets a rival, begins a run anew."""
         return self.shares_runs and (has_rival or ("program" in run.killed and "s" in run.shape))
 
     def check(self, run: Run, table: Table, may_lose: bool) -> None:
