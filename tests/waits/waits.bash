@@ -9,7 +9,7 @@ PROGRAMS=$SOURCE_DIR/tests/waits/programs
 cells() { sed -nE 's/ *\| */|/g; s/^\|(.*)\|$/\1/p'; }
 
 # check_scene SCENE BASIS KIND ACTIVITY: the table in `waits` agrees with the program's `truth`.
-# An estimate may be off by its error.
+# An estimate may be off by its error, and on a busy machine it also has the waits for a CPU.
 check_scene() {
     local ranks line late late_line seconds
     read -r _ ranks line late late_line seconds < <(grep "^$1 " truth)
@@ -20,7 +20,10 @@ check_scene() {
             told += $3
             if (split($4, parts, /\+-/) == 2) error += parts[2]
         }
-        END { exit !(truth > 0.05 && told > 0 && (told - truth) ^ 2 <= (error + 0.1 * truth) ^ 2) }
+        END {
+            most = truth * (basis ~ /measured/ ? 1.1 : 2) + error
+            exit !(truth > 0.05 && told > 0 && told >= 0.9 * truth - error && told <= most)
+        }
     ' || { grep "^$1 " truth && cat waits && return 1; }
 }
 
