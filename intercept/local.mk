@@ -104,6 +104,7 @@ MPI_WRAPPER_FILES = \
 	intercept/mpi/sizes.c \
 	intercept/mpi/tally.c intercept/mpi/tally.h \
 	intercept/mpi/waits.c \
+	intercept/mpi/state.c \
 	intercept/mpi/world.c \
 	intercept/mpi/wrappers.c
 

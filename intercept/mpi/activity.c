@@ -6,7 +6,7 @@
 #include "runtime/profiler/sparse.h"
 
 /* A look at a slot of the thread's tree takes some nanoseconds: under 1% of this. */
-static const double STRETCH_SECONDS_PER_SLOT = 1e-6;
+static const double SPELL_SECONDS_PER_SLOT = 1e-6;
 
 /* For each node of any thread. */
 struct progress {
@@ -73,14 +73,14 @@ static struct region *look(struct activity *activity, uint64_t now, uint64_t tic
 
 void activity_start(struct activity *activity, uint64_t now, double ticks_per_second)
 {
-    ticks_per_slot = STRETCH_SECONDS_PER_SLOT * ticks_per_second;
+    ticks_per_slot = SPELL_SECONDS_PER_SLOT * ticks_per_second;
     *activity = (struct activity){now, .shortest = UINT64_MAX, .leading = LIVE_NONE};
     look(activity, now, 0);
 }
 
 static void post(struct activity *activity, int32_t number, uint64_t end, uint64_t ticks)
 {
-    board_begin_notice(end, NOTICE_STRETCH, ticks, number, corescope_thread->number);
+    board_begin_notice(end, NOTICE_SPELL, ticks, number, corescope_thread->number);
     board_post();
     if (ticks < activity->leading_ticks && end <= activity->leading_until)
         return;

@@ -1,5 +1,5 @@
 /*
- * What a thread is doing, for the ranks that it keeps waiting. Its time is cut into stretches at
+ * What a thread is doing, for the ranks that it keeps waiting. Its time is cut into spells at
  * its MPI calls. Each that is long enough is posted on the board.
  */
 #ifndef INTERCEPT_MPI_ACTIVITY_H
@@ -11,9 +11,9 @@
 struct activity {
     uint64_t left;     /* when its last call ended; 0 before activity_start() */
     struct site *site; /* of that call */
-    uint64_t outside;  /* the ticks between calls since the last stretch */
-    uint64_t shortest; /* of a stretch; 0 before that too */
-    /* For other hosts: the longest stretch of late. It counts for as long again as it lasted. */
+    uint64_t outside;  /* the ticks between calls since the last spell */
+    uint64_t shortest; /* of a spell; 0 before that too */
+    /* For other hosts: the longest spell of late. It counts for as long again as it lasted. */
     int32_t leading;
     uint64_t leading_ticks, leading_until;
 };
@@ -28,7 +28,7 @@ static inline int32_t activity_leading(const struct activity *activity, uint64_t
     return now <= activity->leading_until ? activity->leading : LIVE_NONE;
 }
 
-/* The thread has caught up with others, so any later stretch says more than those before. */
+/* The thread has caught up with others, so any later spell says more than those before. */
 static inline void activity_catch_up(struct activity *activity)
 {
     activity->leading_ticks = 0;

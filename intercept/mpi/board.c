@@ -189,7 +189,7 @@ int32_t board_activity(const struct seat *seat, uint64_t from, const struct noti
     struct notice notice;
     size_t count = 0;
     while (read_notice(&reading, from, &notice)) {
-        if (notice.type != NOTICE_STRETCH || notice.thread != late->thread ||
+        if (notice.type != NOTICE_SPELL || notice.thread != late->thread ||
             notice.time > late->time)
             continue;
         size_t at = 0;

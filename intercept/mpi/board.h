@@ -1,6 +1,6 @@
 /*
  * Memory that the measured ranks of one host share. Each has a seat, on which it posts when it
- * sends, arrives at a collective or ends a stretch of work. They have one clock, so a rank that was
+ * sends, arrives at a collective or ends a spell of work. They have one clock, so a rank that was
  * held up can read there who came late. Nobody ever waits for the board.
  */
 #ifndef INTERCEPT_MPI_BOARD_H
@@ -10,13 +10,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum notice_type { NOTICE_MESSAGE, NOTICE_ARRIVAL, NOTICE_STRETCH };
+enum notice_type { NOTICE_MESSAGE, NOTICE_ARRIVAL, NOTICE_SPELL };
 
 struct notice {
     uint64_t time;
-    uint64_t key;    /* of the channel or the collective; of a stretch, its length */
+    uint64_t key;    /* of the channel or the collective; of a spell, its length */
     uint32_t number; /* of a message in its lane */
-    int32_t subject; /* the site, or the activity of a stretch; or LIVE_NONE */
+    int32_t subject; /* the site, or the activity of a spell; or LIVE_NONE */
     int32_t thread;
     uint8_t type;
     bool follows_own; /* the lane's message before it was of the same channel */

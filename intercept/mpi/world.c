@@ -4,10 +4,6 @@
 
 #include <errno.h>
 
-bool tracking_messages, synchronising, calls_overlap;
-const struct message_listener *tracer;
-pthread_mutex_t calls_mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
-
 void hush(struct call *call)
 {
     profiler_shield();

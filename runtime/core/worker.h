@@ -26,7 +26,7 @@ struct worker {
     const struct bundle *bundle; /* the track's first */
     struct track *track;         /* the current one of `tracks` */
     struct track *tracks;
-    uint64_t standing;   /* among the threads that share a unit: the first has the lowest */
+    uint64_t standing; /* among the threads that share a unit: the first has the lowest */
     uint32_t split_passes;
     size_t node_count;
     struct arena arena;

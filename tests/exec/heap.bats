@@ -41,7 +41,7 @@ check_allocator() {
         run -0 $command ./own small
         contains "$output" "the heap is not measured: own has its own malloc()"
         equal "$(calls taupreload_main)" 1
-        lacks "$(events)" Heap
+        omits Heap cat profile.0.0.0
     done
 }
 

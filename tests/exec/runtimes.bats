@@ -136,5 +136,5 @@ write_spawner() {
     OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_mpi_yield_when_idle=1 run -0 tau_exec ./plain spawn
     no_records
     equal "$(cat profile.* | grep -c '^"MPI_Barrier()  " 1 ')" 3
-    lacks "$(cat profile.*)" bin/orted
+    omits bin/orted cat profile.*
 }

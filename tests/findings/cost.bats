@@ -11,6 +11,7 @@ setup_file() {
 		__attribute__((noinline)) void calm(void) { usleep(50000); }
 		int main(int argc, char **argv) { for (int i = 0; i < 3000000 * (argc - 1); i++) hot(); calm(); }
 	END
+    local flags
     read -ra flags <<<"${TEST_CFLAGS:-}"
     tau_cc.sh -O2 "${flags[@]}" -o hot hot.c
 }

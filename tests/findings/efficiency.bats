@@ -16,7 +16,7 @@ setup_file() {
     export OMP_WAIT_POLICY=passive OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_rmaps_base_oversubscribe=1
 }
 
-ranks() { mpirun.openmpi --bind-to none -np 2 tau_exec hybrid "$@" >times; }
+ranks() { mpirun.openmpi --bind-to none -np 2 tau_exec hybrid "$@" >clocks; }
 
 # are INPUT VALUE...: the six figures, in their order, are within 0.03 of these, or null.
 are() {
@@ -36,12 +36,12 @@ are() {
 
 # The share of work by the program's own clock.
 own_efficiency() {
-    awk '{ threads += $1; work += $3; if ($2 > time) time = $2 } END { print work / threads / time }' times
+    awk '{ threads += $1; work += $3; if ($2 > time) time = $2 } END { print work / threads / time }' clocks
 }
 
 @test "OpenMP: serial code, an uneven region and an even one, with either runtime" {
     for program in gnu llvm; do
-        tau_exec $program serial 400 region 200 1000 region 600 600 >times
+        tau_exec $program serial 400 region 200 1000 region 600 600 >clocks
         # Of 4.0 s on two threads, 0.4 s are idle outside the regions, and 0.8 s inside.
         are . 2.8/4 null null 3.6/4 2.8/3.6 1
         are . "$(own_efficiency)" null null 3.6/4 2.8/3.6 1

@@ -157,7 +157,7 @@ END
 # Programs that were linked with an earlier release need every one of them.
 @test "the library exports the public symbols on its list, and no others" {
     nm -D --defined-only "$INSTALLED/lib/liblikwid.so" |
-        awk '$2 != "A" && $3 !~ /^corescope_.*@CORESCOPE_PRIVATE$/ { print $3 }' | LC_ALL=C sort |
+        awk '$2 != "A" && $3 !~ /^corescope_.*@CORESCOPE_PRIVATE$|^_+(gcov|odr_asan)/ { print $3 }' | LC_ALL=C sort |
         diff "$SOURCE_DIR/markerapi/liblikwid.symbols" -
 }
 

@@ -71,8 +71,8 @@ sites() {
     between "$(site_cell subset 6)" 0.1 100
     equal "$(site_cell all 5 | cut -d, -f1)" "at least"
     between "$(site_cell all 6)" 0.2 100
-    equal "$(cells <waits | awk -F'|' 'NF == 8 && $2 ~ /MPI_Waitall/ && $3 > 0.1 {
-        print substr($4, 1, 8), $6, $7 }')" "estimate 2 -"
+    equal "$(cells <waits | awk -F'|' 'NF != 8 || $2 !~ /MPI_Waitall/ { next }
+        $3 > 0.1 { print substr($4, 1, 8), $6, $7 }')" "estimate 2 -"
 }
 
 # bats test_tags=nosan
