@@ -14,7 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NO_NODE = -1, DEEPEST_SCOPE = 1000 };
+enum { NO_NODE = -1 };
 
 /* Code of one source routine. An inlined routine's range lies within its caller's. */
 struct code_range {
@@ -60,10 +60,7 @@ static void add_call(struct graph_builder *builder, long caller, long callee, in
 /* The node of a subprogram or of an inlined copy of one. */
 static long node_of_entry(struct graph_builder *builder, Dwarf_Die *die, uint64_t address)
 {
-    Dwarf_Attribute attribute;
-    const char *name = dwarf_diename(die);
-    const char *linked =
-        dwarf_formstring(dwarf_attr_integrate(die, DW_AT_linkage_name, &attribute));
+    const char *name = dwarf_diename(die), *linked = debugging_symbol(die);
     if (!name)
         return NO_NODE;
     struct callgraph_node node = {0};

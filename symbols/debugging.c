@@ -1,6 +1,7 @@
 #include "symbols/debugging.h"
 
-#include "base/array.h"
+#include "base/keyed.h"
+#include "symbols/origin.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwelf.h>
@@ -114,19 +115,55 @@ const char *debugging_path(struct debugging *debugging, Dwarf_Die *compilation, 
 }
 
 /* dwarf_decl_file() before elfutils 0.189 refuses file number 0, which DWARF 5 allows. */
-const char *debugging_declaration(struct debugging *debugging, Dwarf_Die *die, int *line)
+static const char *place_of(struct debugging *debugging, Dwarf_Die *die, unsigned file_attribute,
+                            unsigned line_attribute, int *line)
 {
     Dwarf_Attribute attribute;
-    Dwarf_Word number;
+    Dwarf_Word number, line_number;
     Dwarf_Die compilation;
     Dwarf_Files *files;
     *line = 0;
-    if (dwarf_formudata(dwarf_attr_integrate(die, DW_AT_decl_file, &attribute), &number) != 0 ||
+    if (dwarf_formudata(dwarf_attr_integrate(die, file_attribute, &attribute), &number) != 0 ||
         !dwarf_cu_die(attribute.cu, &compilation, NULL, NULL, NULL, NULL, NULL, NULL) ||
         dwarf_getsrcfiles(&compilation, &files, NULL) != 0)
         return NULL;
-    dwarf_decl_line(die, line);
+    if (dwarf_formudata(dwarf_attr_integrate(die, line_attribute, &attribute), &line_number) == 0 &&
+        line_number <= INT_MAX)
+        *line = (int)line_number;
     return debugging_path(debugging, &compilation, dwarf_filesrc(files, number, NULL, NULL));
+}
+
+const char *debugging_declaration(struct debugging *debugging, Dwarf_Die *die, int *line)
+{
+    return place_of(debugging, die, DW_AT_decl_file, DW_AT_decl_line, line);
+}
+
+const char *debugging_call_site(struct debugging *debugging, Dwarf_Die *die, int *line)
+{
+    return place_of(debugging, die, DW_AT_call_file, DW_AT_call_line, line);
+}
+
+const char *debugging_symbol(Dwarf_Die *die)
+{
+    Dwarf_Attribute attribute;
+    bool found = dwarf_attr_integrate(die, DW_AT_linkage_name, &attribute) ||
+                 dwarf_attr_integrate(die, DW_AT_MIPS_linkage_name, &attribute);
+    return found ? dwarf_formstring(&attribute) : NULL;
+}
+
+bool debugging_is_library(struct debugging *debugging, struct compilation *compilation,
+                          const char *path)
+{
+    const void *key[] = {compilation, path};
+    bool *known =
+        KEYED_ELEMENT(&debugging->judged, key, debugging->is_library, debugging->judged_count);
+    if (known && debugging->judged.added) {
+        const char *name = compilation ? dwarf_diename(&compilation->die) : NULL;
+        /* Code from link-time optimisation comes from "<artificial>". */
+        *known = origin_is_library(
+            path, name && *name != '<' ? debugging_path(debugging, &compilation->die, name) : NULL);
+    }
+    return known && *known;
 }
 
 bool debugging_is_fortran(Dwarf_Die *compilation)
@@ -142,4 +179,6 @@ void debugging_clear(struct debugging *debugging)
     free(debugging->compilations);
     free(debugging->ranges);
     keyset_clear(&debugging->paths);
+    keyset_clear(&debugging->judged);
+    free(debugging->is_library);
 }

@@ -7,6 +7,9 @@
 #include <elfutils/libdwfl.h>
 #include <stdbool.h>
 
+/* A walk through the entries goes no deeper, since damaged data could exhaust the stack. */
+enum { DEEPEST_SCOPE = 1000 };
+
 /* What DWARF calls a compilation unit: the code of one source file. */
 struct compilation {
     Dwarf_Die die;
@@ -22,6 +25,9 @@ struct debugging {
     struct compilation_range *ranges;
     size_t range_count;
     struct keyset paths;
+    struct keyset judged; /* pairs of a compilation and a path, which number `is_library` */
+    bool *is_library;
+    size_t judged_count;
 };
 
 /* For Dwfl_Callbacks: a separate debugging file on this machine, by build ID or by debug link. */
@@ -40,6 +46,16 @@ const char *debugging_path(struct debugging *debugging, Dwarf_Die *compilation, 
 
 /* The file, as debugging_path() gives it, and the line where an entry is declared; or NULL, 0. */
 const char *debugging_declaration(struct debugging *debugging, Dwarf_Die *die, int *line);
+
+/* The same for the place from which an inlined routine was called. */
+const char *debugging_call_site(struct debugging *debugging, Dwarf_Die *die, int *line);
+
+/* The linker's name for a routine, if it differs from the source's; else NULL. */
+const char *debugging_symbol(Dwarf_Die *die);
+
+/* origin_is_library() for a path from debugging_path(). `compilation` may be NULL. */
+bool debugging_is_library(struct debugging *debugging, struct compilation *compilation,
+                          const char *path);
 
 bool debugging_is_fortran(Dwarf_Die *compilation);
 

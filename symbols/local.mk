@@ -5,7 +5,9 @@ symbols_libsymbols_la_CPPFLAGS = $(AM_CPPFLAGS) $(LIBDW_CFLAGS)
 symbols_libsymbols_la_SOURCES = \
 	symbols/callgraph.h \
 	symbols/demangle.c symbols/demangle.h \
+	symbols/inlines.h \
 	symbols/object.h \
+	symbols/origin.c symbols/origin.h \
 	symbols/outlined.h \
 	symbols/resolver.c symbols/resolver.h \
 	symbols/unwind.h
@@ -14,6 +16,7 @@ symbols_libsymbols_la_SOURCES += \
 	symbols/branches.c symbols/branches.h \
 	symbols/callgraph.c \
 	symbols/debugging.c symbols/debugging.h \
+	symbols/inlines.c \
 	symbols/object.c symbols/object_private.h \
 	symbols/outlined.c \
 	symbols/unwind.c

@@ -4,6 +4,7 @@
 #include "symbols/demangle.h"
 #include "symbols/loaded.h"
 
+#include <dwarf.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -166,9 +167,15 @@ void object_close(struct object *object)
 {
     if (!object)
         return;
-    for (size_t i = 0; i < object->entry_count; i++)
+    for (size_t i = 0; i < object->entry_count; i++) {
         free(object->entries[i].demangled);
+        inlined_calls_free(object->entries[i].inlined);
+    }
     free(object->entries);
+    for (size_t i = 0; i < object->inlined_name_count; i++)
+        free(object->inlined_names[i]);
+    free(object->inlined_names);
+    keyset_clear(&object->inlined_symbols);
     for (size_t i = 0; i < object->stub_count; i++)
         free(object->stubs[i].demangled);
     free(object->stubs);
@@ -210,22 +217,34 @@ long object_routine_number(const struct object *object, uint64_t address)
     return entry ? entry - object->entries : -1;
 }
 
-/* Gives each routine that holds code of this DWARF subprogram its place in the source. */
-static int describe_subprogram(Dwarf_Die *die, void *context)
+/* Gives each routine that holds code of this DWARF subprogram that entry. */
+static void assign_subprogram(struct object *object, Dwarf_Die *die)
 {
-    struct object *object = context;
     Dwarf_Addr base, start, end;
-    Dwarf_Die compilation;
     for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;) {
         long number = object_routine_number(object, start);
-        if (number < 0)
-            continue;
-        struct routine_entry *entry = &object->entries[number];
-        entry->routine.file = debugging_declaration(&object->debugging, die, &entry->routine.line);
-        if (debugging_is_fortran(dwarf_diecu(die, &compilation, NULL, NULL)))
-            entry->fortran_name = dwarf_diename(die);
+        if (number >= 0 && !object->entries[number].routine.name)
+            object->entries[number].die = *die;
     }
-    return DWARF_CB_OK;
+}
+
+/* dwarf_getfuncs() would miss the methods of Rust's enumerations and of local unions. */
+static void find_subprograms(struct object *object, Dwarf_Die *parent, int depth)
+{
+    Dwarf_Die die;
+    if (depth > DEEPEST_SCOPE || dwarf_child(parent, &die) != 0)
+        return;
+    do {
+        int tag = dwarf_tag(&die);
+        if (tag == DW_TAG_subprogram && dwarf_hasattr(&die, DW_AT_declaration))
+            continue;
+        if (tag == DW_TAG_subprogram)
+            assign_subprogram(object, &die);
+        if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block || tag == DW_TAG_namespace ||
+            tag == DW_TAG_module || tag == DW_TAG_class_type || tag == DW_TAG_structure_type ||
+            tag == DW_TAG_union_type || tag == DW_TAG_enumeration_type)
+            find_subprograms(object, &die, depth + 1);
+    } while (dwarf_siblingof(&die, &die) == 0);
 }
 
 const struct routine *object_routine(struct object *object, size_t number)
@@ -238,16 +257,22 @@ const struct routine *object_routine(struct object *object, size_t number)
         debugging_compilation_at(&object->debugging, routine->address);
     if (compilation && !compilation->described) {
         compilation->described = true;
-        dwarf_getfuncs(&compilation->die, describe_subprogram, object, 0);
+        find_subprograms(object, &compilation->die, 0);
+    }
+    const char *fortran_name = NULL;
+    if (compilation && entry->die.addr) {
+        routine->file = debugging_declaration(&object->debugging, &entry->die, &routine->line);
+        if (debugging_is_fortran(&compilation->die))
+            fortran_name = dwarf_diename(&entry->die);
     }
     /* GCC declares no place for a lambda. */
     if (!routine->file)
         object_line_at(object, routine->address, &routine->file, &routine->line);
     entry->demangled = demangle(routine->symbol);
     routine->name = entry->demangled ? entry->demangled : routine->symbol;
-    routine->fortran = entry->fortran_name;
+    routine->fortran = fortran_name;
     if (routine->fortran && !strstr(routine->name, "::"))
-        routine->name = entry->fortran_name;
+        routine->name = fortran_name;
     return routine;
 }
 

@@ -11,8 +11,9 @@
 struct routine_entry {
     struct routine routine; /* `name` is NULL until the routine is first asked for */
     char *demangled;
-    const char *fortran_name; /* from the debugging data, for a symbol such as "solve_" */
-    int preference;           /* among aliases, the highest gives the name */
+    int preference;                /* among aliases, the highest gives the name */
+    Dwarf_Die die;                 /* its entry in the debugging data; zeroed if it has none */
+    struct inlined_calls *inlined; /* NULL until inline_chain_at() needs them */
 };
 
 struct object {
@@ -30,7 +31,12 @@ struct object {
     struct routine_entry *stubs;
     size_t stub_count;
     struct debugging debugging;
+    struct keyset inlined_symbols; /* their addresses, which number `inlined_names` */
+    char **inlined_names;
+    size_t inlined_name_count;
 };
+
+void inlined_calls_free(struct inlined_calls *list);
 
 /* The number of the routine that holds `address`, or -1. */
 long object_routine_number(const struct object *object, uint64_t address);

@@ -1,6 +1,7 @@
 /* This folder's interface in a build without libdw. No object opens, so the rest is never run. */
 #include "symbols/branches.h"
 #include "symbols/callgraph.h"
+#include "symbols/inlines.h"
 #include "symbols/object.h"
 #include "symbols/outlined.h"
 #include "symbols/unwind.h"
@@ -86,6 +87,11 @@ int callgraph_build(struct callgraph *graph, struct object *object, struct strli
 
 void callgraph_clear(struct callgraph *graph)
 {
+}
+
+bool inline_chain_at(struct object *object, uint64_t address, struct inline_chain *chain)
+{
+    return false;
 }
 
 char *outlined_place(struct object *object, uint64_t address, const char **file, int *line)
