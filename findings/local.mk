@@ -1,6 +1,9 @@
 noinst_LTLIBRARIES += findings/libfindings.la
 findings_libfindings_la_SOURCES = \
 	findings/cost.c findings/cost.h \
+	findings/estimates.c findings/estimates.h \
+	findings/placement.c findings/placement.h \
+	findings/sampled.c findings/sampled.h \
 	findings/efficiency.c findings/efficiency.h \
 	findings/findings.h
 

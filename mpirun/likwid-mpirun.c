@@ -127,6 +127,8 @@ int main(int argc, char **argv)
          "report the program's marked regions"},
         {"--functions", OPTION_FLAG, NULL, &request.functions,
          "report OpenMP parallel regions, and functions built with tau_cc.sh"},
+        {"--sample", OPTION_FLAG, NULL, &request.samples,
+         "also estimate the group for each function and loop, from samples"},
         {"--strict", OPTION_FLAG, NULL, &request.strict,
          "refuse to start unless every event can be counted"},
         {"-O", OPTION_FLAG, NULL, &destination.csv, "print CSV"},

@@ -109,6 +109,8 @@ int request_complete(struct mpirun_request *request, char **operands, struct str
 {
     if (!request->ranks && !request->placing.per_domain && !request->placing.pin)
         return error_set(err, "say how many ranks to start: -np, -nperdomain or -pin");
+    if (request->samples && !request->groups.count)
+        return error_set(err, "--sample needs a group: -g");
     if ((request->markers || request->functions) && !request->groups.count)
         return error_set(err, "%s needs a group: -g", request->markers ? "-m" : "--functions");
     if (request->placement.skip_mask &&
@@ -145,7 +147,8 @@ struct measure_request request_measuring(const struct mpirun_request *request, s
                                     .groups = &request->groups,
                                     .strict = request->strict,
                                     .markers = request->markers,
-                                    .functions = request->functions,
+                                    .functions = request->functions || request->samples,
+                                    .samples = request->samples,
                                     .rank = (int)rank};
 }
 
@@ -178,6 +181,7 @@ void request_to_words(const struct mpirun_request *request, const struct job_pro
     add_flag(words, "--oversubscribe", request->placing.oversubscribe);
     add_flag(words, "--marker", request->markers);
     add_flag(words, "--functions", request->functions);
+    add_flag(words, "--sample", request->samples);
     add_flag(words, "--strict", request->strict);
     add_flag(words, "-ld", request->debug);
 

@@ -27,7 +27,7 @@ struct mpirun_request {
     struct placement placement;
     const char *hostfile, *mpi, *launcher;
     struct strlist launcher_options, variables, groups;
-    bool markers, functions, strict, debug;
+    bool markers, functions, samples, strict, debug;
 
     /* Set by request_complete(). */
     struct mpirun_environment environment;

@@ -6,9 +6,11 @@ report_libreport_la_SOURCES = \
 	report/timeline.c report/timeline.h \
 	report/view.c report/view.h \
 	report/view/banner.c report/view/banner.h \
+	report/view/estimates.c report/view/estimates.h \
 	report/view/findings.c report/view/findings.h \
 	report/view/json.c \
 	report/view/options.h \
+	report/view/placement.c report/view/placement.h \
 	report/view/profile.c \
 	report/view/sections.c report/view/sections.h \
 	report/view/sheet.c report/view/sheet.h \

@@ -1,6 +1,7 @@
 #include "report/view.h"
 
 #include "base/escape.h"
+#include "report/view/estimates.h"
 #include "report/view/findings.h"
 #include "report/view/writers.h"
 #include "report/waits.h"
@@ -86,6 +87,16 @@ static int write_waits(const struct writer *writer)
     return status;
 }
 
+static int write_estimates_csv(const struct writer *writer)
+{
+    const struct result *result = writer->sections->result;
+    SCOPED(sampled_findings_clear) struct sampled_findings sampled = {0};
+    for (size_t i = 0; i < result->rank_count; i++)
+        if (sampled_findings_add_rank(&sampled, &result->ranks[i], writer->err) < 0)
+            return -1;
+    return estimates_write_tables(&sampled.estimates, true, writer->out, writer->err);
+}
+
 static int write_tables(const struct writer *writer)
 {
     const struct sections *sections = writer->sections;
@@ -96,7 +107,7 @@ static int write_tables(const struct writer *writer)
     for (size_t group = 0; group < sections->result->group_count; group++)
         if (write_profile_tables(writer, (int32_t)group) < 0)
             return -1;
-    return writer->options->format == VIEW_TEXT ? write_waits(writer) : 0;
+    return writer->options->format == VIEW_TEXT ? write_waits(writer) : write_estimates_csv(writer);
 }
 
 int view_write(const struct result *result, const struct view_options *options, FILE *out,

@@ -3,6 +3,7 @@ result_libresult_la_SOURCES = \
 	result/definitions.c \
 	result/flat.c result/flat.h \
 	result/intervals.c result/intervals.h \
+	result/live/description.c result/live/description.h \
 	result/machine.c result/machine.h \
 	result/meaning.c result/meaning.h \
 	result/metrics.c result/metrics.h \
@@ -19,6 +20,7 @@ result_libresult_la_SOURCES = \
 	result/runfile/read.c \
 	result/runfile/words.h \
 	result/runfile/write.c \
+	result/sampled.h \
 	result/statistics.c result/statistics.h \
 	result/units.c result/units.h \
 	result/waits.h \

@@ -45,6 +45,7 @@ struct sampling_request {
     uint64_t period; /* counts or microseconds; 0 for the default */
     uint32_t depth;  /* 1 without unwinding */
     enum sample_resolution resolution;
+    char groups[4096]; /* arguments of -g, with "|" between them */
 };
 
 struct channel {
@@ -67,7 +68,7 @@ struct channel {
     bool with_kernel;
     char event[256];
     uint64_t period;
-    struct error note;
+    struct error note, group_note;
 
     /* The changes of each follow the last log, so that unused ones cost no memory. */
     struct timer_log logs[];

@@ -10,7 +10,8 @@ sampling_libfeed_la_SOURCES = \
 	sampling/rings.c sampling/rings.h \
 	sampling/source.c sampling/source.h \
 	sampling/spaces.c sampling/spaces.h \
-	sampling/stacks.c sampling/stacks.h
+	sampling/stacks.c sampling/stacks.h \
+	sampling/tasks.c sampling/tasks.h
 FEED_LIBS = sampling/libfeed.la $(REGIONS_LIBS)
 
 collectordir = $(pkglibdir)
@@ -20,5 +21,11 @@ sampling_tau_collector_SOURCES = \
 	sampling/tally.c sampling/tally.h \
 	sampling/tau_collector.c
 sampling_tau_collector_LDADD = $(FEED_LIBS) $(BASE_LIBS)
+
+sampling_tau_collector_SOURCES += \
+	sampling/extras.c sampling/extras.h \
+	sampling/group.c sampling/group.h \
+	sampling/pages.c sampling/pages.h \
+	sampling/touches.c sampling/touches.h
 
 include sampling/probes/local.mk

@@ -53,10 +53,10 @@ int rings_open(struct rings *rings, struct perf_event_attr attr, pid_t pid, int 
     attr.sample_type |= PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
     attr.disabled = attr.sample_id_all = attr.use_clockid = true;
     attr.clockid = CLOCK_MONOTONIC;
-    attr.read_format = READ_LOST;
+    attr.read_format = PERF_FORMAT_TOTAL_TIME_RUNNING | READ_LOST;
     int fd = open_event(&attr, pid, cpu);
     if (fd < 0 && errno == EINVAL) {
-        attr.read_format = 0;
+        attr.read_format = PERF_FORMAT_TOTAL_TIME_RUNNING;
         fd = open_event(&attr, pid, cpu);
     }
     if (fd < 0)
@@ -126,14 +126,35 @@ bool rings_control(const struct rings *rings, unsigned long request, const void 
     return all;
 }
 
+struct ring_reading {
+    uint64_t count, running, lost;
+};
+
+static struct ring_reading read_event(const struct ring_event *event)
+{
+    struct ring_reading reading = {0};
+    return read(event->fd, &reading, sizeof reading) > 0 ? reading : (struct ring_reading){0};
+}
+
 uint64_t rings_count_lost(const struct rings *rings)
 {
-    uint64_t lost = 0, count_and_lost[2];
+    uint64_t lost = 0;
     for (size_t i = 0; i < rings->event_count; i++)
-        if (read(rings->events[i].fd, count_and_lost, sizeof count_and_lost) ==
-            sizeof count_and_lost)
-            lost += count_and_lost[1];
+        lost += read_event(&rings->events[i]).lost;
     return lost;
+}
+
+struct rings_totals rings_read(const struct rings *rings, int cpu)
+{
+    struct rings_totals totals = {0};
+    for (size_t i = 0; i < rings->event_count; i++) {
+        if (rings->items[rings->events[i].ring].cpu != cpu)
+            continue;
+        struct ring_reading reading = read_event(&rings->events[i]);
+        totals.count += reading.count;
+        totals.running += reading.running;
+    }
+    return totals;
 }
 
 void rings_wait(struct rings *rings, struct pollfd *others, size_t other_count, int milliseconds)

@@ -36,6 +36,12 @@ bool rings_control(const struct rings *rings, unsigned long request, const void 
 /* How many records found no room; 0 if the kernel does not say. */
 uint64_t rings_count_lost(const struct rings *rings);
 
+/* What the events of one CPU have counted, and for how many nanoseconds they had a counter. */
+struct rings_totals {
+    uint64_t count, running;
+};
+struct rings_totals rings_read(const struct rings *rings, int cpu);
+
 /* Sleeps until a buffer is half full, one of the `others` is readable or the time is over. */
 void rings_wait(struct rings *rings, struct pollfd *others, size_t other_count, int milliseconds);
 

@@ -120,6 +120,8 @@ static int consult_collector(struct channel *channel, int memory, struct error *
                                                 : "the collector ended unexpectedly");
     if (*channel->note.message)
         profiler_note("%s", channel->note.message);
+    if (*channel->group_note.message)
+        profiler_note("%s", channel->group_note.message);
     describe(channel);
     shared = channel;
     return 0;

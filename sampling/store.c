@@ -115,6 +115,16 @@ bool store_add_sample(struct store *store, const struct spaces *spaces, int32_t 
     return true;
 }
 
+void *store_append(struct store *store, enum samples_type type, const void *body, size_t size)
+{
+    return append(store, type, body, size);
+}
+
+bool store_add_objects(struct store *store, const struct spaces *spaces)
+{
+    return add_objects(store, spaces);
+}
+
 void store_restore(const struct store *store, const char *record)
 {
     char path[PATH_MAX], temporary[PATH_MAX + sizeof ".part"];

@@ -27,6 +27,15 @@ struct samples_thread *store_add_thread(struct store *store);
 bool store_add_sample(struct store *store, const struct spaces *spaces, int32_t thread,
                       int32_t context, const struct site *frames, size_t count);
 
+/* Appends a copy of `body`, which is what follows the entry's heading; NULL without room. */
+void *store_append(struct store *store, enum samples_type type, const void *body, size_t size);
+
+#define STORE_APPEND(store, type, whole)                                                           \
+    store_append(store, type, &(whole).entry + 1, sizeof(whole) - sizeof((whole).entry))
+
+/* Makes the files of `spaces` the store's objects, with the same numbers. False without room. */
+bool store_add_objects(struct store *store, const struct spaces *spaces);
+
 /* If the program has removed the file, this puts a copy beside the record. */
 void store_restore(const struct store *store, const char *record);
 

@@ -1,5 +1,6 @@
 /* Samples the process that started it, until that finishes or dies. See channel.h. */
 #include "base/clock.h"
+#include "sampling/extras.h"
 #include "sampling/source.h"
 #include "sampling/tally.h"
 
@@ -114,10 +115,12 @@ static void collect(struct tally *tally, int wake)
     snprintf(program, sizeof program, "%s/exe", channel->folder);
     tally->stacks.resolver.running_program = program;
     struct pollfd others[] = {{wake}, {(int)syscall(SYS_pidfd_open, channel->pid, 0)}};
+    SCOPED(extras_clear) struct extras extras = {0};
+    extras_start(&extras, channel, &tally->store, &tally->feed.spaces);
     (void)!write(CHANNEL_READY_FD, "", 1);
     for (bool over = false; !over && !tally->replaced;) {
         struct signalfd_siginfo received = {0};
-        rings_wait(&tally->feed.rings, others, 2, ROUND_MILLISECONDS);
+        rings_wait(&tally->feed.rings, others, 2, extras_milliseconds(&extras, ROUND_MILLISECONDS));
         if (others[0].revents && read(wake, &received, sizeof received) < 0)
             break;
         uint32_t asked = channel->asked;
@@ -126,6 +129,8 @@ static void collect(struct tally *tally, int wake)
         if (over)
             feed_stop(&tally->feed);
         tally_update(tally);
+        if (!tally->replaced)
+            extras_update(&extras, over || asked != channel->served);
         if (over || tally->replaced || asked != channel->served)
             store_restore(&tally->store, channel->record);
         if (over)

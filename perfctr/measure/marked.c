@@ -79,6 +79,13 @@ static int preload_profiler(struct launch *launch, struct error *err)
     return launch_preload(launch, INSTALL_LIB, "liblikwid.so.5", err);
 }
 
+static void ask_for_samples(struct launch *launch)
+{
+    launch_setenv(launch, "TAU_SAMPLING", "1");
+    if (!launch_getenv(launch, "TAU_EBS_PERIOD") && !launch_getenv(launch, "TAU_EBS_SOURCE"))
+        launch_setenv(launch, "TAU_EBS_PERIOD", "1000");
+}
+
 int marked_run(struct experiment *experiment, struct error *err)
 {
     bool is_first_run = !experiment->regions;
@@ -87,6 +94,8 @@ int marked_run(struct experiment *experiment, struct error *err)
     if (is_first_run && experiment->request->functions &&
         preload_profiler(&experiment->launch, err) < 0)
         return -1;
+    if (is_first_run && experiment->request->samples)
+        ask_for_samples(&experiment->launch);
     put_away(experiment);
     experiment->regions = prepare_regions(experiment, err);
     if (!experiment->regions)

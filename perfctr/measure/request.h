@@ -49,6 +49,7 @@ struct measure_request {
     double interval; /* a timeline, in which the groups take turns too */
 
     bool markers, functions; /* the command measures itself, in regions */
+    bool samples;            /* with `functions`: it is sampled too */
     const char *record_dir;
 
     struct run_id run; /* the MPI job's; without it, the run gets its own */

@@ -54,6 +54,8 @@ static int set_environment(struct regions *regions, const struct regions_request
         strlist_addf(environment, BRIEF_FOLDER_VARIABLE "=%s", regions->folder);
         strlist_addf(environment, BRIEF_FUNCTIONS_VARIABLE "=%d", request->functions);
         strlist_addf(environment, "LIKWID_EVENTS=%s", events);
+        if (request->functions)
+            strlist_addf(environment, "TAU_EBS_GROUP=%s", events);
         strlist_addf(environment, "LIKWID_THREADS=%s", cpus);
         strlist_addf(environment, "LIKWID_FILEPATH=%s/markers.txt", regions->folder);
         strlist_add(environment, "LIKWID_MODE=-1");

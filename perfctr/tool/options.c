@@ -45,6 +45,8 @@ void perfctr_options_parse(struct perfctr_options *o, int argc, char **argv)
         {"-m, --marker", OPTION_FLAG, NULL, &request->markers, "measure the marked regions"},
         {"--functions", OPTION_FLAG, NULL, &request->functions,
          "measure each instrumented function and OpenMP parallel region"},
+        {"--sample", OPTION_FLAG, NULL, &request->samples,
+         "also estimate the group for each function and loop, from samples; needs no rebuild"},
         {"-S", OPTION_DURATION, "TIME", &request->duration, "count for this long"},
         {"-t", OPTION_DURATION, "TIME", &request->interval, "write a timeline with this interval"},
         {"-T", OPTION_DURATION, "TIME", &request->rotation,
@@ -86,6 +88,7 @@ void perfctr_options_parse(struct perfctr_options *o, int argc, char **argv)
     const struct command command = {"likwid-perfctr",       USAGE, SUMMARY, specs, EXAMPLES,
                                     .needs_arguments = true};
     char **operands = command_start(&command, argc, argv);
+    request->functions |= request->samples;
     request->command = *operands ? operands : NULL;
 }
 
@@ -93,7 +96,9 @@ static int check_mode(const struct perfctr_options *options, struct error *err)
 {
     const struct measure_request *request = &options->request;
     bool regions = request->markers || request->functions;
-    const char *region_flag = request->markers ? "-m" : "--functions";
+    const char *region_flag = request->markers   ? "-m"
+                              : request->samples ? "--sample"
+                                                 : "--functions";
     if (options->groups.count == 0)
         return error_set(err, "say what to measure with -g, as in -g CLOCK; -a lists the groups");
     if (options->architecture)

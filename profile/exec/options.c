@@ -26,6 +26,8 @@ char **exec_parse(struct exec_choices *chosen, struct command command, int argc,
          "microseconds, or counts of the source, between samples"},
         {"-ebs_source", OPTION_TEXT, "EVENT", &chosen->source,
          "sample on this event instead of the CPU clock"},
+        {"-ebs_group", OPTION_TEXT, "GROUP", &chosen->group,
+         "estimate a performance group's events and metrics for each function and loop"},
         {"-ebs_resolution", OPTION_TEXT, "UNIT", &chosen->resolution,
          "add samples up by file, function or line (the default)"},
         {"-ebs_unwind", OPTION_FLAG, NULL, &chosen->unwinding, "record each sample's call stack"},
@@ -81,6 +83,7 @@ static int choose_sampling(const struct exec_choices *chosen, struct launch *lau
     pass_on(launch, "TAU_SAMPLING", chosen->sampling ? "1" : NULL);
     pass_on(launch, "TAU_EBS_PERIOD", chosen->period);
     pass_on(launch, "TAU_EBS_SOURCE", chosen->source);
+    pass_on(launch, "TAU_EBS_GROUP", chosen->group);
     pass_on(launch, "TAU_EBS_RESOLUTION", chosen->resolution);
     pass_on(launch, "TAU_EBS_UNWIND", chosen->unwinding ? "1" : NULL);
     return 0;

@@ -8,7 +8,7 @@
 struct exec_choices {
     const char *tags;
     bool io, memory, sampling, unwinding;
-    const char *period, *source, *resolution;
+    const char *period, *source, *resolution, *group;
     struct strlist libraries;
     bool show, verbose, debugger;
     bool openmp; /* it changes nothing */

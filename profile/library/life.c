@@ -19,6 +19,7 @@
 #include "trace/record/tracer.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #pragma weak profiler_heap_bytes
@@ -188,7 +189,8 @@ static void start_all(void)
 
 __attribute__((constructor(200))) static void start_when_loaded(void)
 {
-    if (corescope_launch() == CORESCOPE_FOR_FUNCTIONS && profiler_stands_by && profiler_stands_by())
+    if (corescope_launch() == CORESCOPE_FOR_FUNCTIONS && !getenv("TAU_SAMPLING") &&
+        profiler_stands_by && profiler_stands_by())
         deferral_set(start_all);
     else
         start_all();

@@ -61,6 +61,11 @@ static void read_sampling(struct sampling_request *request, struct variables *va
     request->period = read_period(variables, !metric);
     request->depth = read_depth(variables);
     request->resolution = variables_choice(variables, "TAU_EBS_RESOLUTION", SAMPLING_RESOLUTIONS);
+    const char *groups = variables_text(variables, "TAU_EBS_GROUP");
+    if (groups && strlen(groups) >= sizeof request->groups)
+        strlist_add(variables->notes, "TAU_EBS_GROUP is too long, and has no effect");
+    else if (groups)
+        snprintf(request->groups, sizeof request->groups, "%s", groups);
 }
 
 static void read_metrics(struct tau_settings *settings, struct variables *variables)

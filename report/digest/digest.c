@@ -57,7 +57,8 @@ static int add_place(struct digest *digest, const struct result_place *place, in
 int digest_add_rank(struct digest *digest, const struct result_rank *rank, struct error *err)
 {
     for (size_t i = 0; !digest->rank_count && i < rank->metadata.count; i++)
-        if (strcmp(rank->metadata.items[i - i % 2], WAITS_KEY) != 0)
+        if (strcmp(rank->metadata.items[i - i % 2], WAITS_KEY) != 0 &&
+            !sampled_is_key(rank->metadata.items[i - i % 2]))
             strlist_add(&digest->metadata, rank->metadata.items[i]);
     struct result_rank *added = ARRAY_APPEND(digest->ranks, digest->rank_count);
     if (!added || digest->metadata.failed)

@@ -1,6 +1,8 @@
 #include "report/view/findings.h"
 
 #include "base/table.h"
+#include "report/view/estimates.h"
+#include "report/view/placement.h"
 
 enum { ROWS_IN_A_TABLE = 5, ROWS_IN_JSON = 100 };
 
@@ -72,6 +74,9 @@ static int write_tables(const struct findings *findings, const struct result *re
                         FILE *out, struct error *err)
 {
     struct efficiency figures[EFFICIENCY_COUNT];
+    if (estimates_write_tables(&findings->sampled.estimates, false, out, err) < 0 ||
+        page_placement_write_table(&findings->sampled.placement, out, err) < 0)
+        return -1;
     if ((efficiency_compute(figures, &findings->efficiency, result) || always) &&
         write_efficiencies(figures, out, err) < 0)
         return -1;
@@ -114,6 +119,12 @@ static void write_cost_json(const struct cost *cost, const struct result *result
     json_close(json, '}');
 }
 
+static void write_sampled_json(const struct sampled_findings *sampled, struct json *json)
+{
+    estimates_write_json(&sampled->estimates, json);
+    page_placement_write_json(&sampled->placement, json);
+}
+
 void findings_write_json(const struct findings *findings, const struct result *result,
                          struct json *json)
 {
@@ -123,6 +134,7 @@ void findings_write_json(const struct findings *findings, const struct result *r
     for (enum efficiency_kind kind = 0; kind < EFFICIENCY_COUNT; kind++)
         json_number(json, KINDS[kind].key, figures[kind].value);
     json_close(json, '}');
+    write_sampled_json(&findings->sampled, json);
     json_open(json, "efficiency_absent", '{');
     for (enum efficiency_kind kind = 0; kind < EFFICIENCY_COUNT; kind++)
         if (isnan(figures[kind].value))
@@ -144,6 +156,7 @@ void findings_write_for_page(const struct findings *findings, const struct resul
         json_number(json, NULL, (float)cost->regions[i]);
     json_close(json, ']');
     json_close(json, '}');
+    write_sampled_json(&findings->sampled, json);
     json_open(json, "efficiencies", '[');
     for (enum efficiency_kind kind = 0; kind < EFFICIENCY_COUNT; kind++) {
         if (isnan(figures[kind].value))

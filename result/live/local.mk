@@ -2,9 +2,9 @@ noinst_LTLIBRARIES += result/live/liblive.la
 result_live_liblive_la_SOURCES = \
 	result/live/crowds.c result/live/crowds.h \
 	result/live/declared.c result/live/declared.h \
-	result/live/description.c result/live/description.h \
 	result/live/entries.c result/live/entries.h \
 	result/live/estimates.c result/live/estimates.h \
+	result/live/event_format.h result/live/events.c result/live/events.h \
 	result/live/files.c \
 	result/live/format.h \
 	result/live/keys.h \

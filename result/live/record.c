@@ -3,14 +3,17 @@
 #include "base/clock.h"
 #include "base/keyed.h"
 #include "base/secrets.h"
+#include "result/live/events.h"
 #include "result/live/mapped.h"
 #include "result/live/places.h"
 #include "result/live/waits.h"
 #include "result/outcome.h"
+#include "result/sampled.h"
 #include "result/units.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -100,6 +103,17 @@ static int add_waits(struct record_reader *reader, const struct live_entries *en
     return status;
 }
 
+static int add_events(struct record_reader *reader, const struct live_header *header,
+                      struct result_rank *rank, struct error *err)
+{
+    SCOPED_FREE char *text = NULL;
+    char key[sizeof SAMPLED_KEY + 48];
+    if (live_events_text(&text, &reader->samples, &reader->resolver, err) < 0)
+        return -1;
+    snprintf(key, sizeof key, SAMPLED_KEY "%d.%" PRIu64, (int)header->pid, header->started);
+    return text && set_metadata(&rank->metadata, key, text) < 0 ? error_no_memory(err) : 0;
+}
+
 static int add_record(struct record_reader *reader, const struct live_entries *entries,
                       const struct description *description, struct error *err)
 {
@@ -120,6 +134,8 @@ static int add_record(struct record_reader *reader, const struct live_entries *e
     struct filled_rank *filled = filled_rank_of(reader, rank, description);
     if (!filled || (entries->site_count && add_waits(reader, entries, rank) < 0))
         return error_no_memory(err);
+    if (add_events(reader, header, rank, err) < 0)
+        return -1;
     const struct live_process *process = entries->process;
     long unshared = RESULT_NONE, *main_place = &unshared;
     if (process) {

@@ -38,6 +38,13 @@ enum samples_type {
     SAMPLES_THREAD = 1,
     SAMPLES_OBJECT, /* a live_text: its path and its build, which older files lack */
     SAMPLES_FRAME,
+    /* See event_format.h. */
+    SAMPLES_GROUP = 16, /* a live_text: a description (description.h) of one group */
+    SAMPLES_COUNTER,
+    SAMPLES_TERM,
+    SAMPLES_HITS,
+    SAMPLES_NODE_TIMES,
+    SAMPLES_MAPPING,
 };
 
 struct samples_thread {

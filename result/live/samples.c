@@ -259,6 +259,8 @@ static int add_frame(struct merger *merger, const struct samples_frame *frame)
 
 static int add_entry(struct merger *merger, const struct live_entry *entry)
 {
+    if (entry->type >= SAMPLES_GROUP && entry->type <= SAMPLES_MAPPING)
+        return 0; /* events.c reads these */
     if (entry->type == SAMPLES_FRAME)
         return add_frame(merger, (const struct samples_frame *)entry);
     if (entry->type == SAMPLES_THREAD && entry->size >= sizeof(struct samples_thread)) {

@@ -2,6 +2,7 @@
 
 #include "base/keyed.h"
 #include "result/outcome.h"
+#include "result/sampled.h"
 #include "result/tau/name.h"
 
 #include <limits.h>
@@ -189,6 +190,21 @@ static int add_rank(struct result *result, int node, const struct tau_file *file
     return rank ? 0 : -1;
 }
 
+/* A forked child has its samples' entry in its own first file. */
+static int add_sampled(struct result_rank *rank, const struct tau_file *file, struct error *err)
+{
+    SCOPED(strlist_clear) struct strlist pairs = {0};
+    if (strstr(file->metadata, SAMPLED_KEY) && tau_file_metadata(file, &pairs, err) < 0)
+        return -1;
+    for (size_t i = 0; i + 1 < pairs.count; i += 2)
+        if (sampled_is_key(pairs.items[i]) &&
+            !tau_metadata_value(&rank->metadata, pairs.items[i])) {
+            strlist_add(&rank->metadata, pairs.items[i]);
+            strlist_add(&rank->metadata, pairs.items[i + 1]);
+        }
+    return rank->metadata.failed ? error_no_memory(err) : 0;
+}
+
 /* The position of the file that has wall-clock time, or `count`. */
 static size_t find_time(const struct tau_file *files, size_t count)
 {
@@ -226,6 +242,8 @@ int tau_import_thread(struct tau_import *import, struct tau_id id, bool starts_r
     if (thread.group < 0 || (starts_rank && add_rank(result, id.node, files, err) < 0))
         return -1;
     struct result_rank *rank = &result->ranks[result->rank_count - 1];
+    if (!starts_rank && add_sampled(rank, files, err) < 0)
+        return -1;
     struct live_process process;
     if (outcome_from_file(files, &process))
         outcome_add(result, rank, &process);

@@ -132,6 +132,8 @@ interface Data {
   expectedRanks: number;
   cost: { share: number | null; regions: number[] }; // of measuring; seconds over all places
   efficiencies: { label: string; value: number; loss: string }[];
+  sampled_groups: SampledGroup[];
+  placement: PlacedMapping[];
   repeats: number;
   machines: Machine[];
   groups: { name: string; columns: string[]; counters: string[]; meanings: Meaning[] }[];
@@ -160,6 +162,37 @@ interface Data {
   digits: number; // significant ones, in the values of single places
   alphabet: string;
   series: [digits: number, base: number, width: number, codes: string][];
+}
+
+type Estimate = { estimate: number; error: number } | null;
+
+interface EstimatedRow {
+  routine: string;
+  file: string;
+  line: number;
+  seconds: Estimate;
+  events: Record<string, Estimate>;
+  metrics: Record<string, Estimate>;
+}
+
+interface SampledGroup {
+  group: string;
+  absent: Record<string, string>; // events, and why
+  total?: EstimatedRow;
+  functions: EstimatedRow[];
+  loops: EstimatedRow[];
+}
+
+interface PlacedMapping {
+  rank: number;
+  address: string;
+  name: string;
+  bytes: number;
+  page_shares: number[]; // by node
+  time_shares: (number | null)[];
+  mismatch: number | null;
+  misplaced: boolean;
+  first_touch: { routine: string; file: string; line: number } | null;
 }
 
 /** One tab of the page. */

@@ -27,6 +27,7 @@ import {
   quantityOf,
 } from "../widgets/format.js";
 import { nameCell, sortableTable } from "../widgets/table.js";
+import { estimatesCards, placementCard } from "./sampled.js";
 
 function programTiles() {
   const own = routines.filter(({ library }) => !library);
@@ -281,6 +282,8 @@ export const overviewView = {
           tiles(runTiles()),
           efficiencyCard(),
           headlineCards(),
+          estimatesCards(),
+          placementCard(),
           sideBySide(
             width,
             0.5,
