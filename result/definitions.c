@@ -153,6 +153,7 @@ static enum region_role role_of(const struct result_region *region)
                  {PARALLEL_MUTEX_ROW, REGION_OPENMP_WAIT},
                  {PARALLEL_WORKER_ROW, REGION_OPENMP_IDLE},
                  {".TAU ", REGION_OURS},
+                 {TAU_INLINED_MARK, REGION_INLINED},
                  {"[CONTEXT] ", REGION_CONTEXT}};
     const char *name = region->name + (tau_is_site(region->name) ? strlen(TAU_SITE_MARK) : 0);
     for (size_t i = 0; i < ARRAY_LENGTH(names); i++)

@@ -157,10 +157,14 @@ static void subtract(struct value *rest, struct value whole, struct value part)
     rest->number = 0;
 }
 
-static void take_off_child(const struct result *result, struct total *parent,
-                           const struct total *child)
+static void take_off_child(const struct result *result, struct total *parent, struct total *child)
 {
     enum region_kind kind = result->regions[parent->region].kind;
+    if (result->regions[child->region].role == REGION_INLINED) {
+        for (size_t i = 0; i < result_value_count(result, child->group); i++)
+            child->exclusive[i].number = 0;
+        return;
+    }
     if (result->regions[child->region].kind == REGION_SAMPLE && kind != REGION_SAMPLE)
         return;
     parent->child_calls += child->calls + child->untimed_calls;

@@ -120,6 +120,7 @@ enum region_role {
     REGION_OPENMP_IDLE,  /* a worker between regions */
     REGION_OURS,         /* the profiler's root, around the whole of a thread */
     REGION_CONTEXT,      /* in TAU's files: it repeats a timer, to hold that timer's samples */
+    REGION_INLINED,      /* beneath a sampled line, whose time it repeats: it has none of its own */
 };
 
 struct result_region {

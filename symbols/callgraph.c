@@ -263,10 +263,10 @@ int callgraph_build(struct callgraph *graph, struct object *object, struct strli
         strlist_addf(notes, "%s has no source lines: compile it with -g", object->path);
 
     for (size_t i = 0; i < debugging->compilation_count; i++)
-        walk_scopes(&builder, &debugging->compilations[i].die, NO_NODE, 0);
+        walk_scopes(&builder, &debugging_compilation(debugging, i)->die, NO_NODE, 0);
     nest_ranges(&builder);
     for (size_t i = 0; i < debugging->compilation_count; i++)
-        find_last_lines(&builder, &debugging->compilations[i].die);
+        find_last_lines(&builder, &debugging_compilation(debugging, i)->die);
     int status = add_branches(&builder, notes, err);
     sort_calls(graph);
 

@@ -42,7 +42,7 @@ int debugging_find_file(Dwfl_Module *module, void **user_data, const char *modul
         char candidate[PATH_MAX];
         snprintf(candidate, sizeof candidate, "%.*s%s%s", (int)(basename(path) - path), path,
                  folders[i], link);
-        fd = open(candidate, O_RDONLY | O_CLOEXEC);
+        fd = open(candidate, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
         if (fd >= 0 && !is_from_same_build(module, fd)) {
             close(fd);
             fd = -1;
@@ -57,20 +57,71 @@ static int compare_ranges(const void *left, const void *right)
     return (a->start > b->start) - (a->start < b->start);
 }
 
+static bool has_entries(Elf *elf)
+{
+    size_t names;
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL;
+         elf_getshdrstrndx(elf, &names) == 0 && (section = elf_nextscn(elf, section));) {
+        const char *name = gelf_getshdr(section, &header) && header.sh_type != SHT_NOBITS
+                               ? elf_strptr(elf, names, header.sh_name)
+                               : NULL;
+        if (name && (strcmp(name, ".debug_info") == 0 || strcmp(name, ".zdebug_info") == 0))
+            return true;
+    }
+    return false;
+}
+
+static void open_separate(struct debugging *debugging, Elf *elf)
+{
+    void **user_data;
+    GElf_Word crc = 0;
+    char *found = NULL;
+    const char *path =
+        dwfl_module_info(debugging->module, &user_data, NULL, NULL, NULL, NULL, NULL, NULL);
+    const char *link = dwelf_elf_gnu_debuglink(elf, &crc);
+    int fd = debugging_find_file(debugging->module, user_data, path, 0, path, link, crc, &found);
+    free(found);
+    debugging->separate_fd = fd;
+    if (fd >= 0 && !(debugging->separate = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL)))
+        close(fd);
+}
+
+/* dwfl_module_getdwarf() would leave no moment at which to prepare a separate file's sections. */
+Dwarf *debugging_open(struct debugging *debugging)
+{
+    if (debugging->opened)
+        return debugging->dwarf;
+    debugging->opened = true;
+    GElf_Addr bias;
+    Elf *elf = dwfl_module_getelf(debugging->module, &bias);
+    if (!has_entries(elf))
+        open_separate(debugging, elf);
+    elf = debugging->separate ? debugging->separate : elf;
+    compressed_prepare(&debugging->expanded, elf);
+    return debugging->dwarf = dwarf_begin_elf(elf, DWARF_C_READ, NULL);
+}
+
 /* Clang writes no address index, which libdw's own look-up needs; so one is made here. */
 void debugging_load(struct debugging *debugging)
 {
     if (debugging->loaded)
         return;
     debugging->loaded = true;
-    Dwarf_Addr bias, base, start, end;
-    for (Dwarf_Die *die = NULL; (die = dwfl_module_nextcu(debugging->module, die, &bias));) {
+    Dwarf_Addr base, start, end;
+    Dwarf *dwarf = debugging_open(debugging);
+    Dwarf_Die die;
+    uint8_t type;
+    for (Dwarf_CU *unit = NULL;
+         dwarf && dwarf_get_units(dwarf, unit, &unit, NULL, &type, &die, NULL) == 0;) {
+        if (type != DW_UT_compile && type != DW_UT_skeleton)
+            continue;
         struct compilation *compilation =
             ARRAY_APPEND(debugging->compilations, debugging->compilation_count);
         if (!compilation)
             break;
-        compilation->die = *die;
-        for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;) {
+        compilation->die = die;
+        for (ptrdiff_t next = 0; (next = dwarf_ranges(&die, next, &base, &start, &end)) > 0;) {
             /* The linker moves the code that it dropped to address 0. */
             struct compilation_range range = {start, end, debugging->compilation_count - 1};
             if (start)
@@ -78,6 +129,20 @@ void debugging_load(struct debugging *debugging)
         }
     }
     ARRAY_SORT(debugging->ranges, debugging->range_count, compare_ranges);
+}
+
+/* Without its .dwo file, a split compilation still has its lines. */
+struct compilation *debugging_compilation(struct debugging *debugging, size_t number)
+{
+    struct compilation *compilation = &debugging->compilations[number];
+    uint8_t type;
+    Dwarf_Die split;
+    if (!compilation->joined &&
+        dwarf_cu_info(compilation->die.cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
+        type == DW_UT_skeleton && split.addr)
+        compilation->die = split;
+    compilation->joined = true;
+    return compilation;
 }
 
 static int compare_address(const void *key, const void *element)
@@ -94,7 +159,7 @@ struct compilation *debugging_compilation_at(struct debugging *debugging, uint64
         return NULL;
     const struct compilation_range *range = bsearch(
         &address, debugging->ranges, debugging->range_count, sizeof *range, compare_address);
-    return range ? &debugging->compilations[range->compilation] : NULL;
+    return range ? debugging_compilation(debugging, range->compilation) : NULL;
 }
 
 const char *debugging_path(struct debugging *debugging, Dwarf_Die *compilation, const char *name)
@@ -104,8 +169,9 @@ const char *debugging_path(struct debugging *debugging, Dwarf_Die *compilation, 
     char joined[PATH_MAX];
     Dwarf_Attribute attribute;
     const char *folder =
-        name[0] == '/' ? NULL
-                       : dwarf_formstring(dwarf_attr(compilation, DW_AT_comp_dir, &attribute));
+        name[0] == '/'
+            ? NULL
+            : dwarf_formstring(dwarf_attr_integrate(compilation, DW_AT_comp_dir, &attribute));
     if (folder) {
         snprintf(joined, sizeof joined, "%s/%s", folder, name);
         name = joined;
@@ -176,6 +242,12 @@ bool debugging_is_fortran(Dwarf_Die *compilation)
 
 void debugging_clear(struct debugging *debugging)
 {
+    dwarf_end(debugging->dwarf);
+    if (debugging->separate) {
+        elf_end(debugging->separate);
+        close(debugging->separate_fd);
+    }
+    expanded_sections_clear(&debugging->expanded);
     free(debugging->compilations);
     free(debugging->ranges);
     keyset_clear(&debugging->paths);

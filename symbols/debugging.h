@@ -3,6 +3,7 @@
 #define SYMBOLS_DEBUGGING_H
 
 #include "base/keyset.h"
+#include "symbols/compressed.h"
 
 #include <elfutils/libdwfl.h>
 #include <stdbool.h>
@@ -13,13 +14,18 @@ enum { DEEPEST_SCOPE = 1000 };
 /* What DWARF calls a compilation unit: the code of one source file. */
 struct compilation {
     Dwarf_Die die;
+    bool joined;    /* if its entries are in a .dwo file, that has been looked for */
     bool described; /* its routines have been given their files and lines */
 };
 
 /* Starts zeroed, with `module` set. The data is read at first use. */
 struct debugging {
     Dwfl_Module *module;
-    bool loaded;
+    bool opened, loaded;
+    Dwarf *dwarf;
+    Elf *separate; /* NULL if the data is in the object's own file */
+    int separate_fd;
+    struct expanded_sections expanded;
     struct compilation *compilations;
     size_t compilation_count;
     struct compilation_range *ranges;
@@ -35,8 +41,13 @@ int debugging_find_file(Dwfl_Module *module, void **user_data, const char *modul
                         Dwarf_Addr base, const char *path, const char *link, GElf_Word link_crc,
                         char **found_path);
 
-/* Fills `compilations`, which stay empty if the object has no debugging data. */
+/* NULL if the object has no debugging data. */
+Dwarf *debugging_open(struct debugging *debugging);
+
+/* Fills `compilations`, which stay empty without such data. Use them through the next two. */
 void debugging_load(struct debugging *debugging);
+
+struct compilation *debugging_compilation(struct debugging *debugging, size_t number);
 
 /* The compilation whose code holds `address`, or NULL. */
 struct compilation *debugging_compilation_at(struct debugging *debugging, uint64_t address);

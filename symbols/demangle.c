@@ -3,10 +3,16 @@
 #include "base/array.h"
 #include "base/text.h"
 
+#include <ctype.h>
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+
+#ifdef HAVE_LIBIBERTY
+/* Its header has our own header's name, and lies in a different folder on each distribution. */
+char *rust_demangle(const char *symbol, int options);
+#endif
 
 static char *(*cxa_demangle)(const char *symbol, char *buffer, size_t *size, int *status);
 
@@ -28,6 +34,17 @@ static char *demangle_cxx(const char *symbol)
     return cxa_demangle ? cxa_demangle(symbol, NULL, NULL, &status) : NULL;
 }
 
+/* Rust's older symbols pass for C++, so this comes first. */
+static char *demangle_rust(const char *symbol)
+{
+#ifdef HAVE_LIBIBERTY
+    if (strncmp(symbol, "_R", 2) == 0 || (strncmp(symbol, "_ZN", 3) == 0 && strstr(symbol, "17h")))
+        return rust_demangle(symbol, 0);
+#endif
+    (void)symbol;
+    return NULL;
+}
+
 /* gfortran writes __module_MOD_name, and Intel's compilers module_mp_name_. */
 static char *demangle_fortran(const char *symbol)
 {
@@ -41,6 +58,15 @@ static char *demangle_fortran(const char *symbol)
     return NULL;
 }
 
+/* Two dots in an older Rust symbol stand for "::", so "..cold" is a module's name. */
+static char *find_suffix(const char *symbol, const char *suffix)
+{
+    char *found = strstr(symbol, suffix);
+    while (found && found > symbol && found[-1] == '.')
+        found = strstr(found + 1, suffix);
+    return found;
+}
+
 char *demangle(const char *symbol)
 {
     static const char *const suffixes[] = {".cold",     ".part.",      ".isra.", ".constprop.",
@@ -49,11 +75,13 @@ char *demangle(const char *symbol)
     if (!bare)
         return NULL;
     for (size_t i = 0; i < ARRAY_LENGTH(suffixes); i++) {
-        char *suffix = strstr(bare, suffixes[i]);
+        char *suffix = find_suffix(bare, suffixes[i]);
         if (suffix && suffix != bare)
             *suffix = '\0';
     }
-    char *name = demangle_cxx(bare);
+    char *name = demangle_rust(bare);
+    if (!name)
+        name = demangle_cxx(bare);
     if (!name)
         name = demangle_fortran(bare);
     if (!name)
@@ -62,7 +90,25 @@ char *demangle(const char *symbol)
     return name;
 }
 
+char *demangle_go(const char *symbol)
+{
+    char *name = strdup(symbol), *end = name;
+    for (const char *at = symbol; name && *at; at++) {
+        *end++ = *at;
+        if (*at != '%' || !isxdigit((unsigned char)at[1]) || !isxdigit((unsigned char)at[2]))
+            continue;
+        long code = strtol((char[]){at[1], at[2], '\0'}, NULL, 16);
+        if (code >= ' ') {
+            end[-1] = (char)code;
+            at += 2;
+        }
+    }
+    if (name)
+        *end = '\0';
+    return name;
+}
+
 bool demangle_is_fragment(const char *symbol)
 {
-    return strstr(symbol, ".cold") || strstr(symbol, ".part.");
+    return find_suffix(symbol, ".cold") || find_suffix(symbol, ".part.");
 }

@@ -5,11 +5,14 @@
 #include <stdbool.h>
 
 /*
- * The name behind a C++ symbol ("ns::solve(int)") or a Fortran module's ("module::solve"), else
- * the symbol itself; in each case without a version or the suffix of a compiler's copy, such as
- * ".isra.0". To be freed; NULL if memory is short.
+ * The name behind a C++ symbol ("ns::solve(int)"), a Rust symbol ("grid::Mesh<T>::relax") or a
+ * Fortran module's ("module::solve"), else the symbol itself; in each case without a version or the
+ * suffix of a compiler's copy, such as ".isra.0". To be freed; NULL if memory is short.
  */
 char *demangle(const char *symbol);
+
+/* The same for Go, where "main.cold" is a whole name and "yaml%2ev2" stands for "yaml.v2". */
+char *demangle_go(const char *symbol);
 
 /* Whether the symbol is a piece that the compiler split off a routine, such as "solve.cold". */
 bool demangle_is_fragment(const char *symbol);

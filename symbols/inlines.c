@@ -5,11 +5,13 @@
 #include "symbols/inlines.h"
 
 #include "base/keyed.h"
+#include "base/text.h"
 #include "symbols/demangle.h"
 #include "symbols/object_private.h"
 
 #include <dwarf.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct inlined_call {
     Dwarf_Die die;
@@ -77,16 +79,37 @@ static bool holds(const struct inlined_calls *list, const struct inlined_call *c
     return false;
 }
 
+/* GCC gives most lambdas no symbol, and no place but that of their class. */
+static char *name_lambda(struct object *object, Dwarf_Die *die)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Die this, type;
+    int line;
+    const char *file = debugging_declaration(&object->debugging, die, &line);
+    if (!file &&
+        dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_object_pointer, &attribute), &this) &&
+        dwarf_formref_die(dwarf_attr_integrate(&this, DW_AT_type, &attribute), &type) &&
+        dwarf_peel_type(&type, &type) == 0 &&
+        dwarf_formref_die(dwarf_attr(&type, DW_AT_type, &attribute), &type) &&
+        dwarf_peel_type(&type, &type) == 0)
+        file = debugging_declaration(&object->debugging, &type, &line);
+    return file ? text_format("operator() at %s:%d", basename(file), line) : NULL;
+}
+
 static const char *callee_name(struct object *object, Dwarf_Die *die)
 {
+    Dwarf_Attribute attribute;
+    Dwarf_Die origin = *die;
     const char *symbol = debugging_symbol(die), *name = dwarf_diename(die);
-    if (!symbol)
+    if (!symbol && (!name || strncmp(name, "operator()", strlen("operator()")) != 0))
         return name ? name : "?";
-    char **known = KEYED_ELEMENT(&object->inlined_symbols, symbol, object->inlined_names,
+    dwarf_formref_die(dwarf_attr(die, DW_AT_abstract_origin, &attribute), &origin);
+    const void *key = symbol ? (const void *)symbol : origin.addr;
+    char **known = KEYED_ELEMENT(&object->inlined_symbols, key, object->inlined_names,
                                  object->inlined_name_count);
-    if (known && !*known)
-        *known = demangle(symbol);
-    return known && *known ? *known : symbol;
+    if (known && object->inlined_symbols.added)
+        *known = symbol ? demangle(symbol) : name_lambda(object, die);
+    return known && *known ? *known : symbol ? symbol : name;
 }
 
 /* Adds a frame for each call that holds the address. False if they were too many. */
@@ -115,14 +138,18 @@ static bool follow_calls(struct object *object, struct inlined_calls *list, uint
     return true;
 }
 
-static size_t own_frame(struct object *object, uint64_t address, const struct inline_chain *chain)
+static void find_own_frames(struct object *object, uint64_t address, struct inline_chain *chain)
 {
     struct compilation *compilation = debugging_compilation_at(&object->debugging, address);
-    size_t own = chain->count - 1;
-    while (own && (!chain->frames[own].file || chain->frames[own].line <= 0 ||
-                   debugging_is_library(&object->debugging, compilation, chain->frames[own].file)))
-        own--;
-    return own;
+    chain->own = chain->first_own = 0;
+    for (size_t i = chain->count; i-- > 0;) {
+        const struct source_frame *frame = &chain->frames[i];
+        if (!frame->file || frame->line <= 0 ||
+            debugging_is_library(&object->debugging, compilation, frame->file))
+            continue;
+        chain->own = chain->own ? chain->own : i;
+        chain->first_own = i;
+    }
 }
 
 bool inline_chain_at(struct object *object, uint64_t address, struct inline_chain *chain)
@@ -143,6 +170,6 @@ bool inline_chain_at(struct object *object, uint64_t address, struct inline_chai
         if (!object_line_at(object, address, &last->file, &last->line))
             *last = (struct source_frame){last->name};
     }
-    chain->own = own_frame(object, address, chain);
+    find_own_frames(object, address, chain);
     return true;
 }

@@ -17,6 +17,7 @@ struct inline_chain {
     size_t count;
     /* The last frame with a line in the user's own source (see symbols/origin.h); else 0. */
     size_t own;
+    size_t first_own; /* the first such frame; else 0 */
     /* First the routine that the symbol table has, then what was inlined into it, and so on. */
     struct source_frame frames[INLINE_CHAIN_LONGEST];
 };

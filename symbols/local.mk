@@ -1,7 +1,7 @@
 noinst_LTLIBRARIES += symbols/libloaded.la symbols/libsymbols.la
 symbols_libloaded_la_SOURCES = symbols/loaded.c symbols/loaded.h
 
-symbols_libsymbols_la_CPPFLAGS = $(AM_CPPFLAGS) $(LIBDW_CFLAGS)
+symbols_libsymbols_la_CPPFLAGS = $(AM_CPPFLAGS) $(LIBDW_CFLAGS) $(LIBIBERTY_CFLAGS)
 symbols_libsymbols_la_SOURCES = \
 	symbols/callgraph.h \
 	symbols/demangle.c symbols/demangle.h \
@@ -15,6 +15,7 @@ if HAVE_LIBDW
 symbols_libsymbols_la_SOURCES += \
 	symbols/branches.c symbols/branches.h \
 	symbols/callgraph.c \
+	symbols/compressed.c symbols/compressed.h \
 	symbols/debugging.c symbols/debugging.h \
 	symbols/inlines.c \
 	symbols/object.c symbols/object_private.h \
@@ -25,4 +26,4 @@ symbols_libsymbols_la_SOURCES += symbols/without_libdw.c
 endif
 
 LOADED_LIBS = symbols/libloaded.la
-SYMBOLS_LIBS = symbols/libsymbols.la $(LOADED_LIBS) $(LIBDW_LIBS) -ldl
+SYMBOLS_LIBS = symbols/libsymbols.la $(LOADED_LIBS) $(LIBDW_LIBS) $(LIBIBERTY_LIBS) -ldl

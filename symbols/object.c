@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "symbols/demangle.h"
+#include "symbols/inlines.h"
 #include "symbols/loaded.h"
 
 #include <dwarf.h>
@@ -112,9 +113,20 @@ static void mark_resolvers(struct object *object, int symbol_count)
     }
 }
 
+/* Go's linker puts its code between two symbols. The rest of a program with cgo is C. */
+static void mark_go(struct object *object, uint64_t start, uint64_t end)
+{
+    for (size_t i = 0; i < object->entry_count; i++) {
+        struct routine *routine = &object->entries[i].routine;
+        routine->go = routine->address >= start && routine->address < end;
+        routine->fragment &= !routine->go;
+    }
+}
+
 static int read_routines(struct object *object, struct error *err)
 {
     object->stripped = true;
+    uint64_t go_start = UINT64_MAX, go_end = 0;
     int count = dwfl_module_getsymtab(object->module);
     for (int i = 1; i < count; i++) {
         GElf_Sym symbol;
@@ -130,6 +142,10 @@ static int read_routines(struct object *object, struct error *err)
         }
         if (GELF_ST_BIND(symbol.st_info) == STB_LOCAL)
             object->stripped = false;
+        if (strcmp(name, "runtime.text") == 0)
+            go_start = address;
+        if (strcmp(name, "runtime.etext") == 0)
+            go_end = address;
         const GElf_Phdr *segment = segment_at(object, address);
         if (!segment || !symbol.st_size)
             continue;
@@ -145,6 +161,7 @@ static int read_routines(struct object *object, struct error *err)
     }
     drop_aliases(object);
     mark_resolvers(object, count);
+    mark_go(object, go_start, go_end);
     return 0;
 }
 
@@ -265,14 +282,18 @@ const struct routine *object_routine(struct object *object, size_t number)
         if (debugging_is_fortran(&compilation->die))
             fortran_name = dwarf_diename(&entry->die);
     }
-    /* GCC declares no place for a lambda. */
-    if (!routine->file)
-        object_line_at(object, routine->address, &routine->file, &routine->line);
-    entry->demangled = demangle(routine->symbol);
+    entry->demangled = (routine->go ? demangle_go : demangle)(routine->symbol);
     routine->name = entry->demangled ? entry->demangled : routine->symbol;
     routine->fortran = fortran_name;
     if (routine->fortran && !strstr(routine->name, "::"))
         routine->name = fortran_name;
+    /* GCC declares no place for a lambda or an OpenMP region, and Go declares no line. */
+    struct inline_chain chain;
+    if ((!routine->file || !routine->line) && routine->size &&
+        inline_chain_at(object, routine->address, &chain) && chain.frames->file) {
+        routine->file = chain.frames->file;
+        routine->line = chain.frames->line;
+    }
     return routine;
 }
 

@@ -23,7 +23,7 @@ struct routine {
     const char *file;   /* where it is defined; NULL without debugging data */
     int line;           /* of its heading; 0 if unknown */
     bool fragment;      /* a piece that the compiler split off the routine `name`: not its entry */
-    bool fortran;
+    bool fortran, go;
     bool is_resolver; /* of an IFUNC: the loader calls it */
     uint64_t address, size;
     uint64_t offset; /* of its first instruction in the file, as a uprobe wants it */

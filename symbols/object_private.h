@@ -31,7 +31,8 @@ struct object {
     struct routine_entry *stubs;
     size_t stub_count;
     struct debugging debugging;
-    struct keyset inlined_symbols; /* their addresses, which number `inlined_names` */
+    struct keyset
+        inlined_symbols; /* addresses of symbols and of entries, which number `inlined_names` */
     char **inlined_names;
     size_t inlined_name_count;
 };

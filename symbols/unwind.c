@@ -27,8 +27,8 @@ static Dwarf_Frame *find_rules(struct object *object, uint64_t address)
     Dwarf_CFI *table = dwfl_module_eh_cfi(object->module, &bias);
     if (table && dwarf_cfi_addrframe(table, address - bias, &rules) == 0)
         return rules;
-    table = dwfl_module_dwarf_cfi(object->module, &bias);
-    return table && dwarf_cfi_addrframe(table, address - bias, &rules) == 0 ? rules : NULL;
+    table = dwarf_getcfi(debugging_open(&object->debugging));
+    return table && dwarf_cfi_addrframe(table, address, &rules) == 0 ? rules : NULL;
 }
 
 static Dwarf_Frame *rules_at(struct unwinder *unwinder, struct object *object, uint64_t address)

@@ -7,6 +7,7 @@ result_live_liblive_la_SOURCES = \
 	result/live/event_format.h result/live/events.c result/live/events.h \
 	result/live/files.c \
 	result/live/format.h \
+	result/live/inlined.c result/live/inlined.h \
 	result/live/keys.h \
 	result/live/mapped.h \
 	result/live/names.c result/live/names.h \

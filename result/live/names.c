@@ -3,6 +3,8 @@
 #include "result/live/entries.h"
 #include "result/parallel.h"
 #include "result/tau/name.h"
+#include "symbols/inlines.h"
+#include "symbols/origin.h"
 #include "symbols/outlined.h"
 
 #include <inttypes.h>
@@ -22,10 +24,15 @@ static int name_quietly(struct resolver *resolver, struct object *object, const 
     return status;
 }
 
-/* A line of std::vector's that was inlined says less than the routine that holds it. */
-static bool is_system_header(const char *file)
+/* A line of std::vector's that was inlined says less than the user's line that led there. */
+static bool own_line_at(struct object *object, uint64_t address, const char **file, int *line)
 {
-    return strstr(file, "/usr/include/") || strstr(file, "/include/c++/");
+    struct inline_chain chain;
+    if (!object || !inline_chain_at(object, address, &chain))
+        return false;
+    *file = chain.frames[chain.own].file;
+    *line = chain.frames[chain.own].line;
+    return *file && *line > 0 && !origin_is_library(*file, NULL);
 }
 
 /* Without a line, the offset tells a routine's calls apart. */
@@ -35,8 +42,7 @@ static int32_t define_site(struct result *result, const struct live_region *entr
     struct result_region region = {NULL, REGION_FUNCTION, .label = "MPI"};
     const struct routine *routine = object ? object_routine_at(object, entry->address) : NULL;
     char *name, offset[32] = "";
-    if (object && object_line_at(object, entry->address, &at.file, &at.line) &&
-        !is_system_header(at.file)) {
+    if (own_line_at(object, entry->address, &at.file, &at.line)) {
         region.file = at.file;
         region.line = at.line;
     } else if (routine) {
@@ -116,9 +122,8 @@ char *live_event_name(const struct live_region *entry, struct resolver *resolver
     struct object *object = resolver_build(resolver, path, live_next_string(path));
     if (name_quietly(resolver, object, path, entry->address, &at, &ignored) < 0)
         return NULL;
-    int length =
-        object && object_line_at(object, entry->address, &file, &line) && !is_system_header(file)
-            ? asprintf(&name, "%s <file=%s, line=%d>", entry->strings, file, line)
-            : asprintf(&name, "%s <routine=%s>", entry->strings, at.name);
+    int length = own_line_at(object, entry->address, &file, &line)
+                     ? asprintf(&name, "%s <file=%s, line=%d>", entry->strings, file, line)
+                     : asprintf(&name, "%s <routine=%s>", entry->strings, at.name);
     return length < 0 ? NULL : name;
 }

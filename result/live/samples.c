@@ -2,6 +2,7 @@
 
 #include "base/host.h"
 #include "base/keyed.h"
+#include "result/live/inlined.h"
 #include "result/live/mapped.h"
 #include "result/live/patience.h"
 
@@ -83,6 +84,12 @@ struct sampled_row {
     uint64_t samples;
 };
 
+/* The samples that fell on a frame's own instruction, and not in its callees. */
+struct frame_share {
+    size_t code;
+    uint64_t samples;
+};
+
 struct merger {
     struct result *result;
     struct result_rank *rank;
@@ -99,6 +106,10 @@ struct merger {
     struct keyset anchors_of_rows; /* numbers `rows` */
     struct sampled_row *rows;
     size_t row_count;
+    struct keyset sites; /* an object and an offset; numbers `codes` */
+    struct sampled_code *codes;
+    struct frame_share *shares; /* for each frame */
+    size_t code_count, share_count;
 };
 
 static int damaged(struct merger *merger)
@@ -145,32 +156,25 @@ static int find_root(struct merger *merger, struct sampled_thread *thread)
     return known ? 0 : add_place(merger, thread);
 }
 
-static int32_t region_of(struct merger *merger, struct sampled_object file, uint64_t offset)
+/* Valid until the next call; NULL on failure. */
+static const struct sampled_code *code_of(struct merger *merger, int32_t number, uint64_t offset)
 {
-    const char *path = file.path;
-    char unresolved[PATH_MAX + sizeof "UNRESOLVED "];
-    snprintf(unresolved, sizeof unresolved, "UNRESOLVED %s", path);
-    struct result_region region = {unresolved, REGION_SAMPLE, .label = "TAU_SAMPLE"};
+    uint64_t site[] = {(uint64_t)number, offset}, address = 0;
+    struct sampled_code *code =
+        KEYED_ELEMENT(&merger->sites, site, merger->codes, merger->code_count);
+    if (!code)
+        return error_null(merger->err, "out of memory");
+    if (!merger->sites.added)
+        return code;
+    const char *path = merger->objects[number].path, *build = merger->objects[number].build;
     /* Without a build it is generated code, unless an older collector has left it out. */
-    bool is_file = *file.build || (path[0] == '/' && path[1] != '/' && access(path, F_OK) == 0);
-    struct object *object = is_file ? resolver_build(merger->resolver, path, file.build) : NULL;
-    uint64_t address;
-    const struct routine *routine = object && object_address_of_offset(object, offset, &address)
-                                        ? object_routine_at(object, address)
-                                        : NULL;
-    if (!routine)
-        return result_region(merger->result, &region, merger->err);
-    region.name = routine->name;
-    region.file = routine->file;
-    if (merger->header->resolution != SAMPLES_BY_FUNCTION &&
-        !object_line_at(object, address, &region.file, &region.line))
-        region.line = 0;
-    region.file = region.file ? region.file : path;
-    if (merger->header->resolution == SAMPLES_BY_FILE) {
-        region.name = basename(region.file);
-        region.line = 0;
-    }
-    return result_region(merger->result, &region, merger->err);
+    bool is_file = *build || (path[0] == '/' && path[1] != '/' && access(path, F_OK) == 0);
+    struct object *object = is_file ? resolver_build(merger->resolver, path, build) : NULL;
+    if (object && !object_address_of_offset(object, offset, &address))
+        object = NULL;
+    int status = live_define_sampled(code, merger->result, object, path, address,
+                                     merger->header->resolution, merger->err);
+    return status < 0 ? NULL : code;
 }
 
 static struct sampled_row *row_of(struct merger *merger, const struct live_anchor *at)
@@ -230,6 +234,34 @@ static void count_samples(struct merger *merger, size_t number)
             add_amount(&row->values[ROW_EVENTS + i], (double)samples * header->count_per_sample);
 }
 
+static int add_share(struct merger *merger, const struct samples_frame *frame,
+                     const struct sampled_code *code)
+{
+    struct frame_share share = {(size_t)(code - merger->codes), frame->samples};
+    if (ARRAY_PUSH(merger->shares, merger->share_count, share) < 0)
+        return error_no_memory(merger->err);
+    if (frame->key.caller != LIVE_NONE) {
+        uint64_t *left = &merger->shares[frame->key.caller].samples;
+        *left -= *left < frame->samples ? *left : frame->samples;
+    }
+    return 0;
+}
+
+static int add_inlined_rows(struct merger *merger, size_t frame)
+{
+    const struct frame_share *share = &merger->shares[frame];
+    const struct sampled_code *code = &merger->codes[share->code];
+    struct live_anchor at = merger->frames[frame];
+    for (size_t i = 0; i < code->inlined_count && share->samples; i++) {
+        at.path = result_path(merger->result, at.path, code->inlined[i], merger->err);
+        struct sampled_row *row = at.path < 0 ? NULL : row_of(merger, &at);
+        if (!row)
+            return -1;
+        row->samples += share->samples;
+    }
+    return 0;
+}
+
 static int add_frame(struct merger *merger, const struct samples_frame *frame)
 {
     const struct samples_key *key = &frame->key;
@@ -244,8 +276,9 @@ static int add_frame(struct merger *merger, const struct samples_frame *frame)
     struct live_anchor at = key->caller != LIVE_NONE            ? merger->frames[key->caller]
                             : is_anchored(merger, key->context) ? merger->anchors[key->context]
                                                                 : merger->threads[key->thread].root;
-    int32_t region = region_of(merger, merger->objects[key->object], key->offset);
-    if (region < 0 || (at.path = result_path(merger->result, at.path, region, merger->err)) < 0)
+    const struct sampled_code *code = code_of(merger, key->object, key->offset);
+    if (!code || (at.path = result_path(merger->result, at.path, code->region, merger->err)) < 0 ||
+        add_share(merger, frame, code) < 0)
         return -1;
     struct sampled_row *row = row_of(merger, &at);
     if (!row)
@@ -318,12 +351,17 @@ int live_add_samples(struct result *result, struct result_rank *rank,
             at += entry->size;
         }
     }
+    for (size_t i = 0; status == 0 && i < merger.frame_count; i++)
+        status = add_inlined_rows(&merger, i);
     for (size_t i = 0; i < merger.row_count; i++)
         count_samples(&merger, i);
     free(merger.threads);
     free(merger.objects);
     free(merger.frames);
     free(merger.rows);
+    free(merger.codes);
+    free(merger.shares);
+    keyset_clear(&merger.sites);
     keyset_clear(&merger.anchors_of_rows);
     return status;
 }

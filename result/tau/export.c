@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* The frames of one sampled stack that a row's name shows. */
-enum { MOST_SAMPLE_FRAMES = 128 };
+enum { MOST_SAMPLE_FRAMES = 256 };
 
 /* Beside those of enum row_flag, in a place that has gaps. */
 enum { ROW_HAS_VALUE = 1 << 16 };
@@ -153,7 +153,9 @@ static void write_sample_callers(struct exporter *exporter, int32_t path, size_t
     int32_t parent = exporter->result->paths[path].parent;
     if (parent != RESULT_NONE && region_at(exporter, parent)->kind == REGION_SAMPLE && frames) {
         write_sample_callers(exporter, parent, frames - 1);
-        fputs("[UNWIND] ", exporter->text);
+        if (region_at(exporter, parent)->role != REGION_INLINED)
+            fputs(region_at(exporter, path)->role == REGION_INLINED ? "[SAMPLE] " : "[UNWIND] ",
+                  exporter->text);
         tau_write_name(exporter->text, region_at(exporter, parent));
     } else if (context_of(exporter, parent) != RESULT_NONE) {
         write_context(exporter, context_of(exporter, parent), true);
@@ -167,6 +169,7 @@ static void write_sample_callers(struct exporter *exporter, int32_t path, size_t
 static void add_samples(struct exporter *exporter, const struct total *total)
 {
     struct tau_timer all = numbers_of(exporter, total);
+    bool inlined = exporter->result->regions[total->region].role == REGION_INLINED;
     const struct {
         const char *mark, *group;
         struct tau_timer numbers;
@@ -176,9 +179,10 @@ static void add_samples(struct exporter *exporter, const struct total *total)
          {.calls = all.child_calls, .inclusive = all.inclusive - all.exclusive}},
         {"[SAMPLE] ",
          "TAU_SAMPLE",
-         {.calls = (double)total->calls - all.child_calls,
+         {.calls = inlined ? 0 : (double)total->calls - all.child_calls,
           .exclusive = all.exclusive,
           .inclusive = all.exclusive}},
+        {"", TAU_INLINED_GROUP, {.calls = inlined ? all.calls : 0, .inclusive = all.inclusive}},
     };
     for (size_t i = 0; i < ARRAY_LENGTH(parts); i++) {
         if (!(parts[i].numbers.calls > 0))

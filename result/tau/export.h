@@ -4,7 +4,7 @@
  * - ROW_THROTTLED adds " [THROTTLED]". Untimed calls get a row of their own, "name [UNTIMED]" in
  *   the group TAU_UNTIMED, so that the time for a call stays true.
  * - REGION_SAMPLE rows, a tree of stack frames under the timer that they fell in, become TAU's
- *   [CONTEXT], [UNWIND] and [SAMPLE] rows.
+ *   [CONTEXT], [UNWIND] and [SAMPLE] rows. Beneath the last come [INLINED] rows.
  * - The root, ".TAU application", is a region like any other: the producer adds it.
  */
 #ifndef RESULT_TAU_EXPORT_H

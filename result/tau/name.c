@@ -20,7 +20,7 @@ static bool starts_with(const char *text, const char *start)
 struct result_region tau_parse_name(char *name)
 {
     bool sampled = starts_with(name, "[SAMPLE] ") || starts_with(name, "[UNWIND] ") ||
-                   starts_with(name, "[CONTEXT] ");
+                   starts_with(name, "[CONTEXT] ") || starts_with(name, TAU_INLINED_MARK);
     struct result_region region = {name, sampled ? REGION_SAMPLE : REGION_FUNCTION};
     char *file = strstr(name, " [{"), *line = file ? strstr(file, "} {") : NULL;
     char *end = line ? strstr(line, "}]") : NULL;

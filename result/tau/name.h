@@ -12,6 +12,9 @@
 /* "[CALLSITE] MPI_Send()   [@] routine": the calls of that timer from one place. */
 #define TAU_SITE_MARK "[CALLSITE] "
 #define TAU_SITE_SEPARATOR " [@] "
+/* "[SAMPLE] solve => [INLINED] norm": the part of a line's samples in a routine inlined there. */
+#define TAU_INLINED_MARK "[INLINED] "
+#define TAU_INLINED_GROUP "TAU_INLINED"
 #define TAU_THROTTLED_MARK " [THROTTLED]"
 #define TAU_UNTIMED_MARK " [UNTIMED]"
 

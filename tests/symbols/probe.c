@@ -1,14 +1,17 @@
 /*
  * Prints what symbols/ finds, for symbols.bats:
  *   probe routines FILE   |   probe graph FILE   |   probe loaded LIBRARY SYMBOL
+ *   probe chains FILE, with hexadecimal addresses as its input
  */
 #include "symbols/callgraph.h"
+#include "symbols/inlines.h"
 #include "symbols/loaded.h"
 #include "symbols/resolver.h"
 
 #include <dlfcn.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -19,6 +22,19 @@ static void print_routines(struct object *object)
         printf("%s at %s:%d, %016" PRIx64 " %016" PRIx64 " offset 0x%" PRIx64 "\n", routine->name,
                routine->file ? routine->file : "?", routine->line, routine->address, routine->size,
                routine->offset);
+    }
+}
+
+/* The innermost routine first. */
+static void print_chains(struct object *object)
+{
+    struct inline_chain chain;
+    for (char text[32]; fgets(text, sizeof text, stdin);) {
+        uint64_t address = strtoull(text, NULL, 16);
+        printf("0x%" PRIx64 "\n", address);
+        for (size_t i = inline_chain_at(object, address, &chain) ? chain.count : 0; i-- > 0;)
+            printf("%s at %s:%d\n", chain.frames[i].name,
+                   chain.frames[i].file ? chain.frames[i].file : "?", chain.frames[i].line);
     }
 }
 
@@ -62,7 +78,7 @@ static int probe(struct resolver *resolver, char **argv, struct error *err)
         return error_set(err, "not opened");
     if (strcmp(argv[1], "graph") == 0)
         return print_graph(object, &resolver->notes, err);
-    print_routines(object);
+    (strcmp(argv[1], "chains") == 0 ? print_chains : print_routines)(object);
     return 0;
 }
 

@@ -37,7 +37,7 @@ interface Region {
   file: string;
   line: number;
   label: string;
-  role: "own" | "mpi" | "wait" | "idle" | "ours" | "context";
+  role: "own" | "mpi" | "wait" | "idle" | "ours" | "context" | "inlined";
 }
 
 /** What a metric stands for, in the words of result/meaning.c. "" is for not set. */

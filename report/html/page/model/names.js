@@ -1,6 +1,6 @@
 // Shorter forms of routines' names, which in C++ can run to hundreds of characters.
 
-const SAMPLE_PREFIX = /^\[(SAMPLE|UNWIND|CONTEXT)\] /;
+const SAMPLE_PREFIX = /^\[(SAMPLE|UNWIND|CONTEXT|INLINED)\] /;
 
 /**
  * What TAU puts before the name of a sampled routine, such as "[SAMPLE] "; or "".
