@@ -11,6 +11,7 @@
 #include "result/live/record.h"
 #include "result/runfile.h"
 #include "result/tau/import.h"
+#include "symbols/inlines.h"
 #include "tests/support/synthetic.h"
 #include "topology/expression.h"
 
@@ -180,14 +181,37 @@ static int parse_record(const struct input *input, struct error *err)
     return show(result, live_read(result, input->path, err), input);
 }
 
+static int parse_object(const struct input *input, struct error *err)
+{
+    enum { MOST_BYTES = 64 };
+    struct inline_chain chain;
+    struct object *object = object_open(input->path, err);
+    if (!object)
+        return -1;
+    for (size_t i = 0; i < object_routine_count(object); i++) {
+        const struct routine *routine = object_routine(object, i);
+        for (uint64_t at = 0; at < routine->size && at < MOST_BYTES; at++) {
+            if (!inline_chain_at(object, routine->address + at, &chain))
+                continue;
+            require(chain.first_own <= chain.own && chain.own < chain.count);
+            for (const struct source_frame *it = chain.frames; it < chain.frames + chain.count;
+                 it++)
+                fprintf(input->discard, "%s %s", it->name, it->file ? it->file : "");
+        }
+    }
+    object_close(object);
+    return 0;
+}
+
 static const struct target {
     const char *name;
     int (*parse)(const struct input *input, struct error *err);
 } TARGETS[] = {
-    {"dump", parse_dump},         {"events", parse_events},   {"expression", parse_expression},
-    {"formula", parse_formula},   {"group", parse_group},     {"hostfile", parse_hostfile},
-    {"nodelist", parse_nodelist}, {"profile", parse_profile}, {"record", parse_record},
-    {"rules", parse_rules},       {"runfile", parse_runfile}, {"selection", parse_selection},
+    {"dump", parse_dump},           {"events", parse_events}, {"expression", parse_expression},
+    {"formula", parse_formula},     {"group", parse_group},   {"hostfile", parse_hostfile},
+    {"nodelist", parse_nodelist},   {"object", parse_object}, {"profile", parse_profile},
+    {"record", parse_record},       {"rules", parse_rules},   {"runfile", parse_runfile},
+    {"selection", parse_selection},
 };
 
 int fuzz_run(const char *target, const void *bytes, size_t size, struct error *err)
