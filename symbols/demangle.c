@@ -108,6 +108,62 @@ char *demangle_go(const char *symbol)
     return name;
 }
 
+/* The length of "operator<<" or the like at `at`, whose brackets do not pair; or 0. */
+static size_t operator_length(const char *name, const char *at)
+{
+    size_t length = strlen("operator");
+    if (strncmp(at, "operator", length) != 0 || isalnum((unsigned char)at[length]) ||
+        at[length] == '_' || (at > name && (isalnum((unsigned char)at[-1]) || at[-1] == '_')))
+        return 0;
+    if (at[length] == '(' && at[length + 1] == ')')
+        return length + 2;
+    if (at[length] == ' ')
+        return length + strcspn(at + length, "<(");
+    /* In "operator==<int>" the bracket is the template's. "operator< <int>" has a space. */
+    return length + strspn(at + length, at[length] == '<' ? "<=>" : "+-*/%^&|~!=>,[]");
+}
+
+/* An anonymous namespace leaves no word before its colons. */
+static bool takes_colon(const char *name, const char *end)
+{
+    return end > name && (end[-1] != ':' || end - name < 2 || end[-2] != ':');
+}
+
+void demangle_shorten(char *name)
+{
+    /* Only C++ has parameters at the end, and perhaps qualifiers after them. */
+    const char *rest = strrchr(name, ')');
+    if (!rest || rest[1 + strspn(rest + 1, " &constvlaie")] || name[0] == '<')
+        return;
+    SCOPED_FREE char *whole = strdup(name);
+    char *end = name;
+    bool is_named = false; /* its parameters have begun, so a space ends no return type */
+    int depth = 0;
+    for (const char *at = whole; whole && *at; at++) {
+        size_t length = operator_length(whole, at);
+        if (length) {
+            end = depth ? end : mempcpy(end, at, length);
+            is_named |= !depth;
+            at += length - 1;
+        } else if (*at == '<' || *at == '(') {
+            is_named |= !depth++ && *at == '(' && at > whole && at[-1] != ' ' && at[-1] != ':';
+        } else if (*at == ')' || (*at == '>' && at > whole && at[-1] != '-')) {
+            depth--;
+        } else if (!depth && *at == ' ') {
+            if (is_named)
+                at += strspn(at + 1, "&constvlaie");
+            else
+                end = name;
+        } else if (!depth && (*at != ':' || takes_colon(name, end))) {
+            *end++ = *at;
+        }
+    }
+    if (whole && (depth || end == name))
+        end = mempcpy(name, whole, strlen(whole));
+    if (whole)
+        *end = '\0';
+}
+
 bool demangle_is_fragment(const char *symbol)
 {
     return find_suffix(symbol, ".cold") || find_suffix(symbol, ".part.");

@@ -14,6 +14,12 @@ char *demangle(const char *symbol);
 /* The same for Go, where "main.cold" is a whole name and "yaml%2ev2" stands for "yaml.v2". */
 char *demangle_go(const char *symbol);
 
+/*
+ * Cuts a C++ name down to "ns::Grid::at", from "int ns::Grid<double>::at<3>(long) const". It works
+ * in place. Names of the other languages stay as they are.
+ */
+void demangle_shorten(char *name);
+
 /* Whether the symbol is a piece that the compiler split off a routine, such as "solve.cold". */
 bool demangle_is_fragment(const char *symbol);
 

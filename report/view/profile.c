@@ -30,6 +30,9 @@ static int collect(struct profile_view *profile)
         const struct section *section = &writer->sections->items[i];
         if (section->group != profile->group || !has_exclusive_form(section))
             continue;
+        /* Only the tree shows which line an inlined routine is a part of. */
+        if (section->region->role == REGION_INLINED && !writer->options->tree)
+            continue;
         struct section_sheet *sheet = ARRAY_APPEND(profile->sheets, profile->count);
         if (!sheet)
             return error_no_memory(writer->err);

@@ -3,16 +3,28 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "result/tau/name.h"
+#include "symbols/demangle.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static int32_t define(struct result *result, const char *mark, struct source_frame frame,
-                      const char *label, struct error *err)
+static int32_t define_row(struct result *result, const char *mark, struct source_frame frame,
+                          struct error *err)
 {
     SCOPED_FREE char *name = text_format("%s%s", mark, frame.name);
-    struct result_region region = {name, REGION_SAMPLE, frame.file, frame.line, label};
+    struct result_region region = {name, REGION_SAMPLE, frame.file, frame.line, "TAU_SAMPLE"};
     return name ? result_region(result, &region, err) : error_no_memory(err);
+}
+
+/* With their types, the names in one chain of templates can run to many kilobytes. */
+static int32_t define_inlined(struct result *result, struct source_frame frame, struct error *err)
+{
+    SCOPED_FREE char *name = text_format(TAU_INLINED_MARK "%s", frame.name);
+    if (!name)
+        return error_no_memory(err);
+    demangle_shorten(name + strlen(TAU_INLINED_MARK));
+    struct result_region region = {name, REGION_SAMPLE, frame.file, frame.line, TAU_INLINED_GROUP};
+    return result_region(result, &region, err);
 }
 
 static struct source_frame innermost_in_file(const struct inline_chain *chain, size_t first)
@@ -32,8 +44,7 @@ int live_define_sampled(struct sampled_code *code, struct result *result, struct
     struct inline_chain chain;
     code->inlined_count = 0;
     if (!object || !inline_chain_at(object, address, &chain)) {
-        code->region =
-            define(result, "UNRESOLVED ", (struct source_frame){path}, "TAU_SAMPLE", err);
+        code->region = define_row(result, "UNRESOLVED ", (struct source_frame){path}, err);
         return code->region < 0 ? -1 : 0;
     }
     const struct routine *routine = object_routine_at(object, address);
@@ -45,11 +56,11 @@ int live_define_sampled(struct sampled_code *code, struct result *result, struct
         row.file = routine->file ? routine->file : path;
     if (resolution == SAMPLES_BY_FILE)
         row = (struct source_frame){basename(row.file), row.file};
-    if ((code->region = define(result, "", row, "TAU_SAMPLE", err)) < 0)
+    if ((code->region = define_row(result, "", row, err)) < 0)
         return -1;
     for (size_t i = first + 1; i < chain.count && resolution == SAMPLES_BY_LINE; i++)
-        if ((code->inlined[code->inlined_count++] =
-                 define(result, TAU_INLINED_MARK, chain.frames[i], TAU_INLINED_GROUP, err)) < 0)
+        if ((code->inlined[code->inlined_count++] = define_inlined(result, chain.frames[i], err)) <
+            0)
             return -1;
     return 0;
 }

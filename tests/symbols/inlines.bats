@@ -85,7 +85,7 @@ row_samples() {
         between "$all" 10 1e9
         equal "$(row_samples "$name \\[\\{[^=]*/inlined.cpp\\}[^=]*")" "$all"
         between "$(row_samples "$line")" $((all * 9 / 10)) "$all"
-        beneath=".* => $line => \\[INLINED\\] (double std::accumulate<|damped_sum)[^=]*"
+        beneath=".* => $line => \\[INLINED\\] (std::accumulate|damped_sum) [^=]*"
         between "$(row_samples "$beneath")" $((all * 9 / 10)) "$all"
     done
     equal "$(rows | awk -F'|' '$6 ~ /TAU_INLINED/ { print $4 }' | sort -u)" 0

@@ -4,6 +4,7 @@
 #include "tests/support/unit.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 START_TEST(a_librarys_files_are_told_from_the_users)
 {
@@ -45,5 +46,50 @@ START_TEST(go_names_lose_their_escapes_and_nothing_else)
 }
 END_TEST
 
-UNIT_SUITE("names", a_librarys_files_are_told_from_the_users,
-           go_names_lose_their_escapes_and_nothing_else)
+START_TEST(a_short_name_has_no_types)
+{
+    static const char *const cases[][2] = {
+        {"int ns::Grid<double>::at<3>(long) const", "ns::Grid::at"},
+        {"double const& std::max<double>(double const&, double const&)", "std::max"},
+        {"std::vector<int, std::allocator<int> >::operator[](unsigned long)",
+         "std::vector::operator[]"},
+        {"bool ns::operator< <int>(ns::A<int>, ns::A<int>)", "ns::operator<"},
+        {"bool ns::operator!=<int>(ns::A<int>, ns::A<int>)", "ns::operator!="},
+        {"Pointer<int>::operator->() const &&", "Pointer::operator->"},
+        {"Flag::operator bool() const", "Flag::operator bool"},
+        {"solve(int)::{lambda(long)#1}::operator()(long) const", "solve::{lambda#1}::operator()"},
+        {"(anonymous namespace)::step(int)", "step"},
+        {"void ns::(anonymous namespace)::step<1>(void (*)(int))", "ns::step"},
+        {"odd<(1)>(2)>(int)", "odd<(1)>(2)>(int)"},
+        {"operator() at a.cpp:3", "operator() at a.cpp:3"},
+        {"main.(*Mesh).relax", "main.(*Mesh).relax"},
+        {"grid::Mesh<T>::relax", "grid::Mesh<T>::relax"},
+    };
+    for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
+        char *name = strdup(cases[i][0]);
+        demangle_shorten(name);
+        ck_assert_str_eq(name, cases[i][1]);
+        free(name);
+    }
+}
+END_TEST
+
+START_TEST(no_text_grows_or_vanishes_by_being_shortened)
+{
+    static const char *const pieces[] = {"operator", "<", ">", "(", ")", " ", "::", "a", "-", "&"};
+    uint64_t seed = 1;
+    for (int round = 0; round < 20000; round++) {
+        char text[128] = "", *end = text;
+        for (int count = 1 + (int)unit_random(&seed, 10); count > 0; count--)
+            end = stpcpy(end, pieces[unit_random(&seed, ARRAY_LENGTH(pieces))]);
+        char *name = strdup(text);
+        demangle_shorten(name);
+        if (!*name || strlen(name) > strlen(text))
+            ck_abort_msg("'%s' became '%s'", text, name);
+        free(name);
+    }
+}
+END_TEST
+
+UNIT_SUITE("names", a_short_name_has_no_types, no_text_grows_or_vanishes_by_being_shortened,
+           a_librarys_files_are_told_from_the_users, go_names_lose_their_escapes_and_nothing_else)

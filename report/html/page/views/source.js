@@ -44,10 +44,13 @@ function sampledLines(file) {
     (sample) =>
       sample.file === file || (sample.file && routineOfRegion[sample.number].file === file),
   );
-  return {
-    total: sum(samples),
-    times: new Map([...groupBy(here, ({ line }) => line)].map(([line, some]) => [line, sum(some)])),
-  };
+  // A line whose samples count on the line that inlined it shows them too.
+  const inlined = data.regions
+    .map((region, number) => ({ ...region, number }))
+    .filter((region) => region.role === "inlined" && region.file === file)
+    .map((region) => ({ ...region, time: regionTime(region.number, "inclusive", "total") }));
+  const byLine = [inlined, here].flatMap((some) => [...groupBy(some, ({ line }) => line)]);
+  return { total: sum(samples), times: new Map(byLine.map(([line, some]) => [line, sum(some)])) };
 }
 
 /**
