@@ -16,4 +16,16 @@ AC_CHECK_LIB([iberty], [rust_demangle],
 AC_SUBST([LIBIBERTY_CFLAGS])
 AC_SUBST([LIBIBERTY_LIBS])
 CORESCOPE_SUMMARY([Names in Rust], [$have_libiberty])
+
+dnl Only the header is needed here: the library is loaded at first use.
+AC_ARG_WITH([zydis], [AS_HELP_STRING([--without-zydis], [do not decode x86-64 machine code])])
+have_zydis="no (needs Zydis 4)"
+AS_IF([test "x$with_zydis" != xno],
+    [AC_COMPILE_IFELSE(
+        [AC_LANG_PROGRAM([[#include <Zydis/Zydis.h>]], [[(void)ZydisDecoderDecodeFull;]])],
+        [have_zydis=yes])])
+AS_IF([test "x$with_zydis" = xyes && test "$have_zydis" != yes],
+    [AC_MSG_ERROR([Zydis 4 was not found (libzydis-dev or zydis-devel)])])
+AM_CONDITIONAL([HAVE_ZYDIS], [test "$have_zydis" = yes])
+CORESCOPE_SUMMARY([Loops, calls and probes in x86-64 code], [$have_zydis])
 ])

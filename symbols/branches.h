@@ -3,6 +3,7 @@
 #define SYMBOLS_BRANCHES_H
 
 #include "base/keyset.h"
+#include "symbols/code/instruction.h"
 #include "symbols/object.h"
 
 /* A call, or a jump that ends a routine. */
@@ -14,9 +15,10 @@ struct branch {
 
 struct branch_finder {
     struct object *object;
-    const struct instruction_set *instructions; /* NULL for a processor that it does not know */
-    struct keyset slots;                        /* the addresses that the loader fills in */
-    struct linked_symbol *symbols;              /* one for each slot */
+    const struct decoder *decoder; /* if NULL, no branches are found */
+    struct error missing;          /* why it is NULL */
+    struct keyset slots;           /* the addresses that the loader fills in */
+    struct linked_symbol *symbols; /* one for each slot */
     size_t symbol_count;
 };
 

@@ -191,9 +191,9 @@ static int add_branches(struct graph_builder *builder, struct strlist *notes, st
     SCOPED(branch_finder_clear) struct branch_finder finder = {0};
     SCOPED_FREE struct branch *branches = NULL;
     int status = branch_finder_start(&finder, builder->object, err);
-    if (!finder.instructions)
-        strlist_addf(notes, "%s: calls are found only in x86-64 and AArch64 code",
-                     builder->object->path);
+    if (!finder.decoder)
+        strlist_addf(notes, "%s: its calls are not shown: %s", builder->object->path,
+                     finder.missing.message);
     for (size_t i = 0; status == 0 && i < builder->object->entry_count; i++) {
         size_t count = 0;
         long host = node_of_routine(builder, i);

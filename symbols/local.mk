@@ -4,6 +4,9 @@ symbols_libloaded_la_SOURCES = symbols/loaded.c symbols/loaded.h
 symbols_libsymbols_la_CPPFLAGS = $(AM_CPPFLAGS) $(LIBDW_CFLAGS) $(LIBIBERTY_CFLAGS)
 symbols_libsymbols_la_SOURCES = \
 	symbols/callgraph.h \
+	symbols/code/arm.c symbols/code/arm_work.c symbols/code/arm_work.h \
+	symbols/code/flow.c symbols/code/flow.h \
+	symbols/code/instruction.h \
 	symbols/demangle.c symbols/demangle.h \
 	symbols/inlines.h \
 	symbols/object.h \
@@ -23,6 +26,11 @@ symbols_libsymbols_la_SOURCES += \
 	symbols/unwind.c
 else
 symbols_libsymbols_la_SOURCES += symbols/without_libdw.c
+endif
+if HAVE_ZYDIS
+symbols_libsymbols_la_SOURCES += symbols/code/x86.c
+else
+symbols_libsymbols_la_SOURCES += symbols/code/without_zydis.c
 endif
 
 LOADED_LIBS = symbols/libloaded.la

@@ -59,6 +59,7 @@ include tests/mpirun/local.mk
 include tests/bench/local.mk
 include tests/profile/local.mk
 include tests/library/local.mk
+include tests/loops/local.mk
 include tests/exec/local.mk
 include tests/waits/local.mk
 include tests/openmp/local.mk

@@ -1,7 +1,7 @@
 #include "sampling/probes/counting.h"
 
 #include "base/array.h"
-#include "sampling/probes/instructions.h"
+#include "symbols/code/instruction.h"
 
 #include <stdlib.h>
 #include <string.h>

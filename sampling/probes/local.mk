@@ -4,7 +4,6 @@ sampling_probes_libprobes_la_SOURCES = \
 	sampling/probes/counting.c sampling/probes/counting.h \
 	sampling/probes/estimating.c sampling/probes/estimating.h \
 	sampling/probes/family.c sampling/probes/family.h \
-	sampling/probes/instructions.c sampling/probes/instructions.h \
 	sampling/probes/points.c sampling/probes/points.h \
 	sampling/probes/rules.c sampling/probes/rules.h \
 	sampling/probes/run.c sampling/probes/run.h \

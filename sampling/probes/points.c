@@ -1,7 +1,6 @@
 #include "sampling/probes/points.h"
 
 #include "base/keyed.h"
-#include "sampling/probes/instructions.h"
 #include "symbols/branches.h"
 
 #include <stdlib.h>
@@ -16,6 +15,7 @@ static const char *const LANDINGS[] = {"__cxa_begin_catch", "setjmp", "_setjmp",
 struct point_finder {
     struct probe_points *points;
     const struct choice *choice;
+    const struct decoder *decoder;
     struct keyset watched; /* the symbols whose callers are probed where they go on */
     bool failed;           /* memory was short */
 
@@ -40,7 +40,7 @@ static bool decode(struct point_finder *finder, size_t module, const struct rout
         if (!instruction)
             return false;
         *instruction = (struct instruction){.address = routine->address + at};
-        if (!instruction_decode(bytes + at, routine->size - at, instruction))
+        if (!finder->decoder->decode(bytes + at, routine->size - at, instruction))
             return false;
         at += instruction->size;
     }
@@ -203,7 +203,9 @@ static int probe_callers(struct point_finder *finder, size_t module, struct erro
 int probe_points_make(struct probe_points *points, const struct choice *choice,
                       struct strlist *notes, struct error *err)
 {
-    struct point_finder finder = {points, choice};
+    struct point_finder finder = {points, choice, decoder_for(INSTRUCTION_MACHINE, err)};
+    if (!finder.decoder)
+        return error_context(err, "only --sample works here");
     int status = 0;
     for (size_t i = 0; i < ARRAY_LENGTH(LANDINGS); i++)
         watch(&finder, LANDINGS[i]);

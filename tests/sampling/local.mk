@@ -1,5 +1,5 @@
 UNIT_TESTS += tests/sampling/unit
-tests_sampling_unit_SOURCES = tests/sampling/test_instructions.c tests/sampling/test_rules.c \
+tests_sampling_unit_SOURCES = tests/sampling/test_rules.c \
 	tests/sampling/test_samples.c
 tests_sampling_unit_LDADD = $(PROBES_LIBS) $(BASE_LIBS) $(UNIT_LIBS)
 

@@ -1,6 +1,6 @@
 #include "base/array.h"
 #include "launch/capture.h"
-#include "sampling/probes/instructions.h"
+#include "symbols/code/instruction.h"
 #include "symbols/loaded.h"
 #include "tests/support/unit.h"
 
@@ -9,6 +9,15 @@
 #include <string.h>
 
 #ifdef __x86_64__
+static const struct decoder *x86(void)
+{
+    struct error err;
+    const struct decoder *decoder = decoder_for_x86(&err);
+    if (!decoder)
+        ck_abort_msg("%s", err.message);
+    return decoder;
+}
+
 /* "  1a2b:\tc3  \tret": checks one line of objdump's, and says whether it held an instruction. */
 static bool agrees_with(char *line)
 {
@@ -23,7 +32,7 @@ static bool agrees_with(char *line)
     /* objdump shows FWAIT and the next instruction as one. */
     if (code[0] == 0x9b || strstr(mnemonic, "(bad)"))
         return false;
-    bool decoded = instruction_decode_x86(code, size, &instruction);
+    bool decoded = x86()->decode(code, size, &instruction);
     bool jumps =
         instruction.kind == INSTRUCTION_JUMP || instruction.kind == INSTRUCTION_CONDITIONAL;
     if (!decoded || instruction.size != size ||
@@ -52,17 +61,13 @@ START_TEST(the_c_library_decodes_as_objdump_has_it)
     ck_assert_uint_gt(count, 100000);
     strlist_clear(&lines);
 }
-#define ON_X86 , the_c_library_decodes_as_objdump_has_it
-#else
-#define ON_X86
-#endif
 
 START_TEST(vector_and_locked_instructions_take_no_probe)
 {
     static const char *const codes[] = {"\xc5\xf8\x77", "\xf0\xff\x07", "\x3e\xff\xe0"};
     for (size_t i = 0; i < ARRAY_LENGTH(codes); i++) {
         struct instruction instruction = {0};
-        ck_assert(instruction_decode_x86((const unsigned char *)codes[i], 3, &instruction));
+        ck_assert(x86()->decode((const unsigned char *)codes[i], 3, &instruction));
         ck_assert(instruction.size == 3 && !instruction.takes_probe);
     }
 }
@@ -76,12 +81,19 @@ START_TEST(random_bytes_never_decode_past_their_end)
         struct instruction instruction = {0};
         for (size_t at = 0; at < size; at++)
             code[at] = (unsigned char)unit_random(&seed, 256);
-        if (instruction_decode_x86(code, size, &instruction) &&
+        if (x86()->decode(code, size, &instruction) &&
             (!instruction.size || instruction.size > size))
             ck_abort_msg("round %d", i);
         free(code);
     }
 }
+
+#define ON_X86                                                                                     \
+    , the_c_library_decodes_as_objdump_has_it, vector_and_locked_instructions_take_no_probe,       \
+        random_bytes_never_decode_past_their_end
+#else
+#define ON_X86
+#endif
 
 /* ret, retaa, bl, blr, b, b.ne, cbz, tbnz, br and stp */
 START_TEST(arm_branches_are_told_apart)
@@ -92,18 +104,18 @@ START_TEST(arm_branches_are_told_apart)
         int distance;
     } cases[] = {
         {0xd65f03c0, INSTRUCTION_RETURN},         {0xd65f0bff, INSTRUCTION_RETURN},
-        {0x94000002, INSTRUCTION_CALL},           {0xd63f0020, INSTRUCTION_CALL},
+        {0x94000002, INSTRUCTION_CALL, 8},        {0xd63f0020, INSTRUCTION_CALL},
         {0x17fffffe, INSTRUCTION_JUMP, -8},       {0x54ffffc1, INSTRUCTION_CONDITIONAL, -8},
         {0xb4000040, INSTRUCTION_CONDITIONAL, 8}, {0x3707ffc0, INSTRUCTION_CONDITIONAL, -8},
         {0xd61f0200, INSTRUCTION_INDIRECT_JUMP},  {0xa9bf7bfd, INSTRUCTION_PLAIN},
     };
     for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
-        struct instruction instruction = {.address = 1000, .target = 1000};
-        ck_assert(instruction_decode_arm((const unsigned char *)&cases[i].word, 4, &instruction));
+        struct instruction instruction = {.address = 1000};
+        ck_assert(
+            decoder_for_arm()->decode((const unsigned char *)&cases[i].word, 4, &instruction));
         ck_assert_int_eq(instruction.kind, cases[i].kind);
-        ck_assert_uint_eq(instruction.target, 1000 + cases[i].distance);
+        ck_assert_uint_eq(instruction.target, cases[i].distance ? 1000 + cases[i].distance : 0);
     }
 }
 
-UNIT_SUITE("instructions", vector_and_locked_instructions_take_no_probe,
-           random_bytes_never_decode_past_their_end, arm_branches_are_told_apart ON_X86)
+UNIT_SUITE("instructions", arm_branches_are_told_apart ON_X86)
