@@ -4,6 +4,7 @@
 
 #include "findings/cost.h"
 #include "findings/efficiency.h"
+#include "findings/loops.h"
 #include "findings/sampled.h"
 
 /* Starts zeroed. */
@@ -11,12 +12,15 @@ struct findings {
     struct efficiency_sums efficiency;
     struct sampled_findings sampled;
     struct cost cost;
+    struct hot_loops loops;
 };
 
 static inline int findings_add_rank(struct findings *findings, const struct result *result,
                                     const struct result_rank *rank, struct error *err)
 {
     if (sampled_findings_add_rank(&findings->sampled, rank, err) < 0)
+        return -1;
+    if (hot_loops_add_rank(&findings->loops, rank, err) < 0)
         return -1;
     return efficiency_add_rank(&findings->efficiency, result, rank, err) < 0
                ? -1
@@ -28,6 +32,7 @@ static inline void findings_clear(struct findings *findings)
     sampled_findings_clear(&findings->sampled);
     efficiency_clear(&findings->efficiency);
     cost_clear(&findings->cost);
+    hot_loops_clear(&findings->loops);
 }
 
 #endif

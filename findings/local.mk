@@ -5,6 +5,7 @@ findings_libfindings_la_SOURCES = \
 	findings/placement.c findings/placement.h \
 	findings/sampled.c findings/sampled.h \
 	findings/efficiency.c findings/efficiency.h \
+	findings/loops.c findings/loops.h \
 	findings/findings.h
 
 FINDINGS_LIBS = findings/libfindings.la

@@ -9,6 +9,7 @@ report_libreport_la_SOURCES = \
 	report/view/estimates.c report/view/estimates.h \
 	report/view/findings.c report/view/findings.h \
 	report/view/json.c \
+	report/view/loops.c report/view/loops.h \
 	report/view/options.h \
 	report/view/placement.c report/view/placement.h \
 	report/view/profile.c \

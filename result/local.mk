@@ -4,6 +4,7 @@ result_libresult_la_SOURCES = \
 	result/flat.c result/flat.h \
 	result/intervals.c result/intervals.h \
 	result/live/description.c result/live/description.h \
+	result/loops.h \
 	result/machine.c result/machine.h \
 	result/meaning.c result/meaning.h \
 	result/metrics.c result/metrics.h \

@@ -9,6 +9,7 @@ symbols_libsymbols_la_SOURCES = \
 	symbols/code/instruction.h \
 	symbols/demangle.c symbols/demangle.h \
 	symbols/inlines.h \
+	symbols/loops.h \
 	symbols/object.h \
 	symbols/origin.c symbols/origin.h \
 	symbols/outlined.h \
@@ -21,7 +22,9 @@ symbols_libsymbols_la_SOURCES += \
 	symbols/compressed.c symbols/compressed.h \
 	symbols/debugging.c symbols/debugging.h \
 	symbols/inlines.c \
+	symbols/loops.c \
 	symbols/object.c symbols/object_private.h \
+	symbols/optimisation.c symbols/optimisation.h \
 	symbols/outlined.c \
 	symbols/unwind.c
 else

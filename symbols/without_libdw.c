@@ -2,6 +2,7 @@
 #include "symbols/branches.h"
 #include "symbols/callgraph.h"
 #include "symbols/inlines.h"
+#include "symbols/loops.h"
 #include "symbols/object.h"
 #include "symbols/outlined.h"
 #include "symbols/unwind.h"
@@ -77,6 +78,15 @@ int branches_find(const struct branch_finder *finder, const struct routine *rout
                   struct branch **branches, size_t *count, struct error *err)
 {
     return 0;
+}
+
+long loop_finder_at(struct loop_finder *finder, struct object *object, uint64_t address)
+{
+    return -1;
+}
+
+void loop_finder_clear(struct loop_finder *finder)
+{
 }
 
 int callgraph_build(struct callgraph *graph, struct object *object, struct strlist *notes,

@@ -27,7 +27,8 @@ static char **read_command_line(struct settings *settings, int argc, char **argv
         {"--tree", OPTION_FLAG, NULL, &request->destination.view.tree,
          "print the regions as they nested"},
         {"--findings", OPTION_FLAG, NULL, &request->findings_only,
-         "show only how efficient the MPI and OpenMP of a profile were; -o takes .txt or .json"},
+         "show only a profile's hot loops, and how efficient its MPI and OpenMP were; -o takes "
+         ".txt or .json"},
         {"--compare", OPTION_FLAG, NULL, &settings->compare,
          "show the change in each region and metric from OLD to NEW"},
         {"--fail-above", OPTION_TEXT, "PERCENT", &settings->limit,

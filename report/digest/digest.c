@@ -58,7 +58,8 @@ int digest_add_rank(struct digest *digest, const struct result_rank *rank, struc
 {
     for (size_t i = 0; !digest->rank_count && i < rank->metadata.count; i++)
         if (strcmp(rank->metadata.items[i - i % 2], WAITS_KEY) != 0 &&
-            !sampled_is_key(rank->metadata.items[i - i % 2]))
+            !sampled_is_key(rank->metadata.items[i - i % 2]) &&
+            !loops_is_key(rank->metadata.items[i - i % 2]))
             strlist_add(&digest->metadata, rank->metadata.items[i]);
     struct result_rank *added = ARRAY_APPEND(digest->ranks, digest->rank_count);
     if (!added || digest->metadata.failed)

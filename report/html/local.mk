@@ -63,6 +63,7 @@ PAGE_MODULES = \
 	report/html/page/views/profile.js \
 	report/html/page/views/roofline.js \
 	report/html/page/views/sampled.js \
+	report/html/page/views/loops.js \
 	report/html/page/views/source.js \
 	report/html/page/views/timeline.js \
 	report/html/page/views/topology.js \

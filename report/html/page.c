@@ -60,6 +60,8 @@ static void write_sources(const struct page *page, struct json *json, struct str
     struct sources sources = {json, page->source_folders, notes};
     for (size_t i = 0; i < result->region_count; i++)
         sources_write(&sources, result->regions[i].file);
+    for (size_t i = 0; i < page->digest->findings.loops.count; i++)
+        sources_write(&sources, page->digest->findings.loops.items[i].file);
     for (size_t i = 0; i < page->program_count; i++)
         for (size_t j = 0; j < page->programs[i].graph.node_count; j++)
             sources_write(&sources, page->programs[i].graph.nodes[j].file);

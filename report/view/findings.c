@@ -2,6 +2,7 @@
 
 #include "base/table.h"
 #include "report/view/estimates.h"
+#include "report/view/loops.h"
 #include "report/view/placement.h"
 
 enum { ROWS_IN_A_TABLE = 5, ROWS_IN_JSON = 100 };
@@ -74,6 +75,8 @@ static int write_tables(const struct findings *findings, const struct result *re
                         FILE *out, struct error *err)
 {
     struct efficiency figures[EFFICIENCY_COUNT];
+    if (loops_write_table(&findings->loops, out, err) < 0)
+        return -1;
     if (estimates_write_tables(&findings->sampled.estimates, false, out, err) < 0 ||
         page_placement_write_table(&findings->sampled.placement, out, err) < 0)
         return -1;
@@ -141,6 +144,7 @@ void findings_write_json(const struct findings *findings, const struct result *r
             json_text(json, KINDS[kind].key, figures[kind].reason);
     json_close(json, '}');
     write_cost_json(&findings->cost, result, json);
+    loops_write_json(&findings->loops, json);
 }
 
 void findings_write_for_page(const struct findings *findings, const struct result *result,
@@ -149,6 +153,7 @@ void findings_write_for_page(const struct findings *findings, const struct resul
     const struct cost *cost = &findings->cost;
     struct efficiency figures[EFFICIENCY_COUNT];
     efficiency_compute(figures, &findings->efficiency, result);
+    loops_write_json(&findings->loops, json);
     json_open(json, "cost", '{');
     json_number(json, "share", cost_share(cost));
     json_open(json, "regions", '[');

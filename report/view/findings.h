@@ -17,7 +17,7 @@ int findings_write_for(const struct result *result, FILE *out, struct error *err
 void findings_write_json(const struct findings *findings, const struct result *result,
                          struct json *json);
 
-/* The members "efficiencies" and "cost" of a page. */
+/* The members "loops", "efficiencies" and "cost" of a page. */
 void findings_write_for_page(const struct findings *findings, const struct result *result,
                              struct json *json);
 

@@ -9,6 +9,7 @@ result_live_liblive_la_SOURCES = \
 	result/live/format.h \
 	result/live/inlined.c result/live/inlined.h \
 	result/live/keys.h \
+	result/live/loops.c result/live/loops.h \
 	result/live/mapped.h \
 	result/live/names.c result/live/names.h \
 	result/live/nodes.c result/live/nodes.h \

@@ -3,6 +3,7 @@
 #include "base/host.h"
 #include "base/keyed.h"
 #include "result/live/inlined.h"
+#include "result/live/loops.h"
 #include "result/live/mapped.h"
 #include "result/live/patience.h"
 
@@ -110,6 +111,7 @@ struct merger {
     struct sampled_code *codes;
     struct frame_share *shares; /* for each frame */
     size_t code_count, share_count;
+    struct live_loops loops;
 };
 
 static int damaged(struct merger *merger)
@@ -271,7 +273,9 @@ static int add_frame(struct merger *merger, const struct samples_frame *frame)
         (key->caller != LIVE_NONE &&
          (!merger->frames || (size_t)key->caller >= merger->frame_count)))
         return damaged(merger);
-    if (find_root(merger, &merger->threads[key->thread]) < 0)
+    if (find_root(merger, &merger->threads[key->thread]) < 0 ||
+        live_loops_add_frame(&merger->loops, frame, merger->objects[key->object].path,
+                             merger->objects[key->object].build, merger->err) < 0)
         return -1;
     struct live_anchor at = key->caller != LIVE_NONE            ? merger->frames[key->caller]
                             : is_anchored(merger, key->context) ? merger->anchors[key->context]
@@ -355,6 +359,9 @@ int live_add_samples(struct result *result, struct result_rank *rank,
         status = add_inlined_rows(&merger, i);
     for (size_t i = 0; i < merger.row_count; i++)
         count_samples(&merger, i);
+    if (status == 0)
+        status = live_loops_describe(&merger.loops, merger.header, result, rank, resolver, err);
+    live_loops_clear(&merger.loops);
     free(merger.threads);
     free(merger.objects);
     free(merger.frames);

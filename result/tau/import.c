@@ -1,6 +1,7 @@
 #include "result/tau/import.h"
 
 #include "base/keyed.h"
+#include "result/loops.h"
 #include "result/outcome.h"
 #include "result/sampled.h"
 #include "result/tau/name.h"
@@ -190,15 +191,17 @@ static int add_rank(struct result *result, int node, const struct tau_file *file
     return rank ? 0 : -1;
 }
 
-/* A forked child has its samples' entry in its own first file. */
+/* A forked child has its samples' entries in its own first file. */
 static int add_sampled(struct result_rank *rank, const struct tau_file *file, struct error *err)
 {
     SCOPED(strlist_clear) struct strlist pairs = {0};
-    if (strstr(file->metadata, SAMPLED_KEY) && tau_file_metadata(file, &pairs, err) < 0)
+    if ((strstr(file->metadata, SAMPLED_KEY) || strstr(file->metadata, LOOPS_KEY)) &&
+        tau_file_metadata(file, &pairs, err) < 0)
         return -1;
     for (size_t i = 0; i + 1 < pairs.count; i += 2)
-        if (sampled_is_key(pairs.items[i]) &&
-            !tau_metadata_value(&rank->metadata, pairs.items[i])) {
+        if (loops_is_key(pairs.items[i]) ||
+            (sampled_is_key(pairs.items[i]) &&
+             !tau_metadata_value(&rank->metadata, pairs.items[i]))) {
             strlist_add(&rank->metadata, pairs.items[i]);
             strlist_add(&rank->metadata, pairs.items[i + 1]);
         }

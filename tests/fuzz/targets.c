@@ -11,6 +11,7 @@
 #include "result/live/record.h"
 #include "result/runfile.h"
 #include "result/tau/import.h"
+#include "symbols/code/flow.h"
 #include "symbols/inlines.h"
 #include "tests/support/synthetic.h"
 #include "topology/expression.h"
@@ -203,15 +204,47 @@ static int parse_object(const struct input *input, struct error *err)
     return 0;
 }
 
+static void walk_code(const struct decoder *decoder, const struct input *input, struct error *err)
+{
+    const unsigned char *code = (const void *)input->text;
+    struct flow flow;
+    struct work work = {0};
+    require(flow_build(&flow, decoder, code, 0, input->size, err) == 0);
+    for (const struct flow_step *step = flow.steps; step && step < flow.steps + flow.step_count;
+         step++) {
+        require(step->instruction.address + step->instruction.size <= input->size);
+        require(step->loop < (long)flow.loop_count);
+        decoder->weigh(code + step->instruction.address, step->instruction.size, 2048, &work);
+    }
+    for (long i = 0; i < (long)flow.loop_count; i++) {
+        int32_t parent = flow.loops[i].parent;
+        require(parent == FLOW_NONE ||
+                (parent > i && flow.loops[parent].height > flow.loops[i].height));
+    }
+    flow_clear(&flow);
+}
+
+/* Any bytes are code, for either processor. */
+static int parse_code(const struct input *input, struct error *err)
+{
+    const struct decoder *x86 = decoder_for_x86(err);
+    if (x86)
+        walk_code(x86, input, err);
+    walk_code(decoder_for_arm(), input, err);
+    return 0;
+}
+
 static const struct target {
     const char *name;
     int (*parse)(const struct input *input, struct error *err);
 } TARGETS[] = {
-    {"dump", parse_dump},           {"events", parse_events}, {"expression", parse_expression},
-    {"formula", parse_formula},     {"group", parse_group},   {"hostfile", parse_hostfile},
-    {"nodelist", parse_nodelist},   {"object", parse_object}, {"profile", parse_profile},
-    {"record", parse_record},       {"rules", parse_rules},   {"runfile", parse_runfile},
-    {"selection", parse_selection},
+    {"code", parse_code},         {"dump", parse_dump},
+    {"events", parse_events},     {"expression", parse_expression},
+    {"formula", parse_formula},   {"group", parse_group},
+    {"hostfile", parse_hostfile}, {"nodelist", parse_nodelist},
+    {"object", parse_object},     {"profile", parse_profile},
+    {"record", parse_record},     {"rules", parse_rules},
+    {"runfile", parse_runfile},   {"selection", parse_selection},
 };
 
 int fuzz_run(const char *target, const void *bytes, size_t size, struct error *err)

@@ -40,4 +40,24 @@ START_TEST(faulty_inputs_are_refused)
 }
 END_TEST
 
-UNIT_SUITE("inputs", valid_inputs_are_accepted, faulty_inputs_are_refused)
+/* Short jumps are made common, so that there are loops. */
+START_TEST(random_bytes_are_taken_as_code)
+{
+    uint64_t seed = 1;
+    struct error err;
+    for (int round = 0; round < 500; round++) {
+        uint32_t words[64], size = unit_random(&seed, sizeof words);
+        for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+            uint32_t distance = unit_random(&seed, 32) - 16;
+            uint32_t choices[] = {unit_random(&seed, UINT32_MAX),
+                                  0x54000001 | (distance & 0x7ffff) << 5,
+                                  0x90900075 | (4 * distance & 0xff) << 8, 0xd61f0000, 0xe0ff};
+            words[i] = choices[unit_random(&seed, 2) ? 0 : unit_random(&seed, 5)];
+        }
+        ck_assert_int_eq(fuzz_run("code", words, size, &err), 0);
+    }
+}
+END_TEST
+
+UNIT_SUITE("inputs", valid_inputs_are_accepted, faulty_inputs_are_refused,
+           random_bytes_are_taken_as_code)

@@ -7,4 +7,4 @@ EXTRA_PROGRAMS += tests/loops/weigh
 check_DATA += tests/loops/weigh
 tests_loops_weigh_SOURCES = tests/loops/weigh.c
 tests_loops_weigh_LDADD = $(SYMBOLS_LIBS) $(BASE_LIBS)
-EXTRA_DIST += tests/loops/against_objdump.py tests/loops/benchmark tests/loops/programs
+EXTRA_DIST += tests/loops/against_objdump.py tests/loops/programs

@@ -54,6 +54,27 @@ interface Cpu {
   socket: number;
 }
 
+interface Loop {
+  routine: string;
+  file: string;
+  line: number;
+  last_line: number;
+  offset?: number;
+  share: number;
+  vector_share: number | null;
+  vector_bits: number | null;
+  cpu_vector_bits: number | null;
+  flops: number | null;
+  bytes_loaded: number | null;
+  bytes_stored: number | null;
+  divides: number | null;
+  square_roots: number | null;
+  gathers: number | null;
+  calls: number | null;
+  upper_bounds: boolean;
+  optimisation: string | null;
+}
+
 interface Machine {
   name: string;
   type: string;
@@ -131,6 +152,8 @@ interface Data {
   start: number;
   expectedRanks: number;
   cost: { share: number | null; regions: number[] }; // of measuring; seconds over all places
+  loops: Loop[];
+  loops_absent: string | null;
   efficiencies: { label: string; value: number; loss: string }[];
   sampled_groups: SampledGroup[];
   placement: PlacedMapping[];

@@ -9,6 +9,7 @@ import { button, librarySwitch, searchBox, toolbar } from "../widgets/controls.j
 import { card, hint, html, sideBySide } from "../widgets/dom.js";
 import { formatCount, formatPercent, formatTime } from "../widgets/format.js";
 import { bar, moveAmongSiblings } from "../widgets/table.js";
+import { loopRemarks, loopsCard } from "./loops.js";
 
 /** @typedef {import("../model/routines.js").Routine} Routine */
 
@@ -166,6 +167,7 @@ function listing(file, lines) {
         line,
         isFortran(file),
       ),
+      loopRemarks(file, line),
     );
   });
   const jump = (/** @type {string} */ text, /** @type {number} */ line) =>
@@ -262,6 +264,7 @@ export const sourceView = {
         () => filesCard(file),
         () => sourceCard(file),
       ),
+      loopsCard(),
     ];
   },
 };
