@@ -8,6 +8,7 @@
 #include "result/parallel.h"
 #include "result/result.h"
 #include "result/tau/name.h"
+#include "result/unsampled.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -134,6 +135,18 @@ int32_t result_path(struct result *result, int32_t parent, int32_t region, struc
                           &result->path_count, &path, sizeof path, err);
 }
 
+/* In TAU's files such a row has the mark of all samples. */
+static enum region_role role_of_unsampled(const char *name)
+{
+    static const char MARK[] = "[SAMPLE] ";
+    name += strncmp(name, MARK, strlen(MARK)) == 0 ? strlen(MARK) : 0;
+    return strcmp(name, UNSAMPLED_KERNEL_ROW) == 0    ? REGION_IN_KERNEL
+           : strcmp(name, UNSAMPLED_RUNNING_ROW) == 0 ? REGION_RUNNING
+           : strcmp(name, UNSAMPLED_WAITING_ROW) == 0 ? REGION_CPU_WAIT
+           : strcmp(name, UNSAMPLED_ASLEEP_ROW) == 0  ? REGION_ASLEEP
+                                                      : REGION_OWN;
+}
+
 /* No source of regions has more than TAU's names and labels to tell their roles by. */
 static enum region_role role_of(const struct result_region *region)
 {
@@ -155,6 +168,10 @@ static enum region_role role_of(const struct result_region *region)
                  {".TAU ", REGION_OURS},
                  {TAU_INLINED_MARK, REGION_INLINED},
                  {"[CONTEXT] ", REGION_CONTEXT}};
+    enum region_role unsampled =
+        region->kind == REGION_SAMPLE ? role_of_unsampled(region->name) : REGION_OWN;
+    if (unsampled != REGION_OWN)
+        return unsampled;
     const char *name = region->name + (tau_is_site(region->name) ? strlen(TAU_SITE_MARK) : 0);
     for (size_t i = 0; i < ARRAY_LENGTH(names); i++)
         if (strncmp(name, names[i].prefix, strlen(names[i].prefix)) == 0)

@@ -168,6 +168,8 @@ static void take_off_child(const struct result *result, struct total *parent, st
     if (result->regions[child->region].kind == REGION_SAMPLE && kind != REGION_SAMPLE)
         return;
     parent->child_calls += child->calls + child->untimed_calls;
+    if (child->flags & ROW_THROTTLED && child->untimed_calls)
+        parent->flags |= ROW_HOLDS_UNTIMED;
     if (is_blank(result, child))
         return;
     for (size_t i = 0; i < result_value_count(result, parent->group); i++) {

@@ -12,6 +12,7 @@ result_libresult_la_SOURCES = \
 	result/drop.c \
 	result/outcome.c result/outcome.h \
 	result/parallel.h \
+	result/unsampled.h \
 	result/ranks.c \
 	result/reading/values.c result/reading/values.h \
 	result/result.h \

@@ -121,6 +121,10 @@ enum region_role {
     REGION_OURS,         /* the profiler's root, around the whole of a thread */
     REGION_CONTEXT,      /* in TAU's files: it repeats a timer, to hold that timer's samples */
     REGION_INLINED,      /* beneath a sampled line, whose time it repeats: it has none of its own */
+    REGION_IN_KERNEL,    /* these four are in result/unsampled.h */
+    REGION_RUNNING,
+    REGION_CPU_WAIT,
+    REGION_ASLEEP,
 };
 
 struct result_region {
@@ -145,7 +149,8 @@ enum row_flag {
     ROW_OVERLAPPED = 2, /* outlasted its parent, whose exclusive values are thus unknown */
     ROW_TOO_SHORT = 4,  /* measuring it cost more than 5% of its time */
     ROW_THROTTLED = 8,
-    ROW_NO_CALLS = 16, /* its calls were not counted */
+    ROW_NO_CALLS = 16,      /* its calls were not counted */
+    ROW_HOLDS_UNTIMED = 32, /* its exclusive values include the calls of a throttled callee */
 };
 
 /* One group's measurement of one path in one place. */

@@ -22,6 +22,7 @@ struct sample {
     struct task task;
     uint64_t time;
     struct unwind_state state;
+    uint64_t further_periods; /* that it stands for, if the source has come late */
 };
 
 /* Times are nanoseconds of CLOCK_MONOTONIC. */

@@ -2,15 +2,18 @@
 
 #include "base/clock.h"
 #include "base/install.h"
+#include "pin/preload/interpose.h"
 #include "result/live/patience.h"
 #include "runtime/core/tree.h"
 #include "runtime/profiler/detached.h"
 #include "runtime/profiler/profiler.h"
+#include "sampling/cpu_timers.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/futex.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -19,12 +22,15 @@
 #include <unistd.h>
 
 enum { FEWEST_LOGS = 64, LOGS_PER_CPU = 2, LONGEST_LOG = 1 << 15, SHORTEST_LOG = 1 << 10 };
+enum { USUAL_SLOTS = 256, SLOTS_PER_CPU = 32, FEWEST_SLOTS = 4 };
 enum { START_MILLISECONDS = 20000, RETRY_NANOSECONDS = 20000000 };
 
 static struct sampling_request request;
 static char collector_path[PATH_MAX];
 static struct channel *_Atomic shared; /* NULL unless a collector is sampling */
 static atomic_bool is_unanswered;
+static pthread_key_t farewell; /* its destructor runs as a thread ends */
+static bool has_farewell;
 
 static __thread struct {
     struct timer_log *log;
@@ -33,28 +39,35 @@ static __thread struct {
 
 /* ---- The logs ---- */
 
-static struct timer_log *take_log(struct channel *channel, int32_t node)
+static struct timer_log *take_log(struct channel *channel)
 {
     pid_t tid = gettid();
-    self.asked = true;
     for (struct timer_log *log = channel->logs; log < channel->logs + channel->shape.count; log++) {
         pid_t none = 0;
-        if (atomic_compare_exchange_strong(&log->tid, &none, tid)) {
-            log->first_node = node;
+        if (atomic_compare_exchange_strong(&log->tid, &none, tid))
             return self.log = log;
-        }
     }
-    channel->logs_exhausted = true;
     return NULL;
+}
+
+static struct timer_log *ask_for_log(struct channel *channel)
+{
+    self.asked = true;
+    sampler_meet_thread(false);
+    if (!take_log(channel))
+        channel->logs_exhausted = true;
+    return self.log;
 }
 
 static void log_innermost(const struct node *node)
 {
     struct channel *channel = shared;
     struct timer_log *log = self.log;
-    if (!channel || (!log && (self.asked || !(log = take_log(channel, node->number)))))
+    if (!channel || (!log && (self.asked || !(log = ask_for_log(channel)))))
         return;
     uint64_t count = atomic_load_explicit(&log->count, memory_order_relaxed);
+    if (!count)
+        log->first_node = node->number;
     struct timer_change *change = channel_change(channel, log, count);
     atomic_store_explicit(&change->time, clock_nanoseconds(CLOCK_MONOTONIC), memory_order_relaxed);
     atomic_store_explicit(&change->node, node->number, memory_order_relaxed);
@@ -72,6 +85,38 @@ void sampler_observe(struct thread *thread, const struct node *node, bool enteri
     (void)thread;
     (void)reading;
     log_innermost(entering ? node : node->parent);
+}
+
+/* ---- Threads ---- */
+
+RUNS_EARLY bool sampler_is_on(void)
+{
+    return shared;
+}
+
+void sampler_meet_thread(bool is_newborn)
+{
+    int saved = errno;
+    cpu_timers_join(is_newborn);
+    if (has_farewell)
+        pthread_setspecific(farewell, &farewell);
+    errno = saved;
+}
+
+static void leave_last_times(void *unused)
+{
+    struct channel *channel = shared;
+    struct timespec running;
+    int saved = profiler_shield(), cancelling;
+    (void)unused;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelling);
+    cpu_timers_leave();
+    /* Reading its own clock makes the kernel bring the thread's times up to date. */
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &running);
+    if (channel && (self.log || take_log(channel)))
+        self.log->has_ended = tasks_read_times("/proc/thread-self", &self.log->last_times);
+    pthread_setcancelstate(cancelling, NULL);
+    profiler_unshield(saved);
 }
 
 /* ---- The collector ---- */
@@ -99,6 +144,7 @@ static void describe(const struct channel *channel)
     corescope_metadata("TAU_EBS_UNWIND", channel->request.depth > 1 ? "on" : "off");
     corescope_metadata_number("TAU_EBS_UNWIND_DEPTH", channel->request.depth - 1);
     corescope_metadata("Sampled Modes", channel->with_kernel ? "user and kernel" : "user");
+    corescope_metadata("Sampled By", channel->by_cpu_timers ? "CPU timers" : "perf_event");
 }
 
 static int consult_collector(struct channel *channel, int memory, struct error *err)
@@ -118,6 +164,11 @@ static int consult_collector(struct channel *channel, int memory, struct error *
         return error_set(err, "%s",
                          *channel->note.message ? channel->note.message
                                                 : "the collector ended unexpectedly");
+    if (channel->by_cpu_timers && cpu_timers_start(channel, err) < 0) {
+        channel->is_ending = true;
+        channel->asked++;
+        return -1;
+    }
     if (*channel->note.message)
         profiler_note("%s", channel->note.message);
     if (*channel->group_note.message)
@@ -130,12 +181,17 @@ static int consult_collector(struct channel *channel, int memory, struct error *
 /* The limit on a file's size holds for shared memory too. */
 static struct log_shape shape_logs(void)
 {
-    static uint32_t wanted;
+    static uint32_t cpus;
     struct rlimit limit = {RLIM_INFINITY};
-    if (!wanted)
-        wanted = FEWEST_LOGS + LOGS_PER_CPU * (uint32_t)sysconf(_SC_NPROCESSORS_CONF);
+    if (!cpus)
+        cpus = (uint32_t)sysconf(_SC_NPROCESSORS_CONF);
     getrlimit(RLIMIT_FSIZE, &limit);
-    struct log_shape shape = {wanted, LONGEST_LOG};
+    struct log_shape shape = {FEWEST_LOGS + LOGS_PER_CPU * cpus, LONGEST_LOG,
+                              USUAL_SLOTS + SLOTS_PER_CPU * cpus,
+                              request.depth > 1 ? CHANNEL_STACK_BYTES : 0};
+    while (shape.slot_count > FEWEST_SLOTS &&
+           channel_size(shape) - channel_slot_offset(shape, 0) > limit.rlim_cur / 4)
+        shape.slot_count /= 2;
     while (shape.length > SHORTEST_LOG && channel_size(shape) > limit.rlim_cur)
         shape.length /= 2;
     while (shape.count > 1 && channel_size(shape) > limit.rlim_cur)
@@ -195,6 +251,7 @@ static void after_fork_in_child(void)
         *request.event = '\0';
         request.period = parents->period;
     }
+    cpu_timers_forget();
     munmap(parents, channel_size(parents->shape));
     is_unanswered = false;
     self.log = NULL;
@@ -239,6 +296,7 @@ void sampler_start(const struct sampling_request *wanted)
     struct error err;
     int saved = profiler_shield();
     request = *wanted;
+    has_farewell = pthread_key_create(&farewell, leave_last_times) == 0;
     bool found = install_path(collector_path, INSTALL_PRIVATE_LIB, COLLECTOR_FILE, &err) == 0;
     if (found)
         corescope_on_fork(after_fork_in_child);

@@ -36,16 +36,20 @@ static struct object *object_of(struct stacks *stacks, const struct spaces *spac
 }
 
 size_t stacks_walk(struct stacks *stacks, struct spaces *spaces, const struct sample *sample,
-                   struct site *frames, size_t capacity)
+                   struct site *frames, size_t capacity, enum stack_end *end)
 {
     struct unwind_state state = sample->state;
     size_t count = 0;
+    *end = STACK_BROKEN;
     while (spaces_find(spaces, sample->task.pid, state.pc - !state.interrupted, &frames[count])) {
         const struct site *site = &frames[count++];
-        struct object *object = count < capacity ? object_of(stacks, spaces, site->file) : NULL;
+        struct object *object = capacity > 1 ? object_of(stacks, spaces, site->file) : NULL;
         uint64_t address;
-        if (!object || !object_address_of_offset(object, site->offset, &address) ||
-            !unwind_step(&stacks->unwinder, object, address, &state))
+        bool has_caller = object && object_address_of_offset(object, site->offset, &address) &&
+                          unwind_step(&stacks->unwinder, object, address, &state);
+        if (state.is_outermost || count == capacity)
+            *end = state.is_outermost ? STACK_WHOLE : STACK_AT_CAPACITY;
+        if (!has_caller || count == capacity)
             break;
     }
     if (count)

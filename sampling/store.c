@@ -71,6 +71,12 @@ struct samples_thread *store_add_thread(struct store *store)
     return thread;
 }
 
+struct samples_account *store_add_account(struct store *store, int32_t thread)
+{
+    struct samples_account blank = {.thread = thread};
+    return STORE_APPEND(store, SAMPLES_ACCOUNT, blank);
+}
+
 /* Objects have the numbers that `spaces` gave them. */
 static bool add_objects(struct store *store, const struct spaces *spaces)
 {

@@ -23,6 +23,9 @@ int store_create(struct store *store, const char *record, struct error *err);
 /* The entry of a new thread, whose number is the former `thread_count`; NULL without room. */
 struct samples_thread *store_add_thread(struct store *store);
 
+/* NULL without room. */
+struct samples_account *store_add_account(struct store *store, int32_t thread);
+
 /* Counts a sample, whose frames come innermost first. False if there is no room for it. */
 bool store_add_sample(struct store *store, const struct spaces *spaces, int32_t thread,
                       int32_t context, const struct site *frames, size_t count);

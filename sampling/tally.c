@@ -2,11 +2,17 @@
 
 #include "base/clock.h"
 #include "base/keyed.h"
+#include "sampling/account.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define OWN_PREFIX "libTAU"
+
+enum { ACCOUNT_NANOSECONDS = 150000000 };
 
 /* The living thread with one number of the kernel's. */
 struct tallied_thread {
@@ -14,6 +20,10 @@ struct tallied_thread {
     struct samples_thread *entry; /* NULL until its first sample */
     int32_t number;
     struct timer_log *log;
+    bool is_alive, is_gone;
+    pid_t name; /* in /proc; 0 until it is needed */
+    struct account account;
+    struct samples_account *balance;
 };
 
 static struct tallied_thread *thread_of(struct tally *tally, struct task task)
@@ -26,10 +36,21 @@ static struct tallied_thread *thread_of(struct tally *tally, struct task task)
 static void find_log(struct channel *channel, struct tallied_thread *thread, pid_t tid)
 {
     for (size_t i = 0; !thread->log && i < channel->shape.count; i++)
-        if (channel->logs[i].tid == tid && channel->logs[i].count)
+        if (channel->logs[i].tid == tid)
             thread->log = &channel->logs[i];
-    if (thread->log && thread->entry)
+    if (thread->log && thread->log->count && thread->entry)
         thread->entry->node = thread->log->first_node;
+}
+
+static void add_entry(struct tally *tally, struct tallied_thread *thread, pid_t tid)
+{
+    if (thread->entry)
+        return;
+    thread->number = tally->store.thread_count;
+    thread->entry = store_add_thread(&tally->store);
+    /* The record of a process without logs has one node: the main thread's root. */
+    if (thread->entry && !tally->channel->shape.count && tid == tally->channel->pid)
+        thread->entry->node = 0;
 }
 
 /* The innermost timer at a time. False if the log has been overwritten since. */
@@ -73,6 +94,24 @@ static size_t drop_own_callers(const struct spaces *spaces, struct site *frames,
     return kept;
 }
 
+static size_t find_frames(struct tally *tally, const struct sample *sample,
+                          struct site frames[static STACKS_MOST_FRAMES])
+{
+    const struct sampling_request *request = &tally->channel->request;
+    struct spaces *spaces = &tally->feed->spaces;
+    enum stack_end end;
+    size_t count = stacks_walk(tally->stacks, spaces, sample, frames, request->depth, &end);
+    count = tally->select ? tally->select(tally, frames, count)
+                          : drop_own_callers(spaces, frames, count);
+    bool is_as_chosen = end == STACK_AT_CAPACITY && request->has_chosen_depth &&
+                        request->depth < STACKS_MOST_FRAMES;
+    if (!count || request->depth == 1 || end == STACK_WHOLE || is_as_chosen)
+        return count;
+    count -= count == STACKS_MOST_FRAMES;
+    frames[count] = (struct site){spaces_file(spaces, SAMPLES_CUT)};
+    return count + (frames[count].file >= 0);
+}
+
 static void on_sample(void *context, const struct sample *sample)
 {
     struct tally *tally = context;
@@ -80,30 +119,60 @@ static void on_sample(void *context, const struct sample *sample)
     struct tallied_thread *thread = thread_of(tally, sample->task);
     if (!thread)
         return;
-    if (!thread->entry) {
-        thread->number = tally->store.thread_count;
-        thread->entry = store_add_thread(&tally->store);
-    }
+    uint64_t periods = 1 + sample->further_periods;
+    thread->is_alive = true;
+    thread->account.periods += periods;
+    struct site frames[STACKS_MOST_FRAMES];
+    size_t count = find_frames(tally, sample, frames);
+    if (!count && tally->select)
+        return;
+    add_entry(tally, thread, sample->task.tid);
     find_log(channel, thread, sample->task.tid);
     int32_t timer = LIVE_NONE;
     if (thread->log ? !find_context(channel, thread->log, sample->time, &timer)
                     : channel->logs_exhausted)
-        tally->store.header->without_context++;
-    struct site frames[STACKS_MOST_FRAMES];
-    size_t count =
-        stacks_walk(&tally->stacks, &tally->feed.spaces, sample, frames, channel->request.depth);
-    count = drop_own_callers(&tally->feed.spaces, frames, count);
-    if (!thread->entry ||
-        !store_add_sample(&tally->store, &tally->feed.spaces, thread->number, timer, frames, count))
-        tally->unstored++;
+        tally->store.header->without_context += periods;
+    while (
+        periods && thread->entry &&
+        store_add_sample(&tally->store, &tally->feed->spaces, thread->number, timer, frames, count))
+        periods--;
+    tally->unstored += periods;
+    thread->account.periods -= periods;
 }
 
-static void on_birth(void *context, struct task task, struct task parent, uint64_t time)
+static bool read_times(const struct channel *channel, struct tallied_thread *thread, pid_t tid,
+                       struct thread_times *times)
 {
-    struct tallied_thread *thread = thread_of(context, task);
-    (void)parent;
-    if (thread)
-        *thread = (struct tallied_thread){.born = time};
+    char folder[sizeof channel->folder + sizeof "/task/2147483647"];
+    if (thread->log && thread->log->has_ended) {
+        *times = thread->log->last_times;
+        return true;
+    }
+    if (thread->is_gone)
+        return false;
+    if (!thread->name)
+        thread->name = tasks_name(channel->folder, channel->pid, tid);
+    snprintf(folder, sizeof folder, "%s/task/%d", channel->folder, (int)thread->name);
+    return tasks_read_times(folder, times);
+}
+
+/* A thread that only sleeps has no sample, but the record may know it. */
+static void settle_account(struct tally *tally, struct tallied_thread *thread, pid_t tid)
+{
+    const struct samples_header *header = tally->store.header;
+    struct thread_times now;
+    if (!header || !(header->seconds_per_sample > 0))
+        return;
+    if (thread->log ? thread->log->count > 0 : tally->select && tid == tally->channel->pid)
+        add_entry(tally, thread, tid);
+    if (!thread->entry || !read_times(tally->channel, thread, tid, &now))
+        return;
+    find_log(tally->channel, thread, tid);
+    if (!thread->account.first.read_at)
+        thread->account = (struct account){now};
+    if (thread->balance || (thread->balance = store_add_account(&tally->store, thread->number)))
+        account_settle(&thread->account, &now, header->seconds_per_sample,
+                       tally->channel->with_kernel, thread->balance->seconds);
 }
 
 static void on_death(void *context, struct task task, uint64_t time)
@@ -112,13 +181,26 @@ static void on_death(void *context, struct task task, uint64_t time)
     struct tallied_thread *thread = thread_of(tally, task);
     if (!thread)
         return;
+    thread->is_gone = true;
     find_log(tally->channel, thread, task.tid);
-    note_lifetime(tally, thread, time);
+    settle_account(tally, thread, task.tid);
+    bool has_ended = thread->log && thread->log->has_ended;
+    note_lifetime(tally, thread, has_ended ? thread->log->last_times.read_at : time);
     if (thread->log) {
         thread->log->count = 0;
+        thread->log->has_ended = false;
         thread->log->tid = 0;
     }
     *thread = (struct tallied_thread){.born = time};
+}
+
+static void on_birth(void *context, struct task task, struct task parent, uint64_t time)
+{
+    struct tallied_thread *thread = thread_of(context, task);
+    (void)parent;
+    if (thread)
+        *thread =
+            (struct tallied_thread){.born = time, .is_alive = true, .account.first.read_at = time};
 }
 
 static void on_exec(void *context, struct task task, uint64_t time)
@@ -128,26 +210,93 @@ static void on_exec(void *context, struct task task, uint64_t time)
     tally->replaced |= task.pid == tally->channel->pid;
 }
 
-void tally_update(struct tally *tally)
+const struct feed_listener TALLY_LISTENER = {on_sample, on_birth, on_death, on_exec};
+
+int tally_open_store(struct tally *tally, const struct source *source, bool is_clock,
+                     struct error *err)
 {
-    static const struct feed_listener listener = {on_sample, on_birth, on_death, on_exec};
-    feed_drain(&tally->feed, &listener, tally);
-    uint64_t now = clock_nanoseconds(CLOCK_MONOTONIC);
-    for (size_t i = 0; i < tally->thread_count; i++) {
-        if (!tally->threads[i].entry)
+    struct channel *channel = tally->channel;
+    if (store_create(&tally->store, channel->record, err) < 0)
+        return -1;
+    struct samples_header *header = tally->store.header;
+    header->resolution = channel->request.resolution;
+    header->seconds_per_sample = is_clock ? (double)source->period / NANOSECONDS_PER_SECOND : 0;
+    header->count_per_sample = (double)source->period * source->encodings->scale;
+    snprintf(header->event, sizeof header->event, "%s", source->name);
+    snprintf(channel->event, sizeof channel->event, "%s", source->name);
+    channel->period = is_clock ? source->period / 1000 : source->period;
+    channel->with_kernel = source->with_kernel;
+    return 0;
+}
+
+void tally_start(struct tally *tally)
+{
+    struct channel *channel = tally->channel;
+    struct listed_task *list;
+    tally->started = clock_nanoseconds(CLOCK_MONOTONIC);
+    for (long i = tasks_list(&list, channel->folder, &(struct error){0}); i-- > 0;) {
+        struct tallied_thread *thread = thread_of(tally, (struct task){channel->pid, list[i].tid});
+        if (!thread)
             continue;
-        find_log(tally->channel, &tally->threads[i], *(const pid_t *)keyset_key(&tally->tids, i));
-        note_lifetime(tally, &tally->threads[i], now);
+        *thread = (struct tallied_thread){.is_alive = true, .name = list[i].name};
+        read_times(channel, thread, list[i].tid, &thread->account.first);
     }
-    tally->store.header->lost = tally->feed.lost + tally->unstored;
-    tally->store.header->throttled = tally->feed.throttled;
+    free(list);
+}
+
+static struct task task_at(const struct tally *tally, size_t number)
+{
+    return (struct task){tally->channel->pid, *(const pid_t *)keyset_key(&tally->tids, number)};
+}
+
+void tally_settle(struct tally *tally, bool is_due)
+{
+    uint64_t now = clock_nanoseconds(CLOCK_MONOTONIC);
+    if (!tally->store.header)
+        return;
+    is_due |= now - tally->accounted >= ACCOUNT_NANOSECONDS;
+    tally->accounted = is_due ? now : tally->accounted;
+    for (size_t i = 0; i < tally->thread_count; i++) {
+        struct tallied_thread *thread = &tally->threads[i];
+        if (!thread->is_alive)
+            continue;
+        find_log(tally->channel, thread, task_at(tally, i).tid);
+        if (is_due && !tally->replaced)
+            settle_account(tally, thread, task_at(tally, i).tid);
+        note_lifetime(tally, thread, now);
+    }
+    /* The losses of a feed that several tallies share are not any one's. */
+    tally->store.header->lost = (tally->select ? 0 : tally->feed->lost) + tally->unstored;
+    tally->store.header->throttled = tally->select ? 0 : tally->feed->throttled;
+}
+
+/* No record tells of a death here. A thread that is gone before the drain has no later sample. */
+static void drain_slots(struct tally *tally)
+{
+    for (size_t i = 0; i < tally->thread_count; i++) {
+        struct task task = task_at(tally, i);
+        tally->threads[i].is_gone =
+            tally->threads[i].is_alive && tgkill(task.pid, task.tid, 0) < 0 && errno == ESRCH;
+    }
+    slots_drain(&tally->slots, tally->feed, &TALLY_LISTENER, tally);
+    for (size_t i = 0; i < tally->thread_count; i++)
+        if (tally->threads[i].is_gone)
+            on_death(tally, task_at(tally, i), clock_nanoseconds(CLOCK_MONOTONIC));
+}
+
+void tally_update(struct tally *tally, bool is_due)
+{
+    if (tally->slots.channel)
+        drain_slots(tally);
+    else
+        feed_drain(tally->feed, &TALLY_LISTENER, tally);
+    tally_settle(tally, is_due);
 }
 
 void tally_clear(struct tally *tally)
 {
     store_close(&tally->store);
-    feed_clear(&tally->feed);
-    stacks_clear(&tally->stacks);
+    slots_clear(&tally->slots);
     keyset_clear(&tally->tids);
     free(tally->threads);
 }

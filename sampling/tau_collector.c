@@ -1,10 +1,7 @@
 /* Samples the process that started it, until that finishes or dies. See channel.h. */
-#include "base/clock.h"
 #include "sampling/extras.h"
-#include "sampling/source.h"
 #include "sampling/tally.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <linux/futex.h>
 #include <stdio.h>
@@ -17,51 +14,26 @@
 
 enum {
     ROUND_MILLISECONDS = 200,
-    STACK_BYTES = 16 << 10,
+    SLOTS_ROUND_MILLISECONDS = 50,
     PLAIN_BUFFER_BYTES = 256 << 10,
     STACKS_BUFFER_BYTES = 4 << 20,
 };
 
-/* The number that a thread of /proc has in our PID namespace, which is its innermost. */
-static pid_t own_number(const char *tasks, const char *name)
-{
-    char path[PATH_MAX], *line = NULL;
-    size_t capacity = 0;
-    long number = strtol(name, NULL, 10);
-    snprintf(path, sizeof path, "%s/%s/status", tasks, name);
-    FILE *in = number > 0 ? fopen(path, "re") : NULL;
-    if (!in)
-        return 0;
-    while (getline(&line, &capacity, in) > 0)
-        if (strncmp(line, "NSpid:\t", strlen("NSpid:\t")) == 0)
-            number = strtol(strrchr(line, '\t'), NULL, 10);
-    free(line);
-    fclose(in);
-    return (pid_t)number;
-}
-
 /* The process waits for us, but threads that its libraries have started may come and go. */
 static int open_threads(struct tally *tally, struct source *source, struct error *err)
 {
-    char path[64];
-    snprintf(path, sizeof path, "%s/task", tally->channel->folder);
-    struct dirent **names;
-    int count = scandir(path, &names, NULL, NULL), status = 0;
-    if (count < 0)
-        return error_system(err, errno, "cannot read %s", path);
-    for (int i = 0; i < count; i++) {
-        pid_t tid = own_number(path, names[i]->d_name);
-        if (status == 0 && tid > 0 &&
-            source_open(source, &tally->feed, tid, FEED_THREADS_ONLY, err) < 0 &&
+    struct listed_task *list;
+    long count = tasks_list(&list, tally->channel->folder, err);
+    int status = count < 0 ? -1 : 0;
+    for (long i = 0; i < count && status == 0; i++)
+        if (source_open(source, tally->feed, list[i].tid, FEED_THREADS_ONLY, err) < 0 &&
             err->code != ESRCH)
             status = -1;
-        free(names[i]);
-    }
-    free(names);
+    free(list);
     return status;
 }
 
-/* An event that cannot be had gives way to the clock, with a note. */
+/* An event that cannot be had gives way to the clock, with a note, and that to CPU timers. */
 static int open_source(struct tally *tally, struct source *source, bool *clock, struct error *err)
 {
     const struct sampling_request *request = &tally->channel->request;
@@ -73,12 +45,17 @@ static int open_source(struct tally *tally, struct source *source, bool *clock, 
             return 0;
         error_format(&tally->channel->note, 0, "cannot sample %s: %s; sampling CPU time instead",
                      request->event, err->message);
-        rings_clear(&tally->feed.rings);
+        rings_clear(&tally->feed->rings);
         period = 0;
     }
     *clock = true;
     source_clock(source, period ? period : CHANNEL_DEFAULT_MICROSECONDS);
-    return open_threads(tally, source, err) < 0 ? error_context(err, "cannot sample") : 0;
+    if (open_threads(tally, source, err) == 0)
+        return 0;
+    rings_clear(&tally->feed->rings);
+    /* A timer that expires in the kernel fires on the way back. */
+    tally->channel->by_cpu_timers = source->with_kernel = true;
+    return slots_open(&tally->slots, tally->channel, err);
 }
 
 static int start(struct tally *tally, struct error *err)
@@ -86,24 +63,15 @@ static int start(struct tally *tally, struct error *err)
     struct channel *channel = tally->channel;
     struct source source;
     bool clock, unwinds = channel->request.depth > 1;
-    tally->feed = (struct feed){.whole_state = unwinds, .stack_bytes = unwinds ? STACK_BYTES : 0};
+    *tally->feed = (struct feed){.whole_state = unwinds, .stack_bytes = channel->shape.stack_bytes};
     if (open_source(tally, &source, &clock, err) < 0 ||
-        rings_map(&tally->feed.rings, unwinds ? STACKS_BUFFER_BYTES : PLAIN_BUFFER_BYTES, err) <
+        rings_map(&tally->feed->rings, unwinds ? STACKS_BUFFER_BYTES : PLAIN_BUFFER_BYTES, err) <
             0 ||
-        store_create(&tally->store, channel->record, err) < 0)
+        tally_open_store(tally, &source, clock, err) < 0)
         return -1;
-    struct samples_header *header = tally->store.header;
-    header->resolution = channel->request.resolution;
-    header->seconds_per_sample = clock ? (double)source.period / NANOSECONDS_PER_SECOND : 0;
-    header->count_per_sample = (double)source.period * source.encodings->scale;
-    snprintf(header->event, sizeof header->event, "%s", source.name);
-
-    tally->started = clock_nanoseconds(CLOCK_MONOTONIC);
-    rings_control(&tally->feed.rings, PERF_EVENT_IOC_ENABLE, NULL);
-    spaces_read(&tally->feed.spaces, channel->pid, channel->folder);
-    snprintf(channel->event, sizeof channel->event, "%s", source.name);
-    channel->period = clock ? source.period / 1000 : source.period;
-    channel->with_kernel = source.with_kernel;
+    rings_control(&tally->feed->rings, PERF_EVENT_IOC_ENABLE, NULL);
+    spaces_read(&tally->feed->spaces, channel->pid, channel->folder);
+    tally_start(tally);
     channel->collector = getpid();
     return 0;
 }
@@ -113,22 +81,23 @@ static void collect(struct tally *tally, int wake)
     struct channel *channel = tally->channel;
     char program[sizeof channel->folder + sizeof "/exe"];
     snprintf(program, sizeof program, "%s/exe", channel->folder);
-    tally->stacks.resolver.running_program = program;
+    tally->stacks->resolver.running_program = program;
     struct pollfd others[] = {{wake}, {(int)syscall(SYS_pidfd_open, channel->pid, 0)}};
+    int round = channel->by_cpu_timers ? SLOTS_ROUND_MILLISECONDS : ROUND_MILLISECONDS;
     SCOPED(extras_clear) struct extras extras = {0};
-    extras_start(&extras, channel, &tally->store, &tally->feed.spaces);
+    extras_start(&extras, channel, &tally->store, &tally->feed->spaces);
     (void)!write(CHANNEL_READY_FD, "", 1);
     for (bool over = false; !over && !tally->replaced;) {
         struct signalfd_siginfo received = {0};
-        rings_wait(&tally->feed.rings, others, 2, extras_milliseconds(&extras, ROUND_MILLISECONDS));
+        rings_wait(&tally->feed->rings, others, 2, extras_milliseconds(&extras, round));
         if (others[0].revents && read(wake, &received, sizeof received) < 0)
             break;
         uint32_t asked = channel->asked;
         over = others[1].revents || (kill(channel->pid, 0) < 0 && errno == ESRCH) ||
                (channel->is_ending && asked != channel->served);
         if (over)
-            feed_stop(&tally->feed);
-        tally_update(tally);
+            feed_stop(tally->feed);
+        tally_update(tally, asked != channel->served);
         if (!tally->replaced)
             extras_update(&extras, over || asked != channel->served);
         if (over || tally->replaced || asked != channel->served)
@@ -138,7 +107,7 @@ static void collect(struct tally *tally, int wake)
         if (atomic_exchange(&channel->served, asked) != asked)
             syscall(SYS_futex, &channel->served, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
     }
-    tally->stacks.resolver.running_program = NULL;
+    tally->stacks->resolver.running_program = NULL;
 }
 
 /* A batch system signals all of a job's processes, and the program may well go on for a while. */
@@ -155,7 +124,9 @@ static int take_signals(void)
 int main(void)
 {
     struct stat status;
-    struct tally tally = {MAP_FAILED};
+    struct feed feed = {0};
+    struct stacks stacks = {0};
+    struct tally tally = {MAP_FAILED, &feed, &stacks};
     if (fstat(CHANNEL_FD, &status) == 0 && (size_t)status.st_size >= sizeof(struct channel))
         tally.channel =
             mmap(NULL, status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, CHANNEL_FD, 0);
@@ -170,5 +141,7 @@ int main(void)
     else
         tally.channel->note = err;
     tally_clear(&tally);
+    feed_clear(&feed);
+    stacks_clear(&stacks);
     return EXIT_SUCCESS;
 }

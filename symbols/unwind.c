@@ -129,6 +129,14 @@ static bool restore(Dwarf_Frame *rules, int number, const struct unwind_state *s
     return true;
 }
 
+/* The code that starts a program or a thread declares its return address undefined. */
+static bool is_undefined(Dwarf_Frame *rules, int number)
+{
+    Dwarf_Op room[3], *ops;
+    size_t count;
+    return dwarf_frame_register(rules, number, room, &ops, &count) == 0 && !count && ops;
+}
+
 bool unwind_step(struct unwinder *unwinder, struct object *object, uint64_t address,
                  struct unwind_state *state)
 {
@@ -145,11 +153,14 @@ bool unwind_step(struct unwinder *unwinder, struct object *object, uint64_t addr
         dwarf_frame_cfa(rules, &ops, &count) != 0 || !evaluate(ops, count, state, 0, &frame))
         return false;
     for (int i = 0; i < UNWIND_REGISTERS; i++)
-        if (!restore(rules, i, state, frame, &caller.registers[i]) && i == return_column)
+        if (!restore(rules, i, state, frame, &caller.registers[i]) && i == return_column) {
+            state->is_outermost = is_undefined(rules, i);
             return false;
+        }
     caller.registers[UNWIND_STACK_POINTER] = frame;
     caller.pc = caller.registers[return_column] & ADDRESS_MASK;
     bool moved = caller.pc != state->pc || frame != state->registers[UNWIND_STACK_POINTER];
+    caller.is_outermost = !caller.pc;
     *state = caller;
     return moved && caller.pc;
 }

@@ -14,7 +14,8 @@ enum { UNWIND_STACK_POINTER = 7, UNWIND_REGISTERS = 17 };
 
 struct unwind_state {
     uint64_t pc;
-    bool interrupted; /* `pc` is the next instruction itself, and not a return address */
+    bool interrupted;  /* `pc` is the next instruction itself, and not a return address */
+    bool is_outermost; /* set by a step that fails because the routine has no caller */
     uint64_t registers[UNWIND_REGISTERS];
     uint64_t stack_address;
     const unsigned char *stack;

@@ -209,6 +209,7 @@ static int open_groups(struct counted_run *run, struct error *err)
         return -1;
     site.whole_life =
         site.on_exec && !takes_turns(run) && !run->request->duration && !run->request->interval;
+    site.watched = site.on_exec && run->request->interval ? &run->experiment->child : NULL;
     if (open_on(run, site, err) < 0 && open_pooled(run, site, err) < 0)
         return -1;
     return tell_gaps(run, false, err);

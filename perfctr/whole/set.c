@@ -4,7 +4,6 @@
 #include "base/descriptors.h"
 #include "perfctr/plan/planner.h"
 #include "perfctr/whole/set_state.h"
-#include "perfctr/whole/usage.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -46,7 +45,7 @@ static struct counter_plan *make_plan(const struct counter_set *set, struct erro
                                    .cpus = site->cpus,
                                    .cpu_count = site->cpu_count,
                                    .pools_units = site->pooled,
-                                   .has_usage = site->whole_life,
+                                   .has_usage = site->whole_life || site->watched,
                                    .has_keeper = true};
     return counter_plan_make(&request, err);
 }
@@ -173,6 +172,7 @@ void counter_set_close(struct counter_set *set)
     free(set->columns);
     free(set->units);
     free(set->busy);
+    usage_watch_clear(&set->watch);
     free(set->plan);
     free(set->groups);
     free(set);
@@ -194,8 +194,18 @@ static void collect_busy(struct counter_set *set, bool counts)
     }
 }
 
+static void collect_usage(struct counter_set *set, bool counts)
+{
+    uint64_t ignored[PLAN_USAGE_COUNT] = {0};
+    if (set->site.watched && set->plan->usage_word)
+        set->has_usage =
+            usage_watch_add(&set->watch, set->site.watched,
+                            counts ? set->columns->pending + set->plan->usage_word : ignored);
+}
+
 void counter_set_start(struct counter_set *set)
 {
+    collect_usage(set, false);
     collect_busy(set, false);
     for (struct held_unit *held = set->units; held < set->units + unit_count(set); held++)
         if (held->reader.unit)
@@ -242,6 +252,7 @@ static void end_interval(struct counter_set *set, bool stops)
     double now = clock_seconds();
     collect_units(set, stops);
     collect_busy(set, true);
+    collect_usage(set, true);
     lanes_collect(&set->lanes);
     set->seconds[COUNTER_TOTAL] += set->seconds[COUNTER_LAST] = now - set->interval_start;
     set->interval_start = now;
@@ -282,7 +293,8 @@ void counter_set_poll(struct counter_set *set)
 void counter_set_finish(struct counter_set *set, const struct rusage *usage)
 {
     set->never_started = lanes_never_started(&set->lanes);
-    set->has_usage = set->site.whole_life && set->plan->usage_word;
-    if (set->has_usage)
-        usage_of_process(set->columns->total + set->plan->usage_word, usage);
+    if (!set->site.whole_life || !set->plan->usage_word)
+        return;
+    set->has_usage = true;
+    usage_of_process(set->columns->total + set->plan->usage_word, usage);
 }

@@ -6,6 +6,7 @@
 #include "perfctr/units/keeper.h"
 #include "perfctr/units/stretch.h"
 #include "perfctr/whole/lanes.h"
+#include "perfctr/whole/usage.h"
 
 struct held_unit {
     struct unit_reader reader; /* without a unit if it could not be opened */
@@ -26,6 +27,7 @@ struct counter_set {
     struct unit_keeper *keeper;
     struct held_unit *units; /* parallel to the plan's */
     uint64_t *busy;          /* for whole CPUs: each one's last busy time, then its next */
+    struct usage_watch watch;
     bool has_run, has_usage, never_started;
     double interval_start, next_poll; /* on the monotonic clock */
     double seconds[COUNTER_TOTAL + 1];

@@ -47,7 +47,7 @@ struct count counter_set_count(const struct counter_set *set, enum counter_perio
 {
     const struct counter_column *own = &set->columns[column];
     if (plan_event(set->plan, event)->from_usage &&
-        !(set->has_usage && period == COUNTER_TOTAL && column == 0))
+        !(set->has_usage && (period == COUNTER_TOTAL || set->site.watched) && column == 0))
         return (struct count){COUNT_NO_SOURCE};
     struct reading_totals totals = totals_of(own, period, (uint32_t)event);
     const struct held_unit *held = unit_of(set, own, &totals);
@@ -105,7 +105,7 @@ void counter_set_row(const struct counter_set *set, enum counter_period period, 
 
 bool counter_set_is_usage_only(const struct counter_set *set)
 {
-    return set->site.whole_life && set->plan->usage_word &&
+    return (set->site.whole_life || set->site.watched) && set->plan->usage_word &&
            plan_count(set->plan, PLAN_BUNDLES) == 0;
 }
 

@@ -2,6 +2,7 @@
 #ifndef PERFCTR_WHOLE_SITE_H
 #define PERFCTR_WHOLE_SITE_H
 
+#include "launch/child.h"
 #include "result/result.h"
 
 #include <sys/types.h>
@@ -15,9 +16,10 @@ struct counter_site {
     size_t cpu_count;
     /* A process, with its present and future threads and children; or COUNTER_EVERYTHING. */
     pid_t pid;
-    bool on_exec;        /* it has yet to exec, and its counters first start then */
-    bool whole_life;     /* the set runs until the process ends, so getrusage() can stand in */
-    unsigned long flags; /* for perf_event_open() */
+    bool on_exec;    /* it has yet to exec, and its counters first start then */
+    bool whole_life; /* the set runs until the process ends, so getrusage() can stand in */
+    const struct child *watched; /* if set, /proc stands in for each interval of its life */
+    unsigned long flags;         /* for perf_event_open() */
     /* Column 0 holds everything: the process is counted wherever it runs, with few descriptors. */
     bool pooled;
     bool in_tool; /* the calling thread is not measured, and may change its CPU */

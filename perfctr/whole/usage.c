@@ -1,8 +1,9 @@
 #include "perfctr/whole/usage.h"
 
 #include "base/clock.h"
+#include "base/folder.h"
+#include "base/keyed.h"
 #include "base/sysfs.h"
-#include "perfctr/plan/plan.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -21,6 +22,114 @@ void usage_of_process(uint64_t *words, const struct rusage *usage)
     words[PLAN_CPU_TIME] = nanoseconds_of(usage->ru_utime) + nanoseconds_of(usage->ru_stime);
     plan_usage_counts(words, usage);
 }
+
+/* ---- A command that is running ---- */
+
+static FILE *open_of_thread(pid_t pid, const char *tid, const char *file)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "/proc/%d/task/%s/%s", (int)pid, tid, file);
+    return fopen(path, "re");
+}
+
+/* With its dead threads, and the children that it has waited for. */
+static bool add_process(pid_t pid, uint64_t *words)
+{
+    /* The fields of /proc/PID/stat, counted from that after the state. */
+    enum { MINOR = 6, CHILD_MINOR, MAJOR, CHILD_MAJOR, CHILD_USER = 12, CHILD_KERNEL, FIELDS };
+    char line[1024], *at = NULL;
+    uint64_t fields[FIELDS];
+    clockid_t clock;
+    struct timespec own;
+    snprintf(line, sizeof line, "/proc/%d/stat", (int)pid);
+    FILE *in = fopen(line, "re");
+    if (!in)
+        return false;
+    line[fread(line, 1, sizeof line - 1, in)] = '\0';
+    fclose(in);
+    if (!(at = strrchr(line, ')')) || strlen(at) < strlen(") S") ||
+        clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &own) < 0)
+        return false;
+    at += strlen(") S");
+    for (size_t i = 0; i < FIELDS; i++)
+        fields[i] = strtoull(at, &at, 10);
+    words[PLAN_CPU_TIME] += (uint64_t)own.tv_sec * NANOSECONDS_PER_SECOND + (uint64_t)own.tv_nsec +
+                            (fields[CHILD_USER] + fields[CHILD_KERNEL]) *
+                                (NANOSECONDS_PER_SECOND / (uint64_t)sysconf(_SC_CLK_TCK));
+    words[PLAN_MINOR_FAULTS] += fields[MINOR] + fields[CHILD_MINOR];
+    words[PLAN_MAJOR_FAULTS] += fields[MAJOR] + fields[CHILD_MAJOR];
+    return true;
+}
+
+static void add_switches(struct usage_watch *watch, pid_t pid, const char *tid)
+{
+    static const char KEY[] = "voluntary_ctxt_switches:"; /* also after "non" */
+    SCOPED_FREE char *line = NULL;
+    size_t capacity = 0;
+    uint64_t switches = 0;
+    FILE *in = open_of_thread(pid, tid, "status");
+    if (!in)
+        return;
+    while (getline(&line, &capacity, in) > 0)
+        if (strstr(line, KEY))
+            switches += strtoull(strstr(line, KEY) + strlen(KEY), NULL, 10);
+    fclose(in);
+    uint64_t *seen = KEYED_TEXT(&watch->tids, tid, watch->switches, watch->thread_count);
+    if (!seen || !switches)
+        return;
+    /* Fewer than before are those of a new thread with the same number. */
+    watch->all_switches += switches - (switches < *seen ? 0 : *seen);
+    *seen = switches;
+}
+
+/* A parent is read before its children, so one that it reaps meanwhile is not counted twice. */
+static bool add_family(struct usage_watch *watch, pid_t pid, uint64_t *words)
+{
+    char folder[sizeof "/proc/-2147483648/task"], child[sizeof "-2147483648"];
+    struct strlist tids = {0};
+    if (!add_process(pid, words))
+        return false;
+    snprintf(folder, sizeof folder, "/proc/%d/task", (int)pid);
+    folder_list(&tids, folder, "[0-9]*");
+    for (size_t i = 0; i < tids.count; i++) {
+        add_switches(watch, pid, tids.items[i]);
+        FILE *in = open_of_thread(pid, tids.items[i], "children");
+        while (in && fscanf(in, "%11s", child) == 1)
+            add_family(watch, (pid_t)strtol(child, NULL, 10), words);
+        if (in)
+            fclose(in);
+    }
+    strlist_clear(&tids);
+    return true;
+}
+
+bool usage_watch_add(struct usage_watch *watch, const struct child *command, uint64_t *words)
+{
+    uint64_t now[PLAN_USAGE_COUNT] = {0};
+    if (command->ended) {
+        usage_of_process(now, &command->usage);
+    } else {
+        if (!add_family(watch, command->pid, now))
+            return false;
+        now[PLAN_FAULTS] = now[PLAN_MINOR_FAULTS] + now[PLAN_MAJOR_FAULTS];
+        now[PLAN_SWITCHES] = watch->all_switches;
+    }
+    for (size_t i = 0; i < PLAN_USAGE_COUNT; i++) {
+        if (now[i] <= watch->told[i])
+            continue;
+        words[i] += now[i] - watch->told[i];
+        watch->told[i] = now[i];
+    }
+    return true;
+}
+
+void usage_watch_clear(struct usage_watch *watch)
+{
+    keyset_clear(&watch->tids);
+    free(watch->switches);
+}
+
+/* ---- Whole CPUs ---- */
 
 /* Reads "user nice system idle iowait irq softirq" at `text`. */
 static uint64_t busy_ticks_of(char *text)

@@ -1,9 +1,11 @@
 #include "profile/pin/output.h"
 
 #include "base/array.h"
+#include "base/host.h"
 #include "base/secrets.h"
 #include "launch/rank.h"
 #include "profile/settings/settings.h"
+#include "result/live/keys.h"
 #include "result/outcome.h"
 #include "result/tau/run.h"
 
@@ -42,11 +44,38 @@ static void note_ignored(struct tau_settings *settings, struct strlist *notes)
         strlist_add(notes, "TAU_PROFILE_FORMAT has no effect on this profile");
 }
 
-int pin_output_prepare(struct pin_output *output, const char *program, struct strlist *notes,
-                       struct error *err)
+static int describe(struct pin_output *output, char *const *command, const char *program,
+                    struct error *err)
+{
+    char host[HOST_NAME_SIZE];
+    struct strlist words = {0};
+    strlist_add_all(&words, command);
+    secrets_hide_command(&words);
+    char *line = words.failed ? NULL : strlist_join(&words, " ");
+    strlist_clear(&words);
+    if (!line)
+        return error_no_memory(err);
+    const char *const pairs[] = {
+        "Hostname",     host_name(host),
+        "Node Name",    host,
+        "Executable",   program,
+        "Command Line", line,
+        "TAU Version",  PACKAGE "-" VERSION, /* NOLINT(bugprone-suspicious-missing-comma) */
+        KEY_CALLPATH,   output->callpath_depth ? "on" : "off",
+    };
+    for (size_t i = 0; i < ARRAY_LENGTH(pairs); i++)
+        strlist_add(&output->metadata, pairs[i]);
+    strlist_add(&output->metadata, KEY_CALLPATH_DEPTH);
+    strlist_addf(&output->metadata, "%zu", output->callpath_depth);
+    free(line);
+    return output->metadata.failed ? error_no_memory(err) : 0;
+}
+
+int pin_output_prepare(struct pin_output *output, const struct launch *launch,
+                       const struct choice *choice, struct strlist *notes, struct error *err)
 {
     struct tau_settings settings;
-    settings_read(&settings, program, false);
+    settings_read(&settings, launch->path, false);
     size_t depth = settings.callpath_depth < 2 ? 2 : settings.callpath_depth;
     output->callpath_depth = settings.callpath ? depth : 0;
     int status = settings_check(&settings, err);
@@ -60,48 +89,29 @@ int pin_output_prepare(struct pin_output *output, const char *program, struct st
                                    settings.profiler.family, &apart) < 0)
         strlist_add(notes, apart.message);
     settings_clear(&settings);
-    return status;
+    return status < 0 ? -1 : describe(output, launch->argv, choice->modules->path, err);
 }
 
-static void describe(struct result_rank *rank, const struct probe_run *run, const char *command)
+static void add_method(struct strlist *metadata, const struct probe_run *run)
 {
-    const char *host = result_string(run->family.result, rank->host);
-    const char *const pairs[] = {
-        "Hostname",     host,
-        "Node Name",    host,
-        "Executable",   run->family.choice->modules->path,
-        "Command Line", command,
-        "TAU Version",  PACKAGE "-" VERSION, /* NOLINT(bugprone-suspicious-missing-comma) */
-        "Method",       run->sampled ? "sampled CPU time, without call counts" : "uprobes",
-    };
-    for (size_t i = 0; i < ARRAY_LENGTH(pairs); i++)
-        strlist_add(&rank->metadata, pairs[i]);
-    strlist_add(&rank->metadata, "Lost Records");
-    strlist_addf(&rank->metadata, "%" PRIu64, run->feed.lost);
+    strlist_add(metadata, "Method");
+    strlist_add(metadata, run->sampled ? "sampled CPU time, without call counts" : "uprobes");
+    strlist_add(metadata, "Lost Records");
+    strlist_addf(metadata, "%" PRIu64, run->feed.lost);
 }
 
-int pin_output_write(struct pin_output *output, struct probe_run *run, char *const *command,
-                     struct error *err)
+static int write_counted(struct pin_output *output, struct probe_run *run, const char *folder,
+                         const char *prefix, struct error *err)
 {
     struct result *result = run->family.result;
     struct roster *roster = &output->roster;
-    struct shelf shelf;
-    if (publish_open(&shelf,
-                     &(struct profile_folder){output->directory, roster->folder, roster->run},
-                     &run->notes, err) < 0)
-        return -1;
-    struct tau_layout layout = {.directory = shelf.folder,
-                                .prefix = *shelf.prefix ? SHELF_EARLIER "profile" : "profile",
+    struct tau_layout layout = {.directory = folder,
+                                .prefix = prefix,
                                 .group = run->family.group,
                                 .metrics = &(struct tau_metric){"TIME", ROW_TIME, 1e6},
                                 .metric_count = 1,
                                 .callpath_depth = output->callpath_depth};
-    struct strlist words = {0};
-    strlist_add_all(&words, command);
-    secrets_hide_command(&words);
-    char *line = words.failed ? NULL : strlist_join(&words, " ");
-    strlist_clear(&words);
-    int status = line && !run->family.failed ? 0 : error_no_memory(err);
+    int status = run->family.failed ? error_no_memory(err) : 0;
     struct live_process process = {
         .run = roster->run, .ending = LIVE_EXITED, .exit_status = run->child.status};
     for (size_t i = 0; status == 0 && i < result->rank_count; i++) {
@@ -112,12 +122,48 @@ int pin_output_write(struct pin_output *output, struct probe_run *run, char *con
         layout.context = roster->context;
         process.is_descendant = roster->is_descendant;
         process.exit_status = i ? LIVE_NONE : process.exit_status;
-        describe(&result->ranks[i], run, line);
+        strlist_extend(&result->ranks[i].metadata, &output->metadata);
+        add_method(&result->ranks[i].metadata, run);
         outcome_to_metadata(&process, &result->ranks[i].metadata);
         status = tau_write_rank(result, &result->ranks[i], &layout, err);
     }
+    return status;
+}
+
+/* A record whose profile could not be written stays, for tau_recover. */
+static int write_sampled(struct probe_run *run, const char *folder, const char *prefix,
+                         struct error *err)
+{
+    const struct strlist *records = &run->samples.records;
+    int status = 0;
+    for (size_t i = 0; status == 0 && i < records->count; i++) {
+        struct profile profile;
+        status = profile_load(&profile, &(struct strlist){records->items + i, 1}, NULL, err);
+        if (status == 0) {
+            add_method(&profile.rank->metadata, run);
+            status = profile_write(&profile, folder, prefix, err);
+        }
+        for (size_t note = 0; status == 0 && note < profile.result->notes.count; note++)
+            strlist_add_once(&run->notes, "%s", profile.result->notes.items[note]);
+        if (status == 0)
+            live_remove(records->items[i]);
+        profile_clear(&profile);
+    }
+    return status;
+}
+
+int pin_output_write(struct pin_output *output, struct probe_run *run, struct error *err)
+{
+    struct roster *roster = &output->roster;
+    struct shelf shelf;
+    if (publish_open(&shelf,
+                     &(struct profile_folder){output->directory, roster->folder, roster->run},
+                     &run->notes, err) < 0)
+        return -1;
+    const char *prefix = *shelf.prefix ? SHELF_EARLIER "profile" : "profile";
+    int status = run->sampled ? write_sampled(run, shelf.folder, prefix, err)
+                              : write_counted(output, run, shelf.folder, prefix, err);
     roster_leave(roster);
     shelf_close(&shelf);
-    free(line);
     return status;
 }

@@ -56,6 +56,7 @@ static uint32_t read_depth(struct variables *variables)
 
 static void read_sampling(struct sampling_request *request, struct variables *variables)
 {
+    request->has_chosen_depth = variables_text(variables, "TAU_EBS_UNWIND_DEPTH");
     const char *metric = sampled_metric(variables);
     snprintf(request->event, sizeof request->event, "%s", metric ? metrics_event(metric) : "");
     request->period = read_period(variables, !metric);

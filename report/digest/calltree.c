@@ -2,6 +2,7 @@
 
 #include "base/keyed.h"
 #include "report/digest/fragments.h"
+#include "result/unsampled.h"
 
 #include <stdlib.h>
 
@@ -73,21 +74,51 @@ static void take_off_sample(struct calltree *tree, const struct result *result, 
     tree->stacks[number].time -= time;
 }
 
+/* The time without samples stays in the timers that it was spent in. */
 static int add_stacks(struct calltree *tree, const struct result *result,
                       const struct totals *totals, size_t place, struct error *err)
 {
     for (size_t i = 0; i < totals->count; i++) {
         const struct total *total = &totals->items[i];
         if (total->exclusive[ROW_TIME].state == VALUE_MEASURED &&
+            !region_is_unsampled(&result->regions[total->region]) &&
             add_share(tree, total->path, place, (double)total->exclusive[ROW_TIME].number, err) < 0)
             return -1;
     }
     for (size_t i = 0; i < totals->count; i++) {
         const struct total *total = &totals->items[i];
         if (total->exclusive[ROW_TIME].state == VALUE_MEASURED &&
-            result->regions[total->region].kind == REGION_SAMPLE)
+            result->regions[total->region].kind == REGION_SAMPLE &&
+            !region_is_unsampled(&result->regions[total->region]))
             take_off_sample(tree, result, total->path, place,
                             (double)total->exclusive[ROW_TIME].number);
+    }
+    return 0;
+}
+
+/* What is left of a throttled function's caller is not known to be the caller's own time. */
+static int set_untimed_apart(struct calltree *tree, struct result *result,
+                             const struct totals *totals, size_t place, struct error *err)
+{
+    const struct result_region doubtful = {"[own time or untimed calls]", REGION_FUNCTION};
+    for (const struct total *it = totals->items; it < totals->items + totals->count; it++) {
+        if (it->flags & ROW_THROTTLED && it->untimed_calls)
+            result_add_note(result, (struct result_note){NOTE_RUN},
+                            "the untimed calls of throttled functions, with any wait in them, are "
+                            "inside their callers' exclusive time; TAU_THROTTLE=0 times them");
+        long number = it->flags & ROW_HOLDS_UNTIMED
+                          ? keyset_find(&tree->stack_keys, &it->path, sizeof it->path)
+                          : -1;
+        struct stack_share *share = number < 0 ? NULL : last_share(&tree->stacks[number], place);
+        if (!share || !(share->time > 0))
+            continue;
+        double time = share->time;
+        share->time = 0;
+        tree->stacks[number].time -= time;
+        int32_t region = result_region(result, &doubtful, err);
+        int32_t path = region < 0 ? -1 : result_path(result, it->path, region, err);
+        if (path < 0 || add_share(tree, path, place, time, err) < 0)
+            return -1;
     }
     return 0;
 }
@@ -103,7 +134,9 @@ int calltree_add(struct calltree *tree, struct result *result, const struct resu
             return -1;
     if (place->partial_paths && fragments_join(&totals, result, err) < 0)
         return -1;
-    return add_stacks(tree, result, &totals, place_number, err);
+    if (add_stacks(tree, result, &totals, place_number, err) < 0)
+        return -1;
+    return set_untimed_apart(tree, result, &totals, place_number, err);
 }
 
 void calltree_clear(struct calltree *tree)

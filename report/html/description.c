@@ -62,8 +62,9 @@ static void write_region(const struct result_region *region, struct json *json)
     static const char *const roles[] = {
         [REGION_OWN] = "own",          [REGION_MPI_CALL] = "mpi",     [REGION_MPI_SETUP] = "mpi",
         [REGION_MPI_WAIT] = "wait",    [REGION_OURS] = "ours",        [REGION_CONTEXT] = "context",
-        [REGION_OPENMP_SHARE] = "own", [REGION_OPENMP_WAIT] = "idle", [REGION_OPENMP_IDLE] = "idle",
-        [REGION_INLINED] = "inlined"};
+        [REGION_IN_KERNEL] = "own",    [REGION_RUNNING] = "own",      [REGION_CPU_WAIT] = "idle",
+        [REGION_ASLEEP] = "idle",      [REGION_OPENMP_SHARE] = "own", [REGION_OPENMP_WAIT] = "idle",
+        [REGION_OPENMP_IDLE] = "idle", [REGION_INLINED] = "inlined"};
     json_open(json, NULL, '{');
     json_text(json, "name", region->name);
     json_text(json, "kind", REGION_KIND_WORDS[region->kind]);

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/text.h"
+#include "result/tau/file.h"
 #include "result/tau/name.h"
 #include "symbols/demangle.h"
 
@@ -37,14 +38,30 @@ static struct source_frame innermost_in_file(const struct inline_chain *chain, s
     return row;
 }
 
+static int32_t define_routine(struct result *result, struct object *object, const char *path,
+                              uint64_t address, struct error *err)
+{
+    const struct routine *routine = object ? object_routine_at(object, address) : NULL;
+    SCOPED_FREE char *unresolved =
+        text_format("%s%s", strcmp(path, SAMPLES_CUT) == 0 ? "" : "UNRESOLVED ", path);
+    struct result_region region = {unresolved, REGION_FUNCTION, .label = TAU_UNCOUNTED_GROUP};
+    if (routine)
+        region = (struct result_region){routine->name, region.kind, routine->file, routine->line,
+                                        region.label};
+    return region.name ? result_region(result, &region, err) : error_no_memory(err);
+}
+
 int live_define_sampled(struct sampled_code *code, struct result *result, struct object *object,
                         const char *path, uint64_t address, enum sample_resolution resolution,
                         struct error *err)
 {
     struct inline_chain chain;
     code->inlined_count = 0;
+    if (resolution == SAMPLES_AS_ROUTINES)
+        return (code->region = define_routine(result, object, path, address, err)) < 0 ? -1 : 0;
     if (!object || !inline_chain_at(object, address, &chain)) {
-        code->region = define_row(result, "UNRESOLVED ", (struct source_frame){path}, err);
+        const char *mark = strcmp(path, SAMPLES_CUT) == 0 ? "" : "UNRESOLVED ";
+        code->region = define_row(result, mark, (struct source_frame){path}, err);
         return code->region < 0 ? -1 : 0;
     }
     const struct routine *routine = object_routine_at(object, address);

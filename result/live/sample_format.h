@@ -19,7 +19,15 @@
 /* Makes the collector look at once. Any other process ignores it by default. */
 #define SAMPLES_WAKE_SIGNAL SIGURG
 
-enum sample_resolution { SAMPLES_BY_LINE, SAMPLES_BY_FUNCTION, SAMPLES_BY_FILE };
+/* The path of the object whose frame stands for the callers that a stack lacks. */
+#define SAMPLES_CUT "[stack cut]"
+
+enum sample_resolution {
+    SAMPLES_BY_LINE,
+    SAMPLES_BY_FUNCTION,
+    SAMPLES_BY_FILE,
+    SAMPLES_AS_ROUTINES, /* the frames are shown as functions, whose calls are not known */
+};
 
 struct samples_header {
     char magic[8];
@@ -38,6 +46,7 @@ enum samples_type {
     SAMPLES_THREAD = 1,
     SAMPLES_OBJECT, /* a live_text: its path and its build, which older files lack */
     SAMPLES_FRAME,
+    SAMPLES_ACCOUNT,
     /* See event_format.h. */
     SAMPLES_GROUP = 16, /* a live_text: a description (description.h) of one group */
     SAMPLES_COUNTER,
@@ -64,6 +73,21 @@ struct samples_frame {
         uint64_t offset; /* in the object's file */
     } key;
     uint64_t samples; /* with those of its callees */
+};
+
+enum unsampled_time {
+    UNSAMPLED_KERNEL,  /* in the kernel, where that may not be sampled */
+    UNSAMPLED_RUNNING, /* any other CPU time that the samples fall short of */
+    UNSAMPLED_WAITING, /* for a CPU */
+    UNSAMPLED_ASLEEP,
+    UNSAMPLED_COUNT
+};
+
+/* With the samples of the clock, these add up to the time for which a thread was watched. */
+struct samples_account {
+    struct live_entry entry;
+    int64_t thread;
+    double seconds[UNSAMPLED_COUNT];
 };
 
 /* Where the samples of a record's process are. False if that is too long. */

@@ -6,6 +6,7 @@
 #include "result/live/loops.h"
 #include "result/live/mapped.h"
 #include "result/live/patience.h"
+#include "result/unsampled.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -228,7 +229,10 @@ static void count_samples(struct merger *merger, size_t number)
     struct result_row *row = &place->rows[merger->rows[number].position];
     const struct samples_header *header = merger->header;
     const struct result_group *group = &merger->result->groups[row->group];
-    row->calls += samples;
+    if (header->resolution == SAMPLES_AS_ROUTINES)
+        row->flags |= ROW_NO_CALLS;
+    else
+        row->calls += samples;
     if (header->seconds_per_sample > 0)
         add_amount(&row->values[ROW_TIME], (double)samples * header->seconds_per_sample);
     for (size_t i = 0; i < group->event_count; i++)
@@ -294,10 +298,44 @@ static int add_frame(struct merger *merger, const struct samples_frame *frame)
     return 0;
 }
 
+/* Less than a period is within the error of the samples. A row's calls are its periods. */
+static int add_account(struct merger *merger, const struct samples_account *account)
+{
+    static const char *const NAMES[] = {[UNSAMPLED_KERNEL] = UNSAMPLED_KERNEL_ROW,
+                                        [UNSAMPLED_RUNNING] = UNSAMPLED_RUNNING_ROW,
+                                        [UNSAMPLED_WAITING] = UNSAMPLED_WAITING_ROW,
+                                        [UNSAMPLED_ASLEEP] = UNSAMPLED_ASLEEP_ROW};
+    if (account->entry.size < sizeof *account || !merger->threads ||
+        (size_t)account->thread >= merger->thread_count)
+        return damaged(merger);
+    struct sampled_thread *thread = &merger->threads[account->thread];
+    for (size_t i = 0; i < UNSAMPLED_COUNT; i++) {
+        double periods = account->seconds[i] / merger->header->seconds_per_sample;
+        if (!(periods >= 1 && periods < (double)INT64_MAX))
+            continue;
+        if (find_root(merger, thread) < 0)
+            return -1;
+        struct live_anchor at = thread->root;
+        struct result_region own = {NAMES[i], REGION_SAMPLE, .label = "TAU_SAMPLE"};
+        int32_t region = result_region(merger->result, &own, merger->err);
+        if (region < 0 || (at.path = result_path(merger->result, at.path, region, merger->err)) < 0)
+            return -1;
+        const struct sampled_row *found = row_of(merger, &at);
+        if (!found)
+            return -1;
+        struct result_row *row = &merger->rank->places[at.place].rows[found->position];
+        row->calls += (uint64_t)periods;
+        add_amount(&row->values[ROW_TIME], account->seconds[i]);
+    }
+    return 0;
+}
+
 static int add_entry(struct merger *merger, const struct live_entry *entry)
 {
     if (entry->type >= SAMPLES_GROUP && entry->type <= SAMPLES_MAPPING)
         return 0; /* events.c reads these */
+    if (entry->type == SAMPLES_ACCOUNT)
+        return add_account(merger, (const struct samples_account *)entry);
     if (entry->type == SAMPLES_FRAME)
         return add_frame(merger, (const struct samples_frame *)entry);
     if (entry->type == SAMPLES_THREAD && entry->size >= sizeof(struct samples_thread)) {

@@ -78,6 +78,11 @@ static const char *label_of(const struct result_region *region)
     return *region->label || region->kind == REGION_FUNCTION ? region->label : "TAU_USER";
 }
 
+static const char *holder_mark(const struct total *total)
+{
+    return total->flags & ROW_HOLDS_UNTIMED ? TAU_HOLDER_MARK : "";
+}
+
 static const struct result_region *region_at(const struct exporter *exporter, int32_t path)
 {
     return &exporter->result->regions[exporter->result->paths[path].region];
@@ -99,7 +104,8 @@ static void add_flat(struct exporter *exporter, const struct total *total)
         numbers.calls = numbers.calls == 0 ? 1 : numbers.calls; /* the pass that is under way */
         tau_write_name(exporter->text, region);
         fputs(throttled ? TAU_THROTTLED_MARK : "", exporter->text);
-        add_timer(exporter, "", throttled ? "TAU_DISABLE" : label_of(region), numbers);
+        add_timer(exporter, throttled ? "TAU_DISABLE" : label_of(region), holder_mark(total),
+                  numbers);
     }
     if (total->untimed_calls) {
         tau_write_name(exporter->text, region);
@@ -238,14 +244,18 @@ static int add_paths(struct exporter *exporter, struct error *err)
     int status = totals_by_key(&totals, exporter->result, exporter->place, keys, err);
     for (const struct total *total = totals.items; total < totals.items + totals.count; total++) {
         const struct result_region *region = &exporter->result->regions[total->region];
-        if (total->group != exporter->group || !total->calls)
+        if (total->group != exporter->group || !(total->calls || total->flags & ROW_NO_CALLS))
             continue;
         if (is_sampled(exporter, region)) {
             add_sample_path(exporter, total);
             continue;
         }
         write_path(exporter, total->path, exporter->depth);
-        add_timer(exporter, "TAU_CALLPATH|", label_of(region), numbers_of(exporter, total));
+        SCOPED_FREE char *group = NULL;
+        if (asprintf(&group, "%s%s", label_of(region), holder_mark(total)) < 0)
+            group = NULL;
+        exporter->failed |= !group;
+        add_timer(exporter, "TAU_CALLPATH|", group ? group : "", numbers_of(exporter, total));
     }
     totals_clear(&totals);
     free(keys);

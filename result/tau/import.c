@@ -107,7 +107,10 @@ static int add_timer(struct imported_thread *thread, const struct tau_timer *tim
     bool untimed = isnan(timer->inclusive);
     if (untimed)
         take_mark(timer->name, &length, TAU_UNTIMED_MARK);
-    int32_t path = path_of(thread, timer->name, length, timer->group);
+    size_t label_length = strlen(timer->group);
+    bool holds_untimed = take_mark(timer->group, &label_length, TAU_HOLDER_MARK);
+    SCOPED_FREE char *label = holds_untimed ? strndup(timer->group, label_length) : NULL;
+    int32_t path = path_of(thread, timer->name, length, label ? label : timer->group);
     if (path < 0)
         return -1;
     long number = keyset_add(&thread->rows, &path, sizeof path);
@@ -117,7 +120,7 @@ static int add_timer(struct imported_thread *thread, const struct tau_timer *tim
     if (is_new && !result_add_row(thread->import->result, place, path, thread->group, thread->err))
         return -1;
     struct result_row *row = &place->rows[number];
-    row->flags |= throttled ? ROW_THROTTLED : 0;
+    row->flags |= (throttled ? ROW_THROTTLED : 0) | (holds_untimed ? ROW_HOLDS_UNTIMED : 0);
     if (isnan(timer->calls)) {
         row->flags |= ROW_NO_CALLS;
     } else if (with_calls || is_new) {

@@ -16,6 +16,8 @@
 #define TAU_INLINED_MARK "[INLINED] "
 #define TAU_INLINED_GROUP "TAU_INLINED"
 #define TAU_THROTTLED_MARK " [THROTTLED]"
+/* Follows the group of a row that has ROW_HOLDS_UNTIMED. */
+#define TAU_HOLDER_MARK "|TAU_HOLDS_UNTIMED"
 #define TAU_UNTIMED_MARK " [UNTIMED]"
 
 static inline bool tau_is_site(const char *name)

@@ -63,7 +63,7 @@ static void enter(struct counting *counting, struct family_thread *member,
         return;
     *call = (struct open_call){family_path(family, caller, probe->target), probe->target,
                                stack_pointer, sample->time, is_return_seen(counting, sample)};
-    family_count(family, member, call->path, 1, 0, 0);
+    family_count(family, member, call->path, 1, 0);
     counting->tallies[probe->target].entered = true;
 }
 

@@ -92,7 +92,7 @@ static bool add_place(struct family *family, struct family_thread *member)
 }
 
 void family_count(struct family *family, struct family_thread *member, int32_t path, uint64_t calls,
-                  uint64_t nanoseconds, uint32_t flags)
+                  uint64_t nanoseconds)
 {
     if (family->failed || (member->place < 0 && !add_place(family, member)))
         return;
@@ -100,7 +100,6 @@ void family_count(struct family *family, struct family_thread *member, int32_t p
     if (!row)
         return;
     row->calls += calls;
-    row->flags |= flags;
     row->values[ROW_TIME] = value_measured(row->values[ROW_TIME].number +
                                            (long double)nanoseconds / NANOSECONDS_PER_SECOND);
 }
@@ -116,7 +115,7 @@ int32_t family_path(struct family *family, int32_t caller, size_t target)
 void family_leave(struct family *family, struct family_thread *member, uint64_t time)
 {
     const struct open_call *call = &member->calls[--member->depth];
-    family_count(family, member, call->path, 0, time - call->start, 0);
+    family_count(family, member, call->path, 0, time - call->start);
 }
 
 void family_unwind(struct family *family, struct family_thread *member, uint64_t limit,
@@ -130,7 +129,7 @@ static void end_member(struct family *family, struct family_thread *member, uint
 {
     family_unwind(family, member, UINT64_MAX, time);
     if (member->place >= 0)
-        family_count(family, member, family->root, 1, time - member->born, 0);
+        family_count(family, member, family->root, 1, time - member->born);
     member->alive = false;
 }
 
@@ -181,7 +180,7 @@ void family_on_exec(void *context, struct task task, uint64_t time)
         member->born = time;
 }
 
-static int define_regions(struct family *family, const char *label, struct error *err)
+static int define_regions(struct family *family, struct error *err)
 {
     const struct choice *choice = family->choice;
     struct result_region root = {".TAU application", REGION_FUNCTION, .label = "TAU_UTILITY"};
@@ -191,7 +190,7 @@ static int define_regions(struct family *family, const char *label, struct error
     for (size_t i = 0; i < choice->target_count; i++) {
         const struct routine *routine = choice->targets[i].routine;
         struct result_region own = {routine->name, REGION_FUNCTION, routine->file, routine->line,
-                                    label};
+                                    "TAU_DEFAULT"};
         if ((family->regions[i] = result_region(family->result, &own, err)) < 0)
             return -1;
     }
@@ -199,7 +198,7 @@ static int define_regions(struct family *family, const char *label, struct error
 }
 
 int family_start(struct family *family, const struct choice *choice, int node, pid_t first,
-                 const char *label, struct error *err)
+                 struct error *err)
 {
     *family = (struct family){choice, result_new(), node};
     family->regions = calloc(choice->target_count + 1, sizeof *family->regions);
@@ -207,7 +206,7 @@ int family_start(struct family *family, const struct choice *choice, int node, p
         return error_no_memory(err);
     if ((family->machine = result_machine(family->result, &(struct result_machine){0}, err)) < 0 ||
         (family->group = result_group(family->result, &(struct result_group){"TIME"}, err)) < 0 ||
-        define_regions(family, label, err) < 0)
+        define_regions(family, err) < 0)
         return -1;
     struct family_thread *member = add_member(family, (struct task){first, first}, 0, 0);
     return member && add_place(family, member) ? 0 : error_no_memory(err);

@@ -42,9 +42,8 @@ struct family {
     size_t *positions, position_count;
 };
 
-/* `label` is the group of the routines in the profile. */
 int family_start(struct family *family, const struct choice *choice, int node, pid_t first,
-                 const char *label, struct error *err);
+                 struct error *err);
 
 /* NULL if the thread is not the command's, or has ended. Valid until a thread is added. */
 struct family_thread *family_member(const struct family *family, pid_t tid);
@@ -54,7 +53,7 @@ int32_t family_path(struct family *family, int32_t caller, size_t target);
 
 /* Adds to the member's row of that path. */
 void family_count(struct family *family, struct family_thread *member, int32_t path, uint64_t calls,
-                  uint64_t nanoseconds, uint32_t flags);
+                  uint64_t nanoseconds);
 
 /* Ends the innermost open call. */
 void family_leave(struct family *family, struct family_thread *member, uint64_t time);

@@ -1,7 +1,6 @@
 #include "sampling/probes/run.h"
 
 #include "base/clock.h"
-#include "result/tau/file.h"
 #include "sampling/probes/uprobes.h"
 
 #include <inttypes.h>
@@ -23,12 +22,13 @@ static int open_probes(struct probe_run *run, const struct choice *choice, struc
 }
 
 int probe_run_prepare(struct probe_run *run, const struct launch *launch,
-                      const struct choice *choice, int node, bool sample, struct error *err)
+                      const struct choice *choice, struct record_shelter shelter, bool sample,
+                      struct error *err)
 {
     run->sampled = sample || !FEED_HAS_REGISTERS;
     run->feed.from_exec = true;
     run->counting = (struct counting){&run->family, &run->points, &run->feed};
-    run->estimating = (struct estimating){&run->family, &run->feed};
+    run->samples = (struct sampled_family){choice, &run->feed, shelter};
     /* Adding the modules first gives each the same number as a file of the feed. */
     for (size_t i = 0; i < choice->module_count; i++)
         if (spaces_file(&run->feed.spaces, choice->modules[i].path) < 0)
@@ -36,12 +36,11 @@ int probe_run_prepare(struct probe_run *run, const struct launch *launch,
     if (child_start(&run->child, launch, err) < 0 ||
         (!run->sampled && open_probes(run, choice, err) < 0))
         return -1;
-    if (family_start(&run->family, choice, node, run->child.pid,
-                     run->sampled ? TAU_UNCOUNTED_GROUP : "TAU_DEFAULT", err) < 0)
-        return -1;
     if (!run->sampled)
-        return counting_start(&run->counting, err);
-    if (estimating_open(&run->feed, run->child.pid, err) < 0)
+        return family_start(&run->family, choice, shelter.roster->rank, run->child.pid, err) < 0
+                   ? -1
+                   : counting_start(&run->counting, err);
+    if (sampled_open(&run->samples, run->child.pid, err) < 0)
         return -1;
     strlist_add(&run->notes, "there are no call counts, and times are estimates of CPU time, "
                              "from one sample every millisecond");
@@ -51,7 +50,7 @@ int probe_run_prepare(struct probe_run *run, const struct launch *launch,
 static void drain(struct probe_run *run)
 {
     if (run->sampled)
-        feed_drain(&run->feed, &ESTIMATING_LISTENER, &run->estimating);
+        sampled_update(&run->samples);
     else
         feed_drain(&run->feed, &COUNTING_LISTENER, &run->counting);
 }
@@ -60,6 +59,8 @@ static void review(struct probe_run *run)
 {
     if (!run->sampled)
         counting_review(&run->counting, &run->notes);
+    if (*run->samples.failure.message)
+        strlist_addf(&run->notes, "a process is missing: %s", run->samples.failure.message);
     if (run->feed.lost)
         strlist_addf(&run->notes,
                      "%" PRIu64 " records were lost, because they came faster than they could be "
@@ -84,6 +85,7 @@ int probe_run_follow(struct probe_run *run, struct error *err)
     }
     feed_stop(&run->feed);
     drain(run);
+    sampled_finish(&run->samples, run->child.status);
     family_finish(&run->family, clock_nanoseconds(CLOCK_MONOTONIC));
     review(run);
     return 0;
@@ -94,7 +96,7 @@ void probe_run_clear(struct probe_run *run)
     feed_clear(&run->feed);
     trace_event_remove(&run->event);
     child_finish(&run->child);
-    stacks_clear(&run->estimating.stacks);
+    sampled_clear(&run->samples);
     counting_clear(&run->counting);
     family_clear(&run->family);
     probe_points_clear(&run->points);

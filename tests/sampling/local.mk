@@ -3,6 +3,7 @@ tests_sampling_unit_SOURCES = tests/sampling/test_rules.c \
 	tests/sampling/test_samples.c
 tests_sampling_unit_LDADD = $(PROBES_LIBS) $(BASE_LIBS) $(UNIT_LIBS)
 
+COMMAND_TESTS += tests/sampling/accounts.bats tests/sampling/closed.bats
 COMMAND_TESTS += tests/sampling/lives.bats
 COMMAND_TESTS += tests/sampling/pin.bats tests/sampling/python.bats tests/sampling/sampling.bats
 LAB_TESTS += tests/sampling/guests.lab.bats tests/sampling/real.lab.bats

@@ -96,6 +96,34 @@ counts_of_children() {
     equal "$(pprof | awk '$7 == "inner" { print $4, $5, $6 }')" "- - -"
 }
 
+@test "sampling covers a static program, its threads, its children and its call paths" {
+    needs_perf_event
+    plain static split.c -static
+    TAU_CALLPATH=1 run -0 tau_pin --sample -r inner -r heavy static threads 100
+    for thread in 1 2 3; do
+        between "$(exclusive "inner => heavy" "profile.0.0.$thread")" 50000 120000
+    done
+    equal "$(calls heavy) $(group heavy profile.0.0.1)" " TAU_UNCOUNTED"
+    run -0 tau_pin --sample -r heavy -r light static fork 100
+    between "$(exclusive heavy profile.0.1.0)" 50000 120000
+    between "$(exclusive light)" 20000 60000
+    between "$(inclusive ".TAU application")" 70000 1e9
+    no_leftovers
+}
+
+@test "samples outlast a tau_pin that is killed" {
+    needs_perf_event
+    tau_pin --sample -r heavy split plain 100000 3>&- &
+    for _ in {1..300}; do
+        ! pprof 2>/dev/null | grep -q heavy || break
+        sleep 0.1
+    done
+    kill -KILL $!
+    wait $! || true
+    tau_recover .
+    between "$(exclusive heavy recovered/profile.0.0.0)" 1000 1e9
+}
+
 @test "--list shows what rules choose" {
     equal "$(tau_pin --list -r 'solve*' routines | sort | xargs)" \
         "routines!solve_slowly routines!solve_step"

@@ -144,9 +144,9 @@ sample() {
 }
 
 # bats test_tags=nosan
-@test "without perf_event the program runs, and is told why it has no samples" {
-    run -0 --separate-stderr strace -f -o /dev/null -e trace=perf_event_open \
-        -e inject=perf_event_open:error=EACCES tau_exec -ebs split plain 0
+@test "without perf_event and timers the program runs, and is told why it has no samples" {
+    run -0 --separate-stderr strace -f -o /dev/null -e trace=perf_event_open,timer_create \
+        -e inject=perf_event_open,timer_create:error=EACCES tau_exec -ebs split plain 0
     equal "$output" "done"
     contains "$stderr" "the program runs without sampling"
     equal "$(calls taupreload_main)" 1
