@@ -43,11 +43,22 @@ static bool activate_rules(struct chooser *chooser, const char *listed, const ch
     return any;
 }
 
+/* Every Go program holds its scheduler and collector, whose routines switch stacks. */
+static bool is_go_runtime(const struct routine *routine)
+{
+    static const char *const packages[] = {"runtime.", "runtime/", "internal/"};
+    for (size_t i = 0; routine->go && i < ARRAY_LENGTH(packages); i++)
+        if (strncmp(routine->symbol, packages[i], strlen(packages[i])) == 0)
+            return true;
+    return routine->go && (routine->symbol[0] == '_' || !strchr(routine->symbol, '.'));
+}
+
 static bool apply_rules(struct chooser *chooser, const struct routine *routine, const char *name)
 {
     bool chosen = false;
     for (struct applied_rule *it = chooser->rules; it < chooser->rules + chooser->rule_count; it++)
-        if (it->active && rule_covers_routine(&it->rule, routine->symbol, name)) {
+        if (it->active && rule_covers_routine(&it->rule, routine->symbol, name) &&
+            !(rule_is_for_program_only(&it->rule) && is_go_runtime(routine))) {
             chosen = true;
             it->matched |= !routine->fragment;
         }
@@ -75,7 +86,7 @@ static int add_targets(struct chooser *chooser, struct object *object, struct er
         /* Nothing calls it, and it never returns. */
         if (strcmp(routine->symbol, "_start") == 0)
             continue;
-        char *name = demangle(routine->symbol);
+        char *name = (routine->go ? demangle_go : demangle)(routine->symbol);
         if (!name)
             return error_no_memory(err);
         bool chosen = apply_rules(chooser, routine, name);

@@ -56,7 +56,9 @@ static void enter(struct counting *counting, struct family_thread *member,
         family_unwind(family, member, stack_pointer, sample->time);
     while (is_in_chain(member, stack_pointer, probe->target))
         family_leave(family, member, sample->time);
-    int32_t caller = member->depth ? member->calls[member->depth - 1].path : family->root;
+    /* Goroutines run side by side, so their times are no parts of the thread's. */
+    int32_t top = member->is_goroutine ? RESULT_NONE : family->root;
+    int32_t caller = member->depth ? member->calls[member->depth - 1].path : top;
     struct open_call *call = ARRAY_APPEND(member->calls, member->depth);
     family->failed |= !call;
     if (!call)
@@ -65,6 +67,17 @@ static void enter(struct counting *counting, struct family_thread *member,
                                stack_pointer, sample->time, is_return_seen(counting, sample)};
     family_count(family, member, call->path, 1, 0);
     counting->tallies[probe->target].entered = true;
+}
+
+static struct family_thread *goroutine_of(struct counting *counting, struct family_thread *thread,
+                                          const struct probe *probe, const struct sample *sample)
+{
+    /* The thread needs a place before a goroutine can share it. */
+    if (probe->roles & PROBE_ENTRY && thread->place < 0)
+        family_count(counting->family, thread, counting->family->root, 0, 0);
+    struct family_thread *goroutine = goroutine_at(&counting->goroutines, thread, sample);
+    counting->family->failed |= !goroutine;
+    return goroutine;
 }
 
 static void on_probe(void *context, const struct sample *sample)
@@ -76,8 +89,14 @@ static void on_probe(void *context, const struct sample *sample)
     struct site site;
     if (member && spaces_find(&counting->feed->spaces, sample->task.pid, sample->state.pc, &site))
         probe = probe_points_find(counting->points, site);
-    if (!probe)
+    if (probe && probe->roles & PROBE_STACK_MOVE)
+        goroutines_note_move(&counting->goroutines, member, sample);
+    if (probe && probe->roles & PROBE_IN_GO)
+        member = goroutine_of(counting, member, probe, sample);
+    if (!probe || !member)
         return;
+    if (probe->roles & PROBE_GOROUTINE_END)
+        family_unwind(family, member, UINT64_MAX, sample->time);
     uint64_t stack_pointer = sample->state.registers[UNWIND_STACK_POINTER];
     family_unwind(family, member,
                   stack_pointer - (probe->roles & PROBE_RESUME ? INSTRUCTION_CALL_PUSHES : 1),
@@ -87,6 +106,8 @@ static void on_probe(void *context, const struct sample *sample)
     struct open_call *call = call_at(member, stack_pointer);
     if (probe->roles & PROBE_RETURN) {
         counting->tallies[probe->target].returned = true;
+        if (!call && member->is_goroutine)
+            goroutine_return(family, member, probe->target, sample->time);
         family_unwind(family, member, stack_pointer, sample->time);
     } else if (call && probe->roles & PROBE_JUMP_AWAY && !call->return_seen) {
         counting->tallies[call->target].cut = true;
@@ -96,8 +117,27 @@ static void on_probe(void *context, const struct sample *sample)
     }
 }
 
-const struct feed_listener COUNTING_LISTENER = {on_probe, family_on_birth, family_on_death,
-                                                family_on_exec};
+static void on_death(void *context, struct task task, uint64_t time)
+{
+    struct counting *counting = context;
+    if (task.tid == task.pid)
+        goroutines_end(&counting->goroutines, counting->family, task.pid, time);
+    family_on_death(context, task, time);
+}
+
+static void on_exec(void *context, struct task task, uint64_t time)
+{
+    struct counting *counting = context;
+    goroutines_end(&counting->goroutines, counting->family, task.pid, time);
+    family_on_exec(context, task, time);
+}
+
+const struct feed_listener COUNTING_LISTENER = {on_probe, family_on_birth, on_death, on_exec};
+
+void counting_finish(struct counting *counting, uint64_t time)
+{
+    goroutines_end(&counting->goroutines, counting->family, 0, time);
+}
 
 int counting_start(struct counting *counting, struct error *err)
 {
@@ -161,4 +201,5 @@ void counting_review(const struct counting *counting, struct strlist *notes)
 void counting_clear(struct counting *counting)
 {
     free(counting->tallies);
+    goroutines_clear(&counting->goroutines);
 }

@@ -3,6 +3,7 @@
 #define SAMPLING_PROBES_COUNTING_H
 
 #include "sampling/probes/family.h"
+#include "sampling/probes/goroutines.h"
 #include "sampling/probes/points.h"
 
 struct counting {
@@ -10,12 +11,16 @@ struct counting {
     const struct probe_points *points;
     const struct feed *feed;
     struct target_tally *tallies; /* for each target */
+    struct goroutines goroutines;
 };
 
 /* Its context is a struct counting. */
 extern const struct feed_listener COUNTING_LISTENER;
 
 int counting_start(struct counting *counting, struct error *err);
+
+/* Ends the calls that are still open. */
+void counting_finish(struct counting *counting, uint64_t time);
 
 /* Adds what the user should know about the numbers. */
 void counting_review(const struct counting *counting, struct strlist *notes);

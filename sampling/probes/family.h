@@ -22,6 +22,7 @@ struct family_thread {
     long place;     /* -1 until it has a row */
     struct open_call *calls;
     size_t depth;
+    bool is_goroutine; /* see goroutines.h */
 };
 
 /* A process becomes a rank of the result with its first row. Each has the same rank number. */

@@ -6,11 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TABLE_LOAD_DISTANCE = 3 };
+enum { TABLE_LOAD_DISTANCE = 3, LONGEST_STACK_CHECK = 10 };
 
-/* An exception or longjmp() lands after a call of these, and skips the returns in between. */
-static const char *const LANDINGS[] = {"__cxa_begin_catch", "setjmp", "_setjmp", "sigsetjmp",
-                                       "__sigsetjmp"};
+#define NO_TARGET SIZE_MAX
+
+/* An exception, a panic or longjmp() lands after a call of these, and skips the returns in between.
+ */
+static const char *const LANDINGS[] = {"__cxa_begin_catch", "setjmp",      "_setjmp",
+                                       "sigsetjmp",         "__sigsetjmp", "runtime.deferreturn"};
 
 struct point_finder {
     struct probe_points *points;
@@ -73,9 +76,15 @@ static void add_probe(struct point_finder *finder, const struct instruction *ins
     struct site site = site_of(finder, instruction);
     struct probe *probe = KEYED_ELEMENT(&points->sites, site, points->probes, points->count);
     finder->failed |= !probe;
-    if (probe)
-        *probe = (struct probe){site, probe->roles | roles,
-                                roles == PROBE_RESUME ? probe->target : target};
+    if (!probe)
+        return;
+    *probe =
+        (struct probe){site, probe->roles | roles, target == NO_TARGET ? probe->target : target};
+    /* Go's routines in assembly have the older convention, with no register for the goroutine. */
+    if (finder->routine->go && !strstr(finder->routine->symbol, ".abi0")) {
+        probe->roles |= PROBE_IN_GO;
+        points->in_go = true;
+    }
 }
 
 static void watch(struct point_finder *finder, const char *symbol)
@@ -128,20 +137,68 @@ static void probe_exits(struct point_finder *finder, size_t target)
         watch(finder, finder->routine->symbol);
 }
 
+static bool leads_to_stack_growth(const struct point_finder *finder, uint64_t address)
+{
+    const struct instruction *it = finder->code, *end = finder->code + finder->length;
+    while (it < end && (it->address < address || it->kind == INSTRUCTION_PLAIN))
+        it++;
+    const struct routine *callee =
+        it < end && it->kind == INSTRUCTION_CALL
+            ? object_routine_at(finder->choice->modules[finder->module].object, it->target)
+            : NULL;
+    return callee && strncmp(callee->symbol, "runtime.morestack", strlen("runtime.morestack")) == 0;
+}
+
+/*
+ * The first instruction that a call passes once. A Go routine checks its stack, and starts again
+ * after the stack has grown or the goroutine was preempted.
+ */
+static size_t start_of_body(const struct point_finder *finder)
+{
+    size_t start = 0;
+    for (size_t i = 0; finder->routine->go && i < LONGEST_STACK_CHECK && i + 1 < finder->length;
+         i++)
+        if (finder->code[i].kind == INSTRUCTION_CONDITIONAL &&
+            leads_to_stack_growth(finder, finder->code[i].target))
+            start = i + 1;
+        else if (finder->code[i].kind != INSTRUCTION_PLAIN)
+            break;
+    return start;
+}
+
 static bool is_loop_head(const struct point_finder *finder, const struct instruction *entry)
 {
+    uint64_t start = finder->code[start_of_body(finder)].address;
     for (const struct instruction *it = finder->code; it < finder->code + finder->length; it++)
         if ((it->kind == INSTRUCTION_JUMP || it->kind == INSTRUCTION_CONDITIONAL) &&
-            it->target >= finder->routine->address && it->target <= entry->address)
+            it->target >= start && it->target <= entry->address)
             return true;
     return false;
+}
+
+static const struct instruction *entry_of(const struct point_finder *finder)
+{
+    return first_probeable(finder, start_of_body(finder));
+}
+
+static void probe_go_runtime(struct point_finder *finder, size_t module)
+{
+    const struct object *object = finder->choice->modules[module].object;
+    for (size_t i = 0; i < object_routine_count(object); i++) {
+        const struct routine *routine = object_bare_routine(object, i);
+        unsigned role = strcmp(routine->symbol, "runtime.copystack") == 0 ? PROBE_STACK_MOVE
+                        : strcmp(routine->symbol, "runtime.Goexit") == 0  ? PROBE_GOROUTINE_END
+                                                                          : 0;
+        if (role && decode(finder, module, routine) && entry_of(finder))
+            add_probe(finder, entry_of(finder), role, NO_TARGET);
+    }
 }
 
 static void probe_target(struct point_finder *finder, size_t number, struct strlist *notes)
 {
     const struct chosen_routine *target = &finder->choice->targets[number];
     bool decoded = decode(finder, target->module, target->routine);
-    const struct instruction *entry = decoded ? first_probeable(finder, 0) : NULL;
+    const struct instruction *entry = decoded ? entry_of(finder) : NULL;
     if (target->routine->fragment) {
         if (decoded)
             probe_exits(finder, number);
@@ -172,7 +229,7 @@ static void probe_after_call(struct point_finder *finder, uint64_t address)
         if (!next)
             continue;
         struct site return_site = site_of(finder, call + 1);
-        add_probe(finder, next, PROBE_RESUME, 0);
+        add_probe(finder, next, PROBE_RESUME, NO_TARGET);
         finder->failed |=
             keyset_add(&finder->points->return_sites, &return_site, sizeof return_site) < 0;
     }
@@ -215,6 +272,8 @@ int probe_points_make(struct probe_points *points, const struct choice *choice,
         status = error_set(err, "none of the chosen routines can be probed; try --sample");
     for (size_t i = 0; status == 0 && i < choice->module_count; i++)
         status = probe_callers(&finder, i, err);
+    for (size_t i = 0; points->in_go && i < choice->module_count; i++)
+        probe_go_runtime(&finder, i);
     free(finder.code);
     keyset_clear(&finder.watched);
     return finder.failed ? error_no_memory(err) : status;

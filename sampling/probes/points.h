@@ -14,8 +14,11 @@ enum probe_role {
     PROBE_ENTRY = 2,
     PROBE_LOOP_HEAD = 4, /* an entry that the routine's own loop passes again */
     PROBE_RETURN = 8,
-    PROBE_HAND_OVER = 16, /* a jump that may end the routine, to one whose return is probed */
-    PROBE_JUMP_AWAY = 32, /* a jump that ends it, to any other */
+    PROBE_HAND_OVER = 16,      /* a jump that may end the routine, to one whose return is probed */
+    PROBE_JUMP_AWAY = 32,      /* a jump that ends it, to any other */
+    PROBE_IN_GO = 64,          /* a register holds the goroutine */
+    PROBE_STACK_MOVE = 128,    /* Go is about to move a goroutine's stack */
+    PROBE_GOROUTINE_END = 256, /* the goroutine leaves all its calls */
 };
 
 struct probe {
@@ -28,6 +31,7 @@ struct probe {
 struct probe_points {
     struct probe *probes;
     size_t count;
+    bool in_go;          /* some are in Go's code, and need all registers */
     struct keyset sites; /* numbers the probes */
     struct keyset return_sites;
 };

@@ -86,6 +86,7 @@ int probe_run_follow(struct probe_run *run, struct error *err)
     feed_stop(&run->feed);
     drain(run);
     sampled_finish(&run->samples, run->child.status);
+    counting_finish(&run->counting, clock_nanoseconds(CLOCK_MONOTONIC));
     family_finish(&run->family, clock_nanoseconds(CLOCK_MONOTONIC));
     review(run);
     return 0;

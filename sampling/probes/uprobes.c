@@ -66,6 +66,7 @@ int uprobes_open(struct feed *feed, struct trace_event *event, const struct prob
 {
     bool inherited;
     feed->stack_bytes = sizeof(uint64_t);
+    feed->whole_state = points->in_go;
     if (follow_family(feed, pid, &inherited) < 0)
         return explain(errno, err);
     bool joint = trace_event_define(event, points, choice);

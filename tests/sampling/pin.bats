@@ -65,6 +65,23 @@ counts_of_children() {
     between "$(exclusive main)" 300000 1e9
 }
 
+@test "Go's calls count once, though stacks move and goroutines change threads" {
+    command -v go || skip "there is no Go compiler"
+    GOCACHE=$PWD/cache CGO_ENABLED=0 go build -o goroutines "$OWN_PROGRAMS/goroutines.go"
+    TAU_CALLPATH=1 pin -r 'main.*' ./goroutines
+    cat profile.0.0.* >all
+    sum() { "$1" "$2" all | awk '{ sum += $1 } END { printf "%d", sum }'; }
+    equal "$(sum calls main.cold) $(sum calls main.deep) $(sum calls main.quit)" "20 1020 20"
+    equal "$(sum calls "main.cold => main.deep") $(sum calls "main.deep => main.deep")" "20 1000"
+    equal "$(sum calls "main.main.func1 => main.survive") $(sum calls main.fail)" "40 40"
+    equal "$(calls ".TAU application")" 1
+    # All the others have ended before the main goroutine's sleep, whose length it prints.
+    local slept=${stderr_lines[0]} whole
+    whole=$(sum inclusive main.main)
+    between "$whole" "$slept" 1e9
+    between "$(sum inclusive main.quit)" 0 $((20 * (whole - slept)))
+}
+
 # bats test_tags=nosan
 @test "without the tracing file system, other processes' calls stay out" {
     needs_uprobes
