@@ -26,6 +26,7 @@ symbols_libsymbols_la_SOURCES += \
 	symbols/object.c symbols/object_private.h \
 	symbols/optimisation.c symbols/optimisation.h \
 	symbols/outlined.c \
+	symbols/scopes.c symbols/scopes.h \
 	symbols/unwind.c
 else
 symbols_libsymbols_la_SOURCES += symbols/without_libdw.c

@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 #include "symbols/demangle.h"
-#include "symbols/inlines.h"
 #include "symbols/loaded.h"
 
 #include <dwarf.h>
@@ -264,6 +263,22 @@ static void find_subprograms(struct object *object, Dwarf_Die *parent, int depth
     } while (dwarf_siblingof(&die, &die) == 0);
 }
 
+/* The line of its first instruction, or of the inlined call that this belongs to. */
+static void place_by_code(struct object *object, struct routine_entry *entry)
+{
+    struct routine *routine = &entry->routine;
+    const char *file = NULL;
+    int line;
+    entry->inlined = inlined_calls_read(&entry->die);
+    struct inlined_call *call = inlined_call_at(entry->inlined, NULL, routine->address);
+    if (call)
+        file = debugging_call_site(&object->debugging, &call->die, &line);
+    if (file || object_line_at(object, routine->address, &file, &line)) {
+        routine->file = file;
+        routine->line = line;
+    }
+}
+
 const struct routine *object_routine(struct object *object, size_t number)
 {
     struct routine_entry *entry = &object->entries[number];
@@ -288,12 +303,8 @@ const struct routine *object_routine(struct object *object, size_t number)
     if (routine->fortran && !strstr(routine->name, "::"))
         routine->name = fortran_name;
     /* GCC declares no place for a lambda or an OpenMP region, and Go declares no line. */
-    struct inline_chain chain;
-    if ((!routine->file || !routine->line) && routine->size &&
-        inline_chain_at(object, routine->address, &chain) && chain.frames->file) {
-        routine->file = chain.frames->file;
-        routine->line = chain.frames->line;
-    }
+    if (!routine->file || !routine->line)
+        place_by_code(object, entry);
     return routine;
 }
 

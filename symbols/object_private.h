@@ -5,6 +5,7 @@
 #include "symbols/debugging.h"
 #include "symbols/loaded.h"
 #include "symbols/object.h"
+#include "symbols/scopes.h"
 
 #include <elfutils/libdwfl.h>
 
@@ -13,7 +14,7 @@ struct routine_entry {
     char *demangled;
     int preference;                /* among aliases, the highest gives the name */
     Dwarf_Die die;                 /* its entry in the debugging data; zeroed if it has none */
-    struct inlined_calls *inlined; /* NULL until inline_chain_at() needs them */
+    struct inlined_calls *inlined; /* NULL until they are needed */
 };
 
 struct object {
@@ -36,8 +37,6 @@ struct object {
     char **inlined_names;
     size_t inlined_name_count;
 };
-
-void inlined_calls_free(struct inlined_calls *list);
 
 /* The number of the routine that holds `address`, or -1. */
 long object_routine_number(const struct object *object, uint64_t address);
