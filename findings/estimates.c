@@ -83,8 +83,7 @@ static void read_row(struct runfile_reader *reader, struct estimated_group *grou
     read.file = keep_text(reader, field_text(reader, next_element(&field), "a file"));
     read.line = field_integer(reader, next_element(&field), INT32_MIN, "a line");
     read.last_line = field_integer(reader, next_element(&field), INT32_MIN, "a line");
-    const intptr_t key[] = {read.scope, (intptr_t)read.routine, (intptr_t)read.file, read.line,
-                            read.last_line};
+    const intptr_t key[] = {read.scope, (intptr_t)read.routine, (intptr_t)read.file, read.line};
     if (read.scope >= SAMPLED_SCOPE_COUNT)
         reader_reject(reader, "a row");
     struct estimated_row *row =
@@ -95,6 +94,8 @@ static void read_row(struct runfile_reader *reader, struct estimated_group *grou
         read.sums = array_new(result_value_count(reader->result, group->number), sizeof *read.sums);
         *row = read;
     }
+    if (read.last_line > row->last_line)
+        row->last_line = read.last_line;
     for (size_t i = 0; reader_allocated(reader, row->sums) && i < term_count; i++) {
         double samples = (double)field_count(reader, next_element(&field), "a row's samples");
         row->sums[terms[i].column].value += samples * terms[i].weight;

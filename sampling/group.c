@@ -14,13 +14,16 @@
 #include <errno.h>
 #include <stdio.h>
 
-/* Counts between two samples, for each millisecond of the clock's period. */
+/*
+ * Counts between two samples, for each millisecond of the clock's period. They are far from round
+ * numbers, since loops have round lengths: a period that is nearly a multiple hits the same code.
+ */
 enum {
     USUAL_MICROSECONDS = 1000,
-    SOFTWARE_PERIOD = 100,
-    TRAFFIC_PERIOD = 200000,
-    OTHER_PERIOD = 1000000,
-    BUSY_PERIOD = 3000000, /* cycles, instructions and arithmetic */
+    SOFTWARE_PERIOD = 137,
+    TRAFFIC_PERIOD = 173205,
+    OTHER_PERIOD = 1128379,
+    BUSY_PERIOD = 2718281, /* cycles, instructions and arithmetic */
     LONGEST_MICROSECONDS = 10000000,
 };
 enum { BUFFER_BYTES = 64 << 10 };
@@ -43,7 +46,7 @@ struct sampled_term {
 
 /* ---- Periods ---- */
 
-/* A round period would keep in step with a loop, and always hit the same instruction. */
+/* A prime shares no factor with the length of a shorter loop. */
 static uint64_t next_prime(uint64_t number)
 {
     for (uint64_t divisor = 2; divisor * divisor <= number; divisor++)

@@ -15,6 +15,9 @@ enum { LARGE_BYTES = 16 << 20, MOST_MAPPINGS = 1024, MOST_NODES = 1024 };
 /* A look walks the page tables, so the pause after it is many times as long. */
 enum { PAUSE_NANOSECONDS = 100000000, PAUSE_FACTOR = 50, LONGEST_AWAITED_NANOSECONDS = 300000000 };
 
+/* With less of the CPU time on a known CPU, its shares are unknown. */
+enum { LEAST_SEEN_PERCENT = 85 };
+
 #define NODES_FOLDER "/sys/devices/system/node"
 
 /* ---- The machine ---- */
@@ -55,8 +58,9 @@ void pages_start(struct pages *pages, const struct sampled_process *process)
     *pages = (struct pages){*process, (size_t)nodes.ids[nodes.count - 1] + 1,
                             .cpu_count = (size_t)rings_cpu_limit()};
     pages->nodes = array_new(pages->cpu_count, sizeof *pages->nodes);
+    pages->cpu_times = array_new(pages->cpu_count, sizeof *pages->cpu_times);
     pages->scratch = calloc(1, entry_size(pages));
-    if (!pages->nodes || !pages->scratch ||
+    if (!pages->nodes || !pages->cpu_times || !pages->scratch ||
         !(pages->times = store_scratch(pages, SAMPLES_NODE_TIMES))) {
         pages_clear(pages);
         return;
@@ -75,15 +79,17 @@ static FILE *open_own(const struct pages *pages, const char *name)
 
 /* ---- Threads ---- */
 
-/* The time since the last look goes to the node that the thread is on now. */
-static void look_at_thread(struct pages *pages, const char *tid)
+struct task_status {
+    uint64_t microseconds, cpu;
+};
+
+static bool read_status(const struct pages *pages, const char *name, struct task_status *status)
 {
     enum { FIRST_FIELD = 3, USER_TICKS = 14, SYSTEM_TICKS = 15, CPU = 39 };
-    char name[NAME_MAX + sizeof "task//stat"], line[2048];
-    snprintf(name, sizeof name, "task/%s/stat", tid);
+    char line[2048];
     FILE *in = open_own(pages, name);
     if (!in)
-        return;
+        return false;
     line[fread(line, 1, sizeof line - 1, in)] = '\0';
     fclose(in);
     const char *at = strrchr(line, ')');
@@ -91,26 +97,56 @@ static void look_at_thread(struct pages *pages, const char *tid)
     for (int field = FIRST_FIELD; at && (at = strchr(at + 1, ' ')) && field < CPU; field++)
         if (field == USER_TICKS || field == SYSTEM_TICKS)
             ticks += strtoull(at, NULL, 10);
-    uint64_t cpu = at ? strtoull(at, NULL, 10) : UINT64_MAX;
-    uint64_t *former = KEYED_TEXT(&pages->tids, tid, pages->ticks, pages->thread_count);
-    if (!former || cpu >= pages->cpu_count)
-        return;
-    pages->times->amounts[pages->nodes[cpu]] +=
-        (ticks >= *former ? ticks - *former : ticks) * 1000000 / (uint64_t)sysconf(_SC_CLK_TCK);
-    *former = ticks;
+    *status = (struct task_status){ticks * 1000000 / (uint64_t)sysconf(_SC_CLK_TCK),
+                                   at ? strtoull(at, NULL, 10) : UINT64_MAX};
+    return status->cpu < pages->cpu_count;
 }
 
-static void look_at_threads(struct pages *pages)
+/* The time since the last look goes to the CPU that the thread is on now. */
+static void look_at_thread(struct pages *pages, const char *tid)
+{
+    char name[NAME_MAX + sizeof "task//stat"];
+    struct task_status now;
+    snprintf(name, sizeof name, "task/%s/stat", tid);
+    uint64_t *former = KEYED_TEXT(&pages->tids, tid, pages->thread_times, pages->thread_count);
+    if (!former || !read_status(pages, name, &now))
+        return;
+    pages->cpu_times[now.cpu] += now.microseconds - (now.microseconds >= *former ? *former : 0);
+    *former = now.microseconds;
+}
+
+/* A thread that ends takes its last stretch along. Returns the time of all, or 0 after the end. */
+static uint64_t look_in_proc(struct pages *pages)
 {
     char path[PATH_MAX];
+    struct task_status process;
     snprintf(path, sizeof path, "%s/task", pages->process.folder);
-    DIR *folder = opendir(path);
+    DIR *folder = read_status(pages, "stat", &process) ? opendir(path) : NULL;
     if (!folder)
-        return;
+        return 0;
     for (const struct dirent *entry; (entry = readdir(folder));)
         if (*entry->d_name != '.')
             look_at_thread(pages, entry->d_name);
     closedir(folder);
+    return process.microseconds;
+}
+
+/* An event that follows the threads has run exactly as long on each CPU as they have. */
+static void look_at_threads(struct pages *pages)
+{
+    bool is_exact = pages->touches.rings.count;
+    uint64_t all = is_exact ? 0 : look_in_proc(pages), seen = 0;
+    if (!is_exact && !all)
+        return;
+    for (size_t cpu = 0; cpu < pages->cpu_count; cpu++) {
+        if (is_exact)
+            pages->cpu_times[cpu] = rings_read(&pages->touches.rings, (int)cpu).running / 1000;
+        seen += pages->cpu_times[cpu];
+    }
+    uint64_t *amounts = memset(pages->scratch->amounts, 0, pages->node_count * sizeof *amounts);
+    for (size_t cpu = 0; seen >= all / 100 * LEAST_SEEN_PERCENT && cpu < pages->cpu_count; cpu++)
+        amounts[pages->nodes[cpu]] += pages->cpu_times[cpu];
+    memcpy(pages->times->amounts, amounts, pages->node_count * sizeof *amounts);
 }
 
 /* ---- Mappings ---- */
@@ -235,7 +271,8 @@ void pages_clear(struct pages *pages)
     keyset_clear(&pages->tids);
     free(pages->nodes);
     free(pages->scratch);
-    free(pages->ticks);
+    free(pages->thread_times);
+    free(pages->cpu_times);
     free(pages->mappings);
     *pages = (struct pages){0};
 }

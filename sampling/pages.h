@@ -16,8 +16,8 @@ struct pages {
     struct touches touches;
 
     struct samples_mapping *times, *scratch;
-    struct keyset tids; /* numbers `ticks` */
-    uint64_t *ticks;
+    struct keyset tids;                 /* numbers `thread_times` */
+    uint64_t *thread_times, *cpu_times; /* microseconds */
     size_t thread_count;
     struct samples_mapping **mappings;
     size_t mapping_count;

@@ -47,8 +47,7 @@ int store_create(struct store *store, const char *record, struct error *err)
     return 0;
 }
 
-/* Appends a copy of `body`, which is what follows the entry's heading. */
-static void *append(struct store *store, enum samples_type type, const void *body, size_t size)
+void *store_append(struct store *store, enum samples_type type, const void *body, size_t size)
 {
     size_t padded = (sizeof(struct live_entry) + size + 7) / 8 * 8, used = store->header->used;
     if (used + padded > store->allocated && grow(store) != 0)
@@ -60,13 +59,10 @@ static void *append(struct store *store, enum samples_type type, const void *bod
     return entry;
 }
 
-#define APPEND(store, type, whole)                                                                 \
-    append(store, type, &(whole).entry + 1, sizeof(whole) - sizeof((whole).entry))
-
 struct samples_thread *store_add_thread(struct store *store)
 {
     struct samples_thread blank = {.node = LIVE_NONE};
-    struct samples_thread *thread = APPEND(store, SAMPLES_THREAD, blank);
+    struct samples_thread *thread = STORE_APPEND(store, SAMPLES_THREAD, blank);
     store->thread_count += thread != NULL;
     return thread;
 }
@@ -78,12 +74,12 @@ struct samples_account *store_add_account(struct store *store, int32_t thread)
 }
 
 /* Objects have the numbers that `spaces` gave them. */
-static bool add_objects(struct store *store, const struct spaces *spaces)
+bool store_add_objects(struct store *store, const struct spaces *spaces)
 {
     for (; (size_t)store->object_count < spaces->files.count; store->object_count++) {
         const char *path = keyset_key(&spaces->files, store->object_count);
         size_t size = strlen(path) + strlen(spaces_build(spaces, store->object_count)) + 2;
-        if (!append(store, SAMPLES_OBJECT, path, size))
+        if (!store_append(store, SAMPLES_OBJECT, path, size))
             return false;
     }
     return true;
@@ -98,7 +94,7 @@ static int32_t frame_of(struct store *store, const struct samples_key *key)
     if (store->keys.count != store->frame_count || !ARRAY_APPEND(store->frames, store->frame_count))
         return LIVE_NONE;
     /* After a failure the counts differ, and no more frames are added. */
-    store->frames[store->frame_count - 1] = APPEND(store, SAMPLES_FRAME, blank);
+    store->frames[store->frame_count - 1] = STORE_APPEND(store, SAMPLES_FRAME, blank);
     return store->frames[store->frame_count - 1]
                ? (int32_t)keyset_add(&store->keys, key, sizeof *key)
                : LIVE_NONE;
@@ -108,7 +104,7 @@ bool store_add_sample(struct store *store, const struct spaces *spaces, int32_t 
                       int32_t context, const struct site *frames, size_t count)
 {
     int32_t numbers[STACKS_MOST_FRAMES], caller = LIVE_NONE;
-    if (!count || !add_objects(store, spaces))
+    if (!count || !store_add_objects(store, spaces))
         return false;
     for (size_t i = count; i-- > 0;) {
         struct samples_key key = {thread, context, caller, (int32_t)frames[i].file,
@@ -119,16 +115,6 @@ bool store_add_sample(struct store *store, const struct spaces *spaces, int32_t 
     for (size_t i = count; i-- > 0;)
         store->frames[numbers[i]]->samples++;
     return true;
-}
-
-void *store_append(struct store *store, enum samples_type type, const void *body, size_t size)
-{
-    return append(store, type, body, size);
-}
-
-bool store_add_objects(struct store *store, const struct spaces *spaces)
-{
-    return add_objects(store, spaces);
 }
 
 void store_restore(const struct store *store, const char *record)

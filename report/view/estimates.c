@@ -95,6 +95,8 @@ static void add_label(struct table *table, const struct estimated_row *row)
         table_label(table, "(all code)");
     else if (row->scope == SAMPLED_FUNCTION)
         table_label(table, "%s", row->routine);
+    else if (!*row->file)
+        table_label(table, "Loop in %s", row->routine);
     else
         table_label(table, "Loop in %s at %s:%d", row->routine, basename(row->file), row->line);
 }

@@ -94,6 +94,15 @@ static void add_heading(struct table *table, const struct profile_view *profile,
     }
 }
 
+/* The clock's samples have no counts, and so no metrics but the time. */
+static bool is_bare_sample(const struct section_sheet *sheet)
+{
+    for (size_t i = 0; i < sheet->group->event_count; i++)
+        if (sheet->values[ROW_EVENTS + i].state != VALUE_ABSENT)
+            return false;
+    return sheet->section->region->kind == REGION_SAMPLE;
+}
+
 static int write_table(const struct profile_view *profile, const struct series_kind *kind)
 {
     const struct writer *writer = profile->writer;
@@ -113,7 +122,8 @@ static int write_table(const struct profile_view *profile, const struct series_k
     }
     add_heading(&table, profile, kind);
     for (size_t i = 0; i < profile->count; i++)
-        add_row(&table, profile, &profile->sheets[i], kind);
+        if (csv || kind->is_raw || !is_bare_sample(&profile->sheets[i]))
+            add_row(&table, profile, &profile->sheets[i], kind);
     int status = csv ? table_write_csv(&table, table.columns, writer->out, writer->err)
                      : table_write_text(&table, writer->out, writer->err);
     if (!csv)

@@ -5,7 +5,9 @@
 #include "result/live/event_format.h"
 #include "result/sampled.h"
 #include "symbols/inlines.h"
+#include "symbols/loops.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 /* Below that share of the time, scaling a counter up would be guesswork. */
@@ -28,6 +30,7 @@ struct events_writer {
     const struct live_entry **objects;
     const struct samples_counter **counters;
     size_t object_count, counter_count;
+    struct loop_finder finder;
     struct keyset keys; /* numbers `rows` */
     struct events_row *rows;
     size_t row_count;
@@ -89,8 +92,7 @@ static void count_in(struct events_writer *writer, struct events_row wanted,
 {
     SCOPED(strlist_clear) struct strlist key = {0};
     wanted.file = wanted.file ? wanted.file : "";
-    strlist_addf(&key, "%d %d %d %s\n%s", wanted.scope, wanted.line, wanted.last_line, wanted.file,
-                 wanted.routine);
+    strlist_addf(&key, "%d %d %s\n%s", wanted.scope, wanted.line, wanted.file, wanted.routine);
     struct events_row *row =
         key.failed ? NULL : KEYED_TEXT(&writer->keys, *key.items, writer->rows, writer->row_count);
     if (row && writer->keys.added) {
@@ -98,10 +100,34 @@ static void count_in(struct events_writer *writer, struct events_row wanted,
         row->routine = strdup(wanted.routine);
         row->samples = array_new(writer->counter_count, sizeof *row->samples);
     }
-    if (row && row->routine && row->samples)
-        row->samples[hits->spot.counter] += hits->samples;
-    else
+    if (!row || !row->routine || !row->samples) {
         writer->failed = true;
+        return;
+    }
+    row->samples[hits->spot.counter] += hits->samples;
+    if (wanted.last_line > row->last_line)
+        row->last_line = wanted.last_line;
+}
+
+/* The versions that a compiler has made of one source loop share a row. */
+static void count_in_loop(struct events_writer *writer, struct code code,
+                          const struct samples_hits *hits)
+{
+    SCOPED(strlist_clear) struct strlist name = {0};
+    long number = loop_finder_at(&writer->finder, code.object, code.address);
+    if (number < 0)
+        return;
+    const struct machine_loop *loop = &writer->finder.loops[number];
+    if (loop->file)
+        strlist_add(&name, loop->routine);
+    else
+        strlist_addf(&name, "%s+0x%" PRIx64, loop->routine, loop->offset);
+    writer->failed |= name.failed;
+    if (!name.failed)
+        count_in(
+            writer,
+            (struct events_row){SAMPLED_LOOP, *name.items, loop->file, loop->line, loop->last_line},
+            hits);
 }
 
 static void add_hits(struct events_writer *writer, const struct samples_hits *hits)
@@ -116,6 +142,7 @@ static void add_hits(struct events_writer *writer, const struct samples_hits *hi
         count_in(writer, (struct events_row){SAMPLED_FUNCTION, unresolved}, hits);
         return;
     }
+    count_in_loop(writer, code, hits);
     count_in(writer,
              (struct events_row){SAMPLED_FUNCTION, (char *)routine->name,
                                  routine->file ? routine->file : code.path, routine->line},
@@ -250,11 +277,13 @@ int live_events_text(char **text, const struct live_samples *samples, struct res
     if (!next_entry(samples, NULL, SAMPLES_GROUP, 0) &&
         !next_entry(samples, NULL, SAMPLES_MAPPING, 0))
         return 0;
-    struct events_writer writer = {samples, resolver, {open_memstream(text, &size)}};
+    struct events_writer writer = {
+        samples, resolver, {open_memstream(text, &size)}, .finder = {.scalable_bits = 128}};
     if (!writer.json.out)
         return error_no_memory(err);
     write_all(&writer);
-    writer.failed |= fclose(writer.json.out) != 0;
+    writer.failed |= fclose(writer.json.out) != 0 || writer.finder.failed;
+    loop_finder_clear(&writer.finder);
     for (size_t i = 0; i < writer.row_count; i++) {
         free(writer.rows[i].routine);
         free(writer.rows[i].samples);
