@@ -59,10 +59,10 @@ PAGE_MODULES = \
 	report/html/page/views/comparison.js \
 	report/html/page/views/flame.js \
 	report/html/page/views/messages.js \
+	report/html/page/views/sampled.js \
 	report/html/page/views/overview.js \
 	report/html/page/views/profile.js \
 	report/html/page/views/roofline.js \
-	report/html/page/views/sampled.js \
 	report/html/page/views/loops.js \
 	report/html/page/views/source.js \
 	report/html/page/views/timeline.js \

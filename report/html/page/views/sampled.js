@@ -5,7 +5,7 @@ import { formatNumber, formatPercent } from "../widgets/format.js";
 import { nameCell, sortableTable } from "../widgets/table.js";
 
 /** @param {{routine: string, file: string, line: number}} code */
-const placeOf = ({ routine, file, line }) =>
+const describeCode = ({ routine, file, line }) =>
   file && line ? `${routine} at ${file.slice(file.lastIndexOf("/") + 1)}:${line}` : routine;
 
 /**
@@ -29,7 +29,7 @@ function estimateColumn(title, pick) {
 function estimatesCard({ group, absent, total, functions, loops }) {
   const rows = [
     ...functions,
-    ...loops.map((loop) => ({ ...loop, routine: `Loop in ${placeOf(loop)}` })),
+    ...loops.map((loop) => ({ ...loop, routine: `Loop in ${describeCode(loop)}` })),
   ];
   const kind = Object.keys(total?.metrics ?? {}).length ? "metrics" : "events";
   return card(
@@ -81,7 +81,7 @@ export function placementCard() {
           { title: "Mismatch", value: ({ mismatch }) => mismatch ?? NaN, format: formatPercent },
           {
             title: "First touched in",
-            value: (mapping) => (mapping.first_touch ? placeOf(mapping.first_touch) : "–"),
+            value: (mapping) => (mapping.first_touch ? describeCode(mapping.first_touch) : "–"),
           },
         ],
       }),
