@@ -46,7 +46,7 @@ static struct estimated_group *group_for(struct group_estimates *estimates,
         *group = (struct estimated_group){
             described->number, description.machine,
             array_new(ROW_EVENTS + described->reasons.count, sizeof *group->columns)};
-    if (!reader_allocated(reader, group->columns))
+    if (!reader_allocated(reader, group->columns) || !group->columns)
         return NULL;
     for (size_t i = 0; i < described->reasons.count; i++)
         if (*described->reasons.items[i])

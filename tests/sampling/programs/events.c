@@ -11,23 +11,23 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define APART __attribute__((noipa))
+#define APART __attribute__((noinline))
 
 static long page;
 
-APART static void touch_many(volatile char *memory, int count)
+APART void touch_many(volatile char *memory, int count)
 {
     for (int i = 0; i < count; i++) /* many */
         memory[i * page] = 1;
 }
 
-APART static void touch_few(volatile char *memory, int count)
+APART void touch_few(volatile char *memory, int count)
 {
     for (int i = 0; i < count; i++)
         memory[i * page] = 2;
 }
 
-APART static void spin(void)
+APART void spin(void)
 {
     for (volatile int i = 0; i < 200000; i++)
         ;
@@ -48,7 +48,7 @@ static int fault(long rounds)
 }
 
 #ifdef __x86_64__
-APART static void vector_work(long count)
+APART void vector_work(long count)
 {
     __asm__ volatile("1: vfmadd231pd %%ymm0, %%ymm0, %%ymm1; dec %0; jnz 1b"
                      : "+r"(count)
@@ -56,7 +56,7 @@ APART static void vector_work(long count)
                      : "xmm1", "cc");
 }
 
-APART static void scalar_work(long count)
+APART void scalar_work(long count)
 {
     __asm__ volatile("1: vaddsd %%xmm0, %%xmm0, %%xmm1; nop; nop; nop; dec %0; jnz 1b"
                      : "+r"(count)
