@@ -11,6 +11,7 @@
 #define SAMPLING_CHANNEL_H
 
 #include "base/error.h"
+#include "pin/preload/interpose.h"
 #include "result/live/sample_format.h"
 #include "sampling/tasks.h"
 #include "symbols/unwind.h"
@@ -96,7 +97,7 @@ struct channel {
     struct timer_log logs[];
 };
 
-static inline size_t channel_slot_offset(struct log_shape shape, size_t number)
+RUNS_EARLY static inline size_t channel_slot_offset(struct log_shape shape, size_t number)
 {
     return sizeof(struct channel) +
            shape.count * (sizeof(struct timer_log) + shape.length * sizeof(struct timer_change)) +
@@ -108,7 +109,7 @@ static inline size_t channel_size(struct log_shape shape)
     return channel_slot_offset(shape, shape.slot_count);
 }
 
-static inline struct slot *channel_slot(struct channel *channel, size_t number)
+RUNS_EARLY static inline struct slot *channel_slot(struct channel *channel, size_t number)
 {
     return (struct slot *)((char *)channel + channel_slot_offset(channel->shape, number));
 }

@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 #include "base/clock.h"
-#include "pin/preload/interpose.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -156,7 +155,7 @@ static bool take_signal(void)
     return syscall(SYS_rt_sigaction, TIMER_SIGNAL, &ours, NULL, sizeof ours.mask) == 0;
 }
 
-static bool arm(const struct channel *channel, pid_t tid, int *timer)
+RUNS_EARLY static bool arm(const struct channel *channel, pid_t tid, int *timer)
 {
     enum { MICROSECONDS_PER_SECOND = 1000000, CLOCK_SHIFT = 3, THREAD_RUNTIME = 6 };
     /* As pthread_getcpuclockid() makes it, which needs a pthread_t. */
@@ -195,7 +194,7 @@ void cpu_timers_forget(void)
     self.has_joined = self.has_timer = false;
 }
 
-void cpu_timers_join(bool is_newborn)
+RUNS_EARLY void cpu_timers_join(bool is_newborn)
 {
     struct channel *channel = shared;
     if (!channel || self.has_joined)

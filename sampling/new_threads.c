@@ -1,37 +1,34 @@
-/* Lets the sampler meet each thread as it starts, also one that never starts a timer. */
+/*
+ * Lets the sampler meet each thread as it starts, also one that never starts a timer. A sanitizer
+ * may not know the thread yet, so the thread must not call free() or the like here.
+ */
 #include "pin/preload/interpose.h"
 #include "pin/preload/start_routine.h"
-#include "runtime/profiler/profiler.h"
 #include "sampling/cpu_timers.h"
 #include "sampling/sampler.h"
 
 #include <errno.h>
 #include <pthread.h>
-#include <stdlib.h>
 #include <threads.h>
 
-struct sampled_start {
-    void *routine, *argument;
-};
+enum { MOST_STARTING_THREADS = 4096 };
+
+static struct sampled_start {
+    void *_Atomic routine; /* NULL while the entry is free */
+    void *argument;
+} starts[MOST_STARTING_THREADS];
 
 /* NULL if the thread is to start as it is. */
 RUNS_EARLY static struct sampled_start *prepare(void *routine, void *argument)
 {
-    if (!sampler_is_on())
-        return NULL;
-    int saved = profiler_shield();
-    struct sampled_start *start = malloc(sizeof *start);
-    if (start)
-        *start = (struct sampled_start){routine, argument};
-    profiler_unshield(saved);
-    return start;
-}
-
-static void discard(struct sampled_start *start)
-{
-    int saved = profiler_shield();
-    free(start);
-    profiler_unshield(saved);
+    for (size_t i = 0; sampler_is_on() && i < MOST_STARTING_THREADS; i++) {
+        void *none = NULL;
+        if (atomic_compare_exchange_strong(&starts[i].routine, &none, routine)) {
+            starts[i].argument = argument;
+            return &starts[i];
+        }
+    }
+    return NULL;
 }
 
 static void conclude(struct sampled_start *start, bool has_started)
@@ -40,27 +37,27 @@ static void conclude(struct sampled_start *start, bool has_started)
     cpu_timers_keep_signal();
     errno = saved;
     if (!has_started)
-        discard(start);
+        start->routine = NULL;
 }
 
-static struct sampled_start begin(struct sampled_start *shared)
+/* Frees the entry, and returns its routine. */
+RUNS_EARLY static void *begin(struct sampled_start *start)
 {
-    struct sampled_start start = *shared;
-    discard(shared);
+    void *routine = atomic_exchange(&start->routine, NULL);
     sampler_meet_thread(true);
-    return start;
+    return routine;
 }
 
-static void *run_pthread(void *shared)
+RUNS_EARLY static void *run_pthread(void *start)
 {
-    struct sampled_start start = begin(shared);
-    return ((void *(*)(void *))start.routine)(start.argument);
+    void *argument = ((struct sampled_start *)start)->argument;
+    return ((void *(*)(void *))begin(start))(argument);
 }
 
-static int run_c11_thread(void *shared)
+RUNS_EARLY static int run_c11_thread(void *start)
 {
-    struct sampled_start start = begin(shared);
-    return ((thrd_start_t)start.routine)(start.argument);
+    void *argument = ((struct sampled_start *)start)->argument;
+    return ((thrd_start_t)begin(start))(argument);
 }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's are reserved. */

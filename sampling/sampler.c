@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/install.h"
-#include "pin/preload/interpose.h"
 #include "result/live/patience.h"
 #include "runtime/core/tree.h"
 #include "runtime/profiler/detached.h"
@@ -94,7 +93,7 @@ RUNS_EARLY bool sampler_is_on(void)
     return shared;
 }
 
-void sampler_meet_thread(bool is_newborn)
+RUNS_EARLY void sampler_meet_thread(bool is_newborn)
 {
     int saved = errno;
     cpu_timers_join(is_newborn);

@@ -31,13 +31,34 @@ static Dwarf_Frame *find_rules(struct object *object, uint64_t address)
     return table && dwarf_cfi_addrframe(table, address, &rules) == 0 ? rules : NULL;
 }
 
-static Dwarf_Frame *rules_at(struct unwinder *unwinder, struct object *object, uint64_t address)
+struct frame_rules {
+    Dwarf_Frame *all;
+    uint32_t saved; /* a bit for each register that has a rule to follow; most have none */
+};
+
+static uint32_t find_saved(Dwarf_Frame *rules)
+{
+    uint32_t saved = 0;
+    for (int i = 0; rules && i < UNWIND_REGISTERS; i++) {
+        Dwarf_Op room[3], *ops;
+        size_t count;
+        if (dwarf_frame_register(rules, i, room, &ops, &count) == 0 && count)
+            saved |= UINT32_C(1) << i;
+    }
+    return saved;
+}
+
+static struct frame_rules rules_at(struct unwinder *unwinder, struct object *object,
+                                   uint64_t address)
 {
     uint64_t key[] = {(uintptr_t)object, address};
-    void **slot = KEYED_ELEMENT(&unwinder->addresses, key, unwinder->rules, unwinder->rule_count);
-    if (unwinder->addresses.added)
-        *slot = find_rules(object, address);
-    return slot ? *slot : NULL;
+    struct frame_rules *slot =
+        KEYED_ELEMENT(&unwinder->addresses, key, unwinder->rules, unwinder->rule_count);
+    if (slot && unwinder->addresses.added) {
+        slot->all = find_rules(object, address);
+        slot->saved = find_saved(slot->all);
+    }
+    return slot ? *slot : (struct frame_rules){0};
 }
 
 static bool load(const struct unwind_state *state, uint64_t address, uint64_t *value)
@@ -140,7 +161,8 @@ static bool is_undefined(Dwarf_Frame *rules, int number)
 bool unwind_step(struct unwinder *unwinder, struct object *object, uint64_t address,
                  struct unwind_state *state)
 {
-    Dwarf_Frame *rules = rules_at(unwinder, object, address);
+    struct frame_rules found = rules_at(unwinder, object, address);
+    Dwarf_Frame *rules = found.all;
     Dwarf_Op *ops;
     size_t count;
     uint64_t frame;
@@ -153,7 +175,8 @@ bool unwind_step(struct unwinder *unwinder, struct object *object, uint64_t addr
         dwarf_frame_cfa(rules, &ops, &count) != 0 || !evaluate(ops, count, state, 0, &frame))
         return false;
     for (int i = 0; i < UNWIND_REGISTERS; i++)
-        if (!restore(rules, i, state, frame, &caller.registers[i]) && i == return_column) {
+        if ((found.saved >> i & 1 || i == return_column) &&
+            !restore(rules, i, state, frame, &caller.registers[i]) && i == return_column) {
             state->is_outermost = is_undefined(rules, i);
             return false;
         }
@@ -168,7 +191,7 @@ bool unwind_step(struct unwinder *unwinder, struct object *object, uint64_t addr
 void unwinder_clear(struct unwinder *unwinder)
 {
     for (size_t i = 0; i < unwinder->rule_count; i++)
-        free(unwinder->rules[i]);
+        free(unwinder->rules[i].all);
     free(unwinder->rules);
     keyset_clear(&unwinder->addresses);
     *unwinder = (struct unwinder){0};

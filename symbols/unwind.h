@@ -25,7 +25,7 @@ struct unwind_state {
 /* Remembers the rules of the addresses that it has seen. Starts zeroed. */
 struct unwinder {
     struct keyset addresses;
-    void **rules;
+    struct frame_rules *rules;
     size_t rule_count;
 };
 

@@ -397,7 +397,9 @@ int live_add_samples(struct result *result, struct result_rank *rank,
         status = add_inlined_rows(&merger, i);
     for (size_t i = 0; i < merger.row_count; i++)
         count_samples(&merger, i);
-    if (status == 0)
+    /* Where only chosen routines were kept, a frame's own samples may have fallen in its callees.
+     */
+    if (status == 0 && merger.header->resolution != SAMPLES_AS_ROUTINES)
         status = live_loops_describe(&merger.loops, merger.header, result, rank, resolver, err);
     live_loops_clear(&merger.loops);
     free(merger.threads);

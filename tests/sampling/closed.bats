@@ -33,6 +33,15 @@ sample() { run -0 --separate-stderr closed tau_exec -ebs -ebs_period=1000 "$@"; 
     done
 }
 
+# bats test_tags=nosan
+@test "a program that is built with ThreadSanitizer has its threads sampled" {
+    plain checked split.c -fsanitize=thread -DPROFILING_ON -I"$INSTALLED/include" \
+        -L"$INSTALLED/lib" -Wl,-rpath,"$INSTALLED/lib" -lTAU || skip "needs ThreadSanitizer"
+    checked plain 0 || skip "ThreadSanitizer does not run here"
+    TAU_SAMPLING=1 TAU_EBS_PERIOD=1000 closed checked threads 100
+    between "$(own heavy profile.0.0.1)" 45 95
+}
+
 @test "samples go to the timer that they fell in, and a forked child has its own" {
     TAU_SAMPLING=1 TAU_EBS_PERIOD=1000 closed timed timers 100
     between "$(samples 'first => \[CONTEXT\] first => \[SAMPLE\] heavy')" 45 95

@@ -21,7 +21,7 @@ sample() {
     line=$(grep -n 'the heavy line' "$OWN_PROGRAMS/split.c" | cut -d: -f1)
     grep -qF "\"[SAMPLE] heavy [{$OWN_PROGRAMS/split.c} {$line}]\"" profile.0.0.0
     equal "$(calls "[CONTEXT] taupreload_main")" \
-        "$(samples 'taupreload_main => .* => \[SAMPLE\] .*')"
+        "$(samples 'taupreload_main => .* => \[SAMPLE\] [^=]*')"
     contains "$(pprof)" "[SAMPLE] light"
     no_leftovers
 }
