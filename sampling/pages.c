@@ -18,6 +18,7 @@ enum { PAUSE_NANOSECONDS = 100000000, PAUSE_FACTOR = 50, LONGEST_AWAITED_NANOSEC
 /* With less of the CPU time on a known CPU, its shares are unknown. */
 enum { LEAST_SEEN_PERCENT = 85 };
 
+#define UNKNOWN UINT64_MAX
 #define NODES_FOLDER "/sys/devices/system/node"
 
 /* ---- The machine ---- */
@@ -115,7 +116,7 @@ static void look_at_thread(struct pages *pages, const char *tid)
     *former = now.microseconds;
 }
 
-/* A thread that ends takes its last stretch along. Returns the time of all, or 0 after the end. */
+/* A thread that ends takes its last stretch along. Returns the time of all, or UNKNOWN. */
 static uint64_t look_in_proc(struct pages *pages)
 {
     char path[PATH_MAX];
@@ -123,7 +124,7 @@ static uint64_t look_in_proc(struct pages *pages)
     snprintf(path, sizeof path, "%s/task", pages->process.folder);
     DIR *folder = read_status(pages, "stat", &process) ? opendir(path) : NULL;
     if (!folder)
-        return 0;
+        return UNKNOWN;
     for (const struct dirent *entry; (entry = readdir(folder));)
         if (*entry->d_name != '.')
             look_at_thread(pages, entry->d_name);
@@ -136,8 +137,14 @@ static void look_at_threads(struct pages *pages)
 {
     bool is_exact = pages->touches.rings.count;
     uint64_t all = is_exact ? 0 : look_in_proc(pages), seen = 0;
-    if (!is_exact && !all)
+    if (all == UNKNOWN)
         return;
+    /* The first look finds what loading the program took, on whichever CPU. */
+    if (!is_exact && !pages->thread_pace.due) {
+        memset(pages->cpu_times, 0, pages->cpu_count * sizeof *pages->cpu_times);
+        pages->time_before = all;
+    }
+    all -= pages->time_before;
     for (size_t cpu = 0; cpu < pages->cpu_count; cpu++) {
         if (is_exact)
             pages->cpu_times[cpu] = rings_read(&pages->touches.rings, (int)cpu).running / 1000;

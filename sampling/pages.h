@@ -18,6 +18,7 @@ struct pages {
     struct samples_mapping *times, *scratch;
     struct keyset tids;                 /* numbers `thread_times` */
     uint64_t *thread_times, *cpu_times; /* microseconds */
+    uint64_t time_before;               /* of the process, at the first look */
     size_t thread_count;
     struct samples_mapping **mappings;
     size_t mapping_count;
