@@ -109,8 +109,9 @@ static int add_timer(struct imported_thread *thread, const struct tau_timer *tim
         take_mark(timer->name, &length, TAU_UNTIMED_MARK);
     size_t label_length = strlen(timer->group);
     bool holds_untimed = take_mark(timer->group, &label_length, TAU_HOLDER_MARK);
-    SCOPED_FREE char *label = holds_untimed ? strndup(timer->group, label_length) : NULL;
+    char *label = holds_untimed ? strndup(timer->group, label_length) : NULL;
     int32_t path = path_of(thread, timer->name, length, label ? label : timer->group);
+    free(label);
     if (path < 0)
         return -1;
     long number = keyset_add(&thread->rows, &path, sizeof path);
