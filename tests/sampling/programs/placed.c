@@ -5,11 +5,13 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { HALF = 32 << 20, STEP = 4096 };
 
 static volatile char *array;
 static int is_serial, cpus[2];
+static pthread_barrier_t done;
 
 static void pin(int cpu)
 {
@@ -38,6 +40,10 @@ static void *work(void *second)
             half[i]++;
         clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
     }
+    /* It stays until the end, as the threads of OpenMP do. */
+    pthread_barrier_wait(&done);
+    if (second)
+        pause();
     return NULL;
 }
 
@@ -57,8 +63,9 @@ int main(int argc, char **argv)
     array = all + STEP;
     if (is_serial)
         fill_all();
-    if (pthread_create(&other, NULL, work, &other) != 0)
+    if (pthread_barrier_init(&done, NULL, 2) != 0 ||
+        pthread_create(&other, NULL, work, &other) != 0)
         return 1;
     work(NULL);
-    return pthread_join(other, NULL);
+    return 0;
 }
