@@ -1,6 +1,6 @@
 /*
- * A loop belongs to the routine whose code decides on leaving it. Each instruction's line is taken
- * in that routine's frame of the inline chain, so the lines of inlined callees never count.
+ * A loop belongs to the inlined routine that decides on leaving it, or to a caller that has more of
+ * its code. Lines are taken in that frame of the inline chains, so those of callees never count.
  */
 #include "symbols/loops.h"
 
@@ -85,25 +85,6 @@ static size_t rank_frame(struct describer *describer, const struct flow_step *st
     return class * INLINE_CHAIN_LONGEST + chain->own;
 }
 
-static void find_routine(struct describer *describer, struct draft *draft)
-{
-    size_t best = SIZE_MAX;
-    for (const struct flow_step *step = NULL; (step = next_step(describer, draft, step));) {
-        if ((best < INLINE_CHAIN_LONGEST && !step->is_exit) || !read_chain(describer, step))
-            continue;
-        const struct source_frame *frame = &describer->chain.frames[describer->chain.own];
-        size_t rank = rank_frame(describer, step);
-        if (!has_line(frame) || rank >= best)
-            continue;
-        best = rank;
-        draft->depth = describer->chain.own;
-        draft->loop->routine = frame->name;
-        draft->loop->file = frame->file;
-    }
-}
-
-/* ---- Its lines ---- */
-
 /* 0 if the step has none in the loop's routine. */
 static int line_of(struct describer *describer, const struct draft *draft,
                    const struct flow_step *step)
@@ -115,6 +96,47 @@ static int line_of(struct describer *describer, const struct draft *draft,
                ? frame->line
                : 0;
 }
+
+/* Optimisers give a loop's branch any line of its body, even one of an inlined callee. */
+static bool holds_most(struct describer *describer, const struct draft *draft)
+{
+    enum { MOST_STRAYS = 8 };
+    size_t inside = 0, outside = 0;
+    for (const struct flow_step *step = NULL; (step = next_step(describer, draft, step));) {
+        const struct inline_chain *chain = &describer->chain;
+        if (line_of(describer, draft, step))
+            inside++;
+        else
+            outside += has_line(&chain->frames[chain->count - 1]);
+    }
+    return outside <= MOST_STRAYS && 2 * outside <= inside;
+}
+
+static void find_routine(struct describer *describer, struct draft *draft)
+{
+    struct inline_chain chosen = {0};
+    size_t best = SIZE_MAX;
+    for (const struct flow_step *step = NULL; (step = next_step(describer, draft, step));) {
+        if ((best < INLINE_CHAIN_LONGEST && !step->is_exit) || !read_chain(describer, step))
+            continue;
+        size_t rank = rank_frame(describer, step);
+        if (rank < best && has_line(&describer->chain.frames[describer->chain.own])) {
+            best = rank;
+            chosen = describer->chain;
+        }
+    }
+    for (size_t depth = chosen.own + 1; chosen.count && depth-- > chosen.first_own;) {
+        if (depth != chosen.own && !is_users(describer, &chosen.frames[depth]))
+            continue;
+        draft->depth = depth;
+        draft->loop->routine = chosen.frames[depth].name;
+        draft->loop->file = chosen.frames[depth].file;
+        if (depth == chosen.first_own || holds_most(describer, draft))
+            break;
+    }
+}
+
+/* ---- Its lines ---- */
 
 static size_t rows_up_to(Dwarf_Lines *rows, size_t count, uint64_t address)
 {
@@ -184,53 +206,105 @@ static int higher(int line, int other)
     return other > line ? other : line;
 }
 
-/* Spills and hoisted code have stray lines, so the first line is not simply the lowest. */
-static void find_lines(struct describer *describer, struct draft *draft)
-{
-    struct machine_loop *loop = draft->loop;
-    const struct flow_step *exit = NULL;
-    int lowest = INT_MAX, of_exit = INT_MAX, of_body = INT_MAX, of_callees = 0;
-    for (const struct flow_step *step = NULL; (step = next_step(describer, draft, step));) {
-        int line = line_of(describer, draft, step);
-        struct work work = {0};
-        weigh(describer, step, &work);
-        lowest = lower(lowest, line);
-        loop->last_line = higher(loop->last_line, line);
-        of_body = work.arithmetic || work.vector_accesses ? lower(of_body, line) : of_body;
-        of_callees = higher(of_callees, callee_line(describer, draft, line));
-        if (step->is_exit && line && line <= of_exit) {
-            of_exit = line;
-            exit = step;
-        }
-    }
-    loop->line = exit ? of_exit : lowest;
-    draft->has_heading = exit && of_exit < of_body;
-    if (!exit || draft->has_heading)
-        return;
-    int statement = last_statement(describer, draft, exit);
-    loop->line = statement > of_callees ? lower(of_body, statement) : of_body;
-    draft->has_heading = loop->line < of_body;
-}
-
 static bool share_routine(const struct machine_loop *a, const struct machine_loop *b)
 {
     return a->file && a->file == b->file && strcmp(a->routine, b->routine) == 0;
 }
 
-/* A vectorised loop that knows only its body takes the heading of its scalar remainder. */
+/* No line of the loop is as low as the heading of its routine, or of the loop around it. */
+static int floor_of(const struct describer *describer, const struct draft *draft)
+{
+    int32_t parent = describer->flow->loops[draft - describer->drafts].parent;
+    const struct draft *outer = parent == FLOW_NONE ? NULL : &describer->drafts[parent];
+    if (outer && outer->has_heading && share_routine(draft->loop, outer->loop))
+        return outer->loop->line;
+    return !draft->depth && describer->routine->file == draft->loop->file ? describer->routine->line
+                                                                          : 0;
+}
+
+/* The lowest lines of some kinds of a loop's steps; INT_MAX if it has none. */
+struct lowest_lines {
+    int of_any, of_computing, of_exit;
+    const struct flow_step *exit;
+    int callee; /* the highest of callee_line() */
+};
+
+static struct lowest_lines survey_lines(struct describer *describer, const struct draft *draft)
+{
+    struct lowest_lines lowest = {INT_MAX, INT_MAX, INT_MAX};
+    int floor = floor_of(describer, draft);
+    for (const struct flow_step *step = NULL; (step = next_step(describer, draft, step));) {
+        int line = line_of(describer, draft, step);
+        struct work work = {0};
+        weigh(describer, step, &work);
+        draft->loop->last_line = higher(draft->loop->last_line, line);
+        lowest.callee = higher(lowest.callee, callee_line(describer, draft, line));
+        if (line > floor)
+            lowest.of_any = lower(lowest.of_any, line);
+        if (work.arithmetic || work.vector_accesses)
+            lowest.of_computing = lower(lowest.of_computing, line);
+        if (step->is_exit && line && line <= lowest.of_exit) {
+            lowest.of_exit = line;
+            lowest.exit = step;
+        }
+    }
+    return lowest;
+}
+
+/* Whether few steps have a line between the floor and this one. */
+static bool comes_first(struct describer *describer, const struct draft *draft, int line)
+{
+    size_t before = 0, all = 0;
+    int floor = floor_of(describer, draft);
+    for (const struct flow_step *step = NULL; (step = next_step(describer, draft, step)); all++) {
+        int own = line_of(describer, draft, step);
+        before += own > floor && own < line;
+    }
+    return line < draft->loop->last_line && 5 * before <= all;
+}
+
+/*
+ * Spills and hoisted code have stray lines, so the lowest line is the last resort. In Fortran,
+ * where the bounds of arrays are read on the lines that declare them, it is none.
+ */
+static void find_lines(struct describer *describer, struct draft *draft)
+{
+    struct machine_loop *loop = draft->loop;
+    struct lowest_lines lowest = survey_lines(describer, draft);
+    int statement = lowest.exit && lowest.of_exit >= lowest.of_computing
+                        ? last_statement(describer, draft, lowest.exit)
+                        : 0;
+    int heading = statement > lowest.callee ? lower(lowest.of_exit, statement) : lowest.of_exit;
+    draft->has_heading = heading < lowest.of_computing && comes_first(describer, draft, heading);
+    loop->line = lower(lower(heading, lowest.of_computing), loop->last_line);
+    if (!draft->has_heading && !describer->routine->fortran)
+        loop->line = lower(loop->line, lowest.of_any);
+}
+
+/* Two loops that nest equally deep, overlap and end together are versions of one. */
+static bool starts_same_loop(const struct describer *describer, size_t earlier, size_t later)
+{
+    enum { CLOSING_LINES = 2 };
+    const struct machine_loop *a = describer->drafts[earlier].loop,
+                              *b = describer->drafts[later].loop;
+    return describer->flow->loops[earlier].height == describer->flow->loops[later].height &&
+           a->line <= b->line && a->last_line >= b->line &&
+           abs(a->last_line - b->last_line) <= CLOSING_LINES && share_routine(a, b);
+}
+
+/* A vectorised loop that knows only its body takes the first line of its scalar remainder. */
 static void borrow_heading(const struct describer *describer, size_t number)
 {
-    const struct flow_loop *shapes = describer->flow->loops;
     struct machine_loop *loop = describer->drafts[number].loop;
-    int heading = 0;
+    int heading = 0, lowest = loop->line;
     for (size_t i = 0; i < describer->flow->loop_count; i++) {
-        const struct machine_loop *other = describer->drafts[i].loop;
-        if (describer->drafts[i].has_heading && shapes[i].height == shapes[number].height &&
-            other->line > heading && other->line <= loop->line &&
-            other->last_line >= loop->last_line && share_routine(loop, other))
-            heading = other->line;
+        const struct draft *other = &describer->drafts[i];
+        if (!starts_same_loop(describer, i, number))
+            continue;
+        lowest = lower(lowest, other->loop->line);
+        heading = other->has_heading ? higher(heading, other->loop->line) : heading;
     }
-    loop->line = heading ? heading : loop->line;
+    loop->line = heading ? heading : lowest;
 }
 
 /* ---- All loops of a routine ---- */
@@ -267,7 +341,7 @@ static void describe_loops(struct describer *describer, struct machine_loop *loo
         draft->first_step = i < draft->first_step ? i : draft->first_step;
         draft->last_step = i;
     }
-    for (size_t i = 0; i < flow->loop_count; i++)
+    for (size_t i = flow->loop_count; i-- > 0;)
         describe_loop(describer, i);
     for (size_t i = 0; i < flow->loop_count; i++) {
         int32_t parent = flow->loops[i].parent;

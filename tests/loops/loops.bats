@@ -94,6 +94,14 @@ has_true_shares() {
     is_loop chain 0 16
 }
 
+@test "a loop is not that of a routine which is inlined into it" {
+    build gcc callee.c -O3 -g -fopenmp
+    OMP_NUM_THREADS=1 sample ./kernels
+    contains "$(jq -r '.loops[0].routine' findings.json)" main
+    between "$(of main .line)" "$(line_of main)" $(($(line_of main) + 3))
+    equal "$(of main .last_line)" $(($(line_of main) + 4))
+}
+
 @test "without debugging data, a loop has its routine and offset" {
     build gcc kernels.c -O3
     sample ./kernels
