@@ -8,7 +8,6 @@
 #include "symbols/code/flow.h"
 #include "symbols/inlines.h"
 #include "symbols/object_private.h"
-#include "symbols/optimisation.h"
 
 #include <limits.h>
 

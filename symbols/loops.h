@@ -5,8 +5,7 @@
 #include "base/keyset.h"
 #include "symbols/code/instruction.h"
 #include "symbols/object.h"
-
-enum { OPTIMISATION_SIZE = 16 };
+#include "symbols/optimisation.h"
 
 /*
  * A loop of the machine code. Its strings live as long as the object. The versions that a compiler

@@ -2,7 +2,9 @@
 #ifndef SYMBOLS_OPTIMISATION_H
 #define SYMBOLS_OPTIMISATION_H
 
-#include "symbols/loops.h"
+#include "symbols/object.h"
+
+enum { OPTIMISATION_SIZE = 16 };
 
 /* Gives "" if that is not known. */
 void optimisation_at(struct object *object, uint64_t address, char level[static OPTIMISATION_SIZE]);
