@@ -38,7 +38,7 @@ const LOOP_COLUMNS = [
   },
   {
     title: "Share",
-    tip: "Of all samples, without inner loops and callees",
+    tip: "Of the sampled CPU time, without inner loops and callees",
     value: ({ share }) => share,
     format: formatPercent,
     bar: true,
@@ -91,6 +91,6 @@ export const loopRemarks = (file, line) =>
       html(
         "span",
         { class: "chip", "data-tip": `${placeOf(loop)}, width ${widthOf(loop)}` },
-        `loop: ${formatPercent(loop.share)} of all, ${formatPercent(loop.vector_share ?? NaN)} vector`,
+        `loop: ${formatPercent(loop.share)} of CPU, ${formatPercent(loop.vector_share ?? NaN)} vector`,
       ),
     );
