@@ -91,6 +91,7 @@ profile_libTAU_la_LIBADD = markerapi/liblikwid.la profile/libselect.la \
 # It stays loaded once a plug-in has brought it in, since it handles signals and writes at exit.
 profile_libTAU_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0 -Wl,-z,now -Wl,-z,nodelete \
 	-Wl,-Bsymbolic-functions -Wl,--version-script=$(srcdir)/profile/libTAU.map \
+	-Wl,--exclude-libs,libiberty.a \
 	-Wl,-rpath,'$$ORIGIN'
 EXTRA_profile_libTAU_la_DEPENDENCIES = profile/libTAU.map
 EXTRA_DIST += profile/libTAU.map profile/libTAU.symbols
