@@ -1,12 +1,14 @@
 #include "result/input.h"
 
 #include "result/live/format.h"
+#include "result/live/mapped.h"
 #include "result/live/record.h"
 #include "result/tau/import.h"
 #include "result/tau/run.h"
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -83,11 +85,13 @@ static bool starts_with(const char *path, const char *start)
     char found[32] = "";
     struct stat status;
     /* Looking into a pipe would take its bytes. */
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
-    bool matches = file && fread(found, strlen(start), 1, file) == 1 && strcmp(found, start) == 0;
-    if (file)
-        fclose(file);
-    return matches;
+    int fd =
+        stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (fd < 0)
+        return false;
+    mapped_copy_start(fd, found, strlen(start));
+    close(fd);
+    return strcmp(found, start) == 0;
 }
 
 static int load_run_files(const struct loading *loading, const char *directory)

@@ -1,6 +1,7 @@
 /* Finds live records. */
 #include "base/folder.h"
 #include "result/live/entries.h"
+#include "result/live/mapped.h"
 #include "result/live/record.h"
 #include "result/live/sample_format.h"
 
@@ -20,9 +21,9 @@ int live_peek(const char *path, struct live_owner *owner, struct error *err)
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
         return error_system(err, errno, "cannot read %s", path);
-    bool whole = read(fd, &start, sizeof start) >= (ssize_t)sizeof start.header;
+    size_t size = mapped_copy_start(fd, &start, sizeof start);
     close(fd);
-    if (!whole)
+    if (size < sizeof start.header)
         return error_set(err, "%s: the record is cut short", path);
     if (live_check_header(&start.header, err) < 0)
         return error_context(err, "%s", path);

@@ -16,17 +16,26 @@ static inline size_t mapped_size_up_to(int fd, uint64_t most)
                                              : (size_t)status.st_size;
 }
 
-/* On some network file systems, read() misses what a running process wrote to its mapping. */
+/*
+ * As pread(). On some network file systems, that misses what a running process wrote to its
+ * mapping, so every look at such a file must come through here.
+ */
+static inline ssize_t mapped_read(int fd, void *copy, size_t size, size_t offset)
+{
+    size_t end = mapped_size_up_to(fd, (uint64_t)offset + size);
+    char *mapped = end > offset ? mmap(NULL, end, PROT_READ, MAP_SHARED, fd, 0) : MAP_FAILED;
+    if (mapped == MAP_FAILED)
+        return pread(fd, copy, size, (off_t)offset);
+    memcpy(copy, mapped + offset, end - offset);
+    munmap(mapped, end);
+    return (ssize_t)(end - offset);
+}
+
+/* Returns how many bytes there were. */
 static inline size_t mapped_copy_start(int fd, void *copy, size_t size)
 {
-    void *mapped = mmap(NULL, size, PROT_READ, MAP_SHARED, fd, 0);
-    if (mapped == MAP_FAILED) {
-        ssize_t got = pread(fd, copy, size, 0);
-        return got < 0 ? 0 : (size_t)got;
-    }
-    memcpy(copy, mapped, size);
-    munmap(mapped, size);
-    return size;
+    ssize_t got = mapped_read(fd, copy, size, 0);
+    return got < 0 ? 0 : (size_t)got;
 }
 
 #endif

@@ -181,7 +181,7 @@ static int read_file(struct record_reader *reader, const char *path, struct erro
     if (fd < 0)
         return error_system(err, errno, "cannot read %s", path);
     struct live_header header = {0};
-    size_t size = mapped_copy_start(fd, &header, mapped_size_up_to(fd, sizeof header));
+    size_t size = mapped_copy_start(fd, &header, sizeof header);
     size_t wanted =
         size == sizeof header && header.used > size ? mapped_size_up_to(fd, header.used) : size;
     char *bytes = malloc(sizeof header + wanted);

@@ -23,7 +23,7 @@ enum { RETRY_MICROSECONDS = 500 };
 
 static bool read_start(int fd, void *bytes, uint64_t size)
 {
-    return mapped_copy_start(fd, bytes, mapped_size_up_to(fd, size)) == size;
+    return mapped_copy_start(fd, bytes, size) == size;
 }
 
 /* A process that is alive has its collector catch up before its record is read. */

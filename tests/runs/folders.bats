@@ -216,3 +216,27 @@ load runs
         contains "$output" "$setting is n"
     done
 }
+
+@test "a record is read where read() misses what was written to its mapping" {
+    cat >stale.c <<'END'
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+static ssize_t stale(char *bytes, ssize_t size)
+{
+    if (size >= 6 && memcmp(bytes, "CSLIVE", 6) == 0)
+        memset(bytes, 0, size);
+    return size;
+}
+ssize_t read(int fd, void *to, size_t size) { return stale(to, syscall(SYS_read, fd, to, size)); }
+ssize_t pread(int fd, void *to, size_t size, off_t at)
+{
+    return stale(to, syscall(SYS_pread64, fd, to, size, at));
+}
+END
+    cc -shared -fPIC -o stale.so stale.c
+    run -137 steps 20 kill
+    LD_PRELOAD=$PWD/stale.so tau_recover -o out .
+    equal "$(filed work out)" 20
+    grep -q 'Run ID' out/profile.0.0.0
+}

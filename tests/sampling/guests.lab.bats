@@ -39,8 +39,7 @@ for run in serial-2 parallel-2 serial-3; do
 done
 PROFILEDIR=threads tau_pin ./routines threads 100
 PROFILEDIR=fork tau_pin ./routines fork 100
-PROFILEDIR=/run/split tau_exec -ebs_unwind -ebs_period=10000 ./split plain 1000
-cp /run/split/profile.* .
+tau_exec -ebs_unwind -ebs_period=10000 ./split plain 1000
 END
     for number in 1 2 3; do
         equal "$(calls leaf "threads/profile.0.0.$number")" 200

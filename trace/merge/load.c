@@ -4,10 +4,12 @@
 #include "base/keyed.h"
 #include "base/output.h"
 #include "launch/shelf.h"
+#include "result/live/mapped.h"
 #include "trace/merge/definitions.h"
 #include "trace/merge/reader.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,11 +49,11 @@ static int add_process(struct process_list *list, const char *folder, const char
         keyset_find(&list->names, name, (size_t)(suffix - name)) >= 0)
         return 0;
     int length = snprintf(path, sizeof path, "%s/%s", folder, name) - (int)strlen(suffix);
-    FILE *file = fopen(path, "re");
-    if (!file)
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
         return error_system(err, errno, "cannot read %s", path);
-    bool whole = fread(&raw, 1, sizeof raw, file) >= offsetof(struct raw_process, job);
-    fclose(file);
+    bool whole = mapped_copy_start(fd, &raw, sizeof raw) >= offsetof(struct raw_process, job);
+    close(fd);
     /* The process was killed before it wrote its header, or the disk was full. */
     if (!raw.magic[0])
         return 0;

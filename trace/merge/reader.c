@@ -1,5 +1,7 @@
 #include "trace/merge/reader.h"
 
+#include "result/live/mapped.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -9,13 +11,14 @@
 
 enum { LARGEST_DEFINITION = 64 << 20, WORD = sizeof(uint64_t) };
 
-/* Returns how many bytes there were. */
+/* Returns how many bytes there were. A process maps its stream's start, and writes the rest. */
 static ssize_t read_at(const char *path, void *bytes, size_t size, uint64_t offset)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
         return -1;
-    ssize_t got = pread(fd, bytes, size, (off_t)offset);
+    ssize_t got = offset < sizeof(struct raw_stream) ? mapped_read(fd, bytes, size, offset)
+                                                     : pread(fd, bytes, size, (off_t)offset);
     int cause = errno;
     close(fd);
     errno = cause;
