@@ -1,6 +1,8 @@
 /* Writes the profile of the process that started it. See runtime/profiler/writer.h. */
 #include "launch/roster.h"
 #include "profile/output/publish.h"
+#include "result/live/keys.h"
+#include "result/tau/file.h"
 #include "result/tau/run.h"
 #include "runtime/profiler/writer.h"
 
@@ -28,6 +30,27 @@ static bool is_gone(const struct live_owner *owner, const char *record)
                                        (kill((pid_t)owner->pid, 0) < 0 && errno == ESRCH));
 }
 
+/* Only its parent learns which signal has ended a child, so the user is told which child it was. */
+static void note_cut_short_child(struct task *task, const struct profile *profile)
+{
+    const char *program = tau_metadata_value(&profile->rank->metadata, KEY_EXECUTABLE);
+    strlist_add_once(&task->notes,
+                     "the child process %s (node %d, context %d) did not exit normally, so its "
+                     "times are cut short",
+                     program ? basename(program) : "?", profile->rank->rank,
+                     profile->process.context);
+}
+
+static void take_notes(struct task *task, const struct profile *profile)
+{
+    const struct result *result = profile->result;
+    for (size_t i = 0; i < result->notes.count; i++)
+        if (profile->process.is_descendant && result_note_at(result, i).code == NOTE_CUT_SHORT)
+            note_cut_short_child(task, profile);
+        else
+            strlist_add_once(&task->notes, "%s", result->notes.items[i]);
+}
+
 /* A record stays if its profile cannot be written. */
 static int write_process(struct task *task, const struct strlist *records, bool has_ended)
 {
@@ -40,9 +63,8 @@ static int write_process(struct task *task, const struct strlist *records, bool 
     if (is_due)
         status = is_final ? publish_final(&profile, &task->folder, &err)
                           : publish_files(&profile, &task->folder, "profile", &err);
-    for (size_t i = 0; is_due && is_task(task, WRITER_CONCLUDE) && i < profile.result->notes.count;
-         i++)
-        strlist_add_once(&task->notes, "%s", profile.result->notes.items[i]);
+    if (is_due && is_task(task, WRITER_CONCLUDE))
+        take_notes(task, &profile);
     if (status < 0)
         strlist_add_once(&task->notes, "%s", err.message);
     for (size_t i = 0; is_due && !status && is_task(task, WRITER_CONCLUDE) && i < records->count;

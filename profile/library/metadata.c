@@ -80,7 +80,7 @@ static void add_command(void)
     if (getcwd(text, sizeof text))
         corescope_metadata("CWD", text);
     if (realpath("/proc/self/exe", text))
-        corescope_metadata("Executable", text);
+        corescope_metadata(KEY_EXECUTABLE, text);
     int file = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return;

@@ -58,7 +58,7 @@ static int describe(struct pin_output *output, char *const *command, const char 
     const char *const pairs[] = {
         "Hostname",     host_name(host),
         "Node Name",    host,
-        "Executable",   program,
+        KEY_EXECUTABLE, program,
         "Command Line", line,
         "TAU Version",  PACKAGE "-" VERSION, /* NOLINT(bugprone-suspicious-missing-comma) */
         KEY_CALLPATH,   output->callpath_depth ? "on" : "off",

@@ -7,6 +7,7 @@
 #define KEY_CALLPATH_DEPTH "TAU_CALLPATH_DEPTH"
 #define KEY_FORMAT "TAU_PROFILE_FORMAT"
 #define KEY_CONTEXT "TAU Context" /* the C of profile.N.C.T */
+#define KEY_EXECUTABLE "Executable"
 #define KEY_STARTED "Starting Timestamp"
 #define KEY_TIMED_COST "Cost of a Timed Call (ns)"
 #define KEY_UNTIMED_COST "Cost of an Untimed Call (ns)"

@@ -149,14 +149,23 @@ load runs
     equal "$(shown work limited)" 8
 }
 
-@test "a child that measures nothing is silent" {
+@test "the note on a child that a signal ended names it, and the gate passes" {
+    run -0 --separate-stderr tau_exec env --default-signal=PIPE bash -c 'yes | head -1'
+    equal "$stderr" "TAU: the child process yes (node 0, context 1) did not exit normally, so its \
+times are cut short"
+    gate . .
+}
+
+@test "a child that measures nothing is silent, and leaves no file" {
     echo '#include <stdlib.h>
         #include <sys/wait.h>
         #include <unistd.h>
         int main(void) { if (!fork()) exit(0); wait(0); }' >quiet.c
     compile quiet quiet.c
     run -0 tau_exec ./quiet
-    equal "$output" ""
+    equal "$output$(echo profile.*)" profile.0.0.0
+    tau_exec -ebs ./quiet
+    equal "$(echo profile.*)" "profile.0.0.0 profile.0.1.0"
 }
 
 # bats test_tags=nosan
