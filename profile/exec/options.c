@@ -157,6 +157,9 @@ int exec_prepare(const struct exec_choices *given, struct launch *launch, struct
     for (size_t i = 0; i < chosen->libraries.count; i++)
         if (preload_users(launch, chosen->libraries.items[i], err) < 0)
             return -1;
+    char here[PATH_MAX];
+    if (!chosen->show)
+        launch_setenv(launch, START_FOLDER_VARIABLE, "%s", getcwd(here, sizeof here) ? here : "");
     if (!launch_getenv(launch, ROSTER_FAMILY_VARIABLE) && !chosen->show)
         launch_setenv(launch, ROSTER_FAMILY_VARIABLE, "%d-%" PRIu64, (int)getpid(),
                       clock_nanoseconds(CLOCK_REALTIME));

@@ -63,7 +63,7 @@ static void add_observers(struct profiler_settings *profiler)
     char folder[PATH_MAX];
     struct error err;
     corescope_observer **next = profiler->observers;
-    const char *wanted = settings.trace_folder ? settings.trace_folder : ".";
+    const char *wanted = settings.trace_folder ? settings.trace_folder : settings.start_folder;
     if (settings.sampled) {
         *next++ = sampler_observe;
         *profiler->listeners = sampler_catch_up;
@@ -88,7 +88,8 @@ static int make_folder(struct error *err)
     if (settings.format == FORMAT_NONE && settings.trace &&
         (!wanted || settings_make_folder(directory, "PROFILEDIR", wanted, err) < 0))
         wanted = settings.trace_folder;
-    return settings_make_folder(directory, "PROFILEDIR", wanted ? wanted : ".", err);
+    return settings_make_folder(directory, "PROFILEDIR", wanted ? wanted : settings.start_folder,
+                                err);
 }
 
 static int start(struct error *err)

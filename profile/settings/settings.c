@@ -120,8 +120,11 @@ static void read_plugins(char path[static PATH_MAX], struct variables *variables
     int length = found ? (int)strcspn(found + strlen(start), ")") : 0;
     if (plugins && (!found || strlen(plugins) > sizeof start + length))
         strlist_addf(variables->notes, "TAU_PLUGINS: no plug-in is supported but %sFILE)", start);
-    if (found)
-        snprintf(path, PATH_MAX, "%.*s", length, found + strlen(start));
+    if (!length)
+        return;
+    char named[PATH_MAX];
+    snprintf(named, sizeof named, "%.*s", length, found + strlen(start));
+    snprintf(path, PATH_MAX, "%s", variables_from_start(variables, named));
 }
 
 static void note_unsupported(struct variables *variables)
@@ -166,9 +169,10 @@ void settings_read(struct tau_settings *settings, const char *program, bool coun
     struct variables *variables = &settings->variables;
     *settings = (struct tau_settings){0};
     variables_open(variables, program, &settings->notes);
-    settings->profile_folder = variables_text(variables, "PROFILEDIR");
-    settings->trace_folder = variables_text(variables, "TRACEDIR");
-    settings->select_file = variables_text(variables, "TAU_SELECT_FILE");
+    settings->start_folder = variables_from_start(variables, ".");
+    settings->profile_folder = variables_path(variables, "PROFILEDIR");
+    settings->trace_folder = variables_path(variables, "TRACEDIR");
+    settings->select_file = variables_path(variables, "TAU_SELECT_FILE");
     settings->makefile = variables_text(variables, "TAU_MAKEFILE");
     settings->trace = read_trace(variables);
     settings->sampled = variables_flag(variables, "TAU_SAMPLING", false);

@@ -11,6 +11,7 @@
 /* A text is NULL if its variable is unset. */
 struct tau_settings {
     const char *profile_folder, *trace_folder, *select_file, *makefile;
+    const char *start_folder;          /* stands in for a folder that is unset */
     char plugin_select_file[PATH_MAX]; /* from TAU_PLUGINS; "" for none */
     enum profile_format format;
     const struct trace_format *trace; /* NULL unless the process is traced */

@@ -41,14 +41,30 @@ static void read_line(struct variables *variables, char *line, const struct text
     }
 }
 
-static const char *find_file(const char *program, char beside[static PATH_MAX])
+const char *variables_from_start(struct variables *variables, const char *path)
+{
+    char here[PATH_MAX];
+    struct strlist *paths = &variables->paths;
+    const char *start = getenv(START_FOLDER_VARIABLE);
+    if (!path || *path == '/' || !start || *start != '/' ||
+        (getcwd(here, sizeof here) && strcmp(here, start) == 0) ||
+        strlist_addf(paths, "%s/%s", start, path) < 0)
+        return path;
+    return paths->items[paths->count - 1];
+}
+
+static const char *find_file(struct variables *variables, const char *program,
+                             char beside[static PATH_MAX])
 {
     char resolved[PATH_MAX];
     const char *named = getenv("TAU_CONF");
     if (named && *named)
-        return named;
+        return variables_from_start(variables, named);
     if (access("tau.conf", F_OK) == 0)
         return "tau.conf";
+    const char *at_start = variables_from_start(variables, "tau.conf");
+    if (access(at_start, F_OK) == 0)
+        return at_start;
     if (!realpath(program, resolved))
         return NULL;
     snprintf(beside, PATH_MAX, "%.*stau.conf", (int)(basename(resolved) - resolved), resolved);
@@ -60,8 +76,8 @@ void variables_open(struct variables *variables, const char *program, struct str
     char room[PATH_MAX];
     struct textfile file;
     struct error err;
-    const char *path = find_file(program, room);
     *variables = (struct variables){.notes = notes};
+    const char *path = find_file(variables, program, room);
     if (!path)
         return;
     if (textfile_open(&file, path, FILE_LIMIT, &err) < 0) {
@@ -81,6 +97,11 @@ const char *variables_text(const struct variables *variables, const char *name)
         if (strcasecmp(configured->items[i], name) == 0)
             value = configured->items[i + 1];
     return value && *value ? value : NULL;
+}
+
+const char *variables_path(struct variables *variables, const char *name)
+{
+    return variables_from_start(variables, variables_text(variables, name));
 }
 
 bool variables_flag(struct variables *variables, const char *name, bool otherwise)
@@ -142,4 +163,5 @@ size_t variables_choice(struct variables *variables, const char *name, const cha
 void variables_clear(struct variables *variables)
 {
     strlist_clear(&variables->configured);
+    strlist_clear(&variables->paths);
 }

@@ -4,17 +4,27 @@
 
 #include "base/strlist.h"
 
+/* Where tau_exec started. Relative paths count from there, wherever a child has gone since. */
+#define START_FOLDER_VARIABLE "CORESCOPE_START_FOLDER"
+
 struct variables {
     struct strlist configured; /* a key, its value, the next key... */
+    struct strlist paths;      /* that variables_from_start() has made */
     struct strlist *notes;
     struct error fault; /* the last value that meant nothing; its message is empty if none did */
 };
 
-/* Reads the file that TAU_CONF names, ./tau.conf, or the tau.conf beside `program`. */
+/* Reads the file that TAU_CONF names, or tau.conf: here, in the start folder or by `program`. */
 void variables_open(struct variables *variables, const char *program, struct strlist *notes);
 
 /* NULL if it is unset or empty. */
 const char *variables_text(const struct variables *variables, const char *name);
+
+/* The way to `path` from the current folder. It lasts as long as `variables`. NULL gives NULL. */
+const char *variables_from_start(struct variables *variables, const char *path);
+
+/* The same for a variable's value. */
+const char *variables_path(struct variables *variables, const char *name);
 
 bool variables_flag(struct variables *variables, const char *name, bool otherwise);
 

@@ -217,6 +217,32 @@ load runs
     done
 }
 
+@test "children that change their folder stay in the run, where tau_exec started" {
+    mkdir -p top/sub && cd top
+    in_sub() { tau_exec bash -c 'cd sub && sleep 0 && sleep 0'; }
+    unset PROFILEDIR TRACEDIR
+    in_sub
+    gate . .
+    equal "$(echo profile.*)" "profile.0.0.0 profile.0.1.0"
+    PROFILEDIR=out in_sub
+    equal "$(echo out/*)" "out/profile.0.0.0 out/profile.0.1.0"
+    TAU_TRACE=1 in_sub
+    TAU_TRACE=1 TRACEDIR=traced in_sub
+    echo PROFILEDIR=configured >tau.conf
+    in_sub
+    mv tau.conf named.conf
+    printf 'BEGIN_EXCLUDE_LIST\nnothing\nEND_EXCLUDE_LIST\n' >select
+    TAU_CONF=named.conf TAU_SELECT_FILE=select run -0 in_sub
+    equal "$output$(echo configured/*)" "configured/profile.0.0.0 configured/profile.0.1.0"
+    equal "$(ls -A sub)" ""
+}
+
+@test "a tau_exec in a measured script counts from its own folder" {
+    mkdir sub
+    PROFILEDIR=out tau_exec bash -c 'cd sub && tau_exec sleep 0; true'
+    equal "$(echo sub/out/*)" sub/out/profile.0.0.0
+}
+
 @test "a record is read where read() misses what was written to its mapping" {
     cat >stale.c <<'END'
 #include <string.h>
