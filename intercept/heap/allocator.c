@@ -120,15 +120,17 @@ static size_t product(size_t count, size_t size)
 
 /* The real function is looked up at the start, as dlsym() would wipe the program's dlerror(). */
 #define WRAPPER(export, symbol, failure, ...)                                                      \
-    static void *_Atomic real_##symbol;                                                            \
+    static allocator_function *_Atomic real_##symbol;                                              \
     __attribute__((constructor)) static void find_##symbol(void)                                   \
     {                                                                                              \
-        real_##symbol = find_global(#symbol);                                                      \
+        real_##symbol = (allocator_function *)find_global(#symbol);                                \
     }                                                                                              \
     export(symbol) uintptr_t entry_##symbol(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d)    \
     {                                                                                              \
         allocator_function *real = real_##symbol;                                                  \
-        if (!real && !(real = real_##symbol = find(#symbol)))                                      \
+        if (!real)                                                                                 \
+            real_##symbol = real = (allocator_function *)find(#symbol);                            \
+        if (!real)                                                                                 \
             return failure;                                                                        \
         __attribute__((cleanup(end))) struct allocator_call call = begin();                        \
         __VA_ARGS__                                                                                \

@@ -171,7 +171,16 @@ void expect_match(const struct call *call, MPI_Request request);
 /* ---- Collectives, windows and files (sizes.c) ---- */
 
 uint64_t bytes_of(MPI_Count count, MPI_Datatype type);
-uint64_t bytes_in(const MPI_Status *status);
+static inline uint64_t bytes_in(const MPI_Status *status)
+{
+    int few;
+    MPI_Count bytes = 0;
+    /* This is the quicker way, up to 2 GB. */
+    if (PMPI_Get_count(status, MPI_BYTE, &few) == MPI_SUCCESS && few >= 0)
+        return (uint64_t)few;
+    PMPI_Get_elements_x(status, MPI_BYTE, &bytes);
+    return bytes < 0 ? 0 : (uint64_t)bytes;
+}
 
 /* The bytes of `n` counts, which are ints or MPI_Counts. With a `step` of 1, each has its type. */
 #define SUM(counts, types, step, n) sum_of(counts, sizeof *(counts), types, step, n)

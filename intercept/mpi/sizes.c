@@ -13,17 +13,6 @@ uint64_t bytes_of(MPI_Count count, MPI_Datatype type)
     return (uint64_t)count * (uint64_t)size;
 }
 
-uint64_t bytes_in(const MPI_Status *status)
-{
-    int few;
-    MPI_Count bytes = 0;
-    /* This is the quicker way, up to 2 GB. */
-    if (PMPI_Get_count(status, MPI_BYTE, &few) == MPI_SUCCESS && few >= 0)
-        return (uint64_t)few;
-    PMPI_Get_elements_x(status, MPI_BYTE, &bytes);
-    return bytes < 0 ? 0 : (uint64_t)bytes;
-}
-
 uint64_t sum_of(const void *counts, size_t count_size, const MPI_Datatype *types, int step, int n)
 {
     uint64_t sum = 0;

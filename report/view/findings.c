@@ -61,7 +61,8 @@ static int write_cost(const struct cost *cost, const struct result *result, FILE
     table_label(&table, "The run");
     table_number(&table, cost->seconds);
     table_figure(&table, "%.1f", 100 * cost_share(cost));
-    for (size_t i = 0, count = cost_list_highest(cost, regions, ROWS_IN_A_TABLE); i < count; i++) {
+    size_t count = cost->regions ? cost_list_highest(cost, regions, ROWS_IN_A_TABLE) : 0;
+    for (size_t i = 0; i < count; i++) {
         double seconds = cost->regions[regions[i]];
         table_row(&table);
         table_label(&table, "  %s", result->regions[regions[i]].name);

@@ -138,9 +138,9 @@ ALWAYS_INLINE uint64_t enter(struct region *timer, uintptr_t stack_address)
     struct node *node = tree_find(thread, timer->key);
     if (node || (node = timers_add_node(thread, timer)))
         timers_start(thread, node, stack_address);
-    uint64_t started = thread->top != node   ? 0
-                       : LIKELY(node->plain) ? node->totals->words[1]
-                                             : live_start(node->totals)[READING_TICKS];
+    uint64_t started = !node || thread->top != node ? 0
+                       : LIKELY(node->plain)        ? node->totals->words[1]
+                                                    : live_start(node->totals)[READING_TICKS];
     thread_release(thread);
     return started;
 }

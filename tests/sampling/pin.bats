@@ -132,7 +132,7 @@ counts_of_children() {
     needs_perf_event
     tau_pin --sample -r heavy split plain 100000 3>&- &
     for _ in {1..300}; do
-        [[ $(pprof 2>/dev/null) != *heavy* ]] || break
+        if pprof 2>/dev/null | grep -q heavy; then break; fi
         sleep 0.1
     done
     kill -KILL $!

@@ -52,12 +52,12 @@ static struct line *take_line(enum kind kind)
     return line;
 }
 
-__attribute__((noipa, no_instrument_function)) static void touch(volatile char *page)
+__attribute__((noinline, no_instrument_function)) static void touch(volatile char *page)
 {
     *page = 1;
 }
 
-__attribute__((noipa)) static void step(const char *tag, char *page)
+__attribute__((noinline)) void step(const char *tag __attribute__((unused)), char *page)
 {
     LIKWID_MARKER_START(tag);
     madvise(page, PAGE, MADV_DONTNEED);

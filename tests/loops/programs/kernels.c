@@ -57,7 +57,7 @@ static void run(const char *name, void (*kernel)(int), double seconds)
 }
 
 /* With an argument, a child runs the recurrence. */
-int main(int argc, char **argv)
+int main(int argc, char **argv __attribute__((unused)))
 {
     for (int i = 0; i < N; i++)
         b[i] = c[i] = 1 + i % 3;

@@ -31,13 +31,13 @@ const routinesInOrder = (file) =>
   [...(routinesOfFile.get(file) ?? [])].sort((a, b) => a.line - b.line);
 
 /**
- * The sampled time on each line of a file, and that of the whole run.
+ * The sampled time on each line of a file, and the CPU time of the whole run, as for loops.
  * @param {string} file
  */
 function sampledLines(file) {
   const samples = data.regions
     .map((region, number) => ({ ...region, number }))
-    .filter(({ kind }) => kind === "sample")
+    .filter(({ kind, role }) => kind === "sample" && role !== "idle")
     .map((region) => ({ ...region, time: regionTime(region.number, "exclusive", "total") }))
     .filter(({ time }) => time > 0);
   const sum = (/** @type {typeof samples} */ some) => sumOf(some.map(({ time }) => time));
