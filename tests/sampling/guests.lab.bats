@@ -40,6 +40,7 @@ done
 PROFILEDIR=threads tau_pin ./routines threads 100
 PROFILEDIR=fork tau_pin ./routines fork 100
 tau_exec -ebs_unwind -ebs_period=10000 ./split plain 1000
+TAU_TRACE=1 TAU_TRACE_FORMAT=chrome TRACEDIR=traced tau_exec ./split plain 10
 END
     for number in 1 2 3; do
         equal "$(calls leaf "threads/profile.0.0.$number")" 200
@@ -47,6 +48,7 @@ END
     done
     equal "$(sort -n counts | xargs)" "100 200 300"
     between "$(samples '.*\] outer => \[UNWIND\] inner => \[SAMPLE\] heavy')" 10 90
+    grep -q taupreload_main traced/traces.json
     is_placed serial-2 1 true "$(line_of 'serial touch')"
     is_placed parallel-2 0.5 false "$(line_of 'parallel touch')"
     is_placed serial-3 1 true null
