@@ -147,6 +147,26 @@ static enum region_role role_of_unsampled(const char *name)
                                                       : REGION_OWN;
 }
 
+/* A label is a list of groups, such as "TAU_CALLPATH|MPI". */
+static bool has_group(const char *label, const char *group)
+{
+    while (*(label += strspn(label, "| "))) {
+        size_t length = strcspn(label, "| ");
+        if (length == strlen(group) && strncmp(label, group, length) == 0)
+            return true;
+        label += length;
+    }
+    return false;
+}
+
+/* A program may give its own routines and labels MPI's names. Their group tells them apart. */
+static bool may_be_mpi(const struct result_region *region)
+{
+    return region->kind == REGION_SAMPLE || (region->kind == REGION_FUNCTION &&
+                                             (!*region->label || has_group(region->label, "MPI") ||
+                                              has_group(region->label, "TAU_MESSAGE")));
+}
+
 /* No source of regions has more than TAU's names and labels to tell their roles by. */
 static enum region_role role_of(const struct result_region *region)
 {
@@ -174,7 +194,8 @@ static enum region_role role_of(const struct result_region *region)
         return unsampled;
     const char *name = region->name + (tau_is_site(region->name) ? strlen(TAU_SITE_MARK) : 0);
     for (size_t i = 0; i < ARRAY_LENGTH(names); i++)
-        if (strncmp(name, names[i].prefix, strlen(names[i].prefix)) == 0)
+        if (strncmp(name, names[i].prefix, strlen(names[i].prefix)) == 0 &&
+            (strncmp(name, "MPI", 3) != 0 || may_be_mpi(region)))
             return names[i].role;
     /* Samples also fall in MPI's inner routines, such as MPIR_Wait. */
     bool in_mpi = region->kind == REGION_SAMPLE ? strncmp(region->name, "MPI", 3) == 0

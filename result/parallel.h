@@ -1,4 +1,4 @@
-/* What the OpenMP wrappers tell about parallel regions, for those who read a result. */
+/* What the OpenMP and MPI wrappers tell about parallel work, for those who read a result. */
 #ifndef RESULT_PARALLEL_H
 #define RESULT_PARALLEL_H
 
@@ -6,12 +6,19 @@
  * User events. For each instance of an outermost parallel region, the thread that opens it adds
  * one value to each. A thread's useful time is its time in the region outside barrier, lock, task
  * and runtime waits. It includes the tasks that it runs, and its MPI calls. A nested team counts
- * as the one thread that opened it.
+ * as the one thread that opened it. Inside a team of one thread, a region is outermost too, and
+ * its time is left out of that team's. The size is added as the region starts, and the rest when it
+ * ends, so a region that never ended has only a size.
  */
 #define PARALLEL_REGION_TIME "OpenMP Region Time (us)"                 /* from fork to join */
 #define PARALLEL_USEFUL_TIME "OpenMP Useful Time (us)"                 /* summed over the team */
 #define PARALLEL_LONGEST_USEFUL_TIME "OpenMP Longest Useful Time (us)" /* of any one thread */
 #define PARALLEL_TEAM_SIZE "OpenMP Team Size"
+/* The opener's own time in timed MPI calls, for each instance that has any. */
+#define PARALLEL_OPENER_MPI_TIME "OpenMP Primary Thread's MPI Time (us)"
+
+/* A user event, with a value for each MPI call whose timer was excluded or switched off. */
+#define PARALLEL_UNTIMED_MPI_TIME "Time in Excluded MPI Calls (us)"
 
 /* How TAU's names of the rows start. Most go on with a kind, a space and a routine. */
 #define PARALLEL_ROW "OpenMP_"

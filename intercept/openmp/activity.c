@@ -236,7 +236,9 @@ struct team *activity_fork(struct activity *activity, const struct site *site,
     frame->team = activity->open_team = team;
     team->site = site;
     team->runtime = runtime;
-    team->is_outermost = outer == &activity->no_team && !activity->is_worker;
+    team->is_outermost = !activity->is_worker &&
+                         (outer == &activity->no_team || (outer->is_outermost && outer->size == 1));
+    team->mpi_before = profiler_mpi_ticks();
     frame->row = rows_enter(thread, site->row, &now);
     set_working(activity, &frame->context, false, &now);
     team->forked_at = rows_time(&now);
@@ -279,7 +281,7 @@ void activity_share_begin(struct activity *activity, struct team *team, size_t n
     struct thread *thread = thread_hold(true);
     uint64_t now = 0;
     if (number == 0)
-        team->size = size;
+        team_start(team, thread, size);
     else
         start_working_for(activity, thread);
     struct frame *frame = ++activity->top;

@@ -1,6 +1,5 @@
 #include "intercept/openmp/team.h"
 
-#include "base/array.h"
 #include "intercept/openmp/memory.h"
 #include "result/parallel.h"
 #include "runtime/core/tree.h"
@@ -11,7 +10,7 @@ enum { FIRST_CAPACITY = 64, MOST_THREADS = 1 << 16 };
 bool team_prepare(struct team *team, size_t most_threads)
 {
     team->instance++;
-    team->size = 0;
+    team->size = team->inner_time = team->inner_mpi = 0;
     most_threads = most_threads < MOST_THREADS ? most_threads : MOST_THREADS;
     if (LIKELY(team->capacity && most_threads <= team->capacity))
         return true;
@@ -40,17 +39,26 @@ static double microseconds_per_tick(uint64_t now)
     return rate;
 }
 
-static void add_events(struct thread *opener, const double *values)
+enum event { REGION_TIME, USEFUL_TIME, LONGEST_USEFUL_TIME, TEAM_SIZE, MPI_TIME, EVENT_COUNT };
+
+ALWAYS_INLINE void add_event(struct thread *opener, enum event event, double value)
 {
-    static const char *const names[] = {PARALLEL_REGION_TIME, PARALLEL_USEFUL_TIME,
-                                        PARALLEL_LONGEST_USEFUL_TIME, PARALLEL_TEAM_SIZE};
-    static struct region *_Atomic events[ARRAY_LENGTH(names)];
-#pragma GCC unroll 4
-    for (size_t i = 0; i < ARRAY_LENGTH(names); i++) {
-        if (!LIKELY(events[i]))
-            events[i] = profiler_event(names[i]);
-        corescope_user_event(opener, events[i], values[i], false);
-    }
+    static const char *const names[] = {[REGION_TIME] = PARALLEL_REGION_TIME,
+                                        [USEFUL_TIME] = PARALLEL_USEFUL_TIME,
+                                        [LONGEST_USEFUL_TIME] = PARALLEL_LONGEST_USEFUL_TIME,
+                                        [TEAM_SIZE] = PARALLEL_TEAM_SIZE,
+                                        [MPI_TIME] = PARALLEL_OPENER_MPI_TIME};
+    static struct region *_Atomic events[EVENT_COUNT];
+    if (!LIKELY(events[event]))
+        events[event] = profiler_event(names[event]);
+    corescope_user_event(opener, events[event], value, false);
+}
+
+void team_start(struct team *team, struct thread *opener, size_t size)
+{
+    team->size = size;
+    if (opener && team->is_outermost)
+        add_event(opener, TEAM_SIZE, (double)size);
 }
 
 void team_settle(const struct team *team, struct thread *opener, uint64_t joined_at)
@@ -73,7 +81,13 @@ void team_settle(const struct team *team, struct thread *opener, uint64_t joined
                           last_arrival);
     if (!opener || !team->is_outermost || !seen || seen != team->size)
         return;
+    uint64_t time = joined_at - team->forked_at, mpi = profiler_mpi_ticks() - team->mpi_before;
+    team->outer->inner_time += time;
+    team->outer->inner_mpi += mpi;
     double scale = microseconds_per_tick(joined_at);
-    add_events(opener, (double[]){(double)(joined_at - team->forked_at) * scale,
-                                  (double)useful * scale, (double)longest * scale, (double)seen});
+    add_event(opener, REGION_TIME, (double)(time - team->inner_time) * scale);
+    add_event(opener, USEFUL_TIME, (double)useful * scale);
+    add_event(opener, LONGEST_USEFUL_TIME, (double)longest * scale);
+    if (mpi > team->inner_mpi)
+        add_event(opener, MPI_TIME, (double)(mpi - team->inner_mpi) * scale);
 }

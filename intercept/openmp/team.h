@@ -26,17 +26,23 @@ struct team {
     struct member *members;
     uint64_t instance;
     size_t capacity;
-    bool is_outermost;
+    bool is_outermost; /* no team around it has more than one thread */
 
     /* Only the opener uses these. */
     _Alignas(TEAM_CACHE_LINE) size_t size;
     uint64_t forked_at;
+    uint64_t mpi_before; /* profiler_mpi_ticks() at the fork */
+    uint64_t inner_time,
+        inner_mpi;              /* of the outermost teams inside it, which count by themselves */
     const void *return_address; /* as OMPT tells it */
     struct team *outer, *inner;
 };
 
 /* Makes the team ready for a new instance with at most so many threads. False without memory. */
 bool team_prepare(struct team *team, size_t most_threads);
+
+/* The opener has learnt the team's size. `opener` is held or NULL. */
+void team_start(struct team *team, struct thread *opener, size_t size);
 
 /*
  * After the join, which no worker learns of. Adds each worker's wait in the closing barrier to its

@@ -1,5 +1,6 @@
 #include "runtime/profiler/timers.h"
 
+#include "result/parallel.h"
 #include "result/tau/name.h"
 #include "runtime/profiler/gauges.h"
 #include "runtime/profiler/profiler.h"
@@ -7,6 +8,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 /* Functions that call each other in turn can have as many paths as calls. */
 enum { MOST_RECURSIVE_PATHS = 200000 };
@@ -155,9 +157,17 @@ void profiler_enter_call(struct region *timer)
     enter(timer, (uintptr_t)__builtin_dwarf_cfa());
 }
 
+static __thread struct {
+    uint64_t started, ticks; /* of the running call, or 0 if it has no timer; of all that ended */
+    struct timespec untimed_since;
+} mpi_calls __attribute__((tls_model("initial-exec")));
+
 uint64_t profiler_enter_timed(struct region *timer)
 {
-    return enter(timer, (uintptr_t)__builtin_dwarf_cfa());
+    mpi_calls.started = enter(timer, (uintptr_t)__builtin_dwarf_cfa());
+    if (!LIKELY(mpi_calls.started))
+        clock_gettime(CLOCK_MONOTONIC, &mpi_calls.untimed_since);
+    return mpi_calls.started;
 }
 
 enum { MOST_NOTES = 10 };
@@ -231,7 +241,33 @@ void profiler_leave(struct region *timer)
     leave(timer);
 }
 
+static void add_untimed_call(const struct timespec *since)
+{
+    static struct region *_Atomic event;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    if (!event)
+        event = profiler_event(PARALLEL_UNTIMED_MPI_TIME);
+    struct thread *thread = thread_hold(false);
+    if (!thread)
+        return;
+    double microseconds =
+        (double)(now.tv_sec - since->tv_sec) * 1e6 + (double)(now.tv_nsec - since->tv_nsec) / 1e3;
+    corescope_user_event(thread, event, microseconds, false);
+    thread_release(thread);
+}
+
 uint64_t profiler_leave_timed(struct region *timer)
 {
-    return leave(timer);
+    uint64_t stopped = leave(timer);
+    if (!LIKELY(mpi_calls.started))
+        add_untimed_call(&mpi_calls.untimed_since);
+    else if (LIKELY(stopped > mpi_calls.started))
+        mpi_calls.ticks += stopped - mpi_calls.started;
+    return stopped;
+}
+
+uint64_t profiler_mpi_ticks(void)
+{
+    return mpi_calls.ticks;
 }

@@ -34,6 +34,12 @@ are() {
     done
 }
 
+# all_absent REASON: the profile in this folder has no figure, for that reason.
+all_absent() {
+    are . null null null null null null
+    contains "$(jq -r .efficiency_absent.parallel findings.json)" "$1"
+}
+
 # The share of work by the program's own clock.
 own_efficiency() {
     awk '{ threads += $1; work += $3; if ($2 > time) time = $2 } END { print work / threads / time }' clocks
@@ -73,6 +79,63 @@ own_efficiency() {
     likwid-report --findings . | grep -E '^\| Parallel efficiency +\| +0\.5[0-9] \|'
     likwid-report . -o page.html
     grep -qF '"label":"MPI load balance","value":0.8' page.html
+}
+
+@test "call sites change no figure" {
+    TAU_CALLSITE=1 ranks ranks 500 1000
+    are . 0.75 0.75 1 null null null
+}
+
+@test "a program's own routine is not MPI, whatever its name" {
+    echo 'void MPI_Pack_halo() { usleep(1000); } int main() { MPI_Pack_halo(); }' >own.cpp
+    tau_cxx.sh -include unistd.h own.cpp -o own
+    ./own
+    grep -q MPI_Pack_halo profile.0.0.0
+    all_absent "no MPI call or OpenMP region"
+}
+
+@test "a team inside a team of one thread counts in full" {
+    for program in gnu llvm; do
+        tau_exec $program inner 400 800
+        are . 0.75 null null 1 0.75 1
+    done
+}
+
+@test "a region that never ended is not serial code, and matters only if it was long" {
+    run -143 tau_exec gnu killed 200
+    all_absent "had not ended"
+    run -143 tau_exec llvm region 1 1 killed 200
+    all_absent "had not ended"
+    run -143 tau_exec gnu region 1000 2000 killed 0
+    are . 0.75 null null 1 0.75 1
+}
+
+@test "excluded MPI calls are not useful time, and matter only if they were long" {
+    printf 'BEGIN_EXCLUDE_LIST\nMPI_Barrier#\nEND_EXCLUDE_LIST\n' >long
+    TAU_SELECT_FILE=long ranks ranks 100 300
+    all_absent "MPI calls were excluded"
+    sed s/Barrier/Comm_rank/ long >short
+    TAU_SELECT_FILE=short ranks ranks 500 1000
+    are . 0.75 0.75 1 null null null
+}
+
+@test "several jobs or programs in one profile have no figures" {
+    job="mpirun.openmpi --bind-to none -np 2 hybrid ranks 1 1"
+    tau_exec bash -c "$job; $job; true"
+    all_absent "several MPI jobs"
+    rm profile.*
+    tau_exec bash -c "gnu region 100 100; gnu region 100 200; true"
+    all_absent "several programs"
+}
+
+@test "MPI inside a region costs the thread that calls it, whichever that is" {
+    for caller in 0 1; do
+        ranks overlap $caller 1000
+        are . 0.75 0.75 1 1 1 1
+    done
+    # Of 8 s, MPI takes 1 s in the region and 1 s after it. Idle threads lose 1.5 s.
+    ranks overlap 0 1000 ranks 500 1000
+    are . 4.5/8 6/8 1 4.5/6 1 1
 }
 
 @test "what does not apply or was not measured is null, with the reason" {

@@ -4,9 +4,13 @@
  *     serial T      the master works        region T0 T1    each of two threads works
  *     locked T      each in its turn        ranks T0 T1     each rank works; then a barrier
  *     relay T       rank 0 works, and then rank 1
+ *     inner T0 T1   a region, inside one that has a single thread
+ *     killed T      each of two threads works, and SIGTERM comes before the region ends
+ *     overlap N T   all threads work, but thread N of rank 0, which waits in MPI for rank 1
  *
  * Work is sleep, which needs no CPU. Each rank prints its threads, its time and its threads' work.
  */
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,10 +51,32 @@ static void run_threads(char **phase, int *threads)
 #pragma omp parallel num_threads(2)
 #pragma omp critical
         work(phase[1]);
+    } else if (strcmp(*phase, "inner") == 0) {
+#pragma omp parallel if (*threads < 0)
+        run_threads((char *[]){"region", phase[1], phase[2]}, threads);
+    } else if (strcmp(*phase, "killed") == 0) {
+#pragma omp parallel num_threads(2)
+        {
+            work(phase[1]);
+#pragma omp barrier
+#pragma omp master
+            raise(SIGTERM);
+        }
     }
 }
 
 #ifdef WITH_MPI
+static void overlap(int rank, long caller, const char *milliseconds)
+{
+#pragma omp parallel for num_threads(2) schedule(static)
+    for (int i = 0; i < 2; i++) {
+        if (rank || i != caller)
+            work(milliseconds);
+        if (i == caller)
+            MPI_Barrier(MPI_COMM_WORLD);
+    }
+}
+
 static void run_ranks(char **phase)
 {
     int rank;
@@ -59,6 +85,8 @@ static void run_ranks(char **phase)
         work(phase[1 + rank]);
         MPI_Barrier(MPI_COMM_WORLD);
     }
+    if (strcmp(*phase, "overlap") == 0)
+        overlap(rank, strtol(phase[1], NULL, 10), phase[2]);
     for (int turn = 0; turn < 2 && strcmp(*phase, "relay") == 0; turn++) {
         if (rank == turn)
             work(phase[1]);
@@ -66,7 +94,7 @@ static void run_ranks(char **phase)
     }
 }
 #else
-#define MPI_Init(count, words) (void)0
+#define MPI_Init_thread(count, words, wanted, given) (void)0
 #define MPI_Finalize() (void)0
 #define run_ranks(phase) (void)0
 #endif
@@ -74,7 +102,7 @@ static void run_ranks(char **phase)
 int main(int argc, char **argv)
 {
     int threads = 1;
-    MPI_Init(&argc, &argv);
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &(int){0});
     double start = now();
     for (char **phase = argv + 1; phase < argv + argc; phase++) {
         if (strcmp(*phase, "serial") == 0)
