@@ -7,6 +7,7 @@
 
 #define KEY_RUN "Run ID"
 #define KEY_JOB_SIZE "Job Size"
+#define KEY_MPI_SIZE "MPI Size"
 #define KEY_CHILD "Child Process"
 #define KEY_ENDING "Ending"
 #define KEY_STATUS "Exit Status"
@@ -23,8 +24,10 @@ void outcome_add(struct result *result, struct result_rank *rank,
     run.size = outcome_job_size(process);
     result_add_run(result, run);
     rank->is_unfinished |= outcome_is_unfinished(process);
-    rank->was_replaced |= !process->is_descendant && process->ending == LIVE_REPLACED;
-    if (!process->is_descendant && process->exit_status > rank->exit_status)
+    rank->was_replaced |= outcome_counts(process) && process->ending == LIVE_REPLACED;
+    if (process->job_size > rank->mpi_size)
+        rank->mpi_size = process->job_size;
+    if (outcome_counts(process) && process->exit_status > rank->exit_status)
         rank->exit_status = process->exit_status;
 }
 
@@ -35,6 +38,10 @@ void outcome_to_metadata(const struct live_process *process, struct strlist *met
                                          process->is_descendant ? "yes" : "no", KEY_ENDING,
                                          (char *)ENDINGS[process->ending], KEY_JOB_SIZE, NULL});
     strlist_addf(metadata, "%d", outcome_job_size(process));
+    if (process->job_size > 0) {
+        strlist_add(metadata, KEY_MPI_SIZE);
+        strlist_addf(metadata, "%d", process->job_size);
+    }
     if (process->exit_status >= 0) {
         strlist_add(metadata, KEY_STATUS);
         strlist_addf(metadata, "%d", process->exit_status);
@@ -53,13 +60,21 @@ static const char *find_value(const struct tau_file *file, const char *start,
     return text;
 }
 
+static int32_t size_of(const char *text)
+{
+    return (int32_t)(strtol(text, NULL, 10) & INT32_MAX);
+}
+
 bool outcome_from_file(const struct tau_file *file, struct live_process *process)
 {
     char text[RUN_ID_SIZE];
     *process = (struct live_process){0};
     if (!run_id_parse(VALUE_OF(file, KEY_RUN, text), &process->run))
         return false;
-    process->job_size = (int32_t)(strtol(VALUE_OF(file, KEY_JOB_SIZE, text), NULL, 10) & INT32_MAX);
+    process->job_size = size_of(VALUE_OF(file, KEY_MPI_SIZE, text));
+    /* Only MPI can have told a size beyond the launcher's. */
+    if (size_of(VALUE_OF(file, KEY_JOB_SIZE, text)) > process->run.size)
+        process->job_size = size_of(text);
     process->is_descendant = strcmp(VALUE_OF(file, KEY_CHILD, text), "yes") == 0;
     process->exit_status =
         *VALUE_OF(file, KEY_STATUS, text) ? (int32_t)(strtol(text, NULL, 10) & 0xff) : LIVE_NONE;

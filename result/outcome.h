@@ -11,10 +11,17 @@ static inline int32_t outcome_job_size(const struct live_process *process)
     return process->job_size > process->run.size ? process->job_size : process->run.size;
 }
 
-/* Whether more was to come of the run. A descendant's end is for its parent to judge. */
+/* Whether its end counts for the run. A descendant's is for its parent to judge, unless it is a
+ * rank. */
+static inline bool outcome_counts(const struct live_process *process)
+{
+    return !process->is_descendant || process->job_size > 0;
+}
+
+/* Whether more was to come of the run. */
 static inline bool outcome_is_unfinished(const struct live_process *process)
 {
-    return !process->is_descendant &&
+    return outcome_counts(process) &&
            (process->ending == LIVE_UNENDED || process->ending == LIVE_SIGNALLED);
 }
 

@@ -152,6 +152,18 @@ static bool has_vanished(const struct result_rank *rank)
     return rank->was_replaced && rank->exit_status == RESULT_NONE;
 }
 
+/* A rank may have left only the profile of the script around its program. */
+static bool lacks_mpi_process(const struct digest *digest)
+{
+    size_t found = 0;
+    int size = 0;
+    for (size_t i = 0; i < digest->rank_count; i++) {
+        found += digest->ranks[i].mpi_size > 0;
+        size = digest->ranks[i].mpi_size > size ? digest->ranks[i].mpi_size : size;
+    }
+    return found < (size_t)size;
+}
+
 static void describe_failure(char text[static FAILURE_SIZE], const struct digest *digest)
 {
     const struct result_rank *rank = digest->ranks, *end = rank + digest->rank_count;
@@ -168,7 +180,8 @@ static void describe_failure(char text[static FAILURE_SIZE], const struct digest
     else if (rank < end || (!result->run.started && digest->ranks->exit_status == RESULT_NONE &&
                             tau_metadata_value(&digest->metadata, TAU_CUT_SHORT_KEY)))
         snprintf(text, FAILURE_SIZE, "it did not exit normally");
-    else if (digest->rank_count < (size_t)ranks * digest->repeats.count)
+    else if (digest->rank_count < (size_t)ranks * digest->repeats.count ||
+             lacks_mpi_process(digest))
         snprintf(text, FAILURE_SIZE, "ranks are missing");
 }
 

@@ -74,7 +74,7 @@ struct live_process {
     struct run_id run;
     int32_t job_size;       /* as MPI tells it; 0 before MPI_Init() */
     int32_t context, image; /* see launch/roster.h */
-    uint32_t is_descendant; /* then its parent, not its exit status, tells whether the run failed */
+    uint32_t is_descendant; /* another process of the run has started it */
     uint32_t ending;
     int32_t exit_status; /* as a shell gives it, or LIVE_NONE */
 };
