@@ -36,7 +36,8 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 /* Frees the group, and returns a hash of its members. */
 static uint64_t translate(MPI_Group group, int count, int *ranks)
 {
-    uint64_t hash = (uint64_t)count;
+    /* A bare count would cancel out against a first member with that number. */
+    uint64_t hash = tag_mix(0, (uint64_t)count);
     int *own = ranks + count;
     for (int i = 0; i < count; i++)
         own[i] = ranks[i] = i;

@@ -11,7 +11,7 @@ struct membership {
     uint64_t hash;        /* the same on both sides of an intercommunicator */
     uint64_t created;     /* how many communicators have had it */
     uint64_t collectives; /* of those that were not seen being made */
-    enum { SEATING_UNKNOWN, ALL_SEATED, NOT_ALL_SEATED } seating; /* of the peers: see board.h */
+    enum { SEATING_UNKNOWN, ALL_SEATED, NOT_ALL_SEATED } seating; /* see board.h */
     int peer_count, count;
     int own_position; /* this rank's number in its group */
     int ranks[];      /* in the world: the peers, and then an intercommunicator's own side */

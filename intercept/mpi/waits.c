@@ -162,9 +162,9 @@ static bool is_seated(struct membership *membership)
 {
     if (!membership->seating) {
         int seated = 0;
-        while (seated < membership->peer_count && board_seat(membership->ranks[seated]))
+        while (seated < membership->count && board_seat(membership->ranks[seated]))
             seated++;
-        membership->seating = seated == membership->peer_count ? ALL_SEATED : NOT_ALL_SEATED;
+        membership->seating = seated == membership->count ? ALL_SEATED : NOT_ALL_SEATED;
     }
     return membership->seating == ALL_SEATED;
 }
@@ -175,7 +175,8 @@ static inline void await_members(struct awaited *awaited, struct communicator co
     const struct membership *membership = awaited->membership = communicator.membership;
     int peer = communicator_peer(communicator, root);
     awaited->type = AWAITS_MEMBERS;
-    awaited->party = membership->peer_count;
+    /* On an intercommunicator, the caller's own side can hold it up as well. */
+    awaited->party = flow == TO_ROOT ? membership->peer_count : membership->count;
     awaited->number = 0;
     awaited->status = NULL;
     awaited->bytes = 0;
