@@ -1,5 +1,6 @@
 #include "result/live/names.h"
 
+#include "base/array.h"
 #include "result/live/entries.h"
 #include "result/parallel.h"
 #include "result/tau/name.h"
@@ -35,6 +36,17 @@ static bool own_line_at(struct object *object, uint64_t address, const char **fi
     return *file && *line > 0 && !origin_is_library(*file, NULL);
 }
 
+/* These call the program's routines, so they seem to make a call that was a routine's last act. */
+static bool only_calls_back(const char *path)
+{
+    static const char *const libraries[] = {"libTAU",  "liblikwid", "libgomp",
+                                            "libomp.", "libomp-",   "libiomp5"};
+    for (size_t i = 0; i < ARRAY_LENGTH(libraries); i++)
+        if (strncmp(basename(path), libraries[i], strlen(libraries[i])) == 0)
+            return true;
+    return false;
+}
+
 /* Without a line, the offset tells a routine's calls apart. */
 static int32_t define_site(struct result *result, const struct live_region *entry,
                            struct object *object, struct code_location at, struct error *err)
@@ -42,7 +54,9 @@ static int32_t define_site(struct result *result, const struct live_region *entr
     struct result_region region = {NULL, REGION_FUNCTION, .label = "MPI"};
     const struct routine *routine = object ? object_routine_at(object, entry->address) : NULL;
     char *name, offset[32] = "";
-    if (own_line_at(object, entry->address, &at.file, &at.line)) {
+    if (only_calls_back(live_next_string(entry->strings))) {
+        at.name = "an unknown routine";
+    } else if (own_line_at(object, entry->address, &at.file, &at.line)) {
         region.file = at.file;
         region.line = at.line;
     } else if (routine) {
