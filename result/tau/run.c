@@ -289,7 +289,9 @@ int tau_run_read(struct tau_run *run, size_t folder, struct tau_id id, struct ta
             tau_file_clear(file);
             return 0;
         }
-    if (id.context && outcome_from_file(file, &process) && !process.is_descendant)
+    /* Only a job's first rank can tell whether a process of the run has started the job. */
+    if (id.context && outcome_from_file(file, &process) && !process.is_descendant &&
+        (id.node == 0 || outcome_job_size(&process) <= 1))
         strlist_add_once(&run->notes, "several programs ran in this folder at the same time; each "
                                       "has a context of its own, and totals cover them all");
     return 1;
