@@ -52,6 +52,7 @@ struct wait {
     struct wait_reason reason;
     int rank;
     struct wait_amount amount;
+    int32_t process; /* a rank has one in each job */
 };
 
 /* The same for all ranks. */
@@ -69,7 +70,7 @@ struct waits {
     struct wait *items;
     struct wait_cause *causes; /* the longest first */
     size_t site_count, activity_count, count, cause_count;
-    size_t rank_count;    /* that told of their waits */
+    size_t rank_count;    /* that told of their waits, in all jobs */
     size_t damaged_count; /* further ranks, whose metadata could not be read */
     struct waits_index *index;
 };

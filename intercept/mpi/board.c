@@ -8,8 +8,12 @@
 #include "base/array.h"
 #include "launch/rank.h"
 #include "result/live/format.h"
+#include "result/waits/format.h"
 #include "runtime/core/tag.h"
+#include "runtime/profiler/profiler.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/shm.h>
 #include <sys/socket.h>
@@ -77,13 +81,23 @@ static struct board *attach(uint64_t job)
     return NULL;
 }
 
+static void tell_name(const char *key, uint64_t name)
+{
+    char text[2 * sizeof name + 1];
+    snprintf(text, sizeof text, "%" PRIx64, name);
+    corescope_metadata(key, text);
+}
+
 void board_join(void)
 {
     struct rank rank = rank_read();
+    uint64_t name = name_job(rank);
+    tell_name(WAITS_JOB_KEY, tag_mix(tag_mix(0, rank.job), (uint64_t)rank.job_size));
+    tell_name(WAITS_BOARD_KEY, name);
     long cpus = sysconf(_SC_NPROCESSORS_CONF);
     long room = cpus < FEWEST_SEATS ? FEWEST_SEATS : cpus < MOST_SEATS ? cpus : MOST_SEATS;
     board.seat_count = (unsigned)(rank.job_size < room ? rank.job_size : room);
-    if (rank.job_size == 1 || board.shared || !(board.shared = attach(name_job(rank))))
+    if (rank.job_size == 1 || board.shared || !(board.shared = attach(name)))
         return;
     unsigned seat = board.shared->taken++;
     if (seat >= board.seat_count)

@@ -57,7 +57,7 @@ static int add_place(struct digest *digest, const struct result_place *place, in
 int digest_add_rank(struct digest *digest, const struct result_rank *rank, struct error *err)
 {
     for (size_t i = 0; !digest->rank_count && i < rank->metadata.count; i++)
-        if (strcmp(rank->metadata.items[i - i % 2], WAITS_KEY) != 0 &&
+        if (!waits_is_key(rank->metadata.items[i - i % 2]) &&
             !sampled_is_key(rank->metadata.items[i - i % 2]) &&
             !loops_is_key(rank->metadata.items[i - i % 2]))
             strlist_add(&digest->metadata, rank->metadata.items[i]);
@@ -69,6 +69,7 @@ int digest_add_rank(struct digest *digest, const struct result_rank *rank, struc
                                   .host = rank->host,
                                   .machine = rank->machine,
                                   .exit_status = rank->exit_status,
+                                  .mpi_size = rank->mpi_size,
                                   .is_unfinished = rank->is_unfinished,
                                   .was_replaced = rank->was_replaced};
     if (keyset_add(&digest->repeats, &rank->repeat, sizeof rank->repeat) < 0)

@@ -98,7 +98,7 @@ static int add_waits(struct record_reader *reader, const struct live_entries *en
                      struct result_rank *rank)
 {
     char *text = live_waits_text(entries, &reader->resolver);
-    int status = text ? set_metadata(&rank->metadata, WAITS_KEY, text) : -1;
+    int status = text ? waits_keep(&rank->metadata, text) : -1;
     free(text);
     return status;
 }

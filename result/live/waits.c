@@ -147,6 +147,13 @@ static void write_all(struct waits_writer *writer)
     const struct live_entries *entries = writer->entries;
     struct json *json = &writer->json;
     json_open(json, NULL, '{');
+    for (size_t i = 0; i < entries->metadata_count; i++) {
+        const char *key = entries->metadata[i]->strings;
+        if (strcmp(key, WAITS_JOB_KEY) == 0)
+            json_text(json, "job", live_next_string(key));
+        else if (strcmp(key, WAITS_BOARD_KEY) == 0)
+            json_text(json, "board", live_next_string(key));
+    }
     json_open(json, "sites", '[');
     for (size_t i = 0; i < entries->site_count; i++)
         write_site(writer, entries->sites[i]);

@@ -5,6 +5,7 @@
 #include "result/outcome.h"
 #include "result/sampled.h"
 #include "result/tau/name.h"
+#include "result/waits/format.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -195,17 +196,20 @@ static int add_rank(struct result *result, int node, const struct tau_file *file
     return rank ? 0 : -1;
 }
 
-/* A forked child has its samples' entries in its own first file. */
-static int add_sampled(struct result_rank *rank, const struct tau_file *file, struct error *err)
+/* A rank's further process has its samples' entries and its waits in its own first file. */
+static int add_process(struct result_rank *rank, const struct tau_file *file, struct error *err)
 {
     SCOPED(strlist_clear) struct strlist pairs = {0};
-    if ((strstr(file->metadata, SAMPLED_KEY) || strstr(file->metadata, LOOPS_KEY)) &&
+    if ((strstr(file->metadata, SAMPLED_KEY) || strstr(file->metadata, LOOPS_KEY) ||
+         strstr(file->metadata, WAITS_KEY)) &&
         tau_file_metadata(file, &pairs, err) < 0)
         return -1;
     for (size_t i = 0; i + 1 < pairs.count; i += 2)
-        if (loops_is_key(pairs.items[i]) ||
-            (sampled_is_key(pairs.items[i]) &&
-             !tau_metadata_value(&rank->metadata, pairs.items[i]))) {
+        if (waits_is_key(pairs.items[i])) {
+            waits_keep(&rank->metadata, pairs.items[i + 1]);
+        } else if (loops_is_key(pairs.items[i]) ||
+                   (sampled_is_key(pairs.items[i]) &&
+                    !tau_metadata_value(&rank->metadata, pairs.items[i]))) {
             strlist_add(&rank->metadata, pairs.items[i]);
             strlist_add(&rank->metadata, pairs.items[i + 1]);
         }
@@ -249,7 +253,7 @@ int tau_import_thread(struct tau_import *import, struct tau_id id, bool starts_r
     if (thread.group < 0 || (starts_rank && add_rank(result, id.node, files, err) < 0))
         return -1;
     struct result_rank *rank = &result->ranks[result->rank_count - 1];
-    if (!starts_rank && add_sampled(rank, files, err) < 0)
+    if (!starts_rank && add_process(rank, files, err) < 0)
         return -1;
     struct live_process process;
     if (outcome_from_file(files, &process))

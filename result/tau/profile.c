@@ -35,7 +35,7 @@ static int save(const struct tau_file *file, const struct strlist *metadata, boo
         return -1;
     struct strlist kept = {0};
     for (size_t i = 0; i < metadata->count; i++)
-        if (is_first || (strcmp(metadata->items[i - i % 2], WAITS_KEY) != 0 &&
+        if (is_first || (!waits_is_key(metadata->items[i - i % 2]) &&
                          !sampled_is_key(metadata->items[i - i % 2]) &&
                          !loops_is_key(metadata->items[i - i % 2])))
             strlist_add(&kept, metadata->items[i]);

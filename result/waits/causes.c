@@ -8,10 +8,13 @@
 /* Times are told in nanoseconds. */
 static const double RESOLUTION = 1e-9;
 
-static void look_up_lateness(const struct waits_index *index, struct wait_reason *reason)
+static void look_up_lateness(const struct waits_index *index, struct wait *wait)
 {
-    long known = keyset_find(&index->ranks, &reason->late_rank, sizeof reason->late_rank);
-    struct rank_numbers late = known < 0 ? (struct rank_numbers){0} : index->numbers[known];
+    struct wait_reason *reason = &wait->reason;
+    int32_t board = index->numbers[wait->process].board, key[] = {board, reason->late_rank};
+    long known = is_ambiguous(index, board) ? -1 : keyset_find(&index->members, key, sizeof key);
+    struct rank_numbers late =
+        known < 0 ? (struct rank_numbers){0} : index->numbers[index->processes[known]];
     reason->late_site = number_at(late.sites, late.site_count, reason->late_site);
     reason->activity = number_at(late.activities, late.activity_count, reason->activity);
 }
@@ -85,7 +88,7 @@ int waits_finish(struct waits *waits, struct error *err)
     if (!waits->index)
         return 0;
     for (size_t i = 0; i < waits->count; i++)
-        look_up_lateness(waits->index, &waits->items[i].reason);
+        look_up_lateness(waits->index, &waits->items[i]);
     sum_up_sites(waits);
     if (waits_match_specimens(waits) < 0)
         return error_no_memory(err);
@@ -104,8 +107,8 @@ int waits_of_result(struct waits *waits, const struct result *result, struct err
 
 static void clear_index(struct waits_index *index)
 {
-    struct keyset *sets[] = {&index->texts, &index->sites, &index->activities, &index->ranks,
-                             &index->sampled_keys};
+    struct keyset *sets[] = {&index->texts,   &index->sites,     &index->activities,  &index->names,
+                             &index->members, &index->ambiguous, &index->sampled_keys};
     for (size_t i = 0; i < ARRAY_LENGTH(sets); i++)
         keyset_clear(sets[i]);
     for (size_t i = 0; i < index->number_count; i++) {
@@ -114,6 +117,7 @@ static void clear_index(struct waits_index *index)
     }
     for (size_t i = 0; i < index->sampled_count; i++)
         free(index->sampled[i].specimens);
+    free(index->processes);
     free(index->numbers);
     free(index->sampled);
     free(index);

@@ -6,9 +6,36 @@
 #ifndef RESULT_WAITS_FORMAT_H
 #define RESULT_WAITS_FORMAT_H
 
+#include "base/strlist.h"
 #include "result/live/format.h"
 
+#include <string.h>
+
+/* Each further process of a rank adds its number to this key. */
 #define WAITS_KEY "MPI Waits"
+
+/* Metadata that names a process's job, as the launcher tells it, and its board on this host. */
+#define WAITS_JOB_KEY "MPI Job"
+#define WAITS_BOARD_KEY "MPI Job on Host"
+
+static inline bool waits_is_key(const char *key)
+{
+    return strncmp(key, WAITS_KEY, strlen(WAITS_KEY)) == 0;
+}
+
+/* Adds one process's waits to its rank's metadata. */
+static inline int waits_keep(struct strlist *metadata, const char *text)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < metadata->count; i += 2)
+        count += waits_is_key(metadata->items[i]);
+    if (count)
+        strlist_addf(metadata, WAITS_KEY " %zu", count + 1);
+    else
+        strlist_add(metadata, WAITS_KEY);
+    strlist_add(metadata, text);
+    return metadata->failed ? -1 : 0;
+}
 
 enum wait_kind { WAIT_LATE_SENDER, WAIT_LATE_ARRIVAL, WAIT_KIND_COUNT };
 

@@ -4,8 +4,9 @@
 
 #include "result/waits.h"
 
-/* From a rank's own numbers to positions in `struct waits`. */
+/* One rank of one job. The lists lead from its own numbers to positions in `struct waits`. */
 struct rank_numbers {
+    int32_t job, board;
     int32_t *sites, *activities;
     size_t site_count, activity_count;
 };
@@ -27,7 +28,7 @@ static inline void add_amount(struct wait_amount *sum, const struct wait_amount 
 /* A rank's calls at one site, of which it has kept specimens. */
 struct sampled_site {
     int rank;
-    int32_t site;
+    int32_t process, job, site;
     double calls, seconds; /* of the collectives that SPECIMEN_MET stands for */
     struct told_specimen {
         uint64_t name;
@@ -42,11 +43,20 @@ struct sampled_site {
 
 struct waits_index {
     int repeat;
-    struct keyset texts, sites, activities, ranks, sampled_keys;
-    struct rank_numbers *numbers; /* in the order of `ranks` */
-    struct sampled_site *sampled; /* by rank and site */
-    size_t number_count, sampled_count;
+    struct keyset texts, sites, activities, sampled_keys;
+    struct keyset names;     /* of jobs and boards */
+    struct keyset members;   /* a job or board, and a rank */
+    struct keyset ambiguous; /* the jobs and boards that have a rank twice, and so are several */
+    int32_t *processes;      /* in the order of `members` */
+    struct rank_numbers *numbers; /* by process */
+    struct sampled_site *sampled; /* by process and site */
+    size_t process_count, number_count, sampled_count;
 };
+
+static inline bool is_ambiguous(const struct waits_index *index, int32_t name)
+{
+    return keyset_find(&index->ambiguous, &name, sizeof name) >= 0;
+}
 
 /*
  * Adds the waits at collectives across hosts, to their sites too, and tells the estimated waits

@@ -19,6 +19,7 @@ struct rank_reader {
     struct waits *waits;
     struct rank_numbers *numbers;
     int rank;
+    int32_t process;
 };
 
 static double seconds_of(double nanoseconds)
@@ -35,11 +36,13 @@ static const char *intern(struct waits_index *index, const char *text)
 static struct sampled_site *sampled_at(const struct rank_reader *reader, int32_t site)
 {
     struct waits_index *index = reader->waits->index;
-    int32_t key[] = {reader->rank, site};
+    int32_t key[] = {reader->process, site};
     struct sampled_site *sampled =
         KEYED_ELEMENT(&index->sampled_keys, key, index->sampled, index->sampled_count);
     if (sampled) {
         sampled->rank = reader->rank;
+        sampled->process = reader->process;
+        sampled->job = reader->numbers->job;
         sampled->site = site;
     }
     return sampled;
@@ -104,7 +107,8 @@ static bool add_wait(const struct rank_reader *reader, const struct fields *fiel
                                (int)numbers[2], (int32_t)numbers[3], (int32_t)numbers[4]},
                               reader->rank,
                               {numbers[6], seconds_of(numbers[7]), seconds_of(numbers[8]),
-                               numbers[5] ? WAIT_ESTIMATED : WAIT_MEASURED}};
+                               numbers[5] ? WAIT_ESTIMATED : WAIT_MEASURED},
+                              reader->process};
     return wait;
 }
 
@@ -183,15 +187,41 @@ static bool read_lists(const struct rank_reader *reader, const cJSON *root)
     return true;
 }
 
+/* Returns the number of the job or board that `root` names under `key`. -1 if memory is short. */
+static int32_t join(const struct rank_reader *reader, const cJSON *root, const char *key)
+{
+    struct waits_index *index = reader->waits->index;
+    const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(root, key));
+    uintptr_t name[] = {(uintptr_t)key, (uintptr_t)intern(index, text ? text : "")};
+    int32_t number = name[1] ? (int32_t)keyset_add(&index->names, name, sizeof name) : -1;
+    int32_t member[] = {number, reader->rank};
+    int32_t *process =
+        number < 0 ? NULL
+                   : KEYED_ELEMENT(&index->members, member, index->processes, index->process_count);
+    if (!process ||
+        (!index->members.added && keyset_add(&index->ambiguous, &number, sizeof number) < 0))
+        return -1;
+    *process = reader->process;
+    return number;
+}
+
+static bool add_process(struct rank_reader *reader, const cJSON *root)
+{
+    struct waits_index *index = reader->waits->index;
+    reader->process = (int32_t)index->number_count;
+    if (!(reader->numbers = ARRAY_APPEND(index->numbers, index->number_count)))
+        return false;
+    *reader->numbers =
+        (struct rank_numbers){join(reader, root, "job"), join(reader, root, "board")};
+    return reader->numbers->job >= 0 && reader->numbers->board >= 0 && read_lists(reader, root);
+}
+
 static bool add_text(struct waits *waits, int rank, const char *text)
 {
-    struct waits_index *index = waits->index;
     cJSON *root = cJSON_Parse(text);
     struct rank_reader reader = {waits, .rank = rank};
     bool is_sound = read_lists(NULL, root);
-    if (is_sound)
-        reader.numbers = KEYED_ELEMENT(&index->ranks, rank, index->numbers, index->number_count);
-    bool went_well = !is_sound || (reader.numbers && read_lists(&reader, root));
+    bool went_well = !is_sound || add_process(&reader, root);
     ++*(is_sound ? &waits->rank_count : &waits->damaged_count);
     cJSON_Delete(root);
     return went_well;
@@ -199,19 +229,17 @@ static bool add_text(struct waits *waits, int rank, const char *text)
 
 int waits_add_rank(struct waits *waits, const struct result_rank *rank, struct error *err)
 {
-    const char *text = NULL;
-    for (size_t i = 0; i + 1 < rank->metadata.count; i += 2)
-        if (strcmp(rank->metadata.items[i], WAITS_KEY) == 0)
-            text = rank->metadata.items[i + 1];
-    if (!text)
-        return 0;
-    if (!waits->index) {
-        if (!(waits->index = calloc(1, sizeof *waits->index)))
+    for (size_t i = 0; i + 1 < rank->metadata.count; i += 2) {
+        if (!waits_is_key(rank->metadata.items[i]))
+            continue;
+        if (!waits->index) {
+            if (!(waits->index = calloc(1, sizeof *waits->index)))
+                return error_no_memory(err);
+            waits->index->repeat = rank->repeat;
+        }
+        if (rank->repeat == waits->index->repeat &&
+            !add_text(waits, rank->rank, rank->metadata.items[i + 1]))
             return error_no_memory(err);
-        waits->index->repeat = rank->repeat;
     }
-    if (rank->repeat != waits->index->repeat ||
-        keyset_find(&waits->index->ranks, &rank->rank, sizeof rank->rank) >= 0)
-        return 0;
-    return add_text(waits, rank->rank, text) ? 0 : error_no_memory(err);
+    return 0;
 }

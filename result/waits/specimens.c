@@ -43,10 +43,12 @@ struct matcher {
 static bool note_specimen(struct matcher *matcher, const struct sampled_site *sampled,
                           const struct told_specimen *specimen)
 {
+    uint64_t name[] = {(uint64_t)sampled->job, specimen->name};
+    uint32_t members[] = {(uint32_t)sampled->job, specimen->group};
     struct instance *instance =
-        KEYED_ELEMENT(&matcher->names, specimen->name, matcher->instances, matcher->instance_count);
+        KEYED_ELEMENT(&matcher->names, name, matcher->instances, matcher->instance_count);
     struct group *group =
-        KEYED_ELEMENT(&matcher->group_keys, specimen->group, matcher->groups, matcher->group_count);
+        KEYED_ELEMENT(&matcher->group_keys, members, matcher->groups, matcher->group_count);
     if (!instance || !group)
         return false;
     if (!instance->seen++ || specimen->seconds < instance->seconds)
@@ -58,9 +60,13 @@ static bool note_specimen(struct matcher *matcher, const struct sampled_site *sa
     return true;
 }
 
-static const struct instance *instance_of(const struct matcher *matcher, uint64_t name)
+/* NULL also if several jobs have the name of this one, since they name their calls alike. */
+static const struct instance *instance_of(const struct matcher *matcher, int32_t job, uint64_t name)
 {
-    long number = keyset_find(&matcher->names, &name, sizeof name);
+    uint64_t key[] = {(uint64_t)job, name};
+    long number = is_ambiguous(matcher->waits->index, job)
+                      ? -1
+                      : keyset_find(&matcher->names, key, sizeof key);
     return number < 0 ? NULL : &matcher->instances[number];
 }
 
@@ -98,7 +104,8 @@ static bool add_part(struct waits *waits, struct wait whole, struct wait_reason 
         *wait = (struct wait){reason,
                               whole.rank,
                               {calls, whole.amount.seconds * part,
-                               whole.amount.error * part + error, whole.amount.basis}};
+                               whole.amount.error * part + error, whole.amount.basis},
+                              whole.process};
     return wait;
 }
 
@@ -140,7 +147,8 @@ static bool match_collectives(const struct matcher *matcher, const struct sample
 {
     struct wait whole = {{WAIT_LATE_ARRIVAL, sampled->site, RESULT_NONE, RESULT_NONE, RESULT_NONE},
                          sampled->rank,
-                         {.basis = WAIT_ESTIMATED}};
+                         {.basis = WAIT_ESTIMATED},
+                         sampled->process};
     struct shares shares = {0};
     double count = 0, sum = 0, squares = 0;
     bool went_well = true;
@@ -148,9 +156,10 @@ static bool match_collectives(const struct matcher *matcher, const struct sample
         const struct told_specimen *own = &sampled->specimens[i];
         if (own->role != SPECIMEN_MET)
             continue;
-        const struct instance *last = instance_of(matcher, own->name);
-        long group = keyset_find(&matcher->group_keys, &own->group, sizeof own->group);
-        if (last->seen < 2 || last->seen != matcher->groups[group].measured)
+        const struct instance *last = instance_of(matcher, sampled->job, own->name);
+        uint32_t members[] = {(uint32_t)sampled->job, own->group};
+        long group = keyset_find(&matcher->group_keys, members, sizeof members);
+        if (!last || last->seen < 2 || last->seen != matcher->groups[group].measured)
             continue;
         if (last->seen < own->party)
             whole.amount.basis = WAIT_PARTIAL;
@@ -183,14 +192,14 @@ static bool match_messages(const struct matcher *matcher, size_t position)
 {
     struct waits *waits = matcher->waits;
     struct wait whole = waits->items[position];
-    int32_t key[] = {whole.rank, whole.reason.site};
+    int32_t key[] = {whole.process, whole.reason.site};
     long number = keyset_find(&waits->index->sampled_keys, key, sizeof key);
     const struct sampled_site *sampled = number < 0 ? NULL : &waits->index->sampled[number];
     struct shares shares = {0};
     bool went_well = true;
     for (size_t i = 0; went_well && sampled && i < sampled->specimen_count; i++) {
         const struct told_specimen *own = &sampled->specimens[i];
-        const struct instance *sent = instance_of(matcher, own->name);
+        const struct instance *sent = instance_of(matcher, sampled->job, own->name);
         if (own->role == SPECIMEN_RECEIVED && own->seconds > 0 && sent &&
             sent->rank == own->party && own->party == whole.reason.late_rank)
             went_well = add_share(&shares, whole.reason, sent, own->seconds);
