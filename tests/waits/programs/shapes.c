@@ -1,0 +1,60 @@
+/* The last rank is 0.4 s late, in the way that the argument names. It may also end badly, or fork.
+ */
+#include <mpi.h>
+#include <omp.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static int rank, size;
+
+static void dawdle(void)
+{
+    if (rank == size - 1)
+        usleep(400000);
+}
+
+/* The first rank is alone on its side. */
+static void between_sides(void)
+{
+    MPI_Comm side, both;
+    int in = 0, out;
+    MPI_Comm_split(MPI_COMM_WORLD, rank > 0, 0, &side);
+    MPI_Intercomm_create(side, 0, MPI_COMM_WORLD, rank == 0, 5, &both);
+    dawdle();
+    MPI_Allreduce(&in, &out, 1, MPI_INT, MPI_SUM, both);
+}
+
+/* The call becomes a jump. */
+static void at_end_of_region(void)
+{
+#pragma omp parallel num_threads(2)
+    if (omp_get_thread_num() == 0) {
+        dawdle();
+        MPI_Barrier(MPI_COMM_WORLD);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    int level;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &level);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    if (strcmp(argv[1], "sides") == 0)
+        between_sides();
+    if (strcmp(argv[1], "region") == 0)
+        at_end_of_region();
+    if (strcmp(argv[1], "barrier") == 0) {
+        dawdle();
+        MPI_Barrier(MPI_COMM_WORLD);
+    }
+    MPI_Finalize();
+    if (argc > 2 && fork() == 0)
+        return 4;
+    wait(NULL);
+    if (rank == size - 1 && strcmp(argv[1], "kill") == 0)
+        raise(SIGKILL);
+    return rank == size - 1 && strcmp(argv[1], "fail") == 0 ? 3 : 0;
+}
