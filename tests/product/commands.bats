@@ -47,7 +47,7 @@ completions() {
     for command in "$INSTALLED"/bin/*; do
         [ "$(completions "${command##*/}" --hel)" = --help ]
     done
-    [ "$(completions likwid-perfctr -C S0 : 0-3 -g CLOCK --sa)" = --save ]
+    [ "$(completions likwid-perfctr -C S0 : 0-3 -g CLOCK --sav)" = --save ]
 }
 
 @test "groups and domains are completed, the user's own groups too" {
