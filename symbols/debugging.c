@@ -77,10 +77,14 @@ static void open_separate(struct debugging *debugging, Elf *elf)
     void **user_data;
     GElf_Word crc = 0;
     char *found = NULL;
+    const char *known = NULL;
     const char *path =
-        dwfl_module_info(debugging->module, &user_data, NULL, NULL, NULL, NULL, NULL, NULL);
+        dwfl_module_info(debugging->module, &user_data, NULL, NULL, NULL, NULL, NULL, &known);
     const char *link = dwelf_elf_gnu_debuglink(elf, &crc);
-    int fd = debugging_find_file(debugging->module, user_data, path, 0, path, link, crc, &found);
+    /* A second search would leak what libdw has kept of the first, for the symbols. */
+    int fd =
+        known ? open(known, O_RDONLY | O_CLOEXEC)
+              : debugging_find_file(debugging->module, user_data, path, 0, path, link, crc, &found);
     free(found);
     debugging->separate_fd = fd;
     if (fd >= 0 && !(debugging->separate = elf_begin(fd, ELF_C_READ_MMAP_PRIVATE, NULL)))
