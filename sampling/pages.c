@@ -18,6 +18,9 @@ enum { PAUSE_NANOSECONDS = 100000000, PAUSE_FACTOR = 50, LONGEST_AWAITED_NANOSEC
 /* With less of the CPU time on a known CPU, its shares are unknown. */
 enum { LEAST_SEEN_PERCENT = 85 };
 
+/* A first look that finds more CPU time than this came late, and the time is the program's own. */
+enum { LONGEST_LOADING_MICROSECONDS = 200000 };
+
 #define UNKNOWN UINT64_MAX
 #define NODES_FOLDER "/sys/devices/system/node"
 
@@ -140,7 +143,7 @@ static void look_at_threads(struct pages *pages)
     if (all == UNKNOWN)
         return;
     /* The first look finds what loading the program took, on whichever CPU. */
-    if (!is_exact && !pages->thread_pace.due) {
+    if (!is_exact && !pages->thread_pace.due && all <= LONGEST_LOADING_MICROSECONDS) {
         memset(pages->cpu_times, 0, pages->cpu_count * sizeof *pages->cpu_times);
         pages->time_before = all;
     }
