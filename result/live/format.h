@@ -69,6 +69,9 @@ enum live_ending {
 };
 
 /* The process's part in its run. It is the first entry. */
+/* A profiled process has this context until it has signed the roster, and has measured nothing. */
+enum { LIVE_UNSIGNED = INT32_MAX };
+
 struct live_process {
     struct live_entry entry;
     struct run_id run;

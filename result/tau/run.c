@@ -75,19 +75,26 @@ static int compare_records(const void *left, const void *right)
     return 0;
 }
 
-/* NULL if memory is short. A damaged record is reported when it is read. */
-static struct found_record *peek_all(struct tau_run *run, const struct strlist *paths)
+/*
+ * NULL if memory is short. A damaged record is reported when it is read. That of a process which
+ * was killed before it had a context is left out: it is empty, and must not stand for another
+ * process.
+ */
+static struct found_record *peek_all(struct tau_run *run, const struct strlist *paths,
+                                     size_t *count)
 {
     struct found_record *found = calloc(paths->count + 1, sizeof *found);
     struct error ignored;
     if (!found || !(run->owners = calloc(paths->count + 1, sizeof *run->owners)))
         return free(found), NULL;
-    for (size_t i = 0; i < paths->count; i++) {
-        found[i].path = paths->items[i];
-        if (live_peek(found[i].path, &found[i].owner, &ignored) < 0)
-            found[i].owner.rank = RESULT_NONE;
+    for (size_t i = *count = 0; i < paths->count; i++) {
+        struct found_record record = {.path = paths->items[i]};
+        if (live_peek(record.path, &record.owner, &ignored) < 0)
+            record.owner.rank = RESULT_NONE;
+        if (record.owner.process.context != LIVE_UNSIGNED)
+            found[(*count)++] = record;
     }
-    qsort(found, paths->count, sizeof *found, compare_records);
+    qsort(found, *count, sizeof *found, compare_records);
     return found;
 }
 
@@ -103,8 +110,9 @@ static void keep(struct tau_run *run, const struct found_record *record)
 int tau_run_of_records(struct tau_run *run, const struct strlist *records, struct error *err)
 {
     *run = (struct tau_run){0};
-    struct found_record *found = peek_all(run, records);
-    for (size_t i = 0; found && i < records->count; i++)
+    size_t count;
+    struct found_record *found = peek_all(run, records, &count);
+    for (size_t i = 0; found && i < count; i++)
         keep(run, &found[i]);
     free(found);
     return run->owners && !run->records.failed ? 0 : error_no_memory(err);
@@ -215,9 +223,10 @@ static int find_records(struct tau_run *run, const char *results, const struct r
     struct choice choice = {run, results};
     struct strlist paths = {0};
     int status = live_list(&paths, results, err);
-    struct found_record *found = status < 0 ? NULL : peek_all(run, &paths);
+    size_t count;
+    struct found_record *found = status < 0 ? NULL : peek_all(run, &paths, &count);
     if (found)
-        choose(&choice, wanted, found, paths.count);
+        choose(&choice, wanted, found, count);
     if (status == 0 && (!found || run->records.failed))
         status = error_no_memory(err);
     free(found);

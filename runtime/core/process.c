@@ -38,18 +38,40 @@ static int open_spare(const char *spare, const char *path)
     return is_brief ? open(spare, O_RDWR | O_CLOEXEC) : -1;
 }
 
+/* The descriptor, or a mapping of it, holds the lock by which the launcher keeps the records. */
+static int open_brief(char path[static PATH_MAX], const char *folder, const char *spare)
+{
+    struct flock lock = {.l_type = F_RDLCK, .l_start = BRIEF_IN_USE, .l_len = 1};
+    snprintf(path, PATH_MAX, "%s/" BRIEF_FILE, folder);
+    int fd = open(path, O_RDWR | O_CLOEXEC);
+    if (fd < 0 && errno == ENOENT)
+        fd = open_spare(spare, path);
+    if (fd >= 0)
+        fcntl(fd, F_OFD_SETLK, &lock);
+    return fd;
+}
+
+/* A child that is forked before the first marker may outlive its parent. It inherits the lock. */
+__attribute__((constructor)) static void hold_brief(void)
+{
+    char path[PATH_MAX];
+    int saved = errno;
+    struct environment variables = environment_read();
+    int fd = variables.records ? open_brief(path, variables.records, variables.spare_brief) : -1;
+    if (fd >= 0) {
+        (void)!mmap(NULL, 1, PROT_NONE, MAP_PRIVATE, fd, 0);
+        close(fd);
+    }
+    errno = saved;
+}
+
 static int map_brief(const char *folder, const char *spare, struct error *err)
 {
     char path[PATH_MAX];
     struct stat status;
-    snprintf(path, sizeof path, "%s/" BRIEF_FILE, folder);
-    int fd = open(path, O_RDWR | O_CLOEXEC);
-    if (fd < 0 && errno == ENOENT)
-        fd = open_spare(spare, path);
+    int fd = open_brief(path, folder, spare);
     if (fd < 0)
         return error_system(err, errno, "cannot open %s", path);
-    /* The mapping holds the lock. */
-    fcntl(fd, F_OFD_SETLK, &(struct flock){.l_type = F_RDLCK, .l_start = BRIEF_IN_USE, .l_len = 1});
     size_t size = fstat(fd, &status) == 0 ? (size_t)status.st_size : 0;
     struct brief *brief = size < sizeof *brief
                               ? MAP_FAILED
@@ -97,7 +119,7 @@ static int begin(const char *folder, int rank, struct run_id run, bool needs_fil
                  struct error *err)
 {
     timebase_start();
-    if (record_create(folder, setup.brief, rank, run, err) < 0) {
+    if (record_create(folder, setup.brief, rank, run, setup.root ? LIVE_UNSIGNED : 0, err) < 0) {
         if (needs_file)
             return -1;
         warn_user("%s", err->message);

@@ -211,15 +211,15 @@ static int begin(struct error *err)
     return 0;
 }
 
-int record_create(const char *folder, struct brief *brief, int rank, struct run_id run,
+int record_create(const char *folder, struct brief *brief, int rank, struct run_id run, int context,
                   struct error *err)
 {
     if (*folder == '/' || !realpath(folder, origin.folder))
         snprintf(origin.folder, sizeof origin.folder, "%s", folder);
     origin.brief = brief;
     origin.rank = rank;
-    origin.process =
-        (struct live_process){{LIVE_PROCESS, sizeof origin.process}, run, .exit_status = LIVE_NONE};
+    origin.process = (struct live_process){
+        {LIVE_PROCESS, sizeof origin.process}, run, .context = context, .exit_status = LIVE_NONE};
     return begin(err);
 }
 

@@ -9,7 +9,7 @@
  * Makes the file in `folder`. Even after a failure, entries can be added: like those that no longer
  * fit the disk, they then live in memory alone.
  */
-int record_create(const char *folder, struct brief *brief, int rank, struct run_id run,
+int record_create(const char *folder, struct brief *brief, int rank, struct run_id run, int context,
                   struct error *err);
 
 /* In a forked child: leaves the parent's record alone. The next entry starts the child's own. */

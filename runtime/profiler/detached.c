@@ -142,7 +142,8 @@ BARE static bool arrange_descriptors(const struct departure *departure)
 {
     long copies[MOST_GIVEN], end = FIRST_GIVEN + departure->count;
     for (int i = 0; i < departure->count; i++)
-        copies[i] = syscall(SYS_fcntl, departure->descriptors[i], F_DUPFD, end);
+        if ((copies[i] = syscall(SYS_fcntl, departure->descriptors[i], F_DUPFD, end)) < 0)
+            return false;
     long null = syscall(SYS_openat, AT_FDCWD, "/dev/null", O_RDWR);
     for (long i = 0; i < FIRST_GIVEN; i++)
         if (i != null)

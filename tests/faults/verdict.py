@@ -13,6 +13,7 @@ SHORTAGE = re.compile(r"No space left|Too many open files|File too large|Cannot 
                       r"out of memory|failed to map|ulimit|temporarily unavailable|"
                       r"did not write|was not written|collector ended")
 NO_ROSTER = "cannot keep runs apart"
+TOOL_MISSED = re.compile(r"markers are off|runs without a profile")
 COLLECTOR_LOST = re.compile(r"collector|samples")
 CANNOT_START = re.compile(r"error while loading shared libraries|worker cannot start|"
                           r"cannot allocate TLS|cannot be preloaded")
@@ -27,7 +28,7 @@ def may_lose(run: Run, table: Table) -> bool:
     """A loss needs a cause, and the user must have been told. An orphan may miss its tool."""
     said = run.stderr + table.remarks
     return bool(run.is_starved and SHORTAGE.search(said) or could_not_start(run) or
-                run.killed and "s" in run.shape and "markers are off" in said or
+                run.killed and "s" in run.shape and TOOL_MISSED.search(said) or
                 "collector" in run.killed and COLLECTOR_LOST.search(said))
 
 

@@ -163,3 +163,16 @@ KILL_TOOL='kill -KILL $(($(ps -o ppid= $PPID))) $PPID'
     lacks "$output" "Region old"
     [ "$(warnings "an earlier run is left out")" = 2 ]
 }
+
+@test "an orphan that was forked before the first marker keeps its regions" {
+    mkfifo go
+    tool -m "$DRIVE" behind=forks [ closeall shell='read -r _ <go' +late -late ] _exit=0 >out 2>err
+    echo >go
+    folder=$(sed -n 's/.*--recover //p' err)
+    has_late() {
+        output=$(likwid-perfctr --recover "$folder" -O)
+        [ "$(cells late "call count")" = 1 ]
+    }
+    eventually has_late
+    rm -r "$folder"
+}

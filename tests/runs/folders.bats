@@ -266,3 +266,10 @@ END
     equal "$(filed work out)" 20
     grep -q 'Run ID' out/profile.0.0.0
 }
+
+# bats test_tags=nosan
+@test "a child that is killed as it starts does not hide its parent's profile" {
+    # Its first link is its signature in the roster, which follows its record.
+    steps 7 system 'strace -o /dev/null -e inject=symlinkat:signal=KILL:when=1 steps 1; true'
+    equal "$(compgen -G '*.live' | wc -l) $(shown work)" "1 7"
+}
