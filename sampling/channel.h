@@ -38,10 +38,30 @@ struct timer_log {
     _Alignas(64) _Atomic pid_t tid;
     _Atomic int32_t first_node;
     _Atomic uint64_t count;
-    /* /proc forgets a thread as it ends, so the thread leaves its last times here. */
+    /*
+     * /proc forgets a thread as it ends, so the thread leaves its last times here. Only another
+     * process stands between it and the log's next thread, so all of a log is atomic.
+     */
     atomic_bool has_ended;
-    struct thread_times last_times;
+    _Atomic uint64_t read_at, running, waiting, in_kernel;
 };
+
+static inline void log_end(struct timer_log *log, const struct thread_times *times)
+{
+    log->read_at = times->read_at;
+    log->running = times->running;
+    log->waiting = times->waiting;
+    log->in_kernel = times->in_kernel;
+    log->has_ended = true;
+}
+
+static inline struct thread_times log_last_times(const struct timer_log *log)
+{
+    return (struct thread_times){.read_at = log->read_at,
+                                 .running = log->running,
+                                 .waiting = log->waiting,
+                                 .in_kernel = log->in_kernel};
+}
 
 enum slot_use { SLOT_FREE, SLOT_TAKEN, SLOT_SAMPLE, SLOT_BIRTH };
 

@@ -22,7 +22,7 @@
 
 enum { FEWEST_LOGS = 64, LOGS_PER_CPU = 2, LONGEST_LOG = 1 << 15, SHORTEST_LOG = 1 << 10 };
 enum { USUAL_SLOTS = 256, SLOTS_PER_CPU = 32, FEWEST_SLOTS = 4 };
-enum { START_MILLISECONDS = 20000, RETRY_NANOSECONDS = 20000000 };
+enum { START_RETRY_MILLISECONDS = 500, RETRY_NANOSECONDS = 20000000 };
 
 static struct sampling_request request;
 static char collector_path[PATH_MAX];
@@ -106,29 +106,41 @@ static void leave_last_times(void *unused)
 {
     struct channel *channel = shared;
     struct timespec running;
+    struct thread_times times;
     int saved = profiler_shield(), cancelling;
     (void)unused;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancelling);
     cpu_timers_leave();
     /* Reading its own clock makes the kernel bring the thread's times up to date. */
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &running);
-    if (channel && (self.log || take_log(channel)))
-        self.log->has_ended = tasks_read_times("/proc/thread-self", &self.log->last_times);
+    if (channel && (self.log || take_log(channel)) && tasks_read_times("/proc/thread-self", &times))
+        log_end(self.log, &times);
     pthread_setcancelstate(cancelling, NULL);
     profiler_unshield(saved);
 }
 
 /* ---- The collector ---- */
 
+/* The pipe also tells of its death. */
+static bool await_start(int ready, pid_t collector)
+{
+    struct patience patience = {0};
+    while (TEMP_FAILURE_RETRY(poll(&(struct pollfd){ready, POLLIN}, 1, START_RETRY_MILLISECONDS)) ==
+           0)
+        if (!patience_lasts(&patience, collector, PATIENCE_FOR_START))
+            return false;
+    return true;
+}
+
 static int run_collector(int memory, struct error *err)
 {
     int ready[2];
+    pid_t collector;
     if (pipe2(ready, O_CLOEXEC) < 0)
         return error_system(err, errno, "cannot start %s", collector_path);
-    int failure = detached_start(collector_path, (int[]){memory, ready[1]}, 2);
+    int failure = detached_start(collector_path, (int[]){memory, ready[1]}, 2, &collector);
     close(ready[1]);
-    if (!failure &&
-        TEMP_FAILURE_RETRY(poll(&(struct pollfd){ready[0], POLLIN}, 1, START_MILLISECONDS)) == 0)
+    if (!failure && !await_start(ready[0], collector))
         failure = ETIMEDOUT;
     close(ready[0]);
     return failure ? error_system(err, failure, "cannot start %s", collector_path) : 0;
@@ -262,7 +274,7 @@ static bool await_answer(struct channel *channel, uint32_t asked)
 {
     struct patience patience = {0};
     for (uint32_t served; (int32_t)((served = channel->served) - asked) < 0;) {
-        if (!patience_lasts(&patience, channel->collector) ||
+        if (!patience_lasts(&patience, channel->collector, PATIENCE_FOR_ANSWER) ||
             (kill(channel->collector, 0) < 0 && errno == ESRCH))
             return (int32_t)(channel->served - asked) >= 0;
         syscall(SYS_futex, &channel->served, FUTEX_WAIT, served,

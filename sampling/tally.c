@@ -145,7 +145,7 @@ static bool read_times(const struct channel *channel, struct tallied_thread *thr
 {
     char folder[sizeof channel->folder + sizeof "/task/2147483647"];
     if (thread->log && thread->log->has_ended) {
-        *times = thread->log->last_times;
+        *times = log_last_times(thread->log);
         return true;
     }
     if (thread->is_gone)
@@ -185,7 +185,7 @@ static void on_death(void *context, struct task task, uint64_t time)
     find_log(tally->channel, thread, task.tid);
     settle_account(tally, thread, task.tid);
     bool has_ended = thread->log && thread->log->has_ended;
-    note_lifetime(tally, thread, has_ended ? thread->log->last_times.read_at : time);
+    note_lifetime(tally, thread, has_ended ? thread->log->read_at : time);
     if (thread->log) {
         thread->log->count = 0;
         thread->log->has_ended = false;

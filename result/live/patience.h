@@ -13,10 +13,17 @@ struct patience {
     uint64_t cpu_time;
 };
 
+struct patience_limits {
+    double working_seconds, idle_seconds;
+};
+
+/* A collector that starts loads its libraries, and may wait for a slow file system. */
+static const struct patience_limits PATIENCE_FOR_START = {600, 20}, PATIENCE_FOR_ANSWER = {20, 2};
+
 /* It is long while the collector works, and short if that is stopped, dead or out of sight. */
-static inline bool patience_lasts(struct patience *patience, pid_t collector)
+static inline bool patience_lasts(struct patience *patience, pid_t collector,
+                                  struct patience_limits limits)
 {
-    enum { WORKING_SECONDS = 20, IDLE_SECONDS = 2 };
     double now = clock_seconds();
     clockid_t clock;
     uint64_t cpu_time = clock_getcpuclockid(collector, &clock) == 0 ? clock_nanoseconds(clock) : 0;
@@ -24,7 +31,8 @@ static inline bool patience_lasts(struct patience *patience, pid_t collector)
         *patience = (struct patience){now, now, cpu_time};
     if (cpu_time > patience->cpu_time)
         *patience = (struct patience){patience->began, now, cpu_time};
-    return now - patience->began < WORKING_SECONDS && now - patience->last_progress < IDLE_SECONDS;
+    return now - patience->began < limits.working_seconds &&
+           now - patience->last_progress < limits.idle_seconds;
 }
 
 #endif

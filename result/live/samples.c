@@ -39,7 +39,7 @@ static void await_collector(int fd, const struct live_header *owner)
         return;
     struct patience patience = {0};
     while (flock(fd, LOCK_SH | LOCK_NB) < 0 && errno == EWOULDBLOCK &&
-           patience_lasts(&patience, header.collector))
+           patience_lasts(&patience, header.collector, PATIENCE_FOR_ANSWER))
         usleep(RETRY_MICROSECONDS);
 }
 

@@ -67,6 +67,7 @@ struct departure {
     char *const *arguments;
     const int *descriptors;
     int count;
+    volatile pid_t *started; /* gets the program's number, if not NULL */
     char *stack;
     volatile int failure; /* of execve() */
     volatile int is_busy; /* a guardian still uses this struct */
@@ -84,8 +85,11 @@ BARE static int become_program(void *argument)
 
 BARE static pid_t spawn(struct departure *departure)
 {
-    return __clone(become_program, departure->stack + STACK_SIZE / 2,
-                   CLONE_VM | CLONE_VFORK | SIGCHLD, departure);
+    pid_t child = __clone(become_program, departure->stack + STACK_SIZE / 2,
+                          CLONE_VM | CLONE_VFORK | SIGCHLD, departure);
+    if (departure->started)
+        *departure->started = child;
+    return child;
 }
 
 /*
@@ -219,9 +223,10 @@ bool detached_would_be_init(void)
            (stat(path, &childrens) < 0 || childrens.st_ino != own.st_ino);
 }
 
-int detached_start(const char *path, const int *descriptors, size_t count)
+int detached_start(const char *path, const int *descriptors, size_t count, pid_t *started)
 {
     struct departure departure = {(char *[]){(char *)path, NULL}, descriptors, (int)count};
+    departure.started = started;
     guardian = 0;
     if (count > MOST_GIVEN || detached_would_be_init())
         return EINVAL;

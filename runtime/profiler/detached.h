@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/types.h>
 
 /* Notes what finds their libraries, before the program can change its environment. */
 void detached_prepare(void);
@@ -16,9 +17,10 @@ int detached_run(char *const *arguments);
 
 /*
  * Leaves a program running in a session of its own. It has only the given descriptors, as 3, 4...
- * and /dev/null. Returns 0 or an errno value. It must end when this process does.
+ * and /dev/null. Returns 0 and its number in `started`, or an errno value. It must end when this
+ * process does.
  */
-int detached_start(const char *path, const int *descriptors, size_t count);
+int detached_start(const char *path, const int *descriptors, size_t count, pid_t *started);
 
 /* After unshare(), the next child may be the first of a PID namespace, which would end with it. */
 bool detached_would_be_init(void);
