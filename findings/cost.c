@@ -18,25 +18,56 @@ static double seconds_of(const struct result_rank *rank, const char *key)
                : NAN;
 }
 
-static int add_place(struct cost *cost, const struct result *result,
-                     const struct result_place *place, double timed, double untimed)
+static const struct result_region *region_of(const struct result *result,
+                                             const struct result_row *row)
 {
-    for (const struct result_row *row = place->rows; row < place->rows + place->row_count; row++) {
-        const struct result_path *path = &result->paths[row->path];
-        const struct result_region *region = &result->regions[path->region];
-        /* Groups that are counted at once repeat the calls, and so do the paths of TAU's files. */
-        if (row->group != place->rows->group ||
-            (place->partial_paths && path->parent != RESULT_NONE) ||
-            region->kind == REGION_SAMPLE || region->role == REGION_CONTEXT)
+    return &result->regions[result->paths[row->path].region];
+}
+
+/* Groups that are counted at once repeat the calls, and so do the paths of TAU's files. */
+static bool has_own_calls(const struct result *result, const struct result_place *place,
+                          const struct result_row *row)
+{
+    const struct result_region *region = region_of(result, row);
+    return row->group == place->rows->group &&
+           !(place->partial_paths && result->paths[row->path].parent != RESULT_NONE) &&
+           region->kind != REGION_SAMPLE && region->role != REGION_CONTEXT;
+}
+
+struct prices {
+    double timed, untimed;
+};
+
+static double cost_of(const struct result_row *row, struct prices prices)
+{
+    return (double)row->calls * prices.timed + (double)row->untimed_calls * prices.untimed;
+}
+
+static int add_place(struct cost *cost, const struct result *result,
+                     const struct result_place *place, struct prices prices)
+{
+    const struct result_row *end = place->rows + place->row_count;
+    double estimated = 0, measured = 0;
+    for (const struct result_row *row = place->rows; row < end; row++) {
+        if (!has_own_calls(result, place, row))
             continue;
-        if (region->role == REGION_OURS && row->values[ROW_TIME].state == VALUE_MEASURED)
-            cost->measured_seconds += (double)row->values[ROW_TIME].number;
-        while (cost->region_count <= (size_t)path->region)
+        estimated += cost_of(row, prices);
+        if (region_of(result, row)->role == REGION_OURS &&
+            row->values[ROW_TIME].state == VALUE_MEASURED)
+            measured += (double)row->values[ROW_TIME].number;
+    }
+    /* Calls that would have taken longer than their thread were cheaper than those at the start. */
+    double factor = measured > 0 && estimated > measured ? measured / estimated : 1;
+    cost->measured_seconds += measured;
+    cost->seconds += estimated * factor;
+    for (const struct result_row *row = place->rows; row < end; row++) {
+        int32_t region = result->paths[row->path].region;
+        if (!has_own_calls(result, place, row))
+            continue;
+        while (cost->region_count <= (size_t)region)
             if (!ARRAY_APPEND(cost->regions, cost->region_count))
                 return -1;
-        double seconds = (double)row->calls * timed + (double)row->untimed_calls * untimed;
-        cost->regions[path->region] += seconds;
-        cost->seconds += seconds;
+        cost->regions[region] += cost_of(row, prices) * factor;
     }
     return 0;
 }
@@ -44,10 +75,10 @@ static int add_place(struct cost *cost, const struct result *result,
 int cost_add_rank(struct cost *cost, const struct result *result, const struct result_rank *rank,
                   struct error *err)
 {
-    double timed = seconds_of(rank, KEY_TIMED_COST), untimed = seconds_of(rank, KEY_UNTIMED_COST);
-    cost->has_gaps |= isnan(timed + untimed);
+    struct prices prices = {seconds_of(rank, KEY_TIMED_COST), seconds_of(rank, KEY_UNTIMED_COST)};
+    cost->has_gaps |= isnan(prices.timed + prices.untimed);
     for (size_t i = 0; !cost->has_gaps && i < rank->place_count; i++)
-        if (add_place(cost, result, &rank->places[i], timed, untimed) < 0)
+        if (add_place(cost, result, &rank->places[i], prices) < 0)
             return error_no_memory(err);
     return 0;
 }

@@ -79,8 +79,9 @@ profile_libTAU_la_SOURCES = \
 	profile/library/filter.c profile/library/filter.h \
 	profile/library/frame_hooks.c \
 	profile/library/frames.c profile/library/frames.h \
-	profile/library/hooks.c \
+	profile/library/hooks.c profile/library/hooks.h \
 	profile/library/life.c profile/library/life.h \
+	profile/library/loading.c \
 	profile/library/metadata.c profile/library/metadata.h \
 	profile/library/routines.c profile/library/routines.h \
 	profile/library/registers.c profile/library/registers.h \

@@ -310,6 +310,15 @@ HOOK void Tau_hook_return(void)
           [ticks] "i"(offsetof(struct live_node, words[READING_TICKS])),
           [review_mask] "i"(TIMERS_REVIEW_PERIOD - 1));
 }
+
+HOOK void frames_empty(void)
+{
+    __asm__(
+        "    call *Tau_hook_entry@GOTPCREL(%rip)\n"
+        "    .globl frames_empty_key; .hidden frames_empty_key; frames_empty_key:\n"
+        "    call *Tau_hook_return@GOTPCREL(%rip)\n"
+        "    ret\n");
+}
 /* clang-format on */
 /* NOLINTEND(readability-function-size) */
 #endif

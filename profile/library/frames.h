@@ -11,6 +11,10 @@
 /* A nested function pushes r10 before it calls the entry hook, and goes on with this. */
 enum { FRAMES_POP_R10 = 0x5a41 };
 
+/* An empty function with the hooks, and the address by which it is known. */
+void frames_empty(void);
+extern const char frames_empty_key[] __attribute__((visibility("hidden")));
+
 /* Assembly calls these, with the stack pointer as it was before the call of the hook. */
 __attribute__((used)) void frames_enter(const uintptr_t *stack_pointer);
 __attribute__((used)) void frames_leave(const uintptr_t *stack_pointer);

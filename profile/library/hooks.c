@@ -1,16 +1,12 @@
-/*
- * The functions that -finstrument-functions calls. Untimed calls are the most frequent by far, so
- * their way has only tail calls, and saves no registers.
- */
+/* Untimed calls are the most frequent by far: their way has only tail calls, and saves nothing. */
+#include "profile/library/hooks.h"
+
 #include "profile/library/life.h"
 #include "runtime/profiler/profiler.h"
 #include "runtime/profiler/timers.h"
 #include "runtime/profiler/unwind.h"
 
 #define APART __attribute__((noinline))
-
-EXPORTED void __cyg_profile_func_enter(void *function, void *call_site);
-EXPORTED void __cyg_profile_func_exit(void *function, void *call_site);
 
 /*
  * The C library has hooks that do nothing, and precedes libTAU when only a library or plug-in needs

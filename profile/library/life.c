@@ -1,13 +1,10 @@
 #include "profile/library/life.h"
 
 #include "intercept/heap/level.h"
-#include "intercept/openmp/standby.h"
 #include "launch/rank.h"
-#include "profile/library/calibration.h"
 #include "profile/library/filter.h"
 #include "profile/library/metadata.h"
 #include "profile/library/writing.h"
-#include "runtime/profiler/deferral.h"
 #include "runtime/profiler/ending.h"
 #include "runtime/profiler/gauges.h"
 #include "runtime/profiler/heap.h"
@@ -24,7 +21,6 @@
 
 #pragma weak profiler_heap_bytes
 #pragma weak profiler_heap_is_wrapped
-#pragma weak profiler_stands_by
 
 static atomic_bool tried;
 static struct tau_settings settings;
@@ -177,24 +173,12 @@ static int name_counters(struct profile *profile, const void *unused, struct err
     return 0;
 }
 
-static void start_all(void)
+void life_start_observers(void)
 {
-    if (!life_start())
-        return;
-    calibration_run();
     if (tracer_has_counters())
         writing_with_profile(name_counters, NULL);
     if (settings.sampled)
         sampler_start(&settings.sampling);
-}
-
-__attribute__((constructor(200))) static void start_when_loaded(void)
-{
-    if (corescope_launch() == CORESCOPE_FOR_FUNCTIONS && !getenv("TAU_SAMPLING") &&
-        profiler_stands_by && profiler_stands_by())
-        deferral_set(start_all);
-    else
-        start_all();
 }
 
 static void add_last_metadata(void *unused)

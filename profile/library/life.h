@@ -10,4 +10,7 @@
  */
 bool life_start(void);
 
+/* Once, after that: starts the sampler, and tells the tracer of the counters. */
+void life_start_observers(void);
+
 #endif

@@ -18,23 +18,34 @@ setup_file() {
 
 value() { sed -n "s|.*<name>$1</name><value>\([^<]*\)<.*|\1|p" profile.0.0.0; }
 
+set_costs() {
+    sed -i -E "s|(a Timed Call \(ns\)</name><value>)[0-9]+|\1$1|; s|(an Untimed Call \(ns\)</name><value>)[0-9]+|\1$2|" profile.0.0.0
+}
+
 @test "a row's cost is that of its timed and untimed calls, and each view shows it" {
     TAU_CALLPATH=1 hot often
     timed=$(value "Cost of a Timed Call (ns)") untimed=$(value "Cost of an Untimed Call (ns)")
     between "$untimed" 1 "$timed"
     # 100,001 calls are timed before the routine is throttled.
-    expected=$(((100001 * timed + 2899999 * untimed) / 1000))
+    expected=$(jq -n "[(100001 * $timed + 2899999 * $untimed) / 1000, $(inclusive .TAU\ application)] | min")
     near "$(value "Cost of Measuring (us)")" "$expected" 1
-    # The routine itself takes next to nothing, so the estimate cannot far exceed the loop's time.
-    between "$expected" 1 "$((2 * ($(inclusive .TAU\ application) - 50000)))"
+    set_costs 40 5
     likwid-report --findings . -o findings.json
     equal "$(jq -r '.overhead.rows[0].routine' findings.json)" hot
-    near "$(jq '.overhead.rows[0].seconds * 1e6' findings.json)" "$expected" 1
-    near "$(jq .overhead.share findings.json)" "$(jq -n "$expected / $(inclusive .TAU\ application)")" 1
+    near "$(jq '.overhead.rows[0].seconds * 1e6' findings.json)" 18500 1
+    near "$(jq .overhead.share findings.json)" "$(jq -n "18500 / $(inclusive .TAU\ application)")" 1
     likwid-report . | grep -A3 'Cost of measuring' | grep -E '^\| +hot +\|'
     likwid-report . -o page.html
     grep -qE '"cost":\{"share":0\.[0-9]' page.html
     equal "$(rows | cut -d'|' -f1 | grep -c Cost)" 0
+}
+
+@test "the cost is never more than the time that was measured" {
+    hot often
+    set_costs 1000000 1000000
+    likwid-report --findings . -o findings.json
+    near "$(jq '.overhead.seconds * 1e6' findings.json)" "$(inclusive .TAU\ application)" 1
+    near "$(jq '.overhead.rows[0].seconds * 1e6' findings.json)" "$(inclusive .TAU\ application)" 1
 }
 
 @test "pprof tells of a high cost, and only of that" {
