@@ -27,7 +27,7 @@ keep turns as_user likwid-perfctr -C 0 -O -g FLOPS_DP -g L2 -g BRANCH ./unmarked
 keep any as_user likwid-perfctr -g UOPS_ISSUED_ANY:PMC0:ANYTHREAD -O true
 export TAU_METRICS=TIME:PAPI_TOT_INS:PAPI_DP_OPS:PAPI_LD_INS TAU_CALLPATH=1
 keep estimates as_user tau_exec ./profiled 1500 40
-mkdir killed && PROFILEDIR=killed timeout -s KILL 0.5 tau_exec ./profiled 1500 4000
+PROFILEDIR=killed PHASES_KILL=1 tau_exec ./profiled 1500 40
 keep killed pprof -f killed
 for metric in DP_OPS LD_INS TOT_INS; do keep $metric cat MULTI__PAPI_$metric/profile.0.0.0; done
 keep pprof pprof

@@ -1,12 +1,14 @@
 /*
  * For the x86 guest: "phases MICROSECONDS PASSES [PAUSES [MICROSECONDS]]". In each pass, every
  * OpenMP thread runs two phases of that length, each in its region and both in "both". The second
- * is cut into pieces by that many pauses. An instruction takes 1 ns there.
+ * is cut into pieces by that many pauses. An instruction takes 1 ns there. If PHASES_KILL is set,
+ * the program then kills itself.
  *
  *   floating   8 of 10 instructions are a scalar addition
  *   plain      2 of 10 are a load and 1 is a store
  */
 #include <likwid-marker.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -57,6 +59,8 @@ int main(int argc, char **argv)
 #pragma omp parallel
     for (long i = 0; i < passes; i++)
         both(rounds, pauses, pause);
+    if (getenv("PHASES_KILL"))
+        raise(SIGKILL);
     LIKWID_MARKER_CLOSE;
     return 0;
 }
