@@ -35,3 +35,14 @@ void result_drop_ranks(struct result *result)
     free(result->ranks);
     result->ranks = NULL;
 }
+
+void result_drop_notes(struct result *result, size_t kept)
+{
+    struct strlist *notes = &result->notes;
+    while (notes->count > kept) {
+        free(notes->items[--notes->count]);
+        notes->items[notes->count] = NULL;
+    }
+    if (result->note_code_count > kept)
+        result->note_code_count = kept;
+}

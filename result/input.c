@@ -44,37 +44,71 @@ static int load_thread(const struct loading *loading, struct tau_run *run,
     return status;
 }
 
-/* Adds the records of the ranks up to `last`, from `*next` on. */
-static int load_records(const struct loading *loading, const struct tau_run *run, size_t *next,
-                        int last)
+/* How far a run has been read. */
+struct position {
+    size_t file, record;
+};
+
+static const struct tau_id *file_at(const struct tau_run *run, size_t file)
 {
-    struct strlist records = {run->records.items + *next};
-    while (*next < run->records.count && run->owners[*next].rank <= last)
-        ++*next, records.count++;
-    return records.count ? live_read_all(loading->result, &records, loading->err) : 0;
+    const struct tau_folder *folder = run->folders.items;
+    return run->folders.count && file < folder->count ? &folder->ids[file] : NULL;
+}
+
+/* Moves to the first rank from `*rank` on. False if there is none. */
+static bool find_rank(const struct tau_run *run, struct position *at, long *rank)
+{
+    const struct tau_id *id;
+    while ((id = file_at(run, at->file)) && id->node < *rank)
+        at->file++;
+    while (at->record < run->records.count && run->owners[at->record].rank < *rank)
+        at->record++;
+    bool has_record = at->record < run->records.count;
+    if (has_record && (!id || run->owners[at->record].rank < id->node))
+        *rank = run->owners[at->record].rank;
+    else if (id)
+        *rank = id->node;
+    return has_record || id;
+}
+
+/* Returns 1, and adds nothing, if one of its processes has ended meanwhile. */
+static int load_rank(const struct loading *loading, struct tau_run *run, struct tau_import *import,
+                     struct position at, long rank)
+{
+    struct result *result = loading->result;
+    size_t known = result->rank_count;
+    for (const struct tau_id *id; (id = file_at(run, at.file)) && id->node == rank; at.file++)
+        if (load_thread(loading, run, import, *id, result->rank_count == known) < 0)
+            return -1;
+    struct strlist records = {run->records.items + at.record};
+    for (; at.record < run->records.count && run->owners[at.record].rank == rank; at.record++)
+        records.count++;
+    size_t notes = result->notes.count;
+    int status = records.count ? live_read_all(result, &records, loading->err) : 0;
+    if (!tau_any_record_is_gone(&records))
+        return status < 0 ? -1 : result->rank_count > known ? rank_done(loading) : 0;
+    while (result->rank_count > known)
+        result_drop_last_rank(result);
+    result_drop_notes(result, notes);
+    return 1;
 }
 
 /* A visitor gets one rank at a time, with all its files and records. */
-static int load_profiles(const struct loading *loading, struct tau_run *run)
+static int load_profiles(const struct loading *loading, struct tau_run *run, const char *directory)
 {
-    const struct tau_id *id = run->folders.count ? run->folders.items->ids : NULL;
-    size_t files_left = id ? run->folders.items->count : 0, record = 0;
-    struct tau_import import = {loading->result};
+    SCOPED(tau_import_clear) struct tau_import import = {loading->result};
+    struct position at = {0};
     int status = 0;
-    while (status >= 0 && (files_left || record < run->records.count)) {
-        size_t known = loading->result->rank_count;
-        int rank =
-            record < run->records.count && (!files_left || run->owners[record].rank < id->node)
-                ? run->owners[record].rank
-                : id->node;
-        for (; status >= 0 && files_left && id->node == rank; id++, files_left--)
-            status = load_thread(loading, run, &import, *id, loading->result->rank_count == known);
-        if (status >= 0)
-            status = load_records(loading, run, &record, rank);
-        if (status >= 0 && loading->result->rank_count > known)
-            status = rank_done(loading);
+    for (long rank = INT_MIN; status >= 0 && find_rank(run, &at, &rank);) {
+        status = load_rank(loading, run, &import, at, rank);
+        if (status > 0) {
+            tau_run_close(run);
+            status = tau_run_open(run, directory, "profile", loading->err);
+            at = (struct position){0};
+        } else {
+            rank++;
+        }
     }
-    tau_import_clear(&import);
     for (size_t i = 0; i < run->notes.count; i++)
         result_add_note(loading->result, (struct result_note){NOTE_RUN}, "%s", run->notes.items[i]);
     return status < 0 ? -1 : 0;
@@ -124,7 +158,7 @@ static int load_folder(const struct loading *loading, const char *directory)
     if (!run.folders.count && !run.records.count)
         status = load_run_files(loading, directory);
     else
-        status = load_profiles(loading, &run);
+        status = load_profiles(loading, &run, directory);
     tau_run_close(&run);
     return status;
 }

@@ -358,6 +358,9 @@ void result_drop_ranks(struct result *result);
 /* Takes back a rank that could not be completed. */
 void result_drop_last_rank(struct result *result);
 
+/* Takes back all but the first `kept` notes. */
+void result_drop_notes(struct result *result, size_t kept);
+
 /* Puts ranks that arrived in any order in theirs. */
 void result_sort_ranks(struct result *result);
 

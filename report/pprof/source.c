@@ -72,6 +72,22 @@ static int list_folder_metrics(struct pprof_source *source, const char *prefix)
     return 0;
 }
 
+static int read_records(struct pprof_source *source, const char *prefix, struct error *err)
+{
+    for (;;) {
+        if (tau_run_open(&source->run, source->directory, prefix, err) < 0)
+            return -1;
+        if (live_read_all(source->result, &source->run.records, &source->damage) == 0)
+            source->damage.message[0] = '\0';
+        if (!tau_any_record_is_gone(&source->run.records))
+            return 0;
+        tau_run_close(&source->run);
+        result_free(source->result);
+        if (!(source->result = result_new()))
+            return error_no_memory(err);
+    }
+}
+
 /* Returns 1 if there are files or records. */
 static int open_run(struct pprof_source *source, const char *prefix, struct error *err)
 {
@@ -81,11 +97,8 @@ static int open_run(struct pprof_source *source, const char *prefix, struct erro
                  slash ? (int)(slash - prefix + (slash == prefix)) : 1, slash ? prefix : ".", '\0',
                  slash ? slash + 1 : prefix) < 0)
         return source->directory = NULL, error_no_memory(err);
-    if (tau_run_open(&source->run, source->directory,
-                     source->directory + strlen(source->directory) + 1, err) < 0)
+    if (read_records(source, source->directory + strlen(source->directory) + 1, err) < 0)
         return -1;
-    if (live_read_all(source->result, &source->run.records, &source->damage) == 0)
-        source->damage.message[0] = '\0';
     if ((source->run.folders.count
              ? list_folder_metrics(source, prefix)
              : list_result_metrics(source, "the records of a killed run")) < 0)

@@ -47,9 +47,12 @@ bool live_is_in_use(const char *path)
 int live_remove(const char *record)
 {
     char samples[PATH_MAX];
-    if (live_samples_path(samples, record))
+    /* The record goes first: without its samples it would pass for one that had none. */
+    int status = unlink(record), cause = errno;
+    if ((status == 0 || cause == ENOENT) && live_samples_path(samples, record))
         unlink(samples);
-    return unlink(record);
+    errno = cause;
+    return status;
 }
 
 struct dated_path {

@@ -5,6 +5,7 @@
 #include "launch/shelf.h"
 #include "result/outcome.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -217,46 +218,73 @@ static void choose(struct choice *choice, const struct run_id *wanted,
     note_missing_ranks(choice);
 }
 
-static int find_records(struct tau_run *run, const char *results, const struct run_id *wanted,
-                        struct error *err)
+/* `wanted` is the run that was moved from `results` to `directory`, or NULL. */
+static int find_files(struct tau_run *run, const char *directory, const char *results,
+                      const struct run_id *wanted, struct error *err)
 {
-    struct choice choice = {run, results};
-    struct strlist paths = {0};
-    int status = live_list(&paths, results, err);
-    size_t count;
-    struct found_record *found = status < 0 ? NULL : peek_all(run, &paths, &count);
-    if (found)
-        choose(&choice, wanted, found, count);
-    if (status == 0 && (!found || run->records.failed))
-        status = error_no_memory(err);
-    free(found);
+    run->prefix = wanted ? SHELF_EARLIER "profile" : "profile";
+    if (tau_folders_scan(&run->folders, directory, run->prefix, err) < 0)
+        return -1;
+    if (!wanted || run->folders.count)
+        return 0;
+    /* Until the next run writes, a run's files are still where it wrote them. */
+    run->prefix = "profile";
+    if (tau_folders_scan(&run->folders, results, run->prefix, err) < 0)
+        return -1;
+    if (!run_id_equal(run_of_files(run).id, *wanted))
+        tau_folders_clear(&run->folders);
+    return 0;
+}
+
+static bool is_removed(const char *record)
+{
+    struct stat status;
+    return lstat(record, &status) < 0 && errno == ENOENT;
+}
+
+/* A process's files come before its record goes, so the records are looked for first. */
+static int find_run(struct tau_run *run, const char *directory, struct error *err)
+{
+    char moved_from[PATH_MAX];
+    struct run_id moved;
+    const struct run_id *wanted = shelf_trace_back(directory, &moved, moved_from) ? &moved : NULL;
+    struct choice choice = {run, wanted ? moved_from : directory};
+    SCOPED(strlist_clear) struct strlist paths = {0};
+    if (live_list(&paths, choice.results, err) < 0)
+        return -1;
+    size_t count, present = 0;
+    SCOPED_FREE struct found_record *found = peek_all(run, &paths, &count);
+    if (!found)
+        return error_no_memory(err);
+    for (size_t i = 0; i < count; i++)
+        if (found[i].owner.rank != RESULT_NONE || !is_removed(found[i].path))
+            found[present++] = found[i];
+    if (find_files(run, directory, choice.results, wanted, err) < 0)
+        return -1;
+    choose(&choice, wanted, found, present);
     keyset_clear(&choice.ranks);
     keyset_clear(&choice.filed);
-    strlist_clear(&paths);
-    return status;
+    return run->records.failed ? error_no_memory(err) : 0;
 }
 
 int tau_run_open(struct tau_run *run, const char *directory, const char *prefix, struct error *err)
 {
-    char results[PATH_MAX];
-    struct run_id wanted;
+    *run = (struct tau_run){.prefix = prefix};
     /* Dumps and snapshots are of their own moment. */
-    bool final = strcmp(prefix, "profile") == 0;
-    bool is_moved = final && shelf_trace_back(directory, &wanted, results);
-    *run = (struct tau_run){.prefix = is_moved ? SHELF_EARLIER "profile" : prefix};
-    int status = tau_folders_scan(&run->folders, directory, run->prefix, err);
-    /* Until the next run writes, a run's files are still where it wrote them. */
-    if (status == 0 && is_moved && !run->folders.count) {
-        run->prefix = prefix;
-        status = tau_folders_scan(&run->folders, results, prefix, err);
-        if (status == 0 && !run_id_equal(run_of_files(run).id, wanted))
-            tau_folders_clear(&run->folders);
-    }
-    if (status == 0 && (!final || find_records(run, is_moved ? results : directory,
-                                               is_moved ? &wanted : NULL, err) == 0))
-        return 0;
-    tau_run_close(run);
-    return -1;
+    int status = strcmp(prefix, "profile") == 0
+                     ? find_run(run, directory, err)
+                     : tau_folders_scan(&run->folders, directory, prefix, err);
+    if (status < 0)
+        tau_run_close(run);
+    return status;
+}
+
+bool tau_any_record_is_gone(const struct strlist *records)
+{
+    for (size_t i = 0; i < records->count; i++)
+        if (is_removed(records->items[i]))
+            return true;
+    return false;
 }
 
 /* ---- Reading ---- */

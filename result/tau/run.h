@@ -23,6 +23,12 @@ struct tau_run {
 
 int tau_run_open(struct tau_run *run, const char *directory, const char *prefix, struct error *err);
 
+/*
+ * Ask this after reading some of a run's records. If so, a process has ended meanwhile and has left
+ * files: forget what was read, and open the run again.
+ */
+bool tau_any_record_is_gone(const struct strlist *records);
+
 /* A run that has no files, but these records, whichever runs they are of. */
 int tau_run_of_records(struct tau_run *run, const struct strlist *records, struct error *err);
 

@@ -273,3 +273,24 @@ END
     steps 7 system 'strace -o /dev/null -e inject=symlinkat:signal=KILL:when=1 steps 1; true'
     equal "$(compgen -G '*.live' | wc -l) $(shown work)" "1 7"
 }
+
+@test "a reader finds the whole run, at whichever of its steps the program ends" {
+    cc -shared -fPIC -D_GNU_SOURCE -o interrupt.so "$PROGRAMS/interrupt.c"
+    for reader in pprof likwid-report; do
+        for ((step = 1; ; step++)); do
+            folder=$reader$step
+            PROFILEDIR=$folder rank 0 2 steps
+            { PROFILEDIR=$folder rank 1 2 steps 300 touch "$folder.ready" await "$folder.go" &&
+                touch "$folder.done"; } &
+            until [ -e "$folder.ready" ]; do sleep 0.01; done
+            INTERRUPT_STEP=$step INTERRUPT_NAME=$folder LD_PRELOAD=$PWD/interrupt.so \
+                "$reader" "$folder" >during
+            [ -e "$folder.go" ] || break
+            wait
+            grep -w work during | grep -qw 300
+        done
+        touch "$folder.go"
+        wait
+        between "$step" 5 100
+    done
+}
