@@ -10,12 +10,14 @@
 #include "mpirun/job_map.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct job {
     struct mpirun_request *request;
     struct job_map map;
     char folder_path[PATH_MAX];
     const char *folder; /* NULL if nothing is measured */
+    struct strlist stores;
     struct launcher_call call;
     struct launch launch;
     struct child launcher;
@@ -29,11 +31,14 @@ static int prepare(struct job *job, bool on_paper)
     struct strlist notes = {0};
     struct error err;
     int status = job_map_make(&job->map, job->request, on_paper, &notes, &err);
-    if (!status && job->request->groups.count) {
-        job->folder = on_paper ? "FOLDER" : job->folder_path;
-        if (!on_paper &&
-            folder_choose(job->folder_path, job->request->environment.temporary_folder, &err) < 0)
+    const char *temporary = job->request->environment.temporary_folder;
+    if (!status && job->request->groups.count && on_paper) {
+        job->folder = "FOLDER";
+    } else if (!status && job->request->groups.count) {
+        if (folder_make(job->folder_path, job->request->record_dir, temporary, &notes, &err) < 0)
             status = EXIT_FAILURE;
+        job->folder = job->folder_path;
+        folder_list_stores(&job->stores, job->folder, temporary);
     }
     command_notes(&notes);
     if (status)
@@ -45,6 +50,7 @@ static void clear(struct job *job)
 {
     launch_clear(&job->launch);
     call_clear(&job->call);
+    strlist_clear(&job->stores);
     job_map_clear(&job->map);
 }
 
@@ -80,14 +86,14 @@ static void show_map(const struct job *job)
 
 static void name_folder(const char *why, const char *folder)
 {
-    fprintf(stderr, "likwid-mpirun: %s: likwid-mpirun --merge ", why);
+    fprintf(stderr, "likwid-mpirun: %s: likwid-mpirun --recover ", why);
     escape_shell(stderr, folder);
     putc('\n', stderr);
 }
 
 static void say_killed(const char *folder)
 {
-    name_folder("killed; to merge what the ranks deliver as they end", folder);
+    name_folder("killed; to read what the ranks have counted", folder);
 }
 
 static int start(struct job *job, struct error *err)
@@ -95,7 +101,7 @@ static int start(struct job *job, struct error *err)
     job->request->run = run_id_new((int32_t)job->request->total_ranks);
     if (job->folder)
         witness_start(&job->witness, say_killed, job->folder);
-    if (receiver_open(&job->receiver, job->folder, job->request->total_ranks,
+    if (receiver_open(&job->receiver, &job->stores, job->request->total_ranks,
                       job_map_is_remote(&job->map), err) < 0 ||
         job_map_compose(&job->map, job->request, job->folder, &job->call, err) < 0 ||
         call_prepare(&job->call, &job->launch, err) < 0)
@@ -108,32 +114,61 @@ static int start(struct job *job, struct error *err)
     return child_release(&job->launcher, err);
 }
 
+/* Where a rank has failed, or a user has ended the job, the launcher's end says nothing new. */
+static void note_early_end(const struct job *job)
+{
+    const struct child *launcher = &job->launcher;
+    const struct receiver *receiver = &job->receiver;
+    const char *path = job->map.launcher.path;
+    if (launcher->killed_by)
+        command_note("the launcher %s died of a signal (%s)", path, strsignal(launcher->killed_by));
+    else if (launcher->status && !receiver->first_failure)
+        command_note("the launcher %s ended with status %d, and no rank has reported a failure",
+                     path, launcher->status);
+}
+
 static int wait_for_end(struct job *job)
 {
     const struct child *launcher = &job->launcher;
     child_wait(&job->launcher, CHILD_NO_DEADLINE);
     receiver_stop(&job->receiver, launcher->status || launcher->interrupted_by);
+    /* A rank that is later still is turned away, and so stores its result itself. */
+    receiver_close(&job->receiver);
     if (launcher->interrupted_by)
         return LAUNCH_SIGNAL_BASE + launcher->interrupted_by;
+    note_early_end(job);
     return job->receiver.first_failure ? job->receiver.first_failure : launcher->status;
 }
 
 /* Returns whether every rank has been reported. */
-static bool report(const char *folder, const struct destination *destination)
+static bool report(const struct job *job, const struct destination *destination)
 {
     struct strlist notes = {0};
-    enum merge_verdict verdict = merge_and_deliver(folder, destination, &notes);
+    enum roll_verdict verdict = merge_and_deliver(&job->stores, destination, &notes);
     if (fflush(stdout) != 0 || ferror(stdout))
-        verdict = MERGE_FAILED;
+        verdict = ROLL_FAILED;
     command_notes(&notes);
-    if (verdict == MERGE_EMPTY) {
-        command_note("no rank has delivered a result");
-    } else if (verdict == MERGE_COMPLETE) {
-        folder_remove(folder);
-    } else {
-        name_folder("the raw files are kept; to merge them again", folder);
-    }
-    return verdict == MERGE_COMPLETE || verdict == MERGE_CUT_SHORT;
+    if (verdict == ROLL_EMPTY)
+        command_note("the launcher has ended, but no rank has delivered a result");
+    if (verdict == ROLL_EMPTY || verdict == ROLL_COMPLETE)
+        folder_remove(&job->stores, verdict == ROLL_COMPLETE);
+    else
+        name_folder("the raw files are kept; to merge them again", job->folder);
+    return verdict <= ROLL_CUT_SHORT;
+}
+
+int job_recover(const char *given, const struct destination *destination)
+{
+    SCOPED(strlist_clear) struct strlist stores = {0};
+    struct strlist notes = {0};
+    char folder[PATH_MAX];
+    folder_find(folder, given, &notes);
+    folder_list_stores(&stores, folder, request_read_environment().temporary_folder);
+    enum roll_verdict verdict = merge_and_deliver(&stores, destination, &notes);
+    command_notes(&notes);
+    if (verdict == ROLL_EMPTY)
+        command_note("there are no raw files in %s, and no records", given);
+    return verdict <= ROLL_CUT_SHORT ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int job_run(struct mpirun_request *request, const struct destination *destination)
@@ -144,9 +179,10 @@ int job_run(struct mpirun_request *request, const struct destination *destinatio
     if (!status) {
         if (start(&job, &err) < 0) {
             status = command_fail(&err);
+            folder_remove(&job.stores, false);
         } else {
             status = wait_for_end(&job);
-            if (job.folder && !report(job.folder, destination) && !status)
+            if (job.folder && !report(&job, destination) && !status)
                 status = EXIT_FAILURE;
         }
         receiver_close(&job.receiver);

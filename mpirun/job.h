@@ -7,6 +7,9 @@
 
 int job_run(struct mpirun_request *request, const struct destination *destination);
 
+/* Reports what a job has left in that folder, or the latest job in it. The folder stays. */
+int job_recover(const char *given, const struct destination *destination);
+
 /* Starts nothing, and shows the placement as if every host were like this one. */
 int job_dry_run(struct mpirun_request *request, bool csv);
 

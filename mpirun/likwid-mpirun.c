@@ -1,5 +1,4 @@
 #include "base/command.h"
-#include "mpirun/gather/merge.h"
 #include "mpirun/job.h"
 #include "mpirun/rank/probe.h"
 #include "mpirun/rank/rank.h"
@@ -15,7 +14,7 @@ enum { TERMINAL_COLUMNS = 16 };
 static const struct command COMMAND = {
     .name = "likwid-mpirun",
     .usage = "[OPTION...] PROGRAM [ARG...] [: -np N PROGRAM [ARG...]]...\n"
-             "[OPTION...] --merge FOLDER",
+             "[OPTION...] --recover FOLDER",
     .summary = "Start an MPI program with pinned ranks, and measure all of them.\n"
                "\n"
                "Exactly the ranks asked for start, on CPUs of their own, or the job is refused.\n"
@@ -53,21 +52,18 @@ static int prepare_destination(struct destination *destination, struct strlist *
     return destination_prepare(destination, notes, err);
 }
 
-static int merge_again(const char *folder, struct destination *destination, char **operands)
+static int recover(const char *folder, struct destination *destination, char **operands)
 {
     struct strlist notes = {0};
     struct error err;
     if (operands[0]) {
-        command_note("--merge takes one folder, and starts no program");
+        command_note("--recover takes one folder, and starts no program");
         return EXIT_FAILURE;
     }
     if (prepare_destination(destination, &notes, &err) < 0)
         return command_fail(&err);
-    enum merge_verdict verdict = merge_and_deliver(folder, destination, &notes);
     command_notes(&notes);
-    if (verdict == MERGE_EMPTY)
-        command_note("there are no raw files in %s", folder);
-    return verdict == MERGE_COMPLETE || verdict == MERGE_CUT_SHORT ? EXIT_SUCCESS : EXIT_FAILURE;
+    return job_recover(folder, destination);
 }
 
 static int run(struct mpirun_request *request, struct destination *destination, bool dry_run,
@@ -91,7 +87,7 @@ int main(int argc, char **argv)
     struct mpirun_request request = {.placement.quiet = true};
     struct destination destination = {0};
     struct role role = {0};
-    const char *folder_to_merge = NULL;
+    const char *left_folder = NULL;
     bool dry_run = false;
     const struct option_spec options[] = {
         {"-n, -np", OPTION_COUNT, "N", &request.ranks,
@@ -139,8 +135,10 @@ int main(int argc, char **argv)
         {"--stats", OPTION_FLAG, NULL, &destination.view.statistics,
          "print statistics even for one column"},
         {"--tree", OPTION_FLAG, NULL, &destination.view.tree, "show regions as they nested"},
-        {"--merge", OPTION_TEXT, "FOLDER", &folder_to_merge,
-         "report the raw files that a failed job has left"},
+        {"--record-dir", OPTION_TEXT, "DIR", &request.record_dir,
+         "keep the counts there while the job runs; default: the working directory"},
+        {"--recover, --merge", OPTION_TEXT, "FOLDER", &left_folder,
+         "report what a killed or failed job has left"},
         {"--dry-run", OPTION_FLAG, NULL, &dry_run,
          "start nothing; print the placement and the launcher's command"},
         {"-d, --debug, -ld", OPTION_FLAG, NULL, &request.debug, "print the plan, and run"},
@@ -159,9 +157,9 @@ int main(int argc, char **argv)
         for (int i = 1; i < argc; i++)
             words_decode(argv[i]);
     char **operands = command_start(&command, argc, argv);
-    int status = role.name         ? play_role(&request, &role, operands)
-                 : folder_to_merge ? merge_again(folder_to_merge, &destination, operands)
-                                   : run(&request, &destination, dry_run, operands);
+    int status = role.name     ? play_role(&request, &role, operands)
+                 : left_folder ? recover(left_folder, &destination, operands)
+                               : run(&request, &destination, dry_run, operands);
     request_clear(&request);
     destination_clear(&destination);
     return command_finish(status);

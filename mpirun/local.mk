@@ -4,6 +4,9 @@ mpirun_libmpirun_la_SOURCES = \
 	mpirun/gather/contact.c mpirun/gather/contact.h \
 	mpirun/gather/folder.c mpirun/gather/folder.h \
 	mpirun/gather/merge.c mpirun/gather/merge.h \
+	mpirun/gather/raw.c mpirun/gather/raw.h \
+	mpirun/gather/remains.c mpirun/gather/remains.h \
+	mpirun/gather/roll.c mpirun/gather/roll.h \
 	mpirun/gather/receiver.c mpirun/gather/receiver.h \
 	mpirun/gather/sender.c mpirun/gather/sender.h \
 	mpirun/job.c mpirun/job.h \
@@ -21,6 +24,7 @@ mpirun_libmpirun_la_SOURCES = \
 	mpirun/map/distribute.c mpirun/map/distribute.h \
 	mpirun/job_map.c mpirun/job_map.h \
 	mpirun/rank/check.c mpirun/rank/check.h \
+	mpirun/rank/delivery.c mpirun/rank/delivery.h \
 	mpirun/rank/probe.c mpirun/rank/probe.h \
 	mpirun/rank/rank.c mpirun/rank/rank.h \
 	mpirun/rank/role.c mpirun/rank/role.h \

@@ -96,7 +96,7 @@ static int split_launcher_options(struct mpirun_request *request, struct error *
     return replace(&request->launcher_options, &words, status, err);
 }
 
-static struct mpirun_environment read_environment(void)
+struct mpirun_environment request_read_environment(void)
 {
     const char *description = getenv("HWLOC_XMLFILE") ? "HWLOC_XMLFILE" : "HWLOC_SYNTHETIC";
     return (struct mpirun_environment){getenv("TMPDIR"), getenv("SLURM_MPI_TYPE"),
@@ -113,13 +113,15 @@ int request_complete(struct mpirun_request *request, char **operands, struct str
         return error_set(err, "--sample needs a group: -g");
     if ((request->markers || request->functions) && !request->groups.count)
         return error_set(err, "%s needs a group: -g", request->markers ? "-m" : "--functions");
+    if (request->record_dir && !request->groups.count)
+        return error_set(err, "--record-dir needs a group: -g");
     if (request->placement.skip_mask &&
         placement_check_skip_mask(request->placement.skip_mask, err) < 0)
         return -1;
     if (split_programs(request, operands, err) < 0 || resolve_variables(request, notes, err) < 0 ||
         split_launcher_options(request, err) < 0)
         return -1;
-    request->environment = read_environment();
+    request->environment = request_read_environment();
     const char *threads = strlist_value(request->variables.items, "OMP_NUM_THREADS");
     return pattern_parse(&request->pattern, &request->placing,
                          threads ? threads : getenv("OMP_NUM_THREADS"), notes, err);
@@ -174,6 +176,7 @@ void request_to_words(const struct mpirun_request *request, const struct job_pro
     add_option(words, "-tpp", request->placing.threads);
     add_option(words, "-dist", request->placing.distance);
     add_option(words, "--skip", request->placement.skip_mask);
+    add_option(words, "--record-dir", request->record_dir);
     for (size_t i = 0; i < request->variables.count; i++)
         add_option(words, "-e", request->variables.items[i]);
     for (size_t i = 0; i < request->groups.count; i++)

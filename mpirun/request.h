@@ -18,6 +18,8 @@ struct mpirun_environment {
     bool in_slurm;
 };
 
+struct mpirun_environment request_read_environment(void);
+
 #define PROBE_SECONDS_VARIABLE "LIKWID_MPIRUN_PROBE_SECONDS"
 
 struct mpirun_request {
@@ -25,7 +27,7 @@ struct mpirun_request {
     long ranks; /* of the first program; 0 to fill every host */
     struct pattern_options placing;
     struct placement placement;
-    const char *hostfile, *mpi, *launcher;
+    const char *hostfile, *mpi, *launcher, *record_dir;
     struct strlist launcher_options, variables, groups;
     bool markers, functions, samples, strict, debug;
 

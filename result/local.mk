@@ -13,6 +13,7 @@ result_libresult_la_SOURCES = \
 	result/outcome.c result/outcome.h \
 	result/parallel.h \
 	result/unsampled.h \
+	result/rank_set.c result/rank_set.h \
 	result/ranks.c \
 	result/reading/values.c result/reading/values.h \
 	result/result.h \

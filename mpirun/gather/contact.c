@@ -38,10 +38,3 @@ void contact_take(struct contact *contact)
             contact->address_count++;
     strlist_clear(&fields);
 }
-
-void contact_set_patience(int connection, int seconds)
-{
-    struct timeval limit = {.tv_sec = seconds};
-    setsockopt(connection, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
-    setsockopt(connection, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);
-}

@@ -5,7 +5,7 @@
 #ifndef MPIRUN_GATHER_CONTACT_H
 #define MPIRUN_GATHER_CONTACT_H
 
-#include "base/error.h"
+#include "mpirun/gather/folder.h"
 
 #include <netinet/in.h>
 #include <stdint.h>
@@ -22,7 +22,7 @@ struct contact {
 /* A run file of `size` bytes follows it, or nothing if it reports a rank's failure. */
 struct message {
     char secret[CONTACT_SECRET_LENGTH];
-    uint32_t rank;
+    struct folder_slot slot;
     uint32_t status;
     uint64_t size;
 };
@@ -32,8 +32,5 @@ int contact_publish(const struct contact *contact, struct error *err);
 
 /* Takes it out of the environment again. */
 void contact_take(struct contact *contact);
-
-/* Makes the connection's reads and writes fail after that long without progress. */
-void contact_set_patience(int connection, int seconds);
 
 #endif

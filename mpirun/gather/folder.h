@@ -1,28 +1,68 @@
-/* The folder of raw files: a run file for each rank. It is made when the first one is stored. */
+/*
+ * The job's folder, which holds all that has been counted until the report is written:
+ *
+ *     README                     says how to read it; a rank that sees it shares the folder
+ *     host-FIRST.NAME/           a host, and the first of its ranks
+ *         rank-N/                the rank's records, while it runs
+ *         rank-N.run             its raw file, once it has ended
+ *
+ * What does not fit, or cannot reach it, goes to a spare: a folder of the same name in the host's
+ * memory or temporary folder. Functions that take `stores` use the folder and its spares as one.
+ */
 #ifndef MPIRUN_GATHER_FOLDER_H
 #define MPIRUN_GATHER_FOLDER_H
 
-#include "result/result.h"
+#include "base/strlist.h"
 
 #include <limits.h>
+#include <stdint.h>
 
-/* An absolute path that no other job has: in the working directory if that is writable. */
-int folder_choose(char folder[static PATH_MAX], const char *temporary, struct error *err);
+#define FOLDER_PREFIX "likwid-mpirun-"
+#define FOLDER_HOST_PREFIX "host-"
+#define FOLDER_RANK_PREFIX "rank-"
 
-/* The path of `name` in `temporary` if that is an absolute path, and otherwise in /tmp. */
-void folder_in_temporary(char folder[static PATH_MAX], const char *temporary, const char *name);
-
-/* The file appears whole or not at all. */
-int folder_store(const char *folder, long rank, const char *data, size_t size, struct error *err);
+/* Whose records or raw file it is. */
+struct folder_slot {
+    uint32_t rank, first_rank;
+    char host[HOST_NAME_MAX + 1];
+};
 
 /*
- * Adds its ranks to the result, in order. A damaged file costs only its own rank, and adds a note.
- * `err->code` is ENOENT if there is no such folder.
+ * Makes a folder that no other job has, and gives its absolute path. It is in `parent`. If that is
+ * NULL it is in the working directory, or with a note where there is room. `temporary` is TMPDIR.
  */
-int folder_merge(const char *folder, struct result *result, struct strlist *notes,
+int folder_make(char folder[static PATH_MAX], const char *parent, const char *temporary,
+                struct strlist *notes, struct error *err);
+
+/* Whether this host sees the folder that folder_make() has made. */
+bool folder_is_shared(const char *folder);
+
+/* `given` if that is a job's folder, and else the latest in it. Notes name the others. */
+void folder_find(char folder[static PATH_MAX], const char *given, struct strlist *notes);
+
+/* Adds the folder, and then its spares on this host. */
+void folder_list_stores(struct strlist *stores, const char *folder, const char *temporary);
+
+/* False for a missing one, and for one that another user may have planted. */
+bool folder_is_trusted(const char *store);
+
+/* Makes the folder for a rank's records, in the first store from `first` on that has room. */
+int folder_make_for_records(char path[static PATH_MAX], const struct strlist *stores, size_t first,
+                            const struct folder_slot *slot, struct error *err);
+
+/* Removes that folder if it is empty, and likewise those above it if they are this host's own. */
+void folder_remove_for_records(const char *path);
+
+/* Writes a raw file, whole or not at all, to one store. */
+int folder_store(const char *store, const struct folder_slot *slot, const char *data, size_t size,
                  struct error *err);
 
-/* Removes the raw files, and the folder if it holds nothing else. */
-void folder_remove(const char *folder);
+/* The same to the first store from `first` on that takes it. Returns its position, or -1. */
+long folder_store_anywhere(const struct strlist *stores, size_t first,
+                           const struct folder_slot *slot, const char *data, size_t size,
+                           struct error *err);
+
+/* Removes the README, the raw files if they are `spent`, and the folders that are then empty. */
+void folder_remove(const struct strlist *stores, bool spent);
 
 #endif

@@ -1,45 +1,9 @@
 #include "mpirun/gather/merge.h"
 
-#include "mpirun/gather/folder.h"
-#include "result/units.h"
-#include "topology/cpulist.h"
-
-#include <errno.h>
-#include <stdlib.h>
+#include "mpirun/gather/arena.h"
+#include "mpirun/gather/raw.h"
 
 enum { MOST_NOTES = 20 };
-
-/* Names the ranks, as "rank 3" or "ranks 0-2,7", before `text`. Returns whether there are any. */
-static bool name_ranks(struct cpulist *ranks, const char *text, struct strlist *notes)
-{
-    bool any = ranks->count;
-    char *list = any ? cpulist_ranges(ranks) : NULL;
-    if (list)
-        strlist_addf(notes, "rank%s %s: %s", ranks->count > 1 ? "s" : "", list, text);
-    free(list);
-    cpulist_clear(ranks);
-    return any;
-}
-
-static enum merge_verdict judge(const struct result *result, struct strlist *notes)
-{
-    struct cpulist missing = {0}, killed = {0};
-    struct error ignored;
-    int next = 0;
-    for (size_t i = 0; i <= result->rank_count; i++) {
-        const struct result_rank *rank = i < result->rank_count ? &result->ranks[i] : NULL;
-        for (; next < (rank ? rank->rank : result->expected_ranks); next++)
-            cpulist_add(&missing, next, &ignored);
-        next++;
-        if (rank && rank->exit_status > 128)
-            cpulist_add(&killed, rank->rank, &ignored);
-    }
-    bool cut_short =
-        name_ranks(&killed, "died of a signal; the counts after it are missing", notes);
-    if (name_ranks(&missing, "missing from the results", notes))
-        return MERGE_FAILED;
-    return cut_short ? MERGE_CUT_SHORT : MERGE_COMPLETE;
-}
 
 /* Ranks mostly say the same, but a note that names a process or a path differs in each. */
 static void pass_notes_on(const struct result *result, struct strlist *notes)
@@ -51,29 +15,41 @@ static void pass_notes_on(const struct result *result, struct strlist *notes)
                      result->notes.count - MOST_NOTES);
 }
 
-enum merge_verdict merge_and_deliver(const char *folder, const struct destination *destination,
-                                     struct strlist *notes)
+static int read_all(struct result *result, const struct strlist *stores, struct roll *roll,
+                    struct strlist *damage, struct error *err)
 {
+    SCOPED(raw_hosts_clear) struct raw_hosts hosts = {0};
+    int status = raw_list_hosts(&hosts, stores, err);
+    arena_lend_to_json();
+    for (size_t i = 0; i < hosts.count && status == 0; i++)
+        status = raw_read_host(result, &hosts.folders[i], damage, err);
+    arena_take_back();
+    result_sort_ranks(result);
+    for (size_t i = 0; i < result->rank_count && status == 0; i++)
+        if (roll_add_rank(roll, &result->ranks[i]) < 0)
+            status = error_no_memory(err);
+    return status;
+}
+
+enum roll_verdict merge_and_deliver(const struct strlist *stores,
+                                    const struct destination *destination, struct strlist *notes)
+{
+    SCOPED(roll_clear) struct roll roll = {0};
+    SCOPED(strlist_clear) struct strlist damage = {0};
     struct error err;
     struct result *result = result_new();
-    enum merge_verdict verdict = MERGE_FAILED;
-    size_t former_notes = notes->count;
-    if (!result) {
-        strlist_add(notes, "out of memory");
-    } else if ((folder_merge(folder, result, notes, &err) < 0 && err.code != ENOENT) ||
-               units_add_up(result, 0, &err) < 0) {
-        strlist_add(notes, err.message);
-    } else if (!result->rank_count) {
-        verdict = notes->count > former_notes ? MERGE_FAILED : MERGE_EMPTY;
-    } else {
-        bool delivered = destination_deliver(destination, result, stdout, stderr, notes, &err) == 0;
+    enum roll_verdict verdict = ROLL_FAILED;
+    int status = result ? read_all(result, stores, &roll, &damage, &err) : error_no_memory(&err);
+    strlist_extend(notes, &damage);
+    if (status == 0 && result->rank_count) {
+        status = destination_deliver(destination, result, stdout, stderr, notes, &err);
         pass_notes_on(result, notes);
-        verdict = judge(result, notes);
-        if (!delivered) {
-            strlist_add(notes, err.message);
-            verdict = MERGE_FAILED;
-        }
+        verdict = roll_call(&roll, result->expected_ranks, "", notes);
+    } else if (!damage.count) {
+        verdict = ROLL_EMPTY;
     }
+    if (status < 0)
+        strlist_add(notes, err.message);
     result_free(result);
-    return verdict;
+    return status < 0 ? ROLL_FAILED : verdict;
 }

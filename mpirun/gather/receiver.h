@@ -13,21 +13,24 @@ struct receiver {
     int first_failure; /* the status of the first rank that failed by itself, or 0 */
 
     /* Private. */
-    const char *folder;
+    const struct strlist *stores;
     size_t ranks;
     struct contact contact;
     int listener, stop;
+    struct caller *callers; /* the open connections, oldest first */
+    size_t caller_count;
+    bool is_deaf; /* it can accept no more */
     pthread_t thread;
     bool running;
 };
 
 /*
  * Listens, on the loopback interface only unless ranks are `remote`, and publishes the contact.
- * Without a network it does neither: ranks then write to the folder themselves. `folder` is
- * borrowed, and NULL if no results are to come. Close the receiver even after a failure.
+ * Without a network it does neither: ranks then write to the folder themselves. `stores` is
+ * borrowed, and empty if no results are to come. Close the receiver even after a failure.
  */
-int receiver_open(struct receiver *receiver, const char *folder, size_t ranks, bool remote,
-                  struct error *err);
+int receiver_open(struct receiver *receiver, const struct strlist *stores, size_t ranks,
+                  bool remote, struct error *err);
 
 /* Receives in a thread, which inherits the caller's blocked signals. */
 int receiver_start(struct receiver *receiver, struct error *err);

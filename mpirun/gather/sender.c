@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* In seconds. They are long because all ranks end at once, and are served one at a time. */
+/* In seconds. They are long because all ranks end at once, and wait their turn. */
 enum { CONNECT_PATIENCE = 20, ANSWER_PATIENCE = 120 };
 
 static int start_connecting(struct in_addr address, uint16_t port)
@@ -68,7 +68,9 @@ static int send_message(const struct contact *contact, struct message message, c
     char answer;
     memcpy(message.secret, contact->secret, sizeof message.secret);
     fcntl(connection, F_SETFL, 0);
-    contact_set_patience(connection, ANSWER_PATIENCE);
+    struct timeval limit = {.tv_sec = ANSWER_PATIENCE};
+    setsockopt(connection, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
+    setsockopt(connection, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);
     bool confirmed = send_all(connection, (char *)&message, sizeof message, data ? MSG_MORE : 0) &&
                      send_all(connection, data, message.size, 0) &&
                      recv(connection, &answer, 1, 0) == 1;
@@ -76,13 +78,13 @@ static int send_message(const struct contact *contact, struct message message, c
     return confirmed ? 0 : error_set(err, "the launching host has not confirmed it");
 }
 
-int send_result(const struct contact *contact, long rank, const char *data, size_t size,
-                struct error *err)
+int send_result(const struct contact *contact, const struct folder_slot *slot, const char *data,
+                size_t size, struct error *err)
 {
-    return send_message(contact, (struct message){.rank = rank, .size = size}, data, err);
+    return send_message(contact, (struct message){.slot = *slot, .size = size}, data, err);
 }
 
 int send_failure(const struct contact *contact, long rank, int status, struct error *err)
 {
-    return send_message(contact, (struct message){.rank = rank, .status = status}, NULL, err);
+    return send_message(contact, (struct message){.slot.rank = rank, .status = status}, NULL, err);
 }

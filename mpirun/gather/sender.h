@@ -4,8 +4,8 @@
 
 #include "mpirun/gather/contact.h"
 
-int send_result(const struct contact *contact, long rank, const char *data, size_t size,
-                struct error *err);
+int send_result(const struct contact *contact, const struct folder_slot *slot, const char *data,
+                size_t size, struct error *err);
 
 int send_failure(const struct contact *contact, long rank, int status, struct error *err);
 

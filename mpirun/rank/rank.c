@@ -2,10 +2,9 @@
 
 #include "base/command.h"
 #include "launch/keeper.h"
-#include "mpirun/gather/folder.h"
 #include "mpirun/gather/sender.h"
 #include "mpirun/map/layout.h"
-#include "result/runfile.h"
+#include "mpirun/rank/delivery.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -18,7 +17,7 @@ struct rank_process {
     struct rank_position position;
     struct contact contact;
     pid_t keeper;
-    bool delivered;
+    struct delivery delivery;
     struct topology *topology;
     struct layout layout;
     struct cpulist cpus;
@@ -98,42 +97,19 @@ static int leave_group(struct result *result, void *context, struct error *err)
     return 0;
 }
 
-/* Without a way to the front end, the result goes to its folder, or else to a local one. */
-static void keep(const struct rank_process *self, const char *data, size_t size,
-                 const struct error *cause)
+static void say_remarks(struct rank_process *self)
 {
-    char local[PATH_MAX];
-    struct error err;
-    const char *folder = self->role->folder;
-    int status = folder_store(folder, self->position.rank, data, size, &err);
-    if (status < 0) {
-        const char *given = strlist_value(self->request->variables.items, "TMPDIR");
-        folder_in_temporary(local, given ? given : self->request->environment.temporary_folder,
-                            basename(folder));
-        folder = local;
-        status = folder_store(folder, self->position.rank, data, size, &err);
-    }
-    if (status < 0)
-        say(self, "%s, and %s", cause->message, err.message);
-    else
-        say(self, "%s, so its result goes to %s", cause->message, folder);
+    struct strlist *remarks = &self->delivery.remarks;
+    for (size_t i = 0; i < remarks->count; i++)
+        say(self, "%s", remarks->items[i]);
+    strlist_clear(remarks);
 }
 
 static void deliver(struct result *result, void *context)
 {
     struct rank_process *self = context;
-    char *data = NULL;
-    size_t size = 0;
-    struct error err;
-    FILE *out = open_memstream(&data, &size);
-    if (out)
-        runfile_write(result, out);
-    if (!out || fclose(out) != 0)
-        say(self, "%s", "there is no memory for its result");
-    else if (send_result(&self->contact, self->position.rank, data, size, &err) < 0)
-        keep(self, data, size, &err);
-    free(data);
-    self->delivered = true;
+    delivery_send(&self->delivery, result);
+    say_remarks(self);
 }
 
 /* Counters take each CPU once. Threads beyond the end of the list start at its beginning again. */
@@ -164,11 +140,14 @@ static int run_measured(void *context)
         drop_repeats(&self->cpus);
     /* The folder's name is random, and all ranks have it. */
     measuring.job = keyset_hash(self->role->folder, strlen(self->role->folder)) | 1;
+    measuring.record_dir = *self->delivery.records ? self->delivery.records : NULL;
     run_id_parse(self->role->run, &measuring.run);
     if (result)
         result->expected_ranks = (int)self->role->world;
-    if (!result || measure(&measuring, result, &status, &err) < 0) {
-        if (self->delivered)
+    int outcome = result ? measure(&measuring, result, &status, &err) : -1;
+    delivery_tidy_up(&self->delivery);
+    if (outcome < 0) {
+        if (delivery_is_done(&self->delivery))
             say(self, "%s", err.message);
         else
             give_up(self, status, &err);
@@ -199,9 +178,14 @@ int rank_main(const struct mpirun_request *request, const struct role *role)
     if (role_enter(request, &self.position, &err) < 0)
         return command_fail(&err);
     bool measured = request->groups.count && role->folder;
-    if (find_cpus(&self, &err) < 0 || keeper_run(measured ? run_measured : run_pinned, &self,
-                                                 measured ? SIGTERM : SIGKILL, &outcome, &err) < 0)
+    if (find_cpus(&self, &err) < 0 ||
+        (measured &&
+         delivery_open(&self.delivery, request, role, &self.position, &self.contact, &err) < 0) ||
+        keeper_run(measured ? run_measured : run_pinned, &self, measured ? SIGTERM : SIGKILL,
+                   &outcome, &err) < 0)
         give_up(&self, EXIT_FAILURE, &err);
+    delivery_close(&self.delivery);
+    say_remarks(&self);
     if (outcome.status && !outcome.interrupted)
         report_failure(&self, outcome.status);
     strlist_clear(&self.notes);

@@ -14,7 +14,7 @@
 /* Less room than this in a temporary folder sends the search on to the next. */
 enum { ENOUGH_ROOM = 32 << 20 };
 
-static bool has_room(const char *folder)
+bool records_folder_has_room(const char *folder)
 {
     struct statvfs status;
     return folder && access(folder, W_OK | X_OK) == 0 && statvfs(folder, &status) == 0 &&
@@ -26,7 +26,7 @@ static const char *local_folder(void)
 {
     const char *candidates[] = {"/dev/shm", getenv("TMPDIR")};
     for (size_t i = 0; i < ARRAY_LENGTH(candidates); i++)
-        if (has_room(candidates[i]))
+        if (records_folder_has_room(candidates[i]))
             return candidates[i];
     return "/tmp";
 }

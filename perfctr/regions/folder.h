@@ -11,6 +11,9 @@
 int records_folder_make(char folder[static PATH_MAX], const char *parent, struct run_id run,
                         int repeat, struct error *err);
 
+/* Whether it can be written to, and is not nearly full. Takes NULL. */
+bool records_folder_has_room(const char *folder);
+
 /* False, and all zero, for a name that does not tell them. */
 bool records_folder_parse(const char *name, struct run_id *run, int *repeat);
 

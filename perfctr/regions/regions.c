@@ -153,16 +153,24 @@ static int check_records(const struct regions *regions, size_t found, struct err
     return 0;
 }
 
-static const char *why_empty(const struct regions *regions, bool has_records)
+/* In a job, other ranks may have run regions. */
+static void note_why_empty(const struct regions *regions, bool has_records)
 {
+    struct strlist *notes = &regions->result->notes;
+    bool in_job = regions->result->expected_ranks;
+    const char *who = in_job ? "a rank" : "the program";
     if (regions->functions)
-        return "no instrumented function ran, and no parallel region was seen; build the program "
-               "with "
-               "tau_cc.sh, tau_cxx.sh or tau_f90.sh";
-    if (has_records)
-        return "the program set the markers up, but ran no region";
-    return "the program called no marker; compile it with -DLIKWID_PERFMON and link it with "
-           "-llikwid";
+        strlist_add_once(notes,
+                         "%sno instrumented function ran, and no parallel region was seen; build "
+                         "the program with tau_cc.sh, tau_cxx.sh or tau_f90.sh",
+                         in_job ? "in a rank, " : "");
+    else if (has_records)
+        strlist_add_once(notes, "%s set the markers up, but ran no region", who);
+    else
+        strlist_add_once(notes,
+                         "%s called no marker; compile %s with -DLIKWID_PERFMON and link it with "
+                         "-llikwid",
+                         who, in_job ? "the program" : "it");
 }
 
 static bool has_rows_of(const struct result_rank *rank, int32_t group)
@@ -209,7 +217,7 @@ int regions_gather(struct regions *regions, struct error *err)
                      "with: likwid-perfctr --recover %s",
                      regions->brief->host, regions->folder);
     if (status == 0 && rank->place_count == 0)
-        strlist_add_once(&result->notes, "%s", why_empty(regions, paths.count > 0));
+        note_why_empty(regions, paths.count > 0);
     else if (status == 0)
         note_unused_groups(result, regions->group_count, rank);
     strlist_clear(&paths);

@@ -125,14 +125,14 @@ class Job(Mode):
                   "-np", str(run.ranks), "-g", EVENTS, "-m", "--save", str(run.output(".run")),
                   *run.command(self.program)], {})]
 
-    def owed(self, run: Run) -> range:
-        """Each rank's records are in its host's memory until its own tool has read them."""
-        return range(0) if run.killed - {"program", "launcher"} else super().owed(run)
-
     def tables(self, box: Sandbox, run: Run, random: Random) -> Iterator[Table]:
+        """If the front end and its witness were killed, none is left to name the job's folder."""
         yield readers.by_report(box, run.output(".run"))
-        for folder in re.findall(r"--merge '?([^\s']+)", run.stderr):
-            yield readers.by_command(box, ".run", "likwid-mpirun", "--merge", folder, "--save")
+        named = re.findall(r"likwid-mpirun --recover '?([^\s']+)", run.stderr)
+        unnamed = [folder for parent in (Path(), box.temporary, SHARED_MEMORY)
+                   for folder in parent.glob("likwid-mpirun-*")] if run.killed else []
+        for folder in (*map(Path, named), *unnamed):
+            yield readers.by_command(box, ".run", "likwid-mpirun", "--recover", folder, "--save")
 
 
 class Direct(Mode):

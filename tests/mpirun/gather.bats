@@ -75,7 +75,7 @@ two_ranks() { likwid-mpirun -mpi mpich -np 2 "$@"; }
 
 @test "a rank that is lost is named, and the printed command merges the rest again" {
     run --separate-stderr two_ranks -g CLOCK -O sh -c \
-        '[ $PMI_RANK = 0 ] || { until ls likwid-mpirun-*/rank-0.run; do sleep 0.01; done >/dev/null 2>&1; kill -KILL $PPID; }'
+        '[ $PMI_RANK = 0 ] || { until ls likwid-mpirun-*/*/rank-0.run; do sleep 0.01; done >/dev/null 2>&1; kill -KILL $PPID; }'
     [ "$status" -ne 0 ]
     contains "$stderr" 'rank 1: missing from the results'
     local first=$output

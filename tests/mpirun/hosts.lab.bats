@@ -31,6 +31,10 @@ on_two_hosts() {
             sh -c 'printf "[%s]" "$(hostname)" "$SET" "$COPIED" "$@"' sh 'a b' '' '$HOME' '*' "it's" : -g
         record regions.$mpi env -C unshared "${job[@]}" -np 4 -g PAGE_FAULTS:SW0 -m -O \
             ../regions '*:fault:all' 3:fault:own
+        record orphan.$mpi env -C unshared "${job[@]}" -np 2 -g CLOCK -m -O ../regions '*:run:work' \
+            0:tell:../orphan.$mpi 1:await:../orphan.$mpi 1:orphan
+        record orphan-records.$mpi lab-rsh node2 "$(command -v likwid-perfctr)" -O --recover '/dev/shm/*/*/rank-1'
+        rm -r unshared/likwid-mpirun-* /run/lab/node2.shm/likwid-mpirun-*
         record failure.$mpi "${job[@]}" -np 2 -g CLOCK -m -O ./regions '*:run:work' 0:tell:$mpi 0:hang 1:await:$mpi 1:abort
         record down.$mpi env LIKWID_MPIRUN_PROBE_SECONDS=2 "${job[@]}" -hostfile down -np 2 touch ran
 
@@ -49,7 +53,7 @@ on_two_hosts() {
             export HWLOC_THISSYSTEM=1 HWLOC_SYNTHETIC='pack:2 core:1 pu:1(indexes=$FIRST,$SECOND)'" >/run/lab/node2.rc
         record shapes.$mpi taskset -c "$SECOND" "${job[@]}" -nperdomain S:1 ./where.$mpi
     done
-    record leftovers find unshared /run/lab/node{1,2}.tmp -name '*likwid*' -o -name '*corescope*'
+    record leftovers find unshared /run/lab/node{1,2}.{tmp,shm} -name '*likwid*' -o -name '*corescope*'
 }
 
 setup() { cd "$BATS_FILE_TMPDIR" || return; }
@@ -90,6 +94,16 @@ setup() { cd "$BATS_FILE_TMPDIR" || return; }
     for mpi in openmpi mpich; do
         recall failure.$mpi 134
         contains "$output" 'Region calls,CTR,1,1'
+    done
+}
+
+@test "without a shared folder, a rank whose tool is killed still delivers its regions" {
+    for mpi in openmpi mpich; do
+        recall orphan.$mpi 137
+        contains "$output" 'Region calls,CTR,1,1'
+        contains "$stderr" 'rank 1: killed or still running'
+        recall orphan-records.$mpi
+        contains "$output" 'Region calls,CTR,1'
     done
 }
 

@@ -44,16 +44,16 @@ setup() {
 }
 
 @test "missing and damaged files cost only their own ranks" {
-    rm raw/rank-{3,4,129}.run
-    truncate -s 100 raw/rank-7.run
+    rm raw/*/rank-{3,4,129}.run
+    truncate -s 100 raw/*/rank-7.run
     run -1 --separate-stderr likwid-mpirun --merge raw -O
     contains "$output" 'node0:2:2,node0:5:5,node0:6:6,node0:8:8'
-    contains "$stderr" 'raw/rank-7.run:1: '
+    contains "$stderr" 'raw/host-0.node0/rank-7.run:1: '
     contains "$stderr" 'ranks 3-4,7,129: missing from the results'
 }
 
 @test "a socket whose first rank is missing has no energy, rather than 0" {
-    rm raw/rank-128.run
+    rm raw/*/rank-128.run
     run -1 --separate-stderr likwid-mpirun --merge raw -O
     same "$(grep -m1 '^Energy \[J\],' <<<"$output" | cut -d, -f2,3,130)" 50,0,-
 }

@@ -5,7 +5,7 @@
  * for event e. The last of the 8 events is the socket's, which counts 50.
  */
 #include "base/array.h"
-#include "base/output.h"
+#include "mpirun/gather/folder.h"
 #include "result/runfile.h"
 
 #include <stdlib.h>
@@ -83,6 +83,20 @@ static void add_rank(struct result *result, int number, int regions)
     }
 }
 
+static void store(const struct result *result, const char *folder)
+{
+    const struct result_rank *rank = result->ranks;
+    struct folder_slot slot = {rank->rank, rank->rank - rank->rank % CORES};
+    char *data;
+    size_t size;
+    FILE *out = open_memstream(&data, &size);
+    require(out);
+    runfile_write(result, out);
+    snprintf(slot.host, sizeof slot.host, "%s", result_string(result, rank->host));
+    require(fclose(out) == 0 && folder_store(folder, &slot, data, size, &err) == 0);
+    free(data);
+}
+
 int main(int argc, char **argv)
 {
     struct result *result = argc == 4 ? result_new() : NULL;
@@ -91,12 +105,9 @@ int main(int argc, char **argv)
     int regions = (int)strtol(argv[3], NULL, 10);
     result->expected_ranks = (int)strtol(argv[2], NULL, 10);
     define(result, regions);
-    require(output_make_folder(argv[1], &err) == 0);
     for (int rank = 0; rank < result->expected_ranks; rank++) {
-        char path[FILENAME_MAX];
-        snprintf(path, sizeof path, "%s/rank-%d.run", argv[1], rank);
         add_rank(result, rank, regions);
-        require(runfile_save(result, path, &err) == 0);
+        store(result, argv[1]);
         result_drop_ranks(result);
     }
     result_free(result);

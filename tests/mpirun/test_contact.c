@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 struct link {
-    char folder[PATH_MAX];
+    struct strlist stores;
     struct receiver receiver;
     struct contact contact;
 };
@@ -19,8 +19,9 @@ struct link {
 static void link_open(struct link *link, const char *name)
 {
     struct error err;
-    snprintf(link->folder, sizeof link->folder, "%s", unit_path(name));
-    ck_assert_int_eq(receiver_open(&link->receiver, link->folder, 4, false, &err), 0);
+    link->stores = (struct strlist){0};
+    strlist_add(&link->stores, unit_path(name));
+    ck_assert_int_eq(receiver_open(&link->receiver, &link->stores, 4, false, &err), 0);
     contact_take(&link->contact);
     ck_assert_int_eq(receiver_start(&link->receiver, &err), 0);
 }
@@ -28,6 +29,7 @@ static void link_open(struct link *link, const char *name)
 static void link_close(struct link *link)
 {
     receiver_close(&link->receiver);
+    strlist_clear(&link->stores);
 }
 
 START_TEST(a_confirmed_result_is_stored_whole)
@@ -38,8 +40,9 @@ START_TEST(a_confirmed_result_is_stored_whole)
     struct error err;
     struct stat status;
     link_open(&link, "whole");
-    ck_assert_int_eq(send_result(&link.contact, 3, data, SIZE, &err), 0);
-    ck_assert_int_eq(stat(unit_path("whole/rank-3.run"), &status), 0);
+    ck_assert_int_eq(send_result(&link.contact, &(struct folder_slot){3, 2, "b"}, data, SIZE, &err),
+                     0);
+    ck_assert_int_eq(stat(unit_path("whole/host-2.b/rank-3.run"), &status), 0);
     ck_assert_int_eq(status.st_size, SIZE);
     link_close(&link);
 }
@@ -62,9 +65,9 @@ START_TEST(what_is_not_from_the_job_is_dropped)
     struct link link;
     struct error err;
     link_open(&link, "strangers");
-    ck_assert_int_eq(send_result(&link.contact, 4, "x", 1, &err), -1);
+    ck_assert_int_eq(send_result(&link.contact, &(struct folder_slot){4}, "x", 1, &err), -1);
     link.contact.secret[0] = 'x';
-    ck_assert_int_eq(send_result(&link.contact, 0, "x", 1, &err), -1);
+    ck_assert_int_eq(send_result(&link.contact, &(struct folder_slot){0}, "x", 1, &err), -1);
     ck_assert_int_eq(send_failure(&link.contact, 0, 9, &err), -1);
     link_close(&link);
     ck_assert_int_eq(link.receiver.first_failure, 0);
@@ -72,5 +75,51 @@ START_TEST(what_is_not_from_the_job_is_dropped)
 }
 END_TEST
 
-UNIT_SUITE("contact", a_confirmed_result_is_stored_whole, the_first_failure_stands,
-           what_is_not_from_the_job_is_dropped)
+static int call(const struct contact *contact, const void *words, size_t size)
+{
+    struct sockaddr_in peer = {AF_INET, htons(contact->port), contact->addresses[0]};
+    int connection = socket(AF_INET, SOCK_STREAM, 0);
+    ck_assert_int_eq(connect(connection, (struct sockaddr *)&peer, sizeof peer), 0);
+    ck_assert_int_eq(send(connection, words, size, 0), size);
+    return connection;
+}
+
+/* They are more than the receiver has room for, and stay open until the rank has its answer. */
+START_TEST(callers_that_fall_silent_hold_nothing_up)
+{
+    enum { STRANGERS = 200 };
+    int connections[STRANGERS + 1];
+    struct link link;
+    struct error err;
+    link_open(&link, "silent");
+    struct message stalled = {.slot.rank = 1, .size = 100};
+    memcpy(stalled.secret, link.contact.secret, sizeof stalled.secret);
+    connections[STRANGERS] = call(&link.contact, &stalled, sizeof stalled);
+    for (int i = 0; i < STRANGERS; i++)
+        connections[i] = call(&link.contact, "GET /\r\n", 7);
+    ck_assert_int_eq(send_result(&link.contact, &(struct folder_slot){0}, "x", 1, &err), 0);
+    link_close(&link);
+    ck_assert_int_eq(link.receiver.results, 1);
+    for (int i = 0; i <= STRANGERS; i++)
+        close(connections[i]);
+}
+END_TEST
+
+START_TEST(what_the_folder_cannot_take_goes_to_a_spare)
+{
+    struct link link = {0};
+    struct error err;
+    strlist_add(&link.stores, unit_path("missing/folder"));
+    strlist_add(&link.stores, unit_path("spare"));
+    ck_assert_int_eq(receiver_open(&link.receiver, &link.stores, 1, false, &err), 0);
+    contact_take(&link.contact);
+    ck_assert_int_eq(receiver_start(&link.receiver, &err), 0);
+    ck_assert_int_eq(send_result(&link.contact, &(struct folder_slot){0, 0, "a"}, "x", 1, &err), 0);
+    link_close(&link);
+    ck_assert_int_eq(access(unit_path("spare/host-0.a/rank-0.run"), F_OK), 0);
+}
+END_TEST
+
+UNIT_SUITE("contact", callers_that_fall_silent_hold_nothing_up,
+           what_the_folder_cannot_take_goes_to_a_spare, a_confirmed_result_is_stored_whole,
+           the_first_failure_stands, what_is_not_from_the_job_is_dropped)

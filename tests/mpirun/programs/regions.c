@@ -5,10 +5,12 @@
  *   0:fault:NAME  touches 2000 fresh pages in it
  *   0:open:NAME   enters it for good
  *   0:exit:43, 0:abort, 0:hang
+ *   0:orphan      sends SIGKILL to its parent, and hangs
  *   0:tell:FILE   makes the file
  *   0:await:FILE  waits for it
  */
 #include <likwid-marker.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -45,6 +47,9 @@ static void take_step(const char *verb, const char *object)
     } else if (strcmp(verb, "await") == 0) {
         while (access(object, F_OK) != 0)
             usleep(5000);
+    } else if (strcmp(verb, "orphan") == 0) {
+        kill(getppid(), SIGKILL);
+        sleep(100);
     } else if (strcmp(verb, "hang") == 0) {
         sleep(100);
     } else {

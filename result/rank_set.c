@@ -1,0 +1,76 @@
+#include "result/rank_set.h"
+
+#include "base/array.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_RANGES_IN_A_TEXT = 16 };
+
+int rank_set_add(struct rank_set *set, struct rank_range range)
+{
+    /* Ranks mostly come in order, so the search starts at the end. */
+    size_t end = set->count;
+    while (end && set->ranges[end - 1].first - 1 > range.last)
+        end--;
+    size_t start = end;
+    for (; start && set->ranges[start - 1].last >= range.first - 1; start--) {
+        const struct rank_range *touched = &set->ranges[start - 1];
+        range.first = touched->first < range.first ? touched->first : range.first;
+        range.last = touched->last > range.last ? touched->last : range.last;
+    }
+    size_t after = set->count - end;
+    if (start == end && !ARRAY_APPEND(set->ranges, set->count))
+        return -1;
+    memmove(&set->ranges[start + 1], &set->ranges[end], after * sizeof *set->ranges);
+    set->ranges[start] = range;
+    set->count = start + 1 + after;
+    return 0;
+}
+
+int rank_set_merge(struct rank_set *set, const struct rank_set *more)
+{
+    for (size_t i = 0; i < more->count; i++)
+        if (rank_set_add(set, more->ranges[i]) < 0)
+            return -1;
+    return 0;
+}
+
+int rank_set_add_missing(struct rank_set *set, const struct rank_set *present, int32_t size)
+{
+    for (size_t i = 0; i <= present->count; i++) {
+        int64_t first = i ? present->ranges[i - 1].last + 1LL : 0;
+        int32_t end =
+            i < present->count && present->ranges[i].first < size ? present->ranges[i].first : size;
+        if (first < end && rank_set_add(set, (struct rank_range){(int32_t)first, end - 1}) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+const char *rank_set_text(char text[static RANK_SET_TEXT_SIZE], const struct rank_set *set)
+{
+    long long left_out = 0;
+    int used = snprintf(text, RANK_SET_TEXT_SIZE, "rank%s",
+                        set->count == 1 && set->ranges->first == set->ranges->last ? "" : "s");
+    for (size_t i = 0; i < set->count; i++) {
+        const struct rank_range *range = &set->ranges[i];
+        if (i >= MOST_RANGES_IN_A_TEXT) {
+            left_out += 1LL + range->last - range->first;
+            continue;
+        }
+        used +=
+            snprintf(text + used, RANK_SET_TEXT_SIZE - used, "%c%d", i ? ',' : ' ', range->first);
+        if (range->last > range->first)
+            used += snprintf(text + used, RANK_SET_TEXT_SIZE - used, "-%d", range->last);
+    }
+    if (left_out)
+        snprintf(text + used, RANK_SET_TEXT_SIZE - used, " and %lld more", left_out);
+    return text;
+}
+
+void rank_set_clear(struct rank_set *set)
+{
+    free(set->ranges);
+    *set = (struct rank_set){0};
+}
