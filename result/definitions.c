@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/secrets.h"
 #include "formula/formula.h"
+#include "launch/mpi.h"
 #include "result/parallel.h"
 #include "result/result.h"
 #include "result/tau/name.h"
@@ -159,12 +160,21 @@ static bool has_group(const char *label, const char *group)
     return false;
 }
 
+/* A sample without a source file has that of its library. */
+static bool is_in_mpi(const struct result_region *region)
+{
+    return strcmp(region->label, "MPI") == 0 ||
+           (region->kind == REGION_SAMPLE && mpi_owns_file(region->file));
+}
+
 /* A program may give its own routines and labels MPI's names. Their group tells them apart. */
 static bool may_be_mpi(const struct result_region *region)
 {
-    return region->kind == REGION_SAMPLE || (region->kind == REGION_FUNCTION &&
-                                             (!*region->label || has_group(region->label, "MPI") ||
-                                              has_group(region->label, "TAU_MESSAGE")));
+    return region->kind == REGION_SAMPLE
+               ? is_in_mpi(region)
+               : region->kind == REGION_FUNCTION &&
+                     (!*region->label || has_group(region->label, "MPI") ||
+                      has_group(region->label, "TAU_MESSAGE"));
 }
 
 /* No source of regions has more than TAU's names and labels to tell their roles by. */
@@ -197,10 +207,8 @@ static enum region_role role_of(const struct result_region *region)
         if (strncmp(name, names[i].prefix, strlen(names[i].prefix)) == 0 &&
             (strncmp(name, "MPI", 3) != 0 || may_be_mpi(region)))
             return names[i].role;
-    /* Samples also fall in MPI's inner routines, such as MPIR_Wait. */
-    bool in_mpi = region->kind == REGION_SAMPLE ? strncmp(region->name, "MPI", 3) == 0
-                                                : strcmp(region->label, "MPI") == 0;
-    return in_mpi ? REGION_MPI_CALL : REGION_OWN;
+    /* Samples also fall in MPI's inner routines. */
+    return is_in_mpi(region) ? REGION_MPI_CALL : REGION_OWN;
 }
 
 int32_t result_region(struct result *result, const struct result_region *region, struct error *err)

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/text.h"
+#include "launch/mpi.h"
 #include "result/tau/file.h"
 #include "result/tau/name.h"
 #include "symbols/demangle.h"
@@ -10,10 +11,11 @@
 #include <string.h>
 
 static int32_t define_row(struct result *result, const char *mark, struct source_frame frame,
-                          struct error *err)
+                          const char *path, struct error *err)
 {
     SCOPED_FREE char *name = text_format("%s%s", mark, frame.name);
-    struct result_region region = {name, REGION_SAMPLE, frame.file, frame.line, "TAU_SAMPLE"};
+    struct result_region region = {name, REGION_SAMPLE, frame.file, frame.line,
+                                   mpi_owns_file(path) ? "MPI" : "TAU_SAMPLE"};
     return name ? result_region(result, &region, err) : error_no_memory(err);
 }
 
@@ -61,7 +63,7 @@ int live_define_sampled(struct sampled_code *code, struct result *result, struct
         return (code->region = define_routine(result, object, path, address, err)) < 0 ? -1 : 0;
     if (!object || !inline_chain_at(object, address, &chain)) {
         const char *mark = strcmp(path, SAMPLES_CUT) == 0 ? "" : "UNRESOLVED ";
-        code->region = define_row(result, mark, (struct source_frame){path}, err);
+        code->region = define_row(result, mark, (struct source_frame){path}, path, err);
         return code->region < 0 ? -1 : 0;
     }
     const struct routine *routine = object_routine_at(object, address);
@@ -73,7 +75,7 @@ int live_define_sampled(struct sampled_code *code, struct result *result, struct
         row.file = routine->file ? routine->file : path;
     if (resolution == SAMPLES_BY_FILE)
         row = (struct source_frame){basename(row.file), row.file};
-    if ((code->region = define_row(result, "", row, err)) < 0)
+    if ((code->region = define_row(result, "", row, path, err)) < 0)
         return -1;
     for (size_t i = first + 1; i < chain.count && resolution == SAMPLES_BY_LINE; i++)
         if ((code->inlined[code->inlined_count++] = define_inlined(result, chain.frames[i], err)) <
