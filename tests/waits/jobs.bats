@@ -46,6 +46,18 @@ gate() { likwid-report --compare "$1" "$2" --fail-above 1e9%; }
     done
 }
 
+@test "so is one in MPI_Intercomm_merge, and on the communicator that it makes" {
+    for mpi in openmpi mpich; do
+        launch "$mpi" -np 2 tau_exec "shapes.$mpi" merging
+        pprof -w >waits
+        between "$(site MPI_Intercomm_merge 4)" 0.25 0.8
+        equal "$(causes MPI_Intercomm_merge)" "0 1 MPI_Intercomm_merge"
+        launch "$mpi" -np 3 tau_exec "shapes.$mpi" merged
+        pprof -w >waits
+        equal "$(site MPI_Allreduce 5) $(causes MPI_Allreduce)" "measured 0-1 2 MPI_Allreduce"
+    done
+}
+
 @test "the waits of jobs that ran in turn add up, and each keeps its own late call" {
     export -f launch
     for mpi in openmpi mpich; do

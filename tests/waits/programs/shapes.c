@@ -16,14 +16,25 @@ static void dawdle(void)
 }
 
 /* The first rank is alone on its side. */
-static void between_sides(void)
+static void between_sides(int merges)
 {
     MPI_Comm side, both;
     int in = 0, out;
     MPI_Comm_split(MPI_COMM_WORLD, rank > 0, 0, &side);
     MPI_Intercomm_create(side, 0, MPI_COMM_WORLD, rank == 0, 5, &both);
+    /* The merged ranks are in another order than the world's. */
+    if (merges)
+        MPI_Intercomm_merge(both, rank == 0, &both);
     dawdle();
     MPI_Allreduce(&in, &out, 1, MPI_INT, MPI_SUM, both);
+}
+
+static void merge_late(void)
+{
+    MPI_Comm both, merged;
+    MPI_Intercomm_create(MPI_COMM_SELF, 0, MPI_COMM_WORLD, !rank, 5, &both);
+    dawdle();
+    MPI_Intercomm_merge(both, rank, &merged);
 }
 
 /* The call becomes a jump. */
@@ -42,8 +53,10 @@ int main(int argc, char **argv)
     MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &level);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
-    if (strcmp(argv[1], "sides") == 0)
-        between_sides();
+    if (strcmp(argv[1], "sides") == 0 || strcmp(argv[1], "merged") == 0)
+        between_sides(strcmp(argv[1], "merged") == 0);
+    if (strcmp(argv[1], "merging") == 0)
+        merge_late();
     if (strcmp(argv[1], "region") == 0)
         at_end_of_region();
     if (strcmp(argv[1], "barrier") == 0) {
