@@ -17,7 +17,7 @@ struct thread_times {
     double mpi, untimed_mpi;
     bool starts_mpi, calls_mpi, is_worker;
     /* Of the parallel regions that it opened and that ended. */
-    double in_regions, useful, longest_useful, mpi_in_regions;
+    double in_regions, useful, workers, imbalance, mpi_in_regions;
     uint64_t regions_ended;
     /* These include a region that did not end. */
     double team_size, in_region_rows;
@@ -57,8 +57,10 @@ static void add_events(struct thread_times *times, const struct result *result,
             times->regions_ended = event->count;
         } else if (strcmp(key, PARALLEL_USEFUL_TIME) == 0) {
             times->useful = event->sum / 1e6;
-        } else if (strcmp(key, PARALLEL_LONGEST_USEFUL_TIME) == 0) {
-            times->longest_useful = event->sum / 1e6;
+        } else if (strcmp(key, PARALLEL_WORKERS_TIME) == 0) {
+            times->workers = event->sum / 1e6;
+        } else if (strcmp(key, PARALLEL_IMBALANCE) == 0) {
+            times->imbalance = event->sum / 1e6;
         } else if (strcmp(key, PARALLEL_TEAM_SIZE) == 0) {
             times->team_size = event->maximum;
             times->regions_begun = event->count;
@@ -188,9 +190,12 @@ static void add_times(struct repeat_sums *sums, const struct rank_times *rank)
     sums->longest = fmax(sums->longest, master->elapsed);
     sums->longest_outside = fmax(sums->longest_outside, outside);
     sums->outside += threads * outside;
-    sums->serial += (threads - 1) * (between_regions - mpi_between);
-    sums->imbalance += fmax(threads * master->longest_useful - master->useful, 0);
-    sums->scheduling += threads * fmax(master->in_regions - master->longest_useful, 0);
+    /* Threads that a small team leaves out are as idle as between regions. */
+    sums->serial += (threads - 1) * (between_regions - mpi_between) +
+                    fmax((threads - 1) * master->in_regions - master->workers, 0);
+    sums->imbalance += master->imbalance;
+    sums->scheduling +=
+        fmax(master->in_regions + master->workers - master->useful - master->imbalance, 0);
     if (rank->in_regions - master->in_regions > NEGLIGIBLE * master->elapsed)
         sums->openmp_obstacle = "several programs or threads of a rank opened parallel regions";
 }

@@ -103,7 +103,7 @@ MPI_WRAPPER_FILES = \
 	intercept/mpi/sites.c intercept/mpi/sites.h \
 	intercept/mpi/sizes.c \
 	intercept/mpi/tally.c intercept/mpi/tally.h \
-	intercept/mpi/waits.c \
+	intercept/mpi/waits.c intercept/mpi/waits.h \
 	intercept/mpi/state.c \
 	intercept/mpi/world.c \
 	intercept/mpi/wrappers.c

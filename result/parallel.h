@@ -10,10 +10,13 @@
  * its time is left out of that team's. The size is added as the region starts, and the rest when it
  * ends, so a region that never ended has only a size.
  */
-#define PARALLEL_REGION_TIME "OpenMP Region Time (us)"                 /* from fork to join */
-#define PARALLEL_USEFUL_TIME "OpenMP Useful Time (us)"                 /* summed over the team */
-#define PARALLEL_LONGEST_USEFUL_TIME "OpenMP Longest Useful Time (us)" /* of any one thread */
+#define PARALLEL_REGION_TIME "OpenMP Region Time (us)" /* from fork to join */
+#define PARALLEL_USEFUL_TIME "OpenMP Useful Time (us)" /* summed over the team */
 #define PARALLEL_TEAM_SIZE "OpenMP Team Size"
+/* Only for a team with workers: the region's time for each, and what all lack to the most useful
+ * time. */
+#define PARALLEL_WORKERS_TIME "OpenMP Workers' Time (us)"
+#define PARALLEL_IMBALANCE "OpenMP Imbalance (us)"
 /* The opener's own time in timed MPI calls, for each instance that has any. */
 #define PARALLEL_OPENER_MPI_TIME "OpenMP Primary Thread's MPI Time (us)"
 

@@ -47,6 +47,7 @@ RUNTIME_PROFILER_SOURCES = \
 	runtime/profiler/message.h \
 	runtime/profiler/process.c runtime/profiler/process.h \
 	runtime/profiler/profiler.h \
+	runtime/profiler/quick.h \
 	runtime/profiler/settings.c runtime/profiler/settings.h \
 	runtime/profiler/shield.c runtime/profiler/shield.h \
 	runtime/profiler/signals.c runtime/profiler/signals.h \

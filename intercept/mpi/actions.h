@@ -67,15 +67,15 @@ struct call {
 
 /* ---- The start and the end (world.c) ---- */
 
-extern bool tracking_messages, synchronising;
-extern const struct message_listener *tracer; /* NULL unless the process is traced */
+extern HIDDEN bool tracking_messages, synchronising;
+extern HIDDEN const struct message_listener *tracer; /* NULL unless the process is traced */
 
 static inline void trace_message(const struct profiler_message *message, bool sent)
 {
     if (tracer)
         tracer->message(message, sent);
 }
-extern bool calls_overlap; /* MPI_THREAD_MULTIPLE */
+extern HIDDEN bool calls_overlap; /* MPI_THREAD_MULTIPLE */
 
 /* Guards what the calls of several threads share. It nests. */
 extern pthread_mutex_t calls_mutex;
@@ -100,14 +100,10 @@ void prepare_abort(void);
 
 /* ---- Who waits for whom (waits.c) ---- */
 
-extern bool telling_waits;
+extern HIDDEN bool telling_waits;
 
 /* After MPI_Init(). */
 void waits_start(int rank, int size);
-
-/* Call these with the ticks at which the call's timer has started and stopped; 0 if it has not. */
-void waits_enter(struct call *call, uint64_t started);
-void waits_leave(struct call *call, uint64_t stopped);
 
 void announce_send(struct call *call, const struct profiler_message *message);
 

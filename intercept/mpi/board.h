@@ -6,6 +6,8 @@
 #ifndef INTERCEPT_MPI_BOARD_H
 #define INTERCEPT_MPI_BOARD_H
 
+#include "runtime/core/hints.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -35,7 +37,7 @@ struct seat {
 void board_join(void);
 void board_close(int rank, int size);
 
-extern struct seat *own_seat;
+extern HIDDEN struct seat *own_seat;
 
 /* NULL for a rank of another host, and one that is not measured. */
 struct seat *board_seat(int rank);

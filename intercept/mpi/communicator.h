@@ -2,6 +2,8 @@
 #ifndef INTERCEPT_MPI_COMMUNICATOR_H
 #define INTERCEPT_MPI_COMMUNICATOR_H
 
+#include "runtime/core/hints.h"
+
 #include <mpi.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -38,7 +40,7 @@ struct living_communicator {
     uint64_t *collectives; /* counts them */
 };
 
-extern struct living_communicator world_communicator;
+extern HIDDEN struct living_communicator world_communicator;
 const struct living_communicator *communicator_find(MPI_Comm comm);
 
 /* Never NULL. */

@@ -16,7 +16,9 @@ void send_begins(struct call *call, MPI_Count count, MPI_Datatype type, int dest
 {
     if (!telling_waits)
         return;
-    describe_send(&call->send, count, type, dest, tag, comm);
+    /* Finding the size takes a call of MPI, and the waits need none of a send that blocks. */
+    describe_send(&call->send, call->only_sends && !tracking_messages ? 0 : count, type, dest, tag,
+                  comm);
     call->moves_messages = true;
     trace_message(&call->send, true);
     announce_send(call, &call->send);

@@ -5,44 +5,27 @@
 #include "intercept/mpi/sites.h"
 
 #include "base/array.h"
+#include "launch/mpi.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
-#include <stdatomic.h>
 #include <string.h>
 #include <unwind.h>
 
-enum { SLOT_BITS = 14, MOST_SPOTS = 8192, MOST_FRAMES = 16, LARGEST_FRAME = 2048 };
+enum { MOST_SPOTS = 8192, MOST_FRAMES = 16, LARGEST_FRAME = 2048 };
 
-/* A return address. In the program it has a spot for each function that is called from there. */
-struct spot {
-    _Atomic uintptr_t address;  /* set last; 0 while the spot is free */
-    const struct region *timer; /* NULL in a binding */
-    const struct region *code;
-    /* In a binding: from the stack pointer to the next, and to the next return address. */
-    uint32_t frame_size, return_offset;
-    atomic_bool is_regular; /* those two have always held */
-    struct site site;
-};
-
-static struct spot spots[1 << SLOT_BITS];
+struct spot spots[1 << SPOT_BITS];
 static atomic_size_t spot_count;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-/* A return address may lie on the next line. */
-static const void *call_at(uintptr_t address)
-{
-    return (const void *)(address - 1);
-}
-
-/* Sets `*spot` to a free one if it finds none. Code that was unloaded has lost its key. */
+/* Sets `*spot` to a free one if it finds none. */
 static inline bool find_spot(uintptr_t address, const struct region *timer, struct spot **spot)
 {
-    for (size_t at = address * 0x9e3779b97f4a7c15U >> (64 - SLOT_BITS);; at++) {
+    for (size_t at = spot_home(address);; at++) {
         *spot = &spots[at % ARRAY_LENGTH(spots)];
         uintptr_t found = atomic_load_explicit(&(*spot)->address, memory_order_acquire);
         if (!found || (found == address && ((*spot)->timer == timer || !(*spot)->timer) &&
-                       (*spot)->code->key == (uintptr_t)call_at(address)))
+                       spot_is_loaded(*spot, address)))
             return found;
     }
 }
@@ -56,13 +39,10 @@ static bool starts_with_any(const char *text, const char *const *starts)
 
 static bool is_binding(const struct region *code)
 {
-    static const char *const libraries[] = {
-        "libmpi.",      "libmpi_mpifh", "libmpi_usempi", "libmpi_cxx", "libmpich.",
-        "libmpichfort", "libmpichcxx",  "libmpifort",    "libmpicxx",  NULL};
     /* The C++ bindings are in headers, and so become part of the program. */
     static const char *const routines[] = {"_ZN3MPI", "_ZNK3MPI", NULL};
     Dl_info symbol;
-    return starts_with_any(basename(code->file), libraries) ||
+    return mpi_owns_file(code->file) ||
            (dladdr((const void *)code->key, &symbol) && symbol.dli_sname &&
             starts_with_any(symbol.dli_sname, routines));
 }
@@ -112,7 +92,8 @@ static struct spot *spot_at(uintptr_t address, struct region *timer)
     struct spot *spot;
     if (find_spot(address, timer, &spot))
         return spot;
-    if (spot_count == MOST_SPOTS || !(spot->code = corescope_function(call_at(address))))
+    if (spot_count == MOST_SPOTS ||
+        !(spot->code = corescope_function((const void *)spot_call(address))))
         return NULL;
     if (!is_binding(spot->code)) {
         if (!(spot->site.region = profiler_call_site(timer, spot->code)))
@@ -148,7 +129,7 @@ __attribute__((noinline)) static struct site *unwind(struct region *timer, uintp
     return site;
 }
 
-static __attribute__((noinline)) struct site *walk(struct region *timer, struct caller caller)
+struct site *site_search(struct region *timer, struct caller caller)
 {
     uintptr_t first = caller.address;
     for (int i = 0; i < MOST_FRAMES; i++) {
@@ -163,11 +144,4 @@ static __attribute__((noinline)) struct site *walk(struct region *timer, struct 
                                  caller.stack + spot->frame_size};
     }
     return unwind(timer, first);
-}
-
-struct site *site_of(struct region *timer, struct caller caller)
-{
-    struct spot *spot;
-    return find_spot(caller.address, timer, &spot) && spot->timer ? &spot->site
-                                                                  : walk(timer, caller);
 }

@@ -2,8 +2,8 @@
  * Tells waiting from transfer, as docs/waits.md describes. A wait for a rank on the board is
  * measured. Any other is estimated here, or from specimens when the ranks' results are read.
  */
-#include "intercept/mpi/actions.h"
-#include "intercept/mpi/activity.h"
+#include "intercept/mpi/waits.h"
+
 #include "intercept/mpi/board.h"
 #include "intercept/mpi/tally.h"
 #include "runtime/core/tag.h"
@@ -38,8 +38,9 @@ static double ticks_per_second;
 static uint64_t brief_ticks, brief_ticks_per_seat;
 static struct sparse lanes_by_peer;
 
+__thread struct activity own_activity __attribute__((tls_model("initial-exec")));
+
 static __thread struct {
-    struct activity activity;
     /* The large sends since it last finished any. */
     uint64_t bytes_under_way;
     int receiver; /* of all those, or NO_PEER */
@@ -91,7 +92,7 @@ static void offer(const struct call *call, struct specimen specimen)
     if (!call->where || !tally_wants_specimen(call->where, specimen.name) ||
         !tally_has_site(call->where))
         return;
-    specimen.activity = activity_leading(&self.activity, call->entered);
+    specimen.activity = activity_leading(&own_activity, call->entered);
     tally_specimen(call->where, specimen);
 }
 
@@ -381,30 +382,20 @@ static inline bool settle(const struct call *call, uint64_t now)
 
 /* ---- Each call ---- */
 
-static __attribute__((noinline)) void end_work(const struct call *call)
+void waits_end_work(const struct call *call)
 {
     lock_calls();
     if (telling_waits)
-        activity_end_work(&self.activity, call->entered);
+        activity_end_work(&own_activity, call->entered);
     unlock_calls();
 }
 
-void waits_enter(struct call *call, uint64_t started)
-{
-    struct activity *activity = &self.activity;
-    call->is_timed = started;
-    call->entered = LIKELY(started) ? started : corescope_ticks();
-    if (!activity->left)
-        return;
-    activity->outside += call->entered - activity->left;
-    if (!LIKELY(activity->outside < activity->shortest))
-        end_work(call);
-}
-
 /* Threads that only ask for their rank may do so at any time, and must stay off the board. */
-static inline void conclude_call(const struct call *call, uint64_t now)
+void waits_conclude(const struct call *call, uint64_t now)
 {
-    struct activity *activity = &self.activity;
+    struct activity *activity = &own_activity;
+    if (!telling_waits || now < call->entered)
+        return;
     lock_calls();
     bool has_depended = call->has_succeeded && settle(call, now);
     if (!activity->left && (has_depended || call->has_posted || call->starts_mpi))
@@ -416,18 +407,4 @@ static inline void conclude_call(const struct call *call, uint64_t now)
         activity_catch_up(activity);
     if (self.bytes_under_way && finishes_sends(call))
         self.bytes_under_way = 0;
-}
-
-void waits_leave(struct call *call, uint64_t stopped)
-{
-    struct activity *activity = &self.activity;
-    uint64_t now = LIKELY(call->is_timed && stopped) ? stopped : corescope_ticks();
-    /* Most calls that depend on nobody are also too brief to tell of. */
-    if (telling_waits && now >= call->entered &&
-        (call->awaited.type || call->watched || now - call->entered >= activity->shortest))
-        conclude_call(call, now);
-    if (activity->left) {
-        activity->left = now;
-        activity->site = call->where;
-    }
 }

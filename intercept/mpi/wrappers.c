@@ -1,7 +1,8 @@
 /* The wrappers of calls.table. This folder is compiled once for each family of MPI libraries. */
 #include "intercept/mpi/actions.h"
+#include "intercept/mpi/waits.h"
 #include "intercept/mpi/word.h"
-#include "runtime/core/tree.h"
+#include "runtime/profiler/quick.h"
 
 #include <errno.h>
 
@@ -18,17 +19,18 @@ static inline bool wants_call(void)
 ALWAYS_INLINE void begin(struct call *call, struct timed_call *site, struct caller caller)
 {
     inside = true;
-    if (!site->timer)
-        site->timer = profiler_timer(site->name, GROUP_MESSAGE, "MPI");
+    struct region *timer = site->timer;
+    if (!LIKELY(timer))
+        site->timer = timer = profiler_timer(site->name, GROUP_MESSAGE, "MPI");
     call->site = site;
-    call->where = site_of(site->timer, caller);
-    call->timer = call->where ? call->where->timer : site->timer;
+    call->where = site_of(timer, caller);
+    call->timer = call->where ? call->where->timer : timer;
     call->hushed = call->starts_mpi = call->only_sends = false;
     call->moves_messages = call->has_posted = call->has_succeeded = false;
     call->awaited.type = AWAITS_NOTHING;
     call->send.peer = NO_PEER;
     call->watched = NULL;
-    waits_enter(call, profiler_enter_timed(call->timer));
+    waits_enter(call, quick_enter_mpi(call->timer));
 }
 
 /* It also runs if an error handler throws an exception. */
@@ -36,7 +38,7 @@ ALWAYS_INLINE void end(struct call *call)
 {
     if (call->hushed)
         profiler_unshield(errno);
-    waits_leave(call, profiler_leave_timed(call->timer));
+    waits_leave(call, quick_leave_mpi(call->timer, call->is_timed ? call->entered : 0));
     if (!call->has_succeeded && call->moves_messages)
         lose_count();
     if (call->watched)

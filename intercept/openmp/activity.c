@@ -194,10 +194,10 @@ ALWAYS_INLINE void release(struct thread *thread)
 
 /* ---- Sites ---- */
 
-struct site *activity_site(const struct activity *activity, const void *address,
-                           enum site_kind kind)
+struct site *activity_add_site(const void *address, enum site_kind kind)
 {
-    return site_at(address, kind, activity ? activity->top->context.construct : NULL);
+    const struct activity *activity = activity_own();
+    return site_add(address, kind, activity ? activity->top->context.construct : NULL);
 }
 
 const struct site *activity_site_of_call(const struct activity *activity,
@@ -238,7 +238,7 @@ struct team *activity_fork(struct activity *activity, const struct site *site,
     team->runtime = runtime;
     team->is_outermost = !activity->is_worker &&
                          (outer == &activity->no_team || (outer->is_outermost && outer->size == 1));
-    team->mpi_before = profiler_mpi_ticks();
+    team->mpi_before = profiler_mpi_ticks;
     frame->row = rows_enter(thread, site->row, &now);
     set_working(activity, &frame->context, false, &now);
     team->forked_at = rows_time(&now);
@@ -313,7 +313,7 @@ void activity_share_end(struct activity *activity)
         frame->member->idle_since = rows_time(&now);
     frame->kind = FRAME_CLOSING;
     frame->row = frame->is_opener ? rows_enter(thread, closing, &now) : NULL;
-    if (!frame->is_opener && frame->member && thread && closing && profiler_admits(thread, closing))
+    if (!frame->is_opener && frame->member && thread && closing && quick_admits(thread, closing))
         frame->member->closing_row = corescope_lend_child(thread, closing);
     release(thread);
 }

@@ -24,9 +24,14 @@ static inline struct activity *activity_own(void)
     return LIKELY(activity_of_thread) ? activity_of_thread : activity_start();
 }
 
-/* As site_at(), inside the thread's present construct. */
-struct site *activity_site(const struct activity *activity, const void *address,
-                           enum site_kind kind);
+struct site *activity_add_site(const void *address, enum site_kind kind);
+
+/* As site_at(), inside the thread's present construct. A new site may start the profiler. */
+static inline struct site *activity_site(const void *address, enum site_kind kind)
+{
+    struct site *site = site_find(address, kind);
+    return LIKELY(site) ? site : activity_add_site(address, kind);
+}
 
 /* The site of the call that returns there. After a tail call, it is at the enclosing construct. */
 const struct site *activity_site_of_call(const struct activity *activity,

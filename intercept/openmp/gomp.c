@@ -50,8 +50,7 @@ static void run_share(void *argument)
 static inline void begin_fork(struct fork *fork, outlined_function **body, void **data,
                               unsigned threads)
 {
-    const struct site *site = activity_site(activity_own(), (const void *)*body, SITE_PARALLEL);
-    /* A new site may have started the profiler. */
+    const struct site *site = activity_site((const void *)*body, SITE_PARALLEL);
     struct activity *activity = activity_own();
     const struct runtime *runtime = activity_runtime(activity, site);
     *fork = (struct fork){runtime};
@@ -151,7 +150,7 @@ enum { TASK_HAS_DEPENDENCES = 1 << 3, TASKLOOP_HAS_NO_GROUP = 1 << 11 };
 /* Replaces the task's function. With `waits`, the call itself is a wait of that kind. */
 static inline struct wait begin_spawn(outlined_function **body, bool waits, enum site_kind kind)
 {
-    struct site *site = activity_site(activity_own(), (const void *)*body, SITE_TASK);
+    struct site *site = activity_site((const void *)*body, SITE_TASK);
     struct activity *activity = activity_own();
     struct wait wait = {waits ? activity : NULL, activity_runtime(activity, site)};
     if (runtime_is_llvms(wait.runtime))

@@ -3,11 +3,12 @@
 #include "intercept/openmp/ompt.h"
 #include "intercept/openmp/waits.h"
 
-static void *announce(const void *function, enum site_kind kind, enum call call)
+ALWAYS_INLINE void *announce(const void *function, enum site_kind kind, enum call call)
 {
-    const struct site *site = activity_site(activity_own(), function, kind);
+    const struct site *site = activity_site(function, kind);
     ompt_announce(site);
-    return activity_runtime(activity_own(), site)->functions[call];
+    return (LIKELY(site->runtime) ? site->runtime : activity_present_runtime(activity_own()))
+        ->functions[call];
 }
 
 EXPORTED void *entry_task_alloc(void *location, int32_t thread, int32_t flags, size_t size,

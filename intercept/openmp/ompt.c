@@ -46,20 +46,14 @@ struct tool {
 };
 
 static __thread struct {
-    const struct site *region, *task; /* announced */
     const void *task_return_address;
     const struct site *last_task;
     uint64_t asked_for_lock_at;
 } self __attribute__((tls_model("initial-exec")));
 
-static atomic_bool is_active, has_announcements, has_rival;
-
-void ompt_announce(const struct site *site)
-{
-    if (!has_announcements)
-        has_announcements = true;
-    *(site->kind == SITE_PARALLEL ? &self.region : &self.task) = site;
-}
+static atomic_bool is_active, has_rival;
+atomic_bool ompt_has_announcements;
+__thread struct announced ompt_announced __attribute__((tls_model("initial-exec")));
 
 bool ompt_is_active(void)
 {
@@ -68,8 +62,8 @@ bool ompt_is_active(void)
 
 const char *ompt_obstacle(void)
 {
-    return is_active || !has_announcements ? NULL
-           : has_rival                     ? "another tool uses the runtime's OMPT interface"
+    return is_active || !ompt_has_announcements ? NULL
+           : has_rival                          ? "another tool uses the runtime's OMPT interface"
                        : "the runtime has no OMPT interface, or OMP_TOOL disables it";
 }
 
@@ -79,14 +73,15 @@ static void on_parallel_begin(tool_data *task, const void *frame, tool_data *reg
                               unsigned most_threads, int flags, const void *return_address)
 {
     (void)task, (void)frame;
-    const struct site *site = self.region;
-    self.region = NULL;
+    const struct site *site = ompt_announced.region;
+    ompt_announced.region = NULL;
     *region = 0;
     /* A league of teams, and the regions that the runtime opens for those, are not parallel work.
      */
     if (flags & PARALLEL_IS_LEAGUE || (!site && !return_address))
         return;
-    site = site ? site : activity_site_of_call(activity_own(), return_address, SITE_PARALLEL);
+    if (!LIKELY(site))
+        site = activity_site_of_call(activity_own(), return_address, SITE_PARALLEL);
     struct activity *activity = activity_own();
     struct team *team =
         activity ? activity_fork(activity, site, site->runtime, most_threads) : NULL;
@@ -189,7 +184,7 @@ static void on_mutex_acquire(int kind, unsigned hint, unsigned implementation, u
     if (activity && kind >= MUTEX_CRITICAL)
         activity_wait_begin(activity,
                             activity_site_of_call(activity, return_address, kind_of_mutex(kind)));
-    else if (activity && !has_announcements)
+    else if (activity && !ompt_has_announcements)
         self.asked_for_lock_at = corescope_ticks();
 }
 
@@ -201,7 +196,7 @@ static void on_mutex_acquired(int kind, uint64_t mutex, const void *return_addre
     enum site_kind lock = kind == MUTEX_LOCK ? SITE_LOCK : SITE_NEST_LOCK;
     if (activity && kind >= MUTEX_CRITICAL)
         activity_wait_end(activity);
-    else if (activity && !has_announcements && (kind == MUTEX_LOCK || kind == MUTEX_NEST_LOCK))
+    else if (activity && !ompt_has_announcements && (kind == MUTEX_LOCK || kind == MUTEX_NEST_LOCK))
         activity_wait_since(activity, activity_site_of_call(activity, return_address, lock),
                             self.asked_for_lock_at);
 }
@@ -222,13 +217,13 @@ static void on_task_create(const tool_data *parent, const void *frame, tool_data
     *task = 0;
     if (!activity || !(flags & TASK_IS_EXPLICIT))
         return;
-    if (self.task) {
-        self.last_task = self.task;
+    if (ompt_announced.task) {
+        self.last_task = ompt_announced.task;
         self.task_return_address = return_address;
-        self.task = NULL;
+        ompt_announced.task = NULL;
     }
     const struct site *site = self.task_return_address == return_address ? self.last_task
-                              : has_announcements                        ? site_in(parent)
+                              : ompt_has_announcements                   ? site_in(parent)
                                                                          : NULL;
     *task = (tool_data)(site ? site : activity_site_of_call(activity, return_address, SITE_TASK));
 }

@@ -5,8 +5,8 @@
 #ifndef INTERCEPT_OPENMP_ROWS_H
 #define INTERCEPT_OPENMP_ROWS_H
 
-#include "runtime/core/tree.h"
 #include "runtime/profiler/profiler.h"
+#include "runtime/profiler/quick.h"
 
 ALWAYS_INLINE uint64_t rows_time(uint64_t *now)
 {
@@ -20,8 +20,8 @@ uint64_t rows_leave_with_care(struct thread *thread, const struct region *region
 /* Opens the region whatever the select file says. NULL if memory is short. */
 ALWAYS_INLINE struct node *rows_open(struct thread *thread, struct region *region, uint64_t *now)
 {
-    struct node *node = tree_find(thread, region->key);
-    if (!LIKELY(node && node->plain && !node->totals->words[1])) {
+    struct node *node = quick_find(thread, region);
+    if (!LIKELY(node)) {
         *now = 0;
         return rows_open_with_care(thread, region);
     }
@@ -34,7 +34,7 @@ ALWAYS_INLINE struct node *rows_open(struct thread *thread, struct region *regio
 /* Returns the region if its row was opened. Either argument may be NULL. */
 ALWAYS_INLINE struct region *rows_enter(struct thread *thread, struct region *region, uint64_t *now)
 {
-    return LIKELY(thread && region && profiler_admits(thread, region) &&
+    return LIKELY(thread && region && quick_admits(thread, region) &&
                   rows_open(thread, region, now))
                ? region
                : NULL;
@@ -51,13 +51,8 @@ ALWAYS_INLINE void rows_leave(struct thread *thread, const struct region *region
         *now = rows_leave_with_care(thread, region, counts);
         return;
     }
-    uint64_t *words = node->totals->words;
-    *thread->last_stop = *now = *now ? *now : ticks_read();
-    words[READING_TICKS] += *now - words[1];
-    words[1] = 0;
-    if (counts)
-        tree_count_call(node);
-    thread->top = node->parent;
+    *now = *now ? *now : ticks_read();
+    quick_stop(thread, node, *now, counts);
 }
 
 #endif

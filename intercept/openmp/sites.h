@@ -52,16 +52,23 @@ static inline struct site *_Atomic *site_bucket(const void *address)
 
 struct site *site_add(const void *address, enum site_kind kind, const struct site *enclosing);
 
-/* Never NULL. Only the first call for a site takes locks. `enclosing` may be NULL. */
-static inline struct site *site_at(const void *address, enum site_kind kind,
-                                   const struct site *enclosing)
+/* NULL if the site is new. */
+static inline struct site *site_find(const void *address, enum site_kind kind)
 {
     for (struct site *site = *site_bucket(address); site; site = site->next)
         /* The key changes when the code is unloaded. */
         if (LIKELY(site->address == address && site->kind == kind &&
                    (!site->code || site->code->key == (uintptr_t)address)))
             return site;
-    return site_add(address, kind, enclosing);
+    return NULL;
+}
+
+/* Never NULL. Only the first call for a site takes locks. `enclosing` may be NULL. */
+static inline struct site *site_at(const void *address, enum site_kind kind,
+                                   const struct site *enclosing)
+{
+    struct site *site = site_find(address, kind);
+    return LIKELY(site) ? site : site_add(address, kind, enclosing);
 }
 
 /* The row for a worker's life. What no region takes of it is idle time. */

@@ -2,17 +2,15 @@
 
 #include "intercept/openmp/memory.h"
 #include "result/parallel.h"
-#include "runtime/core/tree.h"
 #include "runtime/profiler/profiler.h"
+#include "runtime/profiler/quick.h"
 
 enum { FIRST_CAPACITY = 64, MOST_THREADS = 1 << 16 };
 
-bool team_prepare(struct team *team, size_t most_threads)
+bool team_make_room(struct team *team, size_t most_threads)
 {
-    team->instance++;
-    team->size = team->inner_time = team->inner_mpi = 0;
     most_threads = most_threads < MOST_THREADS ? most_threads : MOST_THREADS;
-    if (LIKELY(team->capacity && most_threads <= team->capacity))
+    if (team->capacity && most_threads <= team->capacity)
         return true;
     size_t capacity = FIRST_CAPACITY;
     while (capacity < most_threads)
@@ -39,55 +37,123 @@ static double microseconds_per_tick(uint64_t now)
     return rate;
 }
 
-enum event { REGION_TIME, USEFUL_TIME, LONGEST_USEFUL_TIME, TEAM_SIZE, MPI_TIME, EVENT_COUNT };
+enum event { TEAM_SIZE, REGION_TIME, USEFUL_TIME, WORKERS_TIME, IMBALANCE, MPI_TIME, EVENT_COUNT };
+
+/* The opener's totals, as corescope_user_event() has returned them. */
+static __thread struct known_events {
+    const struct thread *thread;
+    const uint64_t *last_stop;
+    struct live_user_event *totals[EVENT_COUNT];
+} known __attribute__((tls_model("initial-exec")));
+
+ALWAYS_INLINE void check_known_events(const struct thread *opener)
+{
+    if (!LIKELY(known.thread == opener && known.last_stop == opener->last_stop))
+        known = (struct known_events){opener, opener->last_stop};
+}
+
+__attribute__((cold, noinline)) static void add_first_value(struct thread *opener, enum event event,
+                                                            double value)
+{
+    static const char *const names[] = {
+        [TEAM_SIZE] = PARALLEL_TEAM_SIZE,     [REGION_TIME] = PARALLEL_REGION_TIME,
+        [USEFUL_TIME] = PARALLEL_USEFUL_TIME, [WORKERS_TIME] = PARALLEL_WORKERS_TIME,
+        [IMBALANCE] = PARALLEL_IMBALANCE,     [MPI_TIME] = PARALLEL_OPENER_MPI_TIME};
+    known.totals[event] = corescope_user_event(opener, profiler_event(names[event]), value, false);
+}
 
 ALWAYS_INLINE void add_event(struct thread *opener, enum event event, double value)
 {
-    static const char *const names[] = {[REGION_TIME] = PARALLEL_REGION_TIME,
-                                        [USEFUL_TIME] = PARALLEL_USEFUL_TIME,
-                                        [LONGEST_USEFUL_TIME] = PARALLEL_LONGEST_USEFUL_TIME,
-                                        [TEAM_SIZE] = PARALLEL_TEAM_SIZE,
-                                        [MPI_TIME] = PARALLEL_OPENER_MPI_TIME};
-    static struct region *_Atomic events[EVENT_COUNT];
-    if (!LIKELY(events[event]))
-        events[event] = profiler_event(names[event]);
-    corescope_user_event(opener, events[event], value, false);
+    if (LIKELY(known.totals[event]))
+        tree_add_value(known.totals[event], value);
+    else
+        add_first_value(opener, event, value);
+}
+
+/* A signed number takes one instruction to convert. */
+static double real(uint64_t number)
+{
+    return (double)(int64_t)number;
 }
 
 void team_start(struct team *team, struct thread *opener, size_t size)
 {
     team->size = size;
-    if (opener && team->is_outermost)
-        add_event(opener, TEAM_SIZE, (double)size);
+    if (!opener || !team->is_outermost)
+        return;
+    check_known_events(opener);
+    add_event(opener, TEAM_SIZE, real(size));
+}
+
+/* In ticks. */
+struct shares {
+    size_t count;
+    uint64_t useful, longest, last_arrival;
+};
+
+ALWAYS_INLINE void add_share(struct shares *shares, const struct team *team,
+                             const struct member *member)
+{
+    if (member->instance != team->instance)
+        return;
+    shares->count++;
+    shares->useful += member->useful;
+    shares->longest = member->useful > shares->longest ? member->useful : shares->longest;
+    if (member->idle_since > shares->last_arrival)
+        shares->last_arrival = member->idle_since;
+}
+
+/* A worker is free once the last thread has arrived, however late the opener wakes up. */
+static void end_closing_barrier(const struct team *team, const struct member *end,
+                                uint64_t last_arrival)
+{
+    const struct member *first = team->members + 1;
+    for (const struct member *worker = first; worker < end; worker++)
+        if (worker->instance == team->instance && worker->closing_row.totals)
+            loan_add_pass(worker->closing_row, worker->waited + last_arrival - worker->idle_since);
+    for (const struct member *worker = first; worker < end; worker++)
+        if (worker->instance == team->instance && worker->closing_row.totals &&
+            last_arrival > worker->idle_since)
+            loan_end_pass(worker->closing_row, last_arrival);
+}
+
+ALWAYS_INLINE void add_events(const struct team *team, struct thread *opener, uint64_t joined_at,
+                              struct shares shares)
+{
+    if (!opener || !team->is_outermost || !shares.count || shares.count != team->size)
+        return;
+    uint64_t time = joined_at - team->forked_at, mpi = profiler_mpi_ticks - team->mpi_before;
+    team->outer->inner_time += time;
+    team->outer->inner_mpi += mpi;
+    time -= team->inner_time;
+    double scale = microseconds_per_tick(joined_at);
+    check_known_events(opener);
+    add_event(opener, REGION_TIME, real(time) * scale);
+    add_event(opener, USEFUL_TIME, real(shares.useful) * scale);
+    if (shares.count > 1) {
+        add_event(opener, WORKERS_TIME, real((team->size - 1) * time) * scale);
+        add_event(opener, IMBALANCE, real(team->size * shares.longest - shares.useful) * scale);
+    }
+    if (mpi > team->inner_mpi)
+        add_event(opener, MPI_TIME, real(mpi - team->inner_mpi) * scale);
+}
+
+__attribute__((noinline)) static void settle_with_workers(const struct team *team,
+                                                          struct thread *opener, uint64_t joined_at)
+{
+    const struct member *end =
+        team->members + (team->size < team->capacity ? team->size : team->capacity);
+    struct shares shares = {0};
+    for (const struct member *member = team->members; member < end; member++)
+        add_share(&shares, team, member);
+    end_closing_barrier(team, end, shares.last_arrival);
+    add_events(team, opener, joined_at, shares);
 }
 
 void team_settle(const struct team *team, struct thread *opener, uint64_t joined_at)
 {
-    const struct member *members = team->members;
-    size_t count = team->size < team->capacity ? team->size : team->capacity, seen = 0;
-    uint64_t useful = 0, longest = 0, last_arrival = 0;
-    for (const struct member *member = members; member < members + count; member++) {
-        if (member->instance != team->instance)
-            continue;
-        seen++;
-        useful += member->useful;
-        longest = member->useful > longest ? member->useful : longest;
-        last_arrival = member->idle_since > last_arrival ? member->idle_since : last_arrival;
-    }
-    /* A worker is free once the last thread has arrived, however late the opener wakes up. */
-    for (const struct member *worker = members + 1; worker < members + count; worker++)
-        if (worker->instance == team->instance && worker->closing_row.totals)
-            loan_add_pass(worker->closing_row, worker->waited + last_arrival - worker->idle_since,
-                          last_arrival);
-    if (!opener || !team->is_outermost || !seen || seen != team->size)
-        return;
-    uint64_t time = joined_at - team->forked_at, mpi = profiler_mpi_ticks() - team->mpi_before;
-    team->outer->inner_time += time;
-    team->outer->inner_mpi += mpi;
-    double scale = microseconds_per_tick(joined_at);
-    add_event(opener, REGION_TIME, (double)(time - team->inner_time) * scale);
-    add_event(opener, USEFUL_TIME, (double)useful * scale);
-    add_event(opener, LONGEST_USEFUL_TIME, (double)longest * scale);
-    if (mpi > team->inner_mpi)
-        add_event(opener, MPI_TIME, (double)(mpi - team->inner_mpi) * scale);
+    if (team->size > 1)
+        settle_with_workers(team, opener, joined_at);
+    else if (team->members->instance == team->instance)
+        add_events(team, opener, joined_at, (struct shares){1, team->members->useful});
 }

@@ -31,15 +31,23 @@ struct team {
     /* Only the opener uses these. */
     _Alignas(TEAM_CACHE_LINE) size_t size;
     uint64_t forked_at;
-    uint64_t mpi_before; /* profiler_mpi_ticks() at the fork */
+    uint64_t mpi_before; /* profiler_mpi_ticks at the fork */
     uint64_t inner_time,
         inner_mpi;              /* of the outermost teams inside it, which count by themselves */
     const void *return_address; /* as OMPT tells it */
     struct team *outer, *inner;
 };
 
+bool team_make_room(struct team *team, size_t most_threads);
+
 /* Makes the team ready for a new instance with at most so many threads. False without memory. */
-bool team_prepare(struct team *team, size_t most_threads);
+static inline bool team_prepare(struct team *team, size_t most_threads)
+{
+    team->instance++;
+    team->size = team->inner_time = team->inner_mpi = 0;
+    return LIKELY(team->capacity && most_threads <= team->capacity) ||
+           team_make_room(team, most_threads);
+}
 
 /* The opener has learnt the team's size. `opener` is held or NULL. */
 void team_start(struct team *team, struct thread *opener, size_t size);

@@ -5,4 +5,7 @@
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+/* For a variable that other files of its library use: they then need not look its address up. */
+#define HIDDEN __attribute__((visibility("hidden")))
+
 #endif

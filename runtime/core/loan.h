@@ -16,14 +16,21 @@ struct loan {
 /* The node of `region` under the held thread's `top`. The thread must not enter that itself. */
 EXPORTED struct loan corescope_lend_child(struct thread *thread, struct region *region);
 
-/* Adds a pass that lasted so many ticks, and was over at `end`. */
-static inline void loan_add_pass(struct loan loan, uint64_t ticks, uint64_t end)
+/* Adds a pass that lasted so many ticks. */
+static inline void loan_add_pass(struct loan loan, uint64_t ticks)
 {
-    if (ticks) {
-        __atomic_store_n(loan.latest_ticks, end, __ATOMIC_RELAXED);
+    if (ticks)
         __atomic_fetch_add(&loan.totals->words[READING_TICKS], ticks, __ATOMIC_RELAXED);
-    }
     __atomic_fetch_add(&loan.totals->calls, 1, __ATOMIC_RELAXED);
+}
+
+/*
+ * Tells when that pass was over. This takes a cache line from the lender, and a later pass would
+ * wait for that. So add the passes of all loans first.
+ */
+static inline void loan_end_pass(struct loan loan, uint64_t end)
+{
+    __atomic_store_n(loan.latest_ticks, end, __ATOMIC_RELAXED);
 }
 
 #endif

@@ -100,6 +100,7 @@ static bool add_totals(struct worker *worker, struct node *node, bool is_lent)
         node->totals->parent = node->parent->number;
         node->totals->flags = node->region == process_setup()->root ? LIVE_ROOT : 0;
         node->totals->width = is_lent ? 1 : (uint16_t)width;
+        node->has_only_time = node->totals->width == 1;
         node->number = (int32_t)record_commit(node->totals);
         node->plain = width == 1 && timebase_uses_counter && !worker->thread.observer;
         node->watched = width == 1 && timebase_uses_counter && worker->thread.observer;
@@ -149,6 +150,6 @@ struct loan corescope_lend_child(struct thread *thread, struct region *region)
     struct node *node = tree_find(thread, region->key);
     if (!LIKELY(node) && !(node = child_of(thread, region, true)))
         return (struct loan){0};
-    return (struct loan){node->totals->width == 1 ? node->totals : NULL,
+    return (struct loan){node->has_only_time ? node->totals : NULL,
                          &live_checkpoint(worker_of(thread)->track->layout)[READING_TICKS]};
 }

@@ -160,24 +160,19 @@ static void add_user_event(const struct worker *worker, struct node *node)
     lock_release();
 }
 
-void corescope_user_event(struct thread *thread, struct region *name, double value, bool in_context)
+struct live_user_event *corescope_user_event(struct thread *thread, struct region *name,
+                                             double value, bool in_context)
 {
     struct worker *worker = worker_of(thread);
     if (!name || (in_context && (!thread->top->parent || thread->top->totals->flags & LIVE_ROOT)))
-        return;
+        return NULL;
     struct node *parent = in_context ? thread->top : &worker->track->index;
     struct node *node = tree_find_under(thread, parent, name->key);
     if (!node && !(node = nodes_add(worker, parent, name)))
-        return;
+        return NULL;
     if (!node->user_event)
         add_user_event(worker, node);
-    struct live_user_event *event = node->user_event;
-    if (!event)
-        return;
-    bool first = event->count == 0;
-    event->minimum = first || value < event->minimum ? value : event->minimum;
-    event->maximum = first || value > event->maximum ? value : event->maximum;
-    event->sum = (first ? 0 : event->sum) + value;
-    event->sum_of_squares = (first ? 0 : event->sum_of_squares) + value * value;
-    event->count++;
+    if (node->user_event)
+        tree_add_value(node->user_event, value);
+    return node->user_event;
 }

@@ -50,7 +50,8 @@ struct node {
     };
     struct stretch **stretches; /* one for each unit, if it reads those */
     bool is_inside;             /* of them */
-    bool entered_outer;         /* it has entered those of an outer pass of its region */
+    bool has_only_time; /* its totals, which another thread may be writing, have the width 1 */
+    bool entered_outer; /* it has entered those of an outer pass of its region */
     /* If a change of group has split its pass: the pass's number, and when it went on here. */
     uint32_t pass;
     uint64_t resumed_at;
@@ -96,9 +97,26 @@ EXPORTED struct node *corescope_child(struct thread *thread, struct region *regi
 /* After longjmp(): leaves the open regions whose cookie, a stack address, is from 1 to `limit`. */
 EXPORTED void corescope_unwind(struct thread *thread, uintptr_t limit);
 
-/* Adds a number to a LIVE_EVENT_NAME; `in_context`, to the event "name : a => b" instead. */
-EXPORTED void corescope_user_event(struct thread *thread, struct region *name, double value,
-                                   bool in_context);
+/*
+ * Adds a number to a LIVE_EVENT_NAME; `in_context`, to the event "name : a => b" instead. Returns
+ * its totals, or NULL. They serve tree_add_value() while the thread and its `last_stop` are the
+ * same.
+ */
+EXPORTED struct live_user_event *corescope_user_event(struct thread *thread, struct region *name,
+                                                      double value, bool in_context);
+
+static inline void tree_add_value(struct live_user_event *event, double value)
+{
+    if (!LIKELY(event->count)) {
+        event->minimum = event->maximum = value;
+        event->sum = event->sum_of_squares = 0;
+    }
+    event->minimum = value < event->minimum ? value : event->minimum;
+    event->maximum = value > event->maximum ? value : event->maximum;
+    event->sum += value;
+    event->sum_of_squares += value * value;
+    event->count++;
+}
 
 struct region_totals {
     uint64_t calls, untimed_calls;

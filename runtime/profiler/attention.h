@@ -11,4 +11,7 @@ enum attention {
 
 extern atomic_uint attention_wanted __attribute__((visibility("hidden")));
 
+/* The same word, for other libraries. */
+extern atomic_uint profiler_attention __attribute__((visibility("default")));
+
 #endif

@@ -79,22 +79,8 @@ EXPORTED bool profiler_splits_by_site(const struct region *timer);
 EXPORTED void profiler_enter(struct region *timer);
 EXPORTED void profiler_leave(struct region *timer);
 
-/* Whether the select file and the switches let it start, for a caller that holds the thread. */
-EXPORTED bool profiler_admits(struct thread *thread, struct region *timer);
-
 /* For a wrapper of a library's function: this timer also ends if longjmp() skips the caller. */
 EXPORTED void profiler_enter_call(struct region *timer);
-
-/*
- * As that, for MPI's wrappers, which need the time too and would rather not read the clock again:
- * the ticks at which the timer started, or 0 if it did not. Only after a start, the ticks of its
- * stop. These calls do not nest. One whose timer did not start feeds PARALLEL_UNTIMED_MPI_TIME.
- */
-EXPORTED uint64_t profiler_enter_timed(struct region *timer);
-EXPORTED uint64_t profiler_leave_timed(struct region *timer);
-
-/* The sum of the ticks that the calling thread has spent in such timers. */
-EXPORTED uint64_t profiler_mpi_ticks(void);
 
 EXPORTED struct region *profiler_event(const char *name);
 

@@ -4,6 +4,7 @@
 #include "runtime/profiler/profiler.h"
 
 atomic_uint attention_wanted;
+extern atomic_uint profiler_attention __attribute__((alias("attention_wanted")));
 
 static atomic_uint all_off;
 static atomic_ulong disabled_groups;

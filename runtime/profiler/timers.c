@@ -157,17 +157,15 @@ void profiler_enter_call(struct region *timer)
     enter(timer, (uintptr_t)__builtin_dwarf_cfa());
 }
 
-static __thread struct {
-    uint64_t started, ticks; /* of the running call, or 0 if it has no timer; of all that ended */
-    struct timespec untimed_since;
-} mpi_calls __attribute__((tls_model("initial-exec")));
+__thread uint64_t profiler_mpi_ticks __attribute__((tls_model("initial-exec")));
+static __thread struct timespec untimed_since __attribute__((tls_model("initial-exec")));
 
-uint64_t profiler_enter_timed(struct region *timer)
+uint64_t profiler_enter_mpi(struct region *timer)
 {
-    mpi_calls.started = enter(timer, (uintptr_t)__builtin_dwarf_cfa());
-    if (!LIKELY(mpi_calls.started))
-        clock_gettime(CLOCK_MONOTONIC, &mpi_calls.untimed_since);
-    return mpi_calls.started;
+    uint64_t started = enter(timer, (uintptr_t)__builtin_dwarf_cfa());
+    if (!LIKELY(started))
+        clock_gettime(CLOCK_MONOTONIC, &untimed_since);
+    return started;
 }
 
 enum { MOST_NOTES = 10 };
@@ -257,17 +255,12 @@ static void add_untimed_call(const struct timespec *since)
     thread_release(thread);
 }
 
-uint64_t profiler_leave_timed(struct region *timer)
+uint64_t profiler_leave_mpi(struct region *timer, uint64_t started)
 {
     uint64_t stopped = leave(timer);
-    if (!LIKELY(mpi_calls.started))
-        add_untimed_call(&mpi_calls.untimed_since);
-    else if (LIKELY(stopped > mpi_calls.started))
-        mpi_calls.ticks += stopped - mpi_calls.started;
+    if (!LIKELY(started))
+        add_untimed_call(&untimed_since);
+    else if (LIKELY(stopped > started))
+        profiler_mpi_ticks += stopped - started;
     return stopped;
-}
-
-uint64_t profiler_mpi_ticks(void)
-{
-    return mpi_calls.ticks;
 }

@@ -11,10 +11,8 @@
 
 #include "runtime/core/tree.h"
 #include "runtime/profiler/attention.h"
+#include "runtime/profiler/quick.h"
 #include "runtime/profiler/settings.h"
-
-/* A region's `mode`. It never goes back. A timer's `data` is its group. */
-enum timer_mode { TIMER_NEW, TIMER_TIMED, TIMER_THROTTLED, TIMER_EXCLUDED };
 
 /* A region is reviewed when a path's calls first pass the throttle's limit, and at this period. */
 enum { TIMERS_REVIEW_PERIOD = 1024 };
@@ -30,11 +28,6 @@ struct node *timers_stand_in(const struct thread *thread, uintptr_t key);
 
 bool timers_may_start(struct thread *thread, const struct region *region);
 void timers_review(struct thread *thread, const struct node *node);
-
-static inline enum timer_mode timer_mode(const struct region *region)
-{
-    return __atomic_load_n(&region->mode, __ATOMIC_RELAXED);
-}
 
 /* Deals with the usual call of a region that is no longer timed; false for any other call. */
 static inline bool timers_skip(struct node *node)

@@ -101,6 +101,13 @@ own_efficiency() {
     done
 }
 
+@test "work in a team of one thread is serial, not uneven" {
+    for program in gnu llvm; do
+        tau_exec $program alone 600 region 600 600
+        are . 0.75 null null 0.75 1 1
+    done
+}
+
 @test "a region that never ended is not serial code, and matters only if it was long" {
     run -143 tau_exec gnu killed 200
     all_absent "had not ended"

@@ -90,7 +90,8 @@ has_the_places() {
         near "$(event 'Region Time (us)' 4)" "$(inclusive 'OpenMP_Parallel_Region tasks_in_barriers')" 1
         run -0 tau_exec waits-$compiler
         equal "$(event 'Region Time (us)' 1)" 2
-        about "$(event 'Longest Useful Time (us)' 3)" "$(told work0)"
+        about "$(event 'Imbalance (us)' 3)" $(($(told work0) - $(told work1)))
+        near "$(event "Workers' Time (us)" 3)" "$(event 'Region Time (us)' 3)" 1
         about "$(event 'Useful Time (us)' 3)" $(($(told work0) + $(told work1)))
     done
 }

@@ -5,6 +5,7 @@
  *     locked T      each in its turn        ranks T0 T1     each rank works; then a barrier
  *     relay T       rank 0 works, and then rank 1
  *     inner T0 T1   a region, inside one that has a single thread
+ *     alone T       a region that has a single thread
  *     killed T      each of two threads works, and SIGTERM comes before the region ends
  *     overlap N T   all threads work, but thread N of rank 0, which waits in MPI for rank 1
  *
@@ -54,6 +55,9 @@ static void run_threads(char **phase, int *threads)
     } else if (strcmp(*phase, "inner") == 0) {
 #pragma omp parallel if (*threads < 0)
         run_threads((char *[]){"region", phase[1], phase[2]}, threads);
+    } else if (strcmp(*phase, "alone") == 0) {
+#pragma omp parallel if (*threads < 0)
+        work(phase[1]);
     } else if (strcmp(*phase, "killed") == 0) {
 #pragma omp parallel num_threads(2)
         {
