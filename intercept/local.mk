@@ -17,7 +17,7 @@ intercept_libTAU_exec_la_LIBADD = profile/libTAU.la
 intercept_libTAU_exec_la_LDFLAGS = $(PRELOAD_LDFLAGS)
 
 noinst_LTLIBRARIES += intercept/libnext.la
-intercept_libnext_la_SOURCES = intercept/next.c intercept/next.h
+intercept_libnext_la_SOURCES = intercept/next.c intercept/next.h intercept/required.c
 OPTIONAL_ENTRY_FILES = intercept/optional.c intercept/optional.h
 RUNTIME_LIBS = intercept/libnext.la profile/libTAU.la markerapi/liblikwid.la $(BASE_LIBS)
 
@@ -92,6 +92,15 @@ intercept_libTAU_mpi_la_LIBADD = $(LAUNCH_LIBS) $(RUNTIME_LIBS)
 intercept_libTAU_mpi_la_LDFLAGS = $(AM_LDFLAGS) -version-info 0 -Wl,-z,nodelete \
 	-Wl,--version-script=$(srcdir)/intercept/mpi/entries.map -Wl,-rpath,'$$ORIGIN'
 EXTRA_intercept_libTAU_mpi_la_DEPENDENCIES = intercept/mpi/entries.map
+
+# likwid-mpirun preloads this one, so it does without libTAU.
+pkglib_LTLIBRARIES += intercept/liblikwidworld.la
+intercept_liblikwidworld_la_SOURCES = intercept/singleton.c intercept/singleton.h intercept/next.c \
+	$(OPTIONAL_ENTRY_FILES)
+intercept_liblikwidworld_la_LIBADD = $(LAUNCH_LIBS) $(BASE_LIBS)
+intercept_liblikwidworld_la_LDFLAGS = $(AM_LDFLAGS) -module -avoid-version \
+	-Wl,--version-script=$(srcdir)/intercept/mpi/entries.map
+EXTRA_intercept_liblikwidworld_la_DEPENDENCIES = intercept/mpi/entries.map
 
 MPI_WRAPPER_FILES = \
 	intercept/mpi/actions.h \

@@ -1,11 +1,9 @@
 #include "intercept/next.h"
 
 #include "base/strlist.h"
-#include "runtime/profiler/profiler.h"
 
 #include <dlfcn.h>
 #include <link.h>
-#include <unistd.h>
 
 static int list_library(struct dl_phdr_info *object, size_t size, void *paths)
 {
@@ -39,17 +37,4 @@ void *next_symbol(const char *name)
     strlist_clear(&paths);
     dlerror(); /* The program is not to hear of our failures. */
     return symbol;
-}
-
-void *next_required(const char *name)
-{
-    int saved = profiler_shield();
-    void *function = next_symbol(name);
-    if (!function) {
-        /* Without our wrapper, the loader would have ended the program in the same way. */
-        profiler_note("undefined symbol: %s", name);
-        _exit(127);
-    }
-    profiler_unshield(saved);
-    return function;
 }

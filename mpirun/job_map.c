@@ -1,5 +1,6 @@
 #include "mpirun/job_map.h"
 
+#include "mpirun/launcher/allocation.h"
 #include "mpirun/map/batch.h"
 #include "mpirun/map/distribute.h"
 #include "mpirun/map/hostfile.h"
@@ -58,6 +59,9 @@ static int find_rooms(struct job_map *map, const struct mpirun_request *request,
 {
     /* In a real run the first rank gives the layout's notes, for its own host. */
     struct strlist unsaid = {0};
+    /* With it, hwloc would cut a described machine down to the CPUs that this process may use. */
+    if (on_paper && request->environment.described_by)
+        unsetenv("HWLOC_THISSYSTEM");
     map->topology = layout_load_topology(&request->pattern, err);
     if (!map->topology)
         return EXIT_FAILURE;
@@ -103,6 +107,10 @@ int job_map_make(struct job_map *map, struct mpirun_request *request, bool on_pa
         return EXIT_FAILURE;
     if (!on_paper && map->launcher.adapter != first_choice)
         recognise_own_host(map);
+    if (map->launcher.adapter == &SLURM_ADAPTER && request->environment.in_slurm) {
+        allocation_pass_on(&request->variables);
+        allocation_drop_options(&request->launcher_options, notes);
+    }
     if (request->program_count == 1)
         request->programs[0].ranks = request->total_ranks;
     return 0;
@@ -118,7 +126,9 @@ int job_map_compose(const struct job_map *map, const struct mpirun_request *requ
                     const char *folder, struct launcher_call *call, struct error *err)
 {
     const struct adapter *adapter = map->launcher.adapter;
-    const struct role role = {ROLE_RANK, (long)request->total_ranks, folder};
+    const struct role role = {ROLE_RANK, (long)request->total_ranks, folder,
+                              .checks_world = request->total_ranks > 1 &&
+                                              launcher_needs_world_check(&map->launcher)};
     size_t count = adapter->has_blocks ? request->program_count : 1;
     struct rank_block *blocks = calloc(count, sizeof *blocks);
     int status = blocks ? 0 : error_no_memory(err);
@@ -127,13 +137,14 @@ int job_map_compose(const struct job_map *map, const struct mpirun_request *requ
         blocks[i].ranks = only ? only->ranks : request->total_ranks;
         status = role_to_words(&role, adapter, request, only, &blocks[i].words, err);
     }
-    const struct job_step step = {&map->hosts,
-                                  blocks,
-                                  count,
-                                  &request->launcher_options,
-                                  map->launcher.pmi,
-                                  .oversubscribed = request->pattern.oversubscribe,
-                                  .in_slurm = request->environment.in_slurm};
+    const struct job_step step = {
+        &map->hosts,
+        blocks,
+        count,
+        &request->launcher_options,
+        map->launcher.pmi.choice == PMI_OF_PROGRAM ? map->launcher.pmi.name : NULL,
+        .oversubscribed = request->pattern.oversubscribe,
+        .in_slurm = request->environment.in_slurm};
     if (status == 0)
         launcher_compose(&map->launcher, &step, call);
     for (size_t i = 0; blocks && i < count; i++)

@@ -11,6 +11,77 @@
 
 enum { TERMINAL_COLUMNS = 16 };
 
+static struct {
+    struct mpirun_request request;
+    struct destination destination;
+    struct role role;
+    const char *left_folder;
+    bool dry_run;
+} given = {.request.placement.quiet = true};
+
+static const struct option_spec OPTIONS[] = {
+    {"-n, -np", OPTION_COUNT, "N", &given.request.ranks,
+     "start N ranks; without it, -nperdomain or -pin fills every host"},
+    {"-nperdomain", OPTION_TEXT, "T:N[:THREADS]", &given.request.placing.per_domain,
+     "N ranks in each domain of type T: N (host), S (socket), D (die), C (last-level cache) or "
+     "M "
+     "(NUMA node)"},
+    {"-pin", OPTION_TEXT, "E1_E2...", &given.request.placing.pin,
+     "a CPU expression for each rank of a host"},
+    {"-t, -tpp", OPTION_TEXT, "N[:ORDER]", &given.request.placing.threads,
+     "CPUs and threads for each rank; the order is spread (cores first) or close (SMT siblings "
+     "first)"},
+    {"-dist", OPTION_TEXT, "N[:ORDER]", &given.request.placing.distance,
+     "from one rank's first CPU to the next one's"},
+    {"--oversubscribe", OPTION_FLAG, NULL, &given.request.placing.oversubscribe,
+     "let ranks share CPUs, and exceed slots"},
+    {"-hostfile", OPTION_TEXT, "FILE", &given.request.hostfile,
+     "the hosts, in any MPI's syntax; default: those of PBS, LSF or Slurm, else this one"},
+    {"-mpi", OPTION_TEXT, "NAME", &given.request.mpi,
+     "openmpi, mpich, mvapich2, intelmpi or slurm; default: detected"},
+    {"--launcher", OPTION_TEXT, "PATH", &given.request.launcher,
+     "the mpirun, mpiexec or srun to use"},
+    {"--mpiopts", OPTION_LIST, "WORDS", &given.request.launcher_options,
+     "more options for the launcher"},
+    {"-e, --env", OPTION_LIST, "NAME[=VALUE]", &given.request.variables,
+     "set a variable for the ranks, by default to its value here"},
+    {"-s, --skip", OPTION_TEXT, "HEX", &given.request.placement.skip_mask,
+     "leave these created threads unpinned, as likwid-pin does"},
+    {"-g, --group", OPTION_LIST, "GROUP", &given.request.groups,
+     "measure this group or event string in every rank; repeatable"},
+    {"-m, --marker", OPTION_FLAG, NULL, &given.request.markers,
+     "report the program's marked regions"},
+    {"--functions", OPTION_FLAG, NULL, &given.request.functions,
+     "report OpenMP parallel regions, and functions built with tau_cc.sh"},
+    {"--sample", OPTION_FLAG, NULL, &given.request.samples,
+     "also estimate the group for each function and loop, from samples"},
+    {"--strict", OPTION_FLAG, NULL, &given.request.strict,
+     "refuse to start unless every event can be counted"},
+    {"-O", OPTION_FLAG, NULL, &given.destination.csv, "print CSV"},
+    {"-o, --output", OPTION_TEXT, "FILE", &given.destination.output,
+     "write the merged tables to a .txt, .csv, .json or .xml file"},
+    {"--save", OPTION_TEXT, "FILE", &given.destination.save,
+     "also save the whole result as a run file"},
+    {"--stats", OPTION_FLAG, NULL, &given.destination.view.statistics,
+     "print statistics even for one column"},
+    {"--tree", OPTION_FLAG, NULL, &given.destination.view.tree, "show regions as they nested"},
+    {"--record-dir", OPTION_TEXT, "DIR", &given.request.record_dir,
+     "keep the counts there while the job runs; default: the working directory"},
+    {"--recover, --merge", OPTION_TEXT, "FOLDER", &given.left_folder,
+     "report what a killed or failed job has left"},
+    {"--dry-run", OPTION_FLAG, NULL, &given.dry_run,
+     "start nothing; print the placement and the launcher's command"},
+    {"-d, --debug, -ld", OPTION_FLAG, NULL, &given.request.debug, "print the plan, and run"},
+    {"-f, --force", OPTION_FLAG, NULL, NULL, "accepted, without effect"},
+    {"-omp", OPTION_TEXT, "NAME", NULL, "accepted, without effect: any OpenMP runtime is pinned"},
+    {ROLE_OPTION, OPTION_TEXT, "NAME", &given.role.name},
+    {"--world", OPTION_COUNT, "N", &given.role.world},
+    {"--one-world", OPTION_FLAG, NULL, &given.role.checks_world},
+    {"--folder", OPTION_TEXT, "PATH", &given.role.folder},
+    {"--run", OPTION_TEXT, "ID", &given.role.run},
+    {0},
+};
+
 static const struct command COMMAND = {
     .name = "likwid-mpirun",
     .usage = "[OPTION...] PROGRAM [ARG...] [: -np N PROGRAM [ARG...]]...\n"
@@ -19,6 +90,7 @@ static const struct command COMMAND = {
                "\n"
                "Exactly the ranks asked for start, on CPUs of their own, or the job is refused.\n"
                "The exit status is the job's.",
+    .options = OPTIONS,
     .examples = "likwid-mpirun -np 32 -nperdomain S:8 -g CLOCK ./app\n"
                 "    Eight ranks on each socket, and one merged table.\n"
                 "likwid-mpirun -nperdomain M:1 -t 12 -g ENERGY -m ./app 10\n"
@@ -84,83 +156,15 @@ static int run(struct mpirun_request *request, struct destination *destination, 
 
 int main(int argc, char **argv)
 {
-    struct mpirun_request request = {.placement.quiet = true};
-    struct destination destination = {0};
-    struct role role = {0};
-    const char *left_folder = NULL;
-    bool dry_run = false;
-    const struct option_spec options[] = {
-        {"-n, -np", OPTION_COUNT, "N", &request.ranks,
-         "start N ranks; without it, -nperdomain or -pin fills every host"},
-        {"-nperdomain", OPTION_TEXT, "T:N[:THREADS]", &request.placing.per_domain,
-         "N ranks in each domain of type T: N (host), S (socket), D (die), C (last-level cache) or "
-         "M "
-         "(NUMA node)"},
-        {"-pin", OPTION_TEXT, "E1_E2...", &request.placing.pin,
-         "a CPU expression for each rank of a host"},
-        {"-t, -tpp", OPTION_TEXT, "N[:ORDER]", &request.placing.threads,
-         "CPUs and threads for each rank; the order is spread (cores first) or close (SMT siblings "
-         "first)"},
-        {"-dist", OPTION_TEXT, "N[:ORDER]", &request.placing.distance,
-         "from one rank's first CPU to the next one's"},
-        {"--oversubscribe", OPTION_FLAG, NULL, &request.placing.oversubscribe,
-         "let ranks share CPUs, and exceed slots"},
-        {"-hostfile", OPTION_TEXT, "FILE", &request.hostfile,
-         "the hosts, in any MPI's syntax; default: those of PBS, LSF or Slurm, else this one"},
-        {"-mpi", OPTION_TEXT, "NAME", &request.mpi,
-         "openmpi, mpich, mvapich2, intelmpi or slurm; default: detected"},
-        {"--launcher", OPTION_TEXT, "PATH", &request.launcher,
-         "the mpirun, mpiexec or srun to use"},
-        {"--mpiopts", OPTION_LIST, "WORDS", &request.launcher_options,
-         "more options for the launcher"},
-        {"-e, --env", OPTION_LIST, "NAME[=VALUE]", &request.variables,
-         "set a variable for the ranks, by default to its value here"},
-        {"-s, --skip", OPTION_TEXT, "HEX", &request.placement.skip_mask,
-         "leave these created threads unpinned, as likwid-pin does"},
-        {"-g, --group", OPTION_LIST, "GROUP", &request.groups,
-         "measure this group or event string in every rank; repeatable"},
-        {"-m, --marker", OPTION_FLAG, NULL, &request.markers,
-         "report the program's marked regions"},
-        {"--functions", OPTION_FLAG, NULL, &request.functions,
-         "report OpenMP parallel regions, and functions built with tau_cc.sh"},
-        {"--sample", OPTION_FLAG, NULL, &request.samples,
-         "also estimate the group for each function and loop, from samples"},
-        {"--strict", OPTION_FLAG, NULL, &request.strict,
-         "refuse to start unless every event can be counted"},
-        {"-O", OPTION_FLAG, NULL, &destination.csv, "print CSV"},
-        {"-o, --output", OPTION_TEXT, "FILE", &destination.output,
-         "write the merged tables to a .txt, .csv, .json or .xml file"},
-        {"--save", OPTION_TEXT, "FILE", &destination.save,
-         "also save the whole result as a run file"},
-        {"--stats", OPTION_FLAG, NULL, &destination.view.statistics,
-         "print statistics even for one column"},
-        {"--tree", OPTION_FLAG, NULL, &destination.view.tree, "show regions as they nested"},
-        {"--record-dir", OPTION_TEXT, "DIR", &request.record_dir,
-         "keep the counts there while the job runs; default: the working directory"},
-        {"--recover, --merge", OPTION_TEXT, "FOLDER", &left_folder,
-         "report what a killed or failed job has left"},
-        {"--dry-run", OPTION_FLAG, NULL, &dry_run,
-         "start nothing; print the placement and the launcher's command"},
-        {"-d, --debug, -ld", OPTION_FLAG, NULL, &request.debug, "print the plan, and run"},
-        {"-f, --force", OPTION_FLAG, NULL, NULL, "accepted, without effect"},
-        {"-omp", OPTION_TEXT, "NAME", NULL,
-         "accepted, without effect: any OpenMP runtime is pinned"},
-        {ROLE_OPTION, OPTION_TEXT, "NAME", &role.name},
-        {"--world", OPTION_COUNT, "N", &role.world},
-        {"--folder", OPTION_TEXT, "PATH", &role.folder},
-        {"--run", OPTION_TEXT, "ID", &role.run},
-        {0},
-    };
-    struct command command = COMMAND;
-    command.options = options;
     if (argc > 1 && strncmp(argv[1], ROLE_OPTION, strlen(ROLE_OPTION)) == 0)
         for (int i = 1; i < argc; i++)
             words_decode(argv[i]);
-    char **operands = command_start(&command, argc, argv);
-    int status = role.name     ? play_role(&request, &role, operands)
-                 : left_folder ? recover(left_folder, &destination, operands)
-                               : run(&request, &destination, dry_run, operands);
-    request_clear(&request);
-    destination_clear(&destination);
+    char **operands = command_start(&COMMAND, argc, argv);
+    int status = given.role.name ? play_role(&given.request, &given.role, operands)
+                 : given.left_folder
+                     ? recover(given.left_folder, &given.destination, operands)
+                     : run(&given.request, &given.destination, given.dry_run, operands);
+    request_clear(&given.request);
+    destination_clear(&given.destination);
     return command_finish(status);
 }

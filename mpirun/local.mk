@@ -11,10 +11,12 @@ mpirun_libmpirun_la_SOURCES = \
 	mpirun/gather/sender.c mpirun/gather/sender.h \
 	mpirun/job.c mpirun/job.h \
 	mpirun/launcher/adapter.h \
+	mpirun/launcher/allocation.c mpirun/launcher/allocation.h \
 	mpirun/launcher/call.c mpirun/launcher/call.h \
 	mpirun/launcher/hydra.c \
 	mpirun/launcher/launcher.c mpirun/launcher/launcher.h \
 	mpirun/launcher/openmpi.c \
+	mpirun/launcher/pmi.c mpirun/launcher/pmi.h \
 	mpirun/launcher/slurm.c \
 	mpirun/map/batch.c mpirun/map/batch.h \
 	mpirun/map/hostfile.c mpirun/map/hostfile.h \
@@ -28,6 +30,7 @@ mpirun_libmpirun_la_SOURCES = \
 	mpirun/rank/probe.c mpirun/rank/probe.h \
 	mpirun/rank/rank.c mpirun/rank/rank.h \
 	mpirun/rank/role.c mpirun/rank/role.h \
+	mpirun/rank/world.c mpirun/rank/world.h \
 	mpirun/request.c mpirun/request.h \
 	mpirun/words.c mpirun/words.h
 

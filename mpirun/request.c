@@ -99,9 +99,12 @@ static int split_launcher_options(struct mpirun_request *request, struct error *
 struct mpirun_environment request_read_environment(void)
 {
     const char *description = getenv("HWLOC_XMLFILE") ? "HWLOC_XMLFILE" : "HWLOC_SYNTHETIC";
-    return (struct mpirun_environment){getenv("TMPDIR"), getenv("SLURM_MPI_TYPE"),
+    return (struct mpirun_environment){getenv("TMPDIR"),
+                                       getenv("SLURM_MPI_TYPE"),
+                                       getenv("I_MPI_PMI_LIBRARY"),
                                        getenv(PROBE_SECONDS_VARIABLE),
-                                       getenv(description) ? description : NULL, batch_in_slurm()};
+                                       getenv(description) ? description : NULL,
+                                       batch_in_slurm()};
 }
 
 int request_complete(struct mpirun_request *request, char **operands, struct strlist *notes,

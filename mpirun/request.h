@@ -13,7 +13,7 @@ struct job_program {
 
 /* What likwid-mpirun takes from the environment, besides the hosts. NULL if it is not set. */
 struct mpirun_environment {
-    const char *temporary_folder, *slurm_mpi_type, *probe_seconds;
+    const char *temporary_folder, *slurm_mpi_type, *intel_pmi_library, *probe_seconds;
     const char *described_by; /* the variable of hwloc's that describes another machine */
     bool in_slurm;
 };

@@ -72,8 +72,12 @@ int call_prepare(const struct launcher_call *call, struct launch *launch, struct
 
 void call_write(const struct launcher_call *call, FILE *out)
 {
+    for (size_t i = 0, removed = 0; i < call->variables.count; i++)
+        if (!strchr(call->variables.items[i], '='))
+            fprintf(out, "%s-u %s ", removed++ ? "" : "env ", call->variables.items[i]);
     for (size_t i = 0; i < call->variables.count; i++)
-        fprintf(out, "%s ", call->variables.items[i]);
+        if (strchr(call->variables.items[i], '='))
+            fprintf(out, "%s ", call->variables.items[i]);
     line_write(&call->words, out);
 }
 

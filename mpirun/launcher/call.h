@@ -10,7 +10,7 @@
 /* Starts zeroed. Filling reports no errors: they show in call_prepare(). */
 struct launcher_call {
     struct strlist words;
-    struct strlist variables; /* NAME=VALUE */
+    struct strlist variables; /* NAME=VALUE, or NAME to remove one */
     int *files;
     size_t file_count;
     int failure; /* an errno */

@@ -103,26 +103,6 @@ static bool find_installed(struct launcher *launcher, const struct adapter *name
     return (in_slurm && find_named(launcher, &SLURM_ADAPTER)) || find_mpirun(launcher, flavour);
 }
 
-/* With the wrong plug-in, each rank would quietly run as a job of its own. */
-static void choose_pmi(struct launcher *srun, enum mpi_flavour flavour, const char *chosen)
-{
-    struct launcher loaded = {0};
-    if (chosen) {
-        srun->pmi = *chosen ? chosen : NULL;
-        return;
-    }
-    srun->flavour =
-        !flavour && find_mpirun(&loaded, FLAVOUR_UNKNOWN) ? loaded.adapter->flavour : flavour;
-    if (!srun->flavour)
-        return;
-    char offered[CAPTURE_ANSWER_SIZE];
-    capture_answer(offered, (char *[]){(char *)srun->path, "--mpi=list", NULL}, true);
-    if (srun->flavour == FLAVOUR_OPEN_MPI && strstr(offered, "pmix"))
-        srun->pmi = "pmix";
-    else if (strstr(offered, "pmi2"))
-        srun->pmi = "pmi2";
-}
-
 static int take_given(struct launcher *launcher, const struct adapter *named, const char *program,
                       struct error *err)
 {
@@ -158,6 +138,7 @@ int launcher_find(struct launcher *launcher, const struct mpirun_request *reques
         return -1;
     enum mpi_flavour flavour = mpi_library_of(request->programs[0].argv).flavour;
     bool in_slurm = request->environment.in_slurm;
+    launcher->flavour = flavour;
     if (request->launcher && take_given(launcher, named, request->launcher, err) < 0)
         return -1;
     if (!request->launcher && !find_installed(launcher, named, in_slurm, flavour))
@@ -166,7 +147,7 @@ int launcher_find(struct launcher *launcher, const struct mpirun_request *reques
         strlist_add(notes, "outside a Slurm job, srun may offer only one CPU on each host; "
                            "use salloc or sbatch");
     if (launcher->adapter == &SLURM_ADAPTER)
-        choose_pmi(launcher, flavour, request->environment.slurm_mpi_type);
+        launcher->pmi = pmi_choose(launcher->path, request, flavour);
     else if (flavour && flavour != launcher->adapter->flavour)
         strlist_addf(notes, "%s seems to be built with another MPI than that of %s",
                      request->programs[0].argv[0], launcher->path);
@@ -179,9 +160,9 @@ int launcher_find(struct launcher *launcher, const struct mpirun_request *reques
  */
 static const char *heterogeneous_fault(const struct launcher *srun)
 {
-    if (srun->pmi && strcmp(srun->pmi, "pmi2") == 0)
+    if (strcmp(srun->pmi.name, "pmi2") == 0)
         return "with pmi2 that hangs";
-    if (!srun->pmi || !text_starts_with(srun->pmi, "pmix"))
+    if (!text_starts_with(srun->pmi.name, "pmix"))
         return NULL;
     char answer[CAPTURE_ANSWER_SIZE];
     capture_answer(answer, (char *[]){(char *)srun->path, "--version", NULL}, true);
@@ -200,14 +181,22 @@ int launcher_reconsider(struct launcher *launcher, const struct mpirun_request *
     if (!fault)
         return 0;
     static const char need[] = "srun needs a heterogeneous step for such unequal counts of ranks";
-    struct launcher own = {0};
-    bool asked_for = request->mpi || request->launcher || request->launcher_options.count;
-    if (asked_for || !launcher->flavour || !find_mpirun(&own, launcher->flavour) ||
-        own.adapter->flavour != launcher->flavour)
+    struct launcher own = {.flavour = launcher->flavour};
+    bool asked_for = request->mpi || request->launcher || request->launcher_options.count ||
+                     launcher->pmi.choice == PMI_OF_USER;
+    if (asked_for || !find_mpirun(&own, own.flavour) ||
+        (own.flavour && own.adapter->flavour != own.flavour))
         return error_set(err, "%s, and %s; name the program's own launcher with -mpi", need, fault);
     strlist_addf(notes, "%s, and %s; using %s instead", need, fault, own.path);
     *launcher = own;
     return 0;
+}
+
+bool launcher_needs_world_check(const struct launcher *launcher)
+{
+    if (launcher->adapter != &SLURM_ADAPTER)
+        return launcher->flavour != launcher->adapter->flavour;
+    return launcher->pmi.choice != PMI_OF_USER || strcmp(launcher->pmi.name, "none") != 0;
 }
 
 void launcher_compose(const struct launcher *launcher, const struct job_step *step,

@@ -3,13 +3,13 @@
 #define MPIRUN_LAUNCHER_LAUNCHER_H
 
 #include "mpirun/launcher/adapter.h"
-#include "mpirun/request.h"
+#include "mpirun/launcher/pmi.h"
 
 struct launcher {
     const struct adapter *adapter;
     char path[PATH_MAX];
-    const char *pmi;          /* for srun: the plug-in that the program's MPI needs, or NULL */
-    enum mpi_flavour flavour; /* for srun: that MPI, unless SLURM_MPI_TYPE names the plug-in */
+    struct pmi pmi;           /* for srun */
+    enum mpi_flavour flavour; /* the program's */
 };
 
 /* The adapter for a value of -mpi. */
@@ -28,6 +28,9 @@ int launcher_find(struct launcher *launcher, const struct mpirun_request *reques
  */
 int launcher_reconsider(struct launcher *launcher, const struct mpirun_request *request,
                         const struct hosts *hosts, struct strlist *notes, struct error *err);
+
+/* Whether the ranks should form one MPI world, and it is not certain that they will. */
+bool launcher_needs_world_check(const struct launcher *launcher);
 
 /* Fills the zeroed call. */
 void launcher_compose(const struct launcher *launcher, const struct job_step *step,

@@ -4,6 +4,7 @@
  * but after one such step Slurm 22.05's controller fails all later steps, or crashes.
  */
 #include "mpirun/launcher/adapter.h"
+#include "mpirun/launcher/allocation.h"
 
 static void add_component(struct launcher_call *call, const struct job_step *step, size_t hosts,
                           size_t ranks)
@@ -116,6 +117,8 @@ static void compose(struct launcher_call *call, const struct job_step *step)
 {
     call_set(call,
              MVAPICH_UNBOUND " " INTEL_MPI_UNBOUND " OMPI_MCA_hwloc_base_binding_policy=none");
+    if (step->in_slurm)
+        allocation_hide_cpus(&call->variables);
     /* As with the other launchers, one SIGINT reaches the ranks, and one failure ends them all. */
     call_add(call, "--export=ALL --disable-status --kill-on-bad-exit=1");
     if (step->probing)
@@ -125,6 +128,8 @@ static void compose(struct launcher_call *call, const struct job_step *step)
 
     size_t count;
     enum shape shape = find_shape(step->hosts, &count);
+    if (step->in_slurm && shape != SHAPE_OWN)
+        allocation_hide_tasks_per_gpu(&call->variables, step->hosts);
     if (shape == SHAPE_RUNS) {
         add_runs(call, step);
         return;

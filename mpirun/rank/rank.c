@@ -1,10 +1,13 @@
 #include "mpirun/rank/rank.h"
 
 #include "base/command.h"
+#include "intercept/singleton.h"
 #include "launch/keeper.h"
 #include "mpirun/gather/sender.h"
+#include "mpirun/launcher/launcher.h"
 #include "mpirun/map/layout.h"
 #include "mpirun/rank/delivery.h"
+#include "mpirun/rank/world.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -68,6 +71,9 @@ static int find_cpus(struct rank_process *self, struct error *err)
 static int place(struct launch *launch, void *context, struct error *err)
 {
     struct rank_process *self = context;
+    if (self->role->checks_world &&
+        launch_preload(launch, INSTALL_PRIVATE_LIB, WORLD_LIBRARY, err) < 0)
+        return -1;
     if (placement_apply(&self->request->placement, self->topology, &self->cpus, launch,
                         &self->notes, err) < 0)
         return -1;
@@ -141,6 +147,7 @@ static int run_measured(void *context)
     /* The folder's name is random, and all ranks have it. */
     measuring.job = keyset_hash(self->role->folder, strlen(self->role->folder)) | 1;
     measuring.record_dir = *self->delivery.records ? self->delivery.records : NULL;
+    measuring.preload = self->role->checks_world ? WORLD_LIBRARY : NULL;
     run_id_parse(self->role->run, &measuring.run);
     if (result)
         result->expected_ranks = (int)self->role->world;
@@ -178,6 +185,7 @@ int rank_main(const struct mpirun_request *request, const struct role *role)
     if (role_enter(request, &self.position, &err) < 0)
         return command_fail(&err);
     bool measured = request->groups.count && role->folder;
+    int world = role->checks_world ? world_watch() : -1;
     if (find_cpus(&self, &err) < 0 ||
         (measured &&
          delivery_open(&self.delivery, request, role, &self.position, &self.contact, &err) < 0) ||
@@ -186,6 +194,8 @@ int rank_main(const struct mpirun_request *request, const struct role *role)
         give_up(&self, EXIT_FAILURE, &err);
     delivery_close(&self.delivery);
     say_remarks(&self);
+    if (world_check(world, launcher_adapter(request->mpi, &err), &err) < 0)
+        outcome = (struct outcome){give_up(&self, EXIT_FAILURE, &err)};
     if (outcome.status && !outcome.interrupted)
         report_failure(&self, outcome.status);
     strlist_clear(&self.notes);

@@ -22,6 +22,8 @@ int role_to_words(const struct role *role, const struct adapter *adapter,
     strlist_addf(words, "--mpi=%.*s", (int)strcspn(adapter->names, " "), adapter->names);
     if (role->world)
         strlist_addf(words, "--world=%ld", role->world);
+    if (role->checks_world)
+        strlist_add(words, "--one-world");
     if (role->folder) {
         strlist_add(words, "--folder");
         words_add_encoded(words, role->folder);

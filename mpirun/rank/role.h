@@ -16,6 +16,7 @@ struct role {
     long world;         /* the ranks of the whole job */
     const char *folder; /* for raw files: see gather/folder.h */
     const char *run;    /* the text of the job's `run` */
+    bool checks_world;  /* see world.h */
 };
 
 /* The command that plays the role, for `only` or, if that is NULL, for all programs. */

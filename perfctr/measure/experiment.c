@@ -61,6 +61,9 @@ static int prepare_command(struct experiment *experiment, struct error *err)
     if (strlist_add_all(&experiment->result->command, request->command) < 0)
         return error_no_memory(err);
     secrets_hide_command(&experiment->result->command);
+    if (request->preload &&
+        launch_preload(&experiment->launch, INSTALL_PRIVATE_LIB, request->preload, err) < 0)
+        return -1;
     if (!request->placement)
         return 0;
     return placement_apply(request->placement, request->topology, &experiment->cpus,

@@ -37,6 +37,7 @@ struct measure_request {
     const struct topology *topology;
     const struct cpulist *cpus;        /* one column each; no CPU twice */
     const struct placement *placement; /* pins the command to `cpus`; NULL leaves it free */
+    const char *preload;               /* a private library for the command, by its file name */
     const struct strlist *groups;      /* the -g arguments */
     enum measure_scope scope;
     pid_t pid;

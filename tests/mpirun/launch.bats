@@ -25,6 +25,29 @@ setup() {
     same "$(ls -A)" ''
 }
 
+@test "ranks that do not form one world are an error, also behind a script that hides it" {
+    local group
+    printf '#!/bin/sh\n"$@"; sleep 100\n' >script && chmod +x script
+    ln -s "$BATS_FILE_TMPDIR"/where.* .
+    for group in '' CLOCK; do
+        run -1 likwid-mpirun -mpi openmpi ${group:+-g $group} -np 2 ./script sh -c ./where.mpich
+        contains "$output" 'did not form one MPI world'
+        contains "$output" 'give -mpi mpich'
+    done
+    run -1 likwid-mpirun -mpi mpich -np 2 ./where.openmpi
+    contains "$output" 'give -mpi openmpi'
+}
+
+@test "the check of the world lets a sound job be, and the profiler see MPI_Init" {
+    local mpi
+    ln -s "$BATS_FILE_TMPDIR"/where.* .
+    for mpi in openmpi mpich; do
+        run -0 likwid-mpirun -mpi $mpi -np 2 sh -c "exec tau_exec ./where.$mpi"
+        contains "$output" 'rank 1/2'
+        grep '^"MPI_Init' profile.1.0.0
+    done
+}
+
 @test "arguments, variables and stdin arrive byte for byte" {
     local mpi words=('a b' '' '$HOME' '*' "it's" --help -g : -- %41 $'two\nlines' $'\xff')
     export COPIED='x "y"'

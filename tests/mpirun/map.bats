@@ -24,6 +24,9 @@ shares() { same "$(plan "${@:2}" | cut -d, -f2 | uniq -c | awk '{ print $2 ":" $
 # mock_srun VERSION: one answer serves both --version and --mpi=list.
 mock_srun() { printf '#!/bin/sh\necho slurm %s pmi2 pmix\n' "$1" >srun && chmod +x srun; }
 
+# site_default PLUG-IN: as scontrol prints it.
+site_default() { printf '#!/bin/sh\necho "MpiDefault              = %s"\n' "$1" >scontrol && chmod +x scontrol; }
+
 # refuses TEXT OPTION...
 refuses() {
     run -1 --separate-stderr likwid-mpirun --dry-run "${@:2}" true
@@ -166,6 +169,7 @@ refuses() {
     export SLURM_JOB_ID=7 SLURM_NODELIST='n[1-3]' SLURM_JOB_CPUS_PER_NODE='8(x3)' PATH=$PWD:$PATH
     printf 'n1:1\nn2:4\nn3:2\n' >ragged
     mock_srun 22.05.8
+    site_default pmi2
     printf '#!/bin/sh\necho HYDRA\n' >mpiexec && chmod +x mpiexec
     run -0 --separate-stderr likwid-mpirun --dry-run -np 7 -hostfile ragged true
     contains "${lines[-1]}" "$PWD/mpiexec -f"
@@ -175,12 +179,47 @@ refuses() {
     refuses 'name the program' --mpiopts --label -np 7 -hostfile ragged
     SLURM_MPI_TYPE=pmi2 refuses 'name the program' -np 7 -hostfile ragged
 
+    site_default pmix
     printf '#!/bin/sh\necho Open MPI\n' >mpiexec
     run -0 --separate-stderr likwid-mpirun --dry-run -np 7 -hostfile ragged true
     contains "${lines[-1]}" "$PWD/mpiexec --hostfile"
     mock_srun 24.05.4
     run -0 --separate-stderr likwid-mpirun --dry-run -np 7 -hostfile ragged true
-    contains "${lines[-1]}" --mpi=pmix
+    contains "${lines[-1]}" "$PWD/srun --export"
+}
+
+@test "srun keeps the site's plug-in, unless the program needs another" {
+    export SLURM_JOB_ID=7 SLURM_NODELIST=n1 PATH=$PWD:$PATH
+    local trial site program forced
+    mock_srun 24.11.1
+    compile_where
+    printf '#!/bin/sh\nexec ./where.mpich\n' >script && chmod +x script
+    for trial in 'none where.openmpi pmix' '(null) where.mpich pmi2' 'pmi2 where.openmpi pmix' \
+        'pmix where.mpich pmi2' 'pmix_v4 where.openmpi' 'pmi2 where.mpich' 'cray_shasta where.mpich' \
+        'none script' 'pmix script'; do
+        read -r site program forced <<<"$trial"
+        site_default "$site"
+        run -0 --separate-stderr likwid-mpirun --dry-run -np 2 "./$program"
+        same "$trial: $(grep -o -- '--mpi=pmi[^ ]*' <<<"$output")" "$trial: ${forced:+--mpi=$forced}"
+    done
+    I_MPI_PMI_LIBRARY=/lib/libpmix.so omits --mpi=pmi likwid-mpirun --dry-run -np 2 ./where.mpich
+    SLURM_MPI_TYPE=pmix omits --mpi=pmi2 likwid-mpirun --dry-run -np 2 ./where.mpich
+    omits --mpi=pmi2 likwid-mpirun --dry-run --mpiopts '--mpi pmix' -np 2 ./where.mpich
+}
+
+@test "srun does not see the counts that would narrow its step, or clash with its options" {
+    export SLURM_JOB_ID=7 SLURM_NODELIST=n1 SLURM_CPUS_PER_TASK=4 SLURM_TRES_PER_TASK=cpu=4
+    mock_srun 24.11.1
+    run -0 --separate-stderr likwid-mpirun --dry-run --launcher ./srun --mpiopts '-c 4 --label' -np 2 true
+    contains "${lines[-1]}" 'env -u SLURM_CPUS_PER_TASK -u SLURM_TRES_PER_TASK '
+    contains "${lines[-1]}" '--cpu-bind=none --label /'
+    contains "$stderr" '--cpus-per-task has no effect'
+    SLURM_TRES_PER_TASK=cpu:4,gres/gpu:1 run -0 likwid-mpirun --dry-run --launcher ./srun -np 2 true
+    contains "${lines[-1]}" ' SLURM_TRES_PER_TASK=gres/gpu:1 '
+}
+
+@test "a described machine keeps its CPUs, also where hwloc is told that it is this one" {
+    HWLOC_THISSYSTEM=1 gives '0 1 2 3 8 9 10 11;4 5 6 7 12 13 14 15' -nperdomain S:1 -t 8
 }
 
 @test "--dry-run starts nothing, and says what it assumes" {

@@ -26,7 +26,7 @@ in_guest_run() {
     record slurm "$LAB/slurm-cluster" salloc --quiet -w node2 -n3 -m block:block sh -c '
         srun --overlap -n1 --whole --cpu-bind=none grep Cpus_allowed_list /proc/self/status >other
         env -i PATH="$PATH" LD_LIBRARY_PATH="$LD_LIBRARY_PATH" SLURM_CONF="$SLURM_CONF" \
-            salloc --quiet -w node2 -n2 -c2 -m block:block likwid-mpirun -np 2 -t 2 sh -c "$0"' "$mask"
+            salloc --quiet -w node2 -n2 -c2 -m block:block env SRUN_CPUS_PER_TASK=1 likwid-mpirun -np 2 -t 2 sh -c "$0"' "$mask"
 }
 
 setup() { cd "$BATS_FILE_TMPDIR" || return; }

@@ -10,7 +10,7 @@ setup_file() {
     [ "$(id -u)" -eq 0 ] || skip "Slurm's daemons need root"
     cd "$BATS_FILE_TMPDIR" && compile_where && compile_regions && compile_hybrid
     read -r FIRST SECOND < <(two_cpus)
-    export FIRST SECOND LAB_SOCKETS=1 LAB_CORES=2 LAB_THREADS=1
+    export FIRST SECOND LAB_SOCKETS=1 LAB_CORES=2 LAB_THREADS=1 LAB_GPUS=2
     taskset -c "$FIRST,$SECOND" "$LAB/slurm-cluster" bash -s <<<"$(declare -f record await in_allocation on_cluster); on_cluster"
 }
 
@@ -26,6 +26,10 @@ in_allocation() {
     done
     SLURM_MPI_TYPE=none record components likwid-mpirun -d -hostfile ragged -np 3 \
         sh -c 'echo "rank $SLURM_PROCID/3 host $(hostname) cpus $(taskset -cp $$ | cut -d" " -f6)"'
+    record singletons likwid-mpirun -np 4 sh -c 'exec ./where.mpich'
+    SLURM_MPI_TYPE=pmix record mismatch likwid-mpirun -np 2 ./where.mpich
+    SLURM_MPI_TYPE=pmi2 record script likwid-mpirun -np 2 sh -c 'exec ./where.mpich'
+    SLURM_MPI_TYPE=none record ensemble likwid-mpirun -np 2 ./where.mpich
     record dealt likwid-mpirun --oversubscribe -np 5 ./where.mpich
     record threads likwid-mpirun -np 2 -t 2 ./hybrid
     record parts likwid-mpirun -e 'V=a b' --mpiopts --label -np 1 printenv V : -np 2 printf '[%s]' '' : '$V'
@@ -39,9 +43,17 @@ in_allocation() {
     record survivors await sh -c '! ps -p "$(paste -sd, pids)" >/dev/null'
 }
 
+# shellcheck disable=SC2016
 on_cluster() {
     salloc --quiet -N2 -n4 bash -c "$(declare -f record await in_allocation); in_allocation"
     record elsewhere salloc --quiet -w node2 -n2 likwid-mpirun -nperdomain N:2 ./where.mpich
+    record gpus salloc --quiet -N2 -n4 --ntasks-per-gpu=1 likwid-mpirun -nperdomain N:2 \
+        sh -c 'echo "$(hostname) $(taskset -cp $$ | cut -d" " -f6) $CUDA_VISIBLE_DEVICES"'
+    record gpus-fewer salloc --quiet -N2 -n4 --ntasks-per-gpu=1 likwid-mpirun -np 2 ./where.mpich
+    record gpus-one salloc --quiet -N2 -n4 --ntasks-per-gpu=1 likwid-mpirun -np 2 -nperdomain N:2 \
+        printenv CUDA_VISIBLE_DEVICES
+    record wide salloc --quiet -N2 -n2 -c2 sh -c 'SRUN_CPUS_PER_TASK=1 SLURM_MPI_TYPE=pmi2 \
+        likwid-mpirun -np 2 -t 2 sh -c "./hybrid; echo per task \$SLURM_CPUS_PER_TASK"'
     printf 'node1\nnode2\n' >both
     record outside likwid-mpirun -mpi slurm -hostfile both -np 2 ./where.mpich
     sbatch --quiet -N2 -n3 --wrap "bash -c '$(declare -f record)
@@ -58,6 +70,34 @@ setup() { cd "$BATS_FILE_TMPDIR" || return; }
         contains "$stderr" "srun --export=ALL"
         contains "$stderr" "--mpi=${trial#*:}"
     done
+}
+
+@test "a job whose ranks each became a world is an error, unless no plug-in was asked for" {
+    for name in singletons mismatch; do
+        recall $name 1
+        contains "$stderr" 'did not form one MPI world'
+        contains "$stderr" SLURM_MPI_TYPE=pmi2
+    done
+    recall script
+    contains "$output" 'rank 1/2'
+    recall ensemble
+    same "$(grep -c '^rank 0/1' <<<"$output")" 2
+}
+
+@test "under --ntasks-per-gpu, ranks get their planned CPUs and a GPU each" {
+    recall gpus
+    same "$(cut -d' ' -f1,2 <<<"$output" | sort)" "$(printf '%s\n' node{1,2}" "{"$FIRST","$SECOND"} | sort)"
+    same "$(cut -d' ' -f1,3 <<<"$output" | sort)" "$(printf '%s\n' node{1,2}" "{0,1})"
+    recall gpus-one
+    same "$(sort <<<"$output" | xargs)" '0 1'
+    recall gpus-fewer
+    placed "node1 $FIRST" "node2 $FIRST"
+}
+
+@test "under --cpus-per-task, ranks get their planned CPUs, and programs still see that count" {
+    recall wide
+    same "$(grep ^rank <<<"$output" | sort)" "$(printf '%s of 1\n' "rank "{0,1}" thread "{"0 on $FIRST","1 on $SECOND"})"
+    same "$(grep -c '^per task 2$' <<<"$output")" 2
 }
 
 @test "fewer ranks than tasks start exactly, under srun and under each MPI's own launcher" {
