@@ -146,8 +146,8 @@ KILL_TOOL='kill -KILL $(($(ps -o ppid= $PPID))) $PPID'
     run -137 likwid-mpirun -mpi mpich -np 2 -g TIME -m --save a.run "$DRIVE" +a -a \
         shell='touch up.$PMI_RANK; until [ -e up.0 ] && [ -e up.1 ]; do sleep 0.1; done' signal=9
     is_refused a.run
-    [ "$(grep -oh '"run":"[0-9]*-2-[^"]*' a.run likwid-mpirun-*/* | uniq -c | awk '{ print $1 }')" = 3 ]
-    sed 's/"exit_status":[0-9]*/"exit_status":0/; s/"unfinished":1,//' likwid-mpirun-*/rank-0.run >half.run
+    [ "$(grep -oh '"run":"[0-9]*-2-[^"]*' a.run likwid-mpirun-*/*/*.run | uniq -c | awk '{ print $1 }')" = 3 ]
+    sed 's/"exit_status":[0-9]*/"exit_status":0/; s/"unfinished":1,//' likwid-mpirun-*/*/rank-0.run >half.run
     is_refused half.run
 }
 
