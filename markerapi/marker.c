@@ -5,11 +5,13 @@
 
 #include "runtime/core/nodes.h"
 #include "runtime/core/passes.h"
+#include "runtime/core/pins.h"
 #include "runtime/core/process.h"
 #include "runtime/core/shared.h"
 #include "runtime/core/tag.h"
 #include "runtime/core/threads.h"
 #include "runtime/core/totals.h"
+#include "runtime/core/tracks.h"
 #include "runtime/core/warn.h"
 
 #include <errno.h>
@@ -76,7 +78,7 @@ RARE static struct node *make_tag(struct thread *thread, const char *tag, int *s
         return NULL;
     }
     if (!thread->top->parent)
-        threads_check_pinning(worker);
+        pins_check(worker);
     *status = region ? -ENOMEM : -EFAULT;
     return corescope_child(thread, region);
 }
@@ -257,7 +259,7 @@ void likwid_markerInit(void)
 {
     static atomic_flag told = ATOMIC_FLAG_INIT;
     if (process_start())
-        threads_pin_main();
+        pins_place_main();
     else if (corescope_launch() == CORESCOPE_ALONE && !atomic_flag_test_and_set(&told))
         warn_user("running without markers; to measure them, use likwid-perfctr -m");
 }
@@ -266,11 +268,11 @@ void likwid_markerThreadInit(void)
 {
     if (is_off() || !process_start())
         return;
-    threads_pin();
+    pins_place_caller();
     struct thread *thread = thread_hold(true);
     if (!thread)
         return;
-    threads_check_pinning(worker_of(thread));
+    pins_check(worker_of(thread));
     thread_release(thread);
 }
 
@@ -279,7 +281,7 @@ int likwid_markerRegisterRegion(const char *regionTag)
     struct thread *thread = thread_hold(true);
     if (!thread)
         return -EFAULT;
-    threads_check_pinning(worker_of(thread));
+    pins_check(worker_of(thread));
     bool made = corescope_child(thread, region_of(thread, regionTag));
     thread_release(thread);
     return made ? 0 : -EFAULT;
@@ -353,7 +355,7 @@ void likwid_markerNextGroup(void)
 {
     if (is_off() || !process_start())
         return;
-    threads_next_group();
+    tracks_next_group();
     /* A thread that has never measured is not set up for this. */
     struct thread *thread = threads_is_attached() ? thread_hold(true) : NULL;
     if (thread)

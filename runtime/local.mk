@@ -3,6 +3,7 @@ RUNTIME_CORE_SOURCES = \
 	runtime/core/arena.c runtime/core/arena.h \
 	runtime/core/aside.c \
 	runtime/core/bundle.c runtime/core/bundle.h \
+	runtime/core/checkpoint.c \
 	runtime/core/environment.h \
 	runtime/core/forks.c runtime/core/forks.h \
 	runtime/core/hardware.h \
@@ -14,6 +15,7 @@ RUNTIME_CORE_SOURCES = \
 	runtime/core/meter.c runtime/core/meter.h \
 	runtime/core/nodes.c runtime/core/nodes.h \
 	runtime/core/passes.c runtime/core/passes.h \
+	runtime/core/pins.c runtime/core/pins.h \
 	runtime/core/private.h \
 	runtime/core/process.c runtime/core/process.h \
 	runtime/core/quiet.h \
@@ -25,11 +27,13 @@ RUNTIME_CORE_SOURCES = \
 	runtime/core/ticks.h \
 	runtime/core/timebase.c runtime/core/timebase.h \
 	runtime/core/totals.c runtime/core/totals.h \
+	runtime/core/tracks.c runtime/core/tracks.h \
 	runtime/core/tree.h \
 	runtime/core/units.c runtime/core/units.h \
 	runtime/core/variables.c runtime/core/variables.h \
 	runtime/core/warn.c runtime/core/warn.h \
 	runtime/core/worker.h \
+	runtime/core/workers.c runtime/core/workers.h \
 	runtime/plugin/load.c runtime/plugin/load.h
 
 # The part that libTAU holds.
