@@ -24,9 +24,11 @@ void outcome_add(struct result *result, struct result_rank *rank,
     run.size = outcome_job_size(process);
     result_add_run(result, run);
     rank->is_unfinished |= outcome_is_unfinished(process);
-    rank->was_replaced |= outcome_counts(process) && process->ending == LIVE_REPLACED;
-    if (process->job_size > rank->mpi_size)
-        rank->mpi_size = process->job_size;
+    rank->has_vanished |= outcome_counts(process) && process->ending == LIVE_REPLACED;
+    if (process->job_size > 0) {
+        rank->mpi_processes++;
+        rank->mpi_jobs += 1.0 / process->job_size;
+    }
     if (outcome_counts(process) && process->exit_status > rank->exit_status)
         rank->exit_status = process->exit_status;
 }

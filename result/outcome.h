@@ -25,7 +25,15 @@ static inline bool outcome_is_unfinished(const struct live_process *process)
            (process->ending == LIVE_UNENDED || process->ending == LIVE_SIGNALLED);
 }
 
-/* Counts one of its processes into a rank's exit status, and into the result's run. */
+/* Takes in what the next program of the process says. One that was an MPI rank stays one. */
+static inline void outcome_go_on(struct live_process *process, const struct live_process *next)
+{
+    int32_t job_size = next->job_size ? next->job_size : process->job_size;
+    *process = *next;
+    process->job_size = job_size;
+}
+
+/* Counts a process, once, into its rank's exit status and into the result's run. */
 void outcome_add(struct result *result, struct result_rank *rank,
                  const struct live_process *process);
 

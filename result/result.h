@@ -215,11 +215,12 @@ struct result_rank {
     int repeat;   /* which run of a repeated measurement, from 0 */
     int32_t host; /* from result_text() */
     int32_t machine;
-    int exit_status;    /* as a shell gives it, or RESULT_NONE */
-    int mpi_size;       /* of MPI_COMM_WORLD; 0 if no process is known to have called MPI_Init() */
-    bool is_unfinished; /* more was to come: it was killed or still ran when this was taken */
-    bool was_replaced;  /* by exec(); without an exit status, its end is then unknown */
-    struct strlist metadata;     /* a key, its value, the next key... */
+    int exit_status;         /* as a shell gives it, or RESULT_NONE */
+    int mpi_processes;       /* those that are known to have called MPI_Init() */
+    double mpi_jobs;         /* the sum of their shares in their jobs: 1/4 for one of four ranks */
+    bool is_unfinished;      /* more was to come: it was killed or still ran when this was taken */
+    bool has_vanished;       /* the last that is known of one of its processes is an exec() */
+    struct strlist metadata; /* a key, its value, the next key... */
     struct result_place *places; /* in the order of their columns */
     size_t place_count;
     struct result_interval *intervals;

@@ -81,20 +81,22 @@ int profile_load(struct profile *profile, const struct strlist *records, const c
                  struct error *err)
 {
     const char *last = records->items[records->count - 1];
-    struct live_owner owner = {0};
     *profile = (struct profile){.result = result_new()};
     if (!profile->result)
         return error_no_memory(err);
-    live_peek(last, &owner, err);
+    for (size_t i = 0; i < records->count; i++) {
+        struct live_owner owner = {0};
+        live_peek(records->items[i], &owner, err);
+        outcome_go_on(&profile->process, &owner.process);
+    }
     int status = live_read_running(profile->result, records, program, err);
     if (!profile->result->rank_count)
         return status < 0 ? -1 : error_set(err, "%s holds no measurement", last);
     if (status < 0)
         strlist_add(&profile->result->notes, err->message);
     profile->rank = profile->result->ranks;
-    profile->process = owner.process;
-    if (owner.process.run.started)
-        outcome_to_metadata(&owner.process, &profile->rank->metadata);
+    if (profile->process.run.started)
+        outcome_to_metadata(&profile->process, &profile->rank->metadata);
     add_cost(profile->result, profile->rank);
     note_overlaps(profile->result, profile->rank);
     name_crash(&profile->rank->metadata, program);

@@ -4,6 +4,7 @@
 #include "report/digest/ledger.h"
 #include "result/tau/file.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 struct comparison_builder {
@@ -146,22 +147,19 @@ static int compare_changes(const void *left, const void *right)
     return (a->order > b->order) - (a->order < b->order);
 }
 
-/* It was killed during exec(), or became a program that was not measured and may have failed. */
-static bool has_vanished(const struct result_rank *rank)
-{
-    return rank->was_replaced && rank->exit_status == RESULT_NONE;
-}
-
-/* A rank may have left only the profile of the script around its program. */
+/*
+ * A rank may have left only the profile of the script around its program, or of another job. The
+ * shares of whole jobs add up to their number, and no rank has more processes than that.
+ */
 static bool lacks_mpi_process(const struct digest *digest)
 {
-    size_t found = 0;
-    int size = 0;
+    double jobs = 0, rounding = 1e-8;
+    int most = 0;
     for (size_t i = 0; i < digest->rank_count; i++) {
-        found += digest->ranks[i].mpi_size > 0;
-        size = digest->ranks[i].mpi_size > size ? digest->ranks[i].mpi_size : size;
+        jobs += digest->ranks[i].mpi_jobs;
+        most = digest->ranks[i].mpi_processes > most ? digest->ranks[i].mpi_processes : most;
     }
-    return found < (size_t)size;
+    return fabs(jobs - round(jobs)) > rounding || round(jobs) < most;
 }
 
 static void describe_failure(char text[static FAILURE_SIZE], const struct digest *digest)
@@ -170,7 +168,7 @@ static void describe_failure(char text[static FAILURE_SIZE], const struct digest
     const struct result *result = digest->result;
     int ranks =
         result->expected_ranks > result->run.size ? result->expected_ranks : result->run.size;
-    while (rank < end && rank->exit_status <= 0 && !rank->is_unfinished && !has_vanished(rank))
+    while (rank < end && rank->exit_status <= 0 && !rank->is_unfinished && !rank->has_vanished)
         rank++;
     if (rank < end && rank->exit_status > 0)
         snprintf(text, FAILURE_SIZE, "exit status %d", rank->exit_status);

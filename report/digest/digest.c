@@ -69,9 +69,10 @@ int digest_add_rank(struct digest *digest, const struct result_rank *rank, struc
                                   .host = rank->host,
                                   .machine = rank->machine,
                                   .exit_status = rank->exit_status,
-                                  .mpi_size = rank->mpi_size,
+                                  .mpi_processes = rank->mpi_processes,
+                                  .mpi_jobs = rank->mpi_jobs,
                                   .is_unfinished = rank->is_unfinished,
-                                  .was_replaced = rank->was_replaced};
+                                  .has_vanished = rank->has_vanished};
     if (keyset_add(&digest->repeats, &rank->repeat, sizeof rank->repeat) < 0)
         return error_no_memory(err);
 

@@ -21,15 +21,21 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* A process, over all the programs that it has been. */
+struct filled_process {
+    struct live_process outcome;
+    long main_place;
+};
+
 /* A rank that records have added places to. Its places are put in order at the end. */
 struct filled_rank {
     int rank;
     int32_t host;
     struct keyset cpus; /* in the order of the user's list */
     struct crowds crowds;
-    struct keyset contexts; /* numbers `main_places` */
-    long *main_places;
-    size_t context_count;
+    struct keyset process_keys; /* numbers `processes` */
+    struct filled_process *processes;
+    size_t process_count;
 };
 
 struct record_reader {
@@ -114,6 +120,27 @@ static int add_events(struct record_reader *reader, const struct live_header *he
     return text && set_metadata(&rank->metadata, key, text) < 0 ? error_no_memory(err) : 0;
 }
 
+/* Returns where the place of its main thread is kept; NULL if memory is short. */
+static long *add_process(struct result *result, struct result_rank *rank,
+                         struct filled_rank *filled, const struct live_entries *entries)
+{
+    const struct live_process *next = entries->process;
+    int64_t key[] = {next->context, entries->header->pid};
+    struct filled_process *process = KEYED_BYTES(&filled->process_keys, key, sizeof key,
+                                                 filled->processes, filled->process_count);
+    if (!process)
+        return NULL;
+    if (filled->process_keys.added || !next->image)
+        process->main_place = RESULT_NONE;
+    /* Another process may have had the same number. */
+    if (!filled->process_keys.added && !next->image && process->outcome.ending != LIVE_REPLACED) {
+        outcome_add(result, rank, &process->outcome);
+        process->outcome = *next;
+    }
+    outcome_go_on(&process->outcome, next);
+    return &process->main_place;
+}
+
 static int add_record(struct record_reader *reader, const struct live_entries *entries,
                       const struct description *description, struct error *err)
 {
@@ -136,17 +163,10 @@ static int add_record(struct record_reader *reader, const struct live_entries *e
         return error_no_memory(err);
     if (add_events(reader, header, rank, err) < 0)
         return -1;
-    const struct live_process *process = entries->process;
-    long unshared = RESULT_NONE, *main_place = &unshared;
-    if (process) {
-        outcome_add(result, rank, process);
-        main_place = KEYED_ELEMENT(&filled->contexts, process->context, filled->main_places,
-                                   filled->context_count);
-        if (!main_place)
-            return error_no_memory(err);
-        if (filled->contexts.added || !process->image)
-            *main_place = RESULT_NONE;
-    }
+    long unshared = RESULT_NONE;
+    long *main_place = entries->process ? add_process(result, rank, filled, entries) : &unshared;
+    if (!main_place)
+        return error_no_memory(err);
     return live_add_places(result, rank, entries, description, &reader->samples, &reader->resolver,
                            &filled->crowds, main_place, err);
 }
@@ -229,10 +249,12 @@ static int finish(struct record_reader *reader, int status, struct error *err)
         if (rank->place_count > 1)
             qsort_r(rank->places, rank->place_count, sizeof *rank->places, compare_places,
                     &filled->cpus);
+        for (size_t k = 0; k < filled->process_count; k++)
+            outcome_add(result, rank, &filled->processes[k].outcome);
         crowds_clear(&filled->crowds);
         keyset_clear(&filled->cpus);
-        keyset_clear(&filled->contexts);
-        free(filled->main_places);
+        keyset_clear(&filled->process_keys);
+        free(filled->processes);
     }
     if (!result->expected_ranks && units_add_up(result, first_rank, status < 0 ? &later : err) < 0)
         status = -1;

@@ -256,8 +256,9 @@ int tau_import_thread(struct tau_import *import, struct tau_id id, bool starts_r
     if (!starts_rank && add_process(rank, files, err) < 0)
         return -1;
     struct live_process process;
-    if (outcome_from_file(files, &process))
+    if ((starts_rank || id.context != import->context) && outcome_from_file(files, &process))
         outcome_add(result, rank, &process);
+    import->context = id.context;
     /* The threads of a forked child, which has a context of its own, follow its parent's. */
     int before = rank->place_count ? rank->places[rank->place_count - 1].thread : -1;
     thread.place = result_add_place(rank, PLACE_THREAD, RESULT_NONE,

@@ -11,6 +11,7 @@ struct tau_import {
     struct keyset names;
     int32_t *paths; /* by name */
     size_t path_count;
+    int context; /* of the last thread */
 };
 
 /*

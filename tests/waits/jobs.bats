@@ -33,6 +33,34 @@ gate() { likwid-report --compare "$1" "$2" --fail-above 1e9%; }
     contains "$output" "ranks are missing"
 }
 
+@test "the gate follows such a process through exec" {
+    job() { PROFILEDIR=$1 launch openmpi -np 2 tau_exec bash -c "shapes.openmpi 'exec=$2'; true"; }
+    job well true
+    run -0 gate well well
+    job failed "exit 5"
+    job lost "exec env -u LD_PRELOAD false"
+    job killed "kill -KILL \$\$"
+    for case in "failed:exit status 5" "lost:its end after exec is unknown" \
+        "killed:did not exit normally"; do
+        run -1 gate well "${case%%:*}"
+        contains "$output" "${case#*:}"
+    done
+}
+
+@test "the gate misses no rank of any job of a run" {
+    job="mpirun.openmpi --oversubscribe --bind-to none shapes.openmpi well"
+    PROFILEDIR=whole tau_exec bash -c "${job/ / -np 2 }; ${job/ / -np 2 }; ${job/ / -np 3 }; true"
+    run -0 gate whole whole
+    mapfile -t files < <(grep -l "MPI Size" whole/profile.*.0)
+    equal ${#files[@]} 7
+    for file in "${files[@]}"; do
+        rm -rf part && cp -a whole part
+        rm "part/$(basename "$file" .0)".*
+        run -1 gate whole part
+        contains "$output" "ranks are missing"
+    done
+}
+
 @test "a wait on an intercommunicator is measured, for a late rank of either side" {
     for mpi in openmpi mpich; do
         launch "$mpi" -np 2 tau_exec "shapes.$mpi" sides

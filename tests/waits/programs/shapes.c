@@ -1,4 +1,6 @@
-/* The last rank is 0.4 s late, in the way that the argument names. It may also end badly, or fork.
+/*
+ * The last rank is 0.4 s late, in the way that the argument names. It may also end badly, fork
+ * or exec.
  */
 #include <mpi.h>
 #include <omp.h>
@@ -67,6 +69,8 @@ int main(int argc, char **argv)
     if (argc > 2 && fork() == 0)
         return 4;
     wait(NULL);
+    if (rank == size - 1 && strncmp(argv[1], "exec=", strlen("exec=")) == 0)
+        execl("/bin/sh", "sh", "-c", strchr(argv[1], '=') + 1, (char *)NULL);
     if (rank == size - 1 && strcmp(argv[1], "kill") == 0)
         raise(SIGKILL);
     return rank == size - 1 && strcmp(argv[1], "fail") == 0 ? 3 : 0;
