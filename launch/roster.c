@@ -1,6 +1,7 @@
 #include "launch/roster.h"
 
 #include "base/clock.h"
+#include "base/host.h"
 #include "base/keyset.h"
 #include "launch/lineage.h"
 #include "launch/roster_files.h"
@@ -23,6 +24,12 @@ enum {
     MOST_ANCESTORS = 8,
     MOST_ATTEMPTS = 100,
     NAME_SIZE = RUN_ID_SIZE + 48,
+};
+
+/* What a process knows of itself as it looks for its run. */
+struct seeker {
+    struct rank rank;
+    uint64_t family, loaded; /* or 0 */
 };
 
 /* The roster's latest runs, the newest first. A number of 0 stands for none. */
@@ -65,6 +72,15 @@ static const char *record_entry(char name[static NAME_SIZE], const struct roster
 {
     char leaf[32];
     snprintf(leaf, sizeof leaf, "r%d.%d", roster->context, roster->image);
+    return rank_entry(name, roster, leaf);
+}
+
+/* Each host has its own, since their clocks differ. */
+static const char *time_entry(char name[static NAME_SIZE], const struct roster *roster)
+{
+    char leaf[32], host[HOST_NAME_SIZE];
+    host_name(host);
+    snprintf(leaf, sizeof leaf, "t%" PRIx64, keyset_hash(host, strlen(host)));
     return rank_entry(name, roster, leaf);
 }
 
@@ -176,10 +192,30 @@ static bool take_guest_rank(int folder, struct run_id run, struct rank rank, boo
     return symlinkat(".", folder, name) == 0;
 }
 
-static bool join_latest(int folder, int lock, struct roster *roster, struct rank rank)
+static void note_time(int folder, const struct roster *roster)
 {
+    char name[NAME_SIZE], text[32];
+    snprintf(text, sizeof text, "%" PRIu64, clock_nanoseconds(CLOCK_REALTIME));
+    take_rank(folder, roster);
+    unlinkat(folder, time_entry(name, roster), 0);
+    (void)!symlinkat(text, folder, name);
+}
+
+/* A time that is yet to come is from before the clock was set back. */
+static bool was_joined_since(int folder, const struct roster *roster, uint64_t moment)
+{
+    char name[NAME_SIZE], text[32] = "";
+    (void)!readlinkat(folder, time_entry(name, roster), text, sizeof text - 1);
+    uint64_t joined = strtoull(text, NULL, 10);
+    return joined > moment && joined <= clock_nanoseconds(CLOCK_REALTIME);
+}
+
+static bool join_latest(int folder, int lock, struct roster *roster, const struct seeker *seeker)
+{
+    struct rank rank = seeker->rank;
     bool is_own_job = roster->run.job == rank.job && roster->run.size == rank.job_size;
-    bool is_going = roster_is_going(lock, roster->run);
+    bool is_going = roster_is_going(lock, roster->run) ||
+                    (seeker->loaded && was_joined_since(folder, roster, seeker->loaded));
     if (!is_going && is_sealed(folder, roster->run))
         return false;
     if (is_own_job && take_rank(folder, roster)) {
@@ -213,7 +249,7 @@ static int found_run(int folder, int lock, struct roster *roster, struct rank ra
 }
 
 /* Returns 0 or an errno value. */
-static int find_run(int folder, int lock, struct roster *roster, struct rank rank, uint64_t family)
+static int find_run(int folder, int lock, struct roster *roster, const struct seeker *seeker)
 {
     int failure = EEXIST;
     for (int attempt = 0; attempt < MOST_ATTEMPTS && failure == EEXIST; attempt++) {
@@ -221,12 +257,12 @@ static int find_run(int folder, int lock, struct roster *roster, struct rank ran
         roster->context = getpid();
         if (roster_visit_runs(folder, note_run, &recent) < 0)
             return errno;
-        if (attempt == 0 && find_relatives(folder, roster, &recent, family))
+        if (attempt == 0 && find_relatives(folder, roster, &recent, seeker->family))
             return 0;
         roster->run = recent.runs->id;
-        if (roster->run.started && join_latest(folder, lock, roster, rank))
+        if (roster->run.started && join_latest(folder, lock, roster, seeker))
             return 0;
-        failure = found_run(folder, lock, roster, rank, recent.runs->number + 1);
+        failure = found_run(folder, lock, roster, seeker->rank, recent.runs->number + 1);
     }
     return failure;
 }
@@ -241,24 +277,26 @@ static void stay_present(int lock, const struct roster *roster)
         madvise(hold, 1, MADV_DONTFORK);
 }
 
-int roster_join(struct roster *roster, const char *results, const char *kind, struct rank rank,
-                const char *family, struct error *err)
+static int join(struct roster *roster, const char *results, const char *kind,
+                const struct seeker *seeker, struct error *err)
 {
     char name[NAME_SIZE];
     struct lineage lineage = {0};
-    uint64_t token = family ? keyset_hash(family, strlen(family)) : 0;
+    struct rank rank = seeker->rank;
     *roster = (struct roster){.rank = rank.number};
     roster->identity = lineage_next(&lineage) ? lineage.identity : 0;
     int folder = make_roster(roster, results, kind);
     int lock = folder < 0 ? -1 : roster_open_lock(roster->folder);
-    int failure = lock < 0 ? errno : find_run(folder, lock, roster, rank, token);
+    int failure = lock < 0 ? errno : find_run(folder, lock, roster, seeker);
     if (!failure && !roster->is_descendant &&
         (rank.number < RANKS_THAT_LOCK || roster->run.job != rank.job))
         stay_present(lock, roster);
-    if (!failure && token && !roster->is_descendant) {
+    if (!failure && seeker->family && !roster->is_descendant) {
         take_rank(folder, roster);
-        (void)!symlinkat("family", folder, process_entry(name, roster, token));
+        (void)!symlinkat("family", folder, process_entry(name, roster, seeker->family));
     }
+    if (!failure && seeker->loaded)
+        note_time(folder, roster);
     if (lock >= 0)
         close(lock);
     if (folder >= 0)
@@ -267,6 +305,19 @@ int roster_join(struct roster *roster, const char *results, const char *kind, st
         return 0;
     *roster = (struct roster){.run = new_run(rank, (struct run_id){0}), .rank = rank.number};
     return error_system(err, failure, "cannot keep runs apart in %s", results);
+}
+
+int roster_join(struct roster *roster, const char *results, const char *kind, struct rank rank,
+                const char *family, struct error *err)
+{
+    uint64_t token = family ? keyset_hash(family, strlen(family)) : 0;
+    return join(roster, results, kind, &(struct seeker){rank, token}, err);
+}
+
+int roster_join_late(struct roster *roster, const char *results, const char *kind, struct rank rank,
+                     uint64_t loaded, struct error *err)
+{
+    return join(roster, results, kind, &(struct seeker){rank, .loaded = loaded}, err);
 }
 
 /* ---- A process's entry ---- */

@@ -3,12 +3,12 @@
  * without talking to one another. A process belongs to:
  *
  *   - the run that it had before exec(), or that an ancestor has; or else
- *   - the folder's latest run, if that is still going; or else
+ *   - the folder's latest run, if that is still going or has overlapped with it; or else
  *   - the latest run, if its own job is part of that and still lacks its rank; or else
  *   - a new run.
  *
  * The roster is a hidden folder beside the results (launch/roster_files.h). What a process does in
- * it does not grow with the number of ranks, and it keeps no descriptor. Only roster_join() and
+ * it does not grow with the number of ranks, and it keeps no descriptor. Only joining and
  * roster_list() use malloc(). All may change errno.
  */
 #ifndef LAUNCH_ROSTER_H
@@ -39,6 +39,13 @@ struct roster {
  */
 int roster_join(struct roster *roster, const char *results, const char *kind, struct rank rank,
                 const char *family, struct error *err);
+
+/*
+ * For a program that joins some time after it was `loaded`, in nanoseconds since 1970. A run that
+ * its rank has joined since then, as by a child, counts as still going.
+ */
+int roster_join_late(struct roster *roster, const char *results, const char *kind, struct rank rank,
+                     uint64_t loaded, struct error *err);
 
 /* In a forked child: the entry becomes its own, and wishes for this context. */
 void roster_inherit(struct roster *roster, int context);

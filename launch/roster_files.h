@@ -12,6 +12,7 @@
  *     RUN/RANK/        making it takes the rank
  *     RUN/RANK/rC.I    a link to the record of context C and image I
  *     RUN/RANK/pHEX    for a process's identity or a family: its context, image and descent
+ *     RUN/RANK/tHEX    for a host: when by its clock roster_join_late() last joined
  *
  * Making a link is the one step that is atomic and carries a text, on network file systems too.
  */

@@ -1,5 +1,6 @@
 #include "runtime/core/variables.h"
 
+#include "base/clock.h"
 #include "runtime/core/record.h"
 #include "runtime/core/warn.h"
 #include "runtime/plugin/load.h"
@@ -11,7 +12,15 @@ static struct {
     const struct plugin *plugin;
     struct stand_in *stand_in;
     pid_t owner; /* the process that made the stand-in; 0 in its forked children */
+    uint64_t loaded;
 } self;
+
+/* A child may come to its first marker, and end, before this process does. */
+__attribute__((constructor)) static void note_loading(void)
+{
+    if (!self.loaded)
+        self.loaded = clock_nanoseconds(CLOCK_REALTIME);
+}
 
 const struct plugin *variables_plugin(struct error *err)
 {
@@ -22,9 +31,10 @@ const struct plugin *variables_plugin(struct error *err)
 
 const char *variables_prepare(const struct environment *variables, struct error *err)
 {
-    if (!variables_plugin(err) ||
-        !(self.stand_in = self.plugin->prepare_markers(variables->events, variables->threads,
-                                                       variables->result_file, warn_user, err)))
+    note_loading();
+    if (!variables_plugin(err) || !(self.stand_in = self.plugin->prepare_markers(
+                                        variables->events, variables->threads,
+                                        variables->result_file, self.loaded, warn_user, err)))
         return NULL;
     self.owner = getpid();
     return self.plugin->folder(self.stand_in);

@@ -33,14 +33,14 @@ static int find_result_file(struct delivery *delivery, const char *path, struct 
 }
 
 /* Each result file of a folder has runs of its own. */
-static void join_run(struct delivery *delivery)
+static void join_run(struct delivery *delivery, uint64_t loaded)
 {
     char results[PATH_MAX], kind[32];
     const char *file = delivery->result_file, *name = strrchr(file, '/') + 1;
     struct error err;
     snprintf(results, sizeof results, "%.*s", (int)(name - file), file);
     snprintf(kind, sizeof kind, "markers-%" PRIx64, keyset_hash(name, strlen(name)));
-    if (roster_join(&delivery->roster, results, kind, rank_read(), NULL, &err) < 0)
+    if (roster_join_late(&delivery->roster, results, kind, rank_read(), loaded, &err) < 0)
         delivery->warn("%s; programs that share %s overwrite one another", err.message, file);
     else if (strlen(name) + strlen(RECORDS_SUFFIX) > NAME_MAX ||
              snprintf(delivery->records, PATH_MAX, "%s" RECORDS_SUFFIX, file) >= PATH_MAX)
@@ -48,7 +48,7 @@ static void join_run(struct delivery *delivery)
 }
 
 int delivery_begin(struct delivery *delivery, const char *result_file, const char *cpus,
-                   plugin_warner *warn, struct error *err)
+                   uint64_t loaded, plugin_warner *warn, struct error *err)
 {
     delivery->warn = warn;
     if (output_check(result_file, err) < 0 || find_result_file(delivery, result_file, err) < 0 ||
@@ -57,7 +57,7 @@ int delivery_begin(struct delivery *delivery, const char *result_file, const cha
     if (output_is_stream(result_file))
         delivery->roster.run = run_id_new(1);
     else
-        join_run(delivery);
+        join_run(delivery, loaded);
     return 0;
 }
 

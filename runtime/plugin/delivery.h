@@ -25,9 +25,9 @@ struct delivery {
     struct strlist told; /* the notes that the user has had */
 };
 
-/* Checks that the file can be written, and finds the program's run. */
+/* Checks that the file can be written, and finds the program's run: see roster_join_late(). */
 int delivery_begin(struct delivery *delivery, const char *result_file, const char *cpus,
-                   plugin_warner *warn, struct error *err);
+                   uint64_t loaded, plugin_warner *warn, struct error *err);
 
 /* `folder` must outlast the delivery. `record` may be NULL. */
 void delivery_sign(struct delivery *delivery, const char *folder, const char *record);

@@ -122,12 +122,12 @@ static int parse_variables(struct stand_in *stand_in, const char *groups, const 
 }
 
 static struct stand_in *prepare_markers(const char *groups, const char *cpus,
-                                        const char *result_file, plugin_warner *warn,
-                                        struct error *err)
+                                        const char *result_file, uint64_t loaded,
+                                        plugin_warner *warn, struct error *err)
 {
     struct stand_in *stand_in = stand_in_new(warn, err);
     if (stand_in && parse_variables(stand_in, groups, cpus, err) == 0 &&
-        delivery_begin(&stand_in->delivery, result_file, cpus, warn, err) == 0 &&
+        delivery_begin(&stand_in->delivery, result_file, cpus, loaded, warn, err) == 0 &&
         load_machine(stand_in, err) == 0 && prepare_regions(stand_in, err) == 0)
         return stand_in;
     release(stand_in);

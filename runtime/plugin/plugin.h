@@ -5,6 +5,7 @@
 #include "runtime/plugin/warner.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #define PLUGIN_FILE "markers.so"
 #define PLUGIN_SYMBOL "corescope_markers_plugin"
@@ -21,10 +22,13 @@ struct marker_export {
 };
 
 struct plugin {
-    /* From LIKWID_EVENTS and LIKWID_THREADS. It also checks that the result file can be written. */
+    /*
+     * From LIKWID_EVENTS and LIKWID_THREADS. It also checks that the result file can be written.
+     * `loaded` is when the program loaded liblikwid, in nanoseconds since 1970.
+     */
     struct stand_in *(*prepare_markers)(const char *groups, const char *cpus,
-                                        const char *result_file, plugin_warner *warn,
-                                        struct error *err);
+                                        const char *result_file, uint64_t loaded,
+                                        plugin_warner *warn, struct error *err);
 
     /* One group of those of the events that are known. The list ends with NULL. */
     struct stand_in *(*prepare_events)(const char *const *events, plugin_warner *warn,

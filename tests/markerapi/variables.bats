@@ -30,6 +30,18 @@ has_filed() { [ -e result ] && [ "$(filed)" = "$1" ]; }
     [ "$(ls)" = result ]
 }
 
+@test "children that end before their parent's first marker are of its run" {
+    "$DRIVE" +old -old
+    "$DRIVE" forks=1 [ +a -a ] forks=1 [ +b -b ] +parent -parent
+    has_filed "a-0=1 b-0=1 parent-0=1"
+    "$DRIVE" shell='"$DRIVE" +c -c' +parent -parent
+    has_filed "c-0=1 parent-0=1"
+    for rank in 0 1; do PMI_RANK=$rank PMI_SIZE=2 "$DRIVE" forks=1 [ +a -a ] +b -b; done
+    has_filed "a-0=2 b-0=2"
+    bash -c '"$DRIVE" +a -a; exec "$DRIVE" +b -b'
+    has_filed b-0=1
+}
+
 @test "what was measured before exec is kept" {
     "$DRIVE" +a -a exec +b -b close exec +a -a
     has_filed "a-0=2 b-0=1"

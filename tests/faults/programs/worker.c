@@ -118,10 +118,6 @@ int main(int argc, char **argv)
     arguments = argv;
     const char *shape = argv[SHAPE];
     struct line *line = take_line(*shape == 'S' ? OTHER : *shape == 'X' ? CONTINUED : STARTED);
-    /* With the variables alone, the run begins here. A launcher's has begun already. */
-    if (!getenv("CORESCOPE_RECORDS")) {
-        LIKWID_MARKER_INIT;
-    }
     start_children(shape);
     work_in_threads(line);
     while (wait(NULL) > 0)
