@@ -117,6 +117,7 @@ static int start(struct error *err)
     writing_start();
     if (profiler_begin(profiler, err) < 0)
         return -1;
+    variables_pass_on_start();
     ending_prepare();
     signals_install();
     metadata_add_standard(settings.makefile);

@@ -4,7 +4,7 @@
 
 #include "base/strlist.h"
 
-/* Where tau_exec started. Relative paths count from there, wherever a child has gone since. */
+/* Where the run started. Relative paths count from there, wherever a child has gone since. */
 #define START_FOLDER_VARIABLE "CORESCOPE_START_FOLDER"
 
 struct variables {
@@ -25,6 +25,9 @@ const char *variables_from_start(struct variables *variables, const char *path);
 
 /* The same for a variable's value. */
 const char *variables_path(struct variables *variables, const char *name);
+
+/* Makes the current folder the start folder of this process's children, unless there is one. */
+void variables_pass_on_start(void);
 
 bool variables_flag(struct variables *variables, const char *name, bool otherwise);
 

@@ -108,6 +108,15 @@ void ending_announce(enum live_ending ending, int exit_status)
     perform(announce, (struct ending){ending, exit_status});
 }
 
+void ending_conclude(enum live_ending ending, int exit_status)
+{
+    if (corescope_is_borrower() || corescope_thread || !corescope_process() ||
+        !corescope_process()->is_descendant)
+        ending_finish(ending, exit_status);
+    else
+        ending_announce(ending, exit_status);
+}
+
 void profiler_at_exit(void (*last_words)(void))
 {
     for (size_t i = 0; i < ARRAY_LENGTH(exiting.last_words); i++) {

@@ -24,4 +24,10 @@ bool ending_write_so_far(void);
 /* Notes in the record, with the open functions up to now, that the process is about to end so. */
 void ending_announce(enum live_ending ending, int exit_status);
 
+/*
+ * As ending_finish(). But a child that has measured nothing, as a shell's many, leaves its record
+ * to its first ancestor.
+ */
+void ending_conclude(enum live_ending ending, int exit_status);
+
 #endif

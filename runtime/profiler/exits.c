@@ -30,15 +30,10 @@ __attribute__((constructor)) static void find_next(void)
     next.vfork = dlsym(RTLD_NEXT, "vfork");
 }
 
-/* A child that has measured nothing, as a shell's many, leaves its record to its first ancestor. */
 static void before_exit(int status)
 {
     find_next();
-    if (corescope_is_borrower() || corescope_thread || !corescope_process() ||
-        !corescope_process()->is_descendant)
-        ending_finish(LIVE_EXITED, status & 0xff);
-    else
-        ending_announce(LIVE_EXITED, status & 0xff);
+    ending_conclude(LIVE_EXITED, status & 0xff);
 }
 
 /* A shell may try many paths, of which most do not exist. */

@@ -68,6 +68,15 @@ static void on_time_limit(int number)
     pass_on(number);
 }
 
+/* This is how the writers of a pipeline usually end. The signal does nothing to process 1. */
+static void on_broken_pipe(int number)
+{
+    if (!is_installed(number, on_broken_pipe) || getpid() == 1)
+        return;
+    ending_conclude(LIVE_SIGNALLED, SIGNAL_STATUS + number);
+    pass_on(number);
+}
+
 struct crash {
     int number, frame_count;
     void *frames[MOST_FRAMES];
@@ -135,7 +144,9 @@ static void take(int number, void (*handler)(int))
 /* The crash handler shows, so that Open MPI, which gives way to another's, does not replace it. */
 RUNS_EARLY static sighandler_t as_program_sees(sighandler_t handler)
 {
-    return handler == on_user_signal || handler == on_time_limit ? SIG_DFL : handler;
+    return handler == on_user_signal || handler == on_time_limit || handler == on_broken_pipe
+               ? SIG_DFL
+               : handler;
 }
 
 static __typeof__(sigaction) *next_sigaction;
@@ -184,6 +195,7 @@ void signals_install(void)
     take(SIGUSR2, on_user_signal);
     take(SIGTERM, on_time_limit);
     take(SIGXCPU, on_time_limit);
+    take(SIGPIPE, on_broken_pipe);
     if (!profiler_settings.tracks_crashes)
         return;
     /* Its first call loads a library, which must not happen in a handler. */

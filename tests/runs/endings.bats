@@ -149,11 +149,28 @@ load runs
     equal "$(shown work limited)" 8
 }
 
-@test "the note on a child that a signal ended names it, and the gate passes" {
-    run -0 --separate-stderr tau_exec env --default-signal=PIPE bash -c 'yes | head -1'
-    equal "$stderr" "TAU: the child process yes (node 0, context 1) did not exit normally, so its \
-times are cut short"
+@test "the note on a child that was killed names it, and the gate passes" {
+    run -0 --separate-stderr tau_exec bash -c 'exec 3>&2 2>/dev/null; steps kill; exec 2>&3'
+    equal "$stderr" "TAU: the child process steps (node 0, context 1) did not exit normally, so \
+its times are cut short"
     gate . .
+}
+
+@test "SIGPIPE ends a program as usual, with its whole time and no note" {
+    pipeline() { tau_exec env --default-signal=PIPE bash -c "$1"'; exit "${PIPESTATUS[0]}"'; }
+    run -141 --separate-stderr pipeline 'yes | { read -r; sleep 0.2; }'
+    equal "$output$stderr" ""
+    no_records
+    writer=$(grep -l '<value>[^<]*/yes</value>' profile.*)
+    between "$(inclusive taupreload_main "$writer")" 200000 1e9
+    run -0 --separate-stderr pprof
+    equal "$stderr" ""
+    run -141 env --default-signal=PIPE steps 3 system "kill -PIPE \$PPID" await never
+    equal "$output$(calls work)" 3
+    run -1 gate . .
+    contains "$output" "exit status 141"
+    run -0 env --ignore-signal=PIPE steps system "kill -PIPE \$PPID" 4
+    equal "$(calls work)" 4
 }
 
 @test "a child that measures nothing is silent, and leaves no file" {

@@ -237,6 +237,17 @@ load runs
     equal "$(ls -A sub)" ""
 }
 
+@test "so do the children of a linked program" {
+    mkdir sub
+    unset PROFILEDIR
+    steps 1 system 'cd sub && steps 20'
+    equal "$(shown work)" 21
+    PROFILEDIR=out steps 1 exec env -C sub steps 300
+    equal "$(shown work out) $(ls -A sub)" "301 "
+    steps 1 system 'cd sub && env -u CORESCOPE_START_FOLDER steps 20'
+    equal "$(shown work) $(shown work sub)" "1 20"
+}
+
 @test "a tau_exec in a measured script counts from its own folder" {
     mkdir sub
     PROFILEDIR=out tau_exec bash -c 'cd sub && tau_exec sleep 0; true'
