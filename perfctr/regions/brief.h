@@ -20,7 +20,7 @@ enum { BRIEF_MOST_SHARED_REGIONS = 1 << 16 };
 
 /* The bytes of the file that are locked. */
 enum brief_lock {
-    BRIEF_IN_USE,   /* by each process that has it mapped, forked children too */
+    BRIEF_IN_USE,   /* by each process that has it mapped; at last by the launcher alone */
     BRIEF_OWNED,    /* by the program that stands in for the launcher, and not by its children */
     BRIEF_SETTLING, /* by the process that takes the records into a result file */
 };

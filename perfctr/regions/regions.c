@@ -126,6 +126,22 @@ bool regions_is_in_use(const struct regions *regions)
            holder.l_type != F_UNLCK;
 }
 
+/*
+ * Turns away the processes that start from now on, so that they say that they are not measured.
+ * False if one has come in time, and is still there.
+ */
+static bool close_brief(const struct regions *regions)
+{
+    char path[PATH_MAX + sizeof BRIEF_FILE];
+    struct flock lock = {.l_type = F_WRLCK, .l_start = BRIEF_IN_USE, .l_len = 1};
+    if (fcntl(fileno(regions->brief_file), F_OFD_SETLK, &lock) < 0 &&
+        (errno == EAGAIN || errno == EACCES))
+        return false;
+    snprintf(path, sizeof path, "%s/" BRIEF_FILE, regions->folder);
+    unlink(path);
+    return true;
+}
+
 void regions_keep(struct regions *regions)
 {
     regions->is_kept = true;
@@ -201,7 +217,7 @@ int regions_gather(struct regions *regions, struct error *err)
     if (!result_add_rank(result, regions->brief->rank, regions->brief->host, regions->machine, err))
         return -1;
     struct run_id run = result->run;
-    regions->is_kept = regions_is_in_use(regions);
+    regions->is_kept = !close_brief(regions);
     int status = live_list(&paths, regions->folder, err) < 0 && err->code != ENOENT
                      ? -1
                      : live_read_all(result, &paths, err);

@@ -28,6 +28,26 @@ static _Atomic double seconds_per_tick;
 static void (*end_threads_at_fork)(void);
 static atomic_bool has_switched;
 
+/*
+ * The descriptor, or a mapping of it, holds the lock by which the launcher keeps the records. A
+ * launcher that is done takes that lock itself, until no name leads to the file any more.
+ */
+static int open_locked(const char *name)
+{
+    struct flock lock = {.l_type = F_RDLCK, .l_start = BRIEF_IN_USE, .l_len = 1};
+    struct stat opened, named;
+    int fd = open(name, O_RDWR | O_CLOEXEC);
+    if (fd < 0)
+        return -1;
+    bool is_refused = fcntl(fd, F_OFD_SETLK, &lock) < 0 && (errno == EAGAIN || errno == EACCES);
+    if (!is_refused && fstat(fd, &opened) == 0 && stat(name, &named) == 0 &&
+        opened.st_dev == named.st_dev && opened.st_ino == named.st_ino)
+        return fd;
+    close(fd);
+    errno = ENOENT;
+    return -1;
+}
+
 /* The launcher's descriptor serves only if it is still that of this brief. */
 static int open_spare(const char *spare, const char *path)
 {
@@ -35,20 +55,14 @@ static int open_spare(const char *spare, const char *path)
     bool is_brief = spare && readlink(spare, target, sizeof target - 1) > 0 &&
                     strncmp(target, path, strlen(path)) == 0;
     errno = ENOENT;
-    return is_brief ? open(spare, O_RDWR | O_CLOEXEC) : -1;
+    return is_brief ? open_locked(spare) : -1;
 }
 
-/* The descriptor, or a mapping of it, holds the lock by which the launcher keeps the records. */
 static int open_brief(char path[static PATH_MAX], const char *folder, const char *spare)
 {
-    struct flock lock = {.l_type = F_RDLCK, .l_start = BRIEF_IN_USE, .l_len = 1};
     snprintf(path, PATH_MAX, "%s/" BRIEF_FILE, folder);
-    int fd = open(path, O_RDWR | O_CLOEXEC);
-    if (fd < 0 && errno == ENOENT)
-        fd = open_spare(spare, path);
-    if (fd >= 0)
-        fcntl(fd, F_OFD_SETLK, &lock);
-    return fd;
+    int fd = open_locked(path);
+    return fd < 0 && errno == ENOENT ? open_spare(spare, path) : fd;
 }
 
 /* A child that is forked before the first marker may outlive its parent. It inherits the lock. */

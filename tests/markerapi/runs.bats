@@ -164,6 +164,17 @@ KILL_TOOL='kill -KILL $(($(ps -o ppid= $PPID))) $PPID'
     [ "$(warnings "an earlier run is left out")" = 2 ]
 }
 
+@test "a program that starts while the tool writes the result says that it is not measured" {
+    mkfifo a.run a.csv
+    tool -m --save a.run -o a.csv "$DRIVE" +a -a shell='env | grep ^CORESCOPE_ >variables' 3>&- &
+    cat a.run >saved
+    mapfile -t variables <variables
+    run -0 env "${variables[@]}" "$DRIVE" +late -late
+    cat a.csv >table
+    wait $!
+    contains "$output" "markers are off"
+}
+
 @test "an orphan that was forked before the first marker keeps its regions" {
     mkfifo go
     tool -m "$DRIVE" behind=forks [ closeall shell='read -r _ <go' +late -late ] _exit=0 >out 2>err
