@@ -58,8 +58,10 @@ int roster_visit_runs(int folder, void (*visit)(long number, struct run_id run, 
 int roster_list_rank(const char *rank_folder, struct strlist *records)
 {
     DIR *listing = opendir(rank_folder);
-    if (!listing)
-        return 0;
+    if (!listing) {
+        records->failed |= errno != ENOENT && errno != ENOTDIR;
+        return records->failed ? -1 : 0;
+    }
     for (const struct dirent *entry; (entry = readdir(listing));) {
         char link[PATH_MAX + NAME_MAX], record[PATH_MAX];
         snprintf(link, sizeof link, "%s/%s", rank_folder, entry->d_name);

@@ -46,7 +46,10 @@ bool roster_read_link(int folder, const char *name, struct run_id *run);
 int roster_visit_runs(int folder, void (*visit)(long number, struct run_id run, void *context),
                       void *context);
 
-/* Adds the records that exist of those that were signed with in a rank's folder. */
+/*
+ * Adds the records that exist of those that were signed with in a rank's folder. A failure
+ * also sets `failed` and errno.
+ */
 int roster_list_rank(const char *rank_folder, struct strlist *records);
 
 #endif

@@ -20,7 +20,7 @@ struct sweep {
     int folder, lock; /* the roster's */
     struct run_id run, shown;
     shelf_sorter *sort;
-    bool shown_is_whole;
+    bool has_moved, shown_is_whole;
     int waited; /* milliseconds */
 };
 
@@ -57,13 +57,25 @@ static bool mark(const struct sweep *sweep, struct run_id run, const char *leaf)
     return symlink(".", path_of(path, sweep, run, leaf)) == 0;
 }
 
-/* Returns how many it moved. `to` is made when it is first needed. */
-static long move_results(const struct sweep *sweep, const char *from, const char *to, bool is_top)
+/* Returns 0 or an errno value. The folder `to` is made when it is first needed. */
+static int move_result(const char *source, const char *target, const char *to)
+{
+    struct error err;
+    if (rename(source, target) == 0)
+        return 0;
+    if (output_make_folder(to, &err) < 0)
+        return err.code ? err.code : EIO;
+    return rename(source, target) == 0 || errno == ENOENT ? 0 : errno;
+}
+
+/* Returns 0 or an errno value: a file that stays behind would pass for one of the new run. */
+static int move_results(struct sweep *sweep, const char *from, const char *to, bool is_top)
 {
     DIR *listing = opendir(from);
-    long moved = 0;
-    struct error ignored;
-    for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+    if (!listing)
+        return errno == ENOENT || errno == ENOTDIR ? 0 : errno;
+    int failure = 0;
+    for (const struct dirent *entry; !failure && (entry = readdir(listing));) {
         char source[PATH_MAX], target[PATH_MAX];
         enum shelf_item item = sweep->sort(entry->d_name);
         if (item == SHELF_OTHER || (item == SHELF_HOLDER && !is_top))
@@ -72,28 +84,29 @@ static long move_results(const struct sweep *sweep, const char *from, const char
         snprintf(target, sizeof target, "%s/%s%s", to, item == SHELF_RESULT ? SHELF_EARLIER : "",
                  entry->d_name);
         if (item == SHELF_HOLDER) {
-            moved += move_results(sweep, source, target, false);
+            failure = move_results(sweep, source, target, false);
             rmdir(source);
-        } else if (rename(source, target) == 0 ||
-                   (output_make_folder(to, &ignored) == 0 && rename(source, target) == 0)) {
-            moved++;
+        } else {
+            failure = move_result(source, target, to);
+            sweep->has_moved = true;
         }
     }
-    if (listing)
-        closedir(listing);
-    return moved;
+    closedir(listing);
+    return failure;
 }
 
+/* Also true if that cannot be told. */
 static bool has_records(const struct sweep *sweep, struct run_id run)
 {
     char path[PATH_MAX];
     struct strlist records = {0};
     DIR *listing = opendir(path_of(path, sweep, run, ""));
-    for (const struct dirent *entry; listing && !records.count && (entry = readdir(listing));)
+    if (!listing)
+        return errno != ENOENT;
+    for (const struct dirent *entry; !records.count && (entry = readdir(listing));)
         if (entry->d_name[strspn(entry->d_name, "0123456789")] == '\0')
             roster_list_rank(path_of(path, sweep, run, entry->d_name), &records);
-    if (listing)
-        closedir(listing);
+    closedir(listing);
     bool found = records.count || records.failed;
     strlist_clear(&records);
     return found;
@@ -134,10 +147,13 @@ static int sweep_folder(struct sweep *sweep)
     /* Results of unknown origin get a folder that has no number, and so is never removed. */
     struct run_id earlier =
         sweep->shown.started ? sweep->shown : (struct run_id){sweep->run.started - 1};
-    bool moved = move_results(sweep, sweep->results, path_of(path, sweep, earlier, ""), true) > 0;
-    if ((moved && relink(sweep, "previous", earlier) < 0) || relink(sweep, "shown", sweep->run) < 0)
+    int failure = move_results(sweep, sweep->results, path_of(path, sweep, earlier, ""), true);
+    if (failure)
+        return failure;
+    if ((sweep->has_moved && relink(sweep, "previous", earlier) < 0) ||
+        relink(sweep, "shown", sweep->run) < 0)
         return errno;
-    sweep->shown_is_whole = moved && !has_records(sweep, earlier);
+    sweep->shown_is_whole = sweep->has_moved && !has_records(sweep, earlier);
     return 0;
 }
 

@@ -97,20 +97,21 @@ static int write_rank(struct task *task, const struct tau_run *run)
 
 static int perform(struct task *task, int rank, struct error *err)
 {
-    struct strlist records = {0};
+    SCOPED(strlist_clear) struct strlist records = {0};
     struct tau_run run = {0};
     char own[PATH_MAX];
     if (live_peek(task->record, &task->owner, err) < 0)
         return -1;
     struct roster roster = {.run = task->folder.run = task->owner.process.run, .rank = rank};
     snprintf(roster.folder, sizeof roster.folder, "%s", task->folder.roster);
-    roster_list(&roster, &records);
+    /* Without the records from before an exec(), the files would lack what those hold. */
+    if (roster_list(&roster, &records) < 0)
+        return error_system(err, errno, "cannot list the records in %s", roster.folder);
     strlist_add_once(&records, "%s", realpath(task->record, own) ? own : task->record);
     int status = tau_run_of_records(&run, &records, err);
     if (status == 0 && write_rank(task, &run) < 0)
         status = 1;
     tau_run_close(&run);
-    strlist_clear(&records);
     return status;
 }
 

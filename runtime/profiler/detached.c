@@ -127,6 +127,8 @@ BARE static void keep_statuses(void)
 BARE static int spawn_and_wait(void *argument)
 {
     keep_statuses();
+    /* The program may have used up its descriptors. */
+    syscall(SYS_close_range, FIRST_GIVEN, ~0U, 0);
     long program = syscall(SYS_openat, AT_FDCWD, "/proc/self/exe", O_RDONLY);
     if (program != FIRST_GIVEN)
         syscall(SYS_dup3, program, FIRST_GIVEN, 0);
