@@ -80,6 +80,10 @@ void delivery_sign(struct delivery *delivery, const char *folder, const char *re
             madvise(delivery->presence = hold, 1, MADV_DONTFORK);
         close(brief);
     }
+    if (!*delivery->records && !output_is_stream(delivery->result_file))
+        delivery->warn("should this program not exit normally, read its regions with: "
+                       "likwid-perfctr --recover %s",
+                       folder);
     if (record)
         roster_sign(&delivery->roster, record);
 }

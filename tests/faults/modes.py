@@ -17,6 +17,10 @@ MPIRUN = ["mpirun.openmpi", "--oversubscribe", "--bind-to", "none"]
 Start = tuple[list[str], dict[str, str]]
 
 
+def named_folders(run: Run) -> list[Path]:
+    return [Path(name) for name in re.findall(r"--recover '?([^\s']+)", run.stderr)]
+
+
 @dataclass
 class Mode:
     name: str
@@ -61,9 +65,8 @@ class Tool(Mode):
 
     def folders(self, run: Run) -> list[Path]:
         """If all were killed, none is left to name the folder."""
-        named = re.findall(r"--recover '?([^\s']+)", run.stderr)
         unnamed = SHARED_MEMORY.glob("corescope-*") if run.killed & {"all", "child"} else ()
-        return [*map(Path, named), *unnamed]
+        return [*named_folders(run), *unnamed]
 
     def tables(self, box: Sandbox, run: Run, random: Random) -> Iterator[Table]:
         yield readers.by_report(box, run.output(".run"))
@@ -158,7 +161,8 @@ class Variables(Direct):
     def tables(self, box: Sandbox, run: Run, random: Random) -> Iterator[Table]:
         for file in (Path("out.txt"), *Path().glob(".corescope/*/*-*/earlier.out.txt")):
             yield readers.from_marker_file(file)
-        for folder in (*Path().glob("out.txt.records/"), *Path().glob("out.txt.records/*/")):
+        for folder in (*Path().glob("out.txt.records/"), *Path().glob("out.txt.records/*/"),
+                       *named_folders(run)):
             yield readers.by_command(box, ".run", "likwid-perfctr", "--recover", folder, "--save")
 
 

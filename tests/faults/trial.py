@@ -9,7 +9,7 @@ from account import Account
 from faults import Fault
 from modes import MODES, Mode
 from run import Run
-from sandbox import Sandbox
+from sandbox import SHARED_MEMORY, Sandbox
 
 
 def mode_of(seed: int) -> Mode:
@@ -103,4 +103,11 @@ class Trial:
         for process in self.box.started:
             lines.append(f"$ {' '.join(process.command)}  # status {process.status}")
             lines += ["  " + line for line in process.stderr.splitlines()[-8:]]
+        for name, run in self.runs.items():
+            lines += [f"{name}_{number}: {line}" for number, line in enumerate(run.account.lines())]
+        for path in sorted((*Path().rglob("*"), *SHARED_MEMORY.rglob("*"))):
+            if path.is_symlink():
+                lines.append(f"{path} -> {path.readlink()}")
+            elif path.is_file():
+                lines.append(f"{path}: {path.stat().st_size} bytes")
         return "\n".join(lines)

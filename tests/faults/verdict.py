@@ -25,11 +25,15 @@ def could_not_start(run: Run) -> bool:
 
 
 def may_lose(run: Run, table: Table) -> bool:
-    """A loss needs a cause, and the user must have been told. An orphan may miss its tool."""
+    """A loss needs a cause, and the user must have been told. An orphan may miss its tool.
+
+    A collector that is just starting looks like any child.
+    """
     said = run.stderr + table.remarks
     return bool(run.is_starved and SHORTAGE.search(said) or could_not_start(run) or
                 run.killed and "s" in run.shape and TOOL_MISSED.search(said) or
-                "collector" in run.killed and COLLECTOR_LOST.search(said))
+                "collector" in run.killed and COLLECTOR_LOST.search(said) or
+                "child" in run.killed and "collector" in said)
 
 
 def expected_ends(mode: Mode, run: Run) -> int:
