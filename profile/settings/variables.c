@@ -57,7 +57,7 @@ const char *variables_from_start(struct variables *variables, const char *path)
 void variables_pass_on_start(void)
 {
     static char setting[sizeof START_FOLDER_VARIABLE + PATH_MAX] = START_FOLDER_VARIABLE "=";
-    static char **longer;
+    __attribute__((used)) static char **longer; /* so that it is no leak */
     char **former = environ;
     size_t count = 0;
     if (getenv(START_FOLDER_VARIABLE) || !getcwd(setting + sizeof START_FOLDER_VARIABLE, PATH_MAX))

@@ -157,7 +157,7 @@ its times are cut short"
 }
 
 @test "SIGPIPE ends a program as usual, with its whole time and no note" {
-    pipeline() { tau_exec env --default-signal=PIPE bash -c "$1"'; exit "${PIPESTATUS[0]}"'; }
+    pipeline() { tau_exec env --default-signal=PIPE bash -c "$1; exit \${PIPESTATUS[0]}"; }
     run -141 --separate-stderr pipeline 'yes | { read -r; sleep 0.2; }'
     equal "$output$stderr" ""
     no_records

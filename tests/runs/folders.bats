@@ -312,7 +312,7 @@ END
         export PROFILEDIR=p$limit
         rank 0 2 steps 100
         run -137 rank 1 2 steps 200 kill
-        run -0 prlimit --nofile=$limit steps 4 3>&- 4>&-
+        run -0 prlimit --nofile="$limit" steps 4 3>&- 4>&-
         contains " 4 300 " " $(shown work "p$limit") "
         equal "$(shown work "p$limit/.corescope/tau/1")" 300
     done
@@ -321,6 +321,6 @@ END
 
 # bats test_tags=nosan
 @test "a program that has used up its descriptors gets its profile" {
-    run -0 tau_exec bash -c 'ulimit -n 20; for fd in {3..19}; do eval "exec $fd</dev/null"; done'
+    run -0 tau_exec bash -c "ulimit -n 20; for fd in {3..19}; do eval exec \$fd'</dev/null'; done"
     equal "$output$(echo profile.*)" profile.0.0.0
 }
