@@ -257,8 +257,7 @@ static void look_at_mappings(struct pages *pages)
 static void look_if_due(struct pages *pages, struct pace *pace, void (*look)(struct pages *),
                         bool is_wanted)
 {
-    if (clock_nanoseconds(CLOCK_MONOTONIC) < pace->due &&
-        !(is_wanted && pace->cost < LONGEST_AWAITED_NANOSECONDS))
+    if (clock_nanoseconds(CLOCK_MONOTONIC) < pace->due && !is_wanted)
         return;
     uint64_t before = clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID);
     look(pages);
@@ -271,8 +270,10 @@ void pages_update(struct pages *pages, bool is_wanted)
     if (!pages->node_count)
         return;
     touches_update(&pages->touches);
+    /* Without the last look at the threads, their shares would be those of the run's start. */
     look_if_due(pages, &pages->thread_pace, look_at_threads, is_wanted);
-    look_if_due(pages, &pages->mapping_pace, look_at_mappings, is_wanted);
+    look_if_due(pages, &pages->mapping_pace, look_at_mappings,
+                is_wanted && pages->mapping_pace.cost < LONGEST_AWAITED_NANOSECONDS);
 }
 
 void pages_clear(struct pages *pages)
