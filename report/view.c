@@ -87,14 +87,14 @@ static int write_waits(const struct writer *writer)
     return status;
 }
 
-static int write_estimates_csv(const struct writer *writer)
+/* Text has them among the findings. */
+static int find_estimates(struct sampled_findings *sampled, const struct result *result,
+                          enum view_format format, struct error *err)
 {
-    const struct result *result = writer->sections->result;
-    SCOPED(sampled_findings_clear) struct sampled_findings sampled = {0};
-    for (size_t i = 0; i < result->rank_count; i++)
-        if (sampled_findings_add_rank(&sampled, &result->ranks[i], writer->err) < 0)
+    for (size_t i = 0; format != VIEW_TEXT && i < result->rank_count; i++)
+        if (sampled_findings_add_rank(sampled, &result->ranks[i], err) < 0)
             return -1;
-    return estimates_write_tables(&sampled.estimates, true, writer->out, writer->err);
+    return 0;
 }
 
 static int write_tables(const struct writer *writer)
@@ -107,16 +107,20 @@ static int write_tables(const struct writer *writer)
     for (size_t group = 0; group < sections->result->group_count; group++)
         if (write_profile_tables(writer, (int32_t)group) < 0)
             return -1;
-    return writer->options->format == VIEW_TEXT ? write_waits(writer) : write_estimates_csv(writer);
+    return writer->options->format == VIEW_TEXT
+               ? write_waits(writer)
+               : estimates_write_tables(writer->estimates, true, writer->out, writer->err);
 }
 
 int view_write(const struct result *result, const struct view_options *options, FILE *out,
                struct strlist *notes, struct error *err)
 {
     struct sections sections;
-    if (sections_build(&sections, result, options->tree, err) < 0)
+    SCOPED(sampled_findings_clear) struct sampled_findings sampled = {0};
+    if (find_estimates(&sampled, result, options->format, err) < 0 ||
+        sections_build(&sections, result, options->tree, err) < 0)
         return -1;
-    struct writer writer = {&sections, options, out, err};
+    struct writer writer = {&sections, options, out, err, &sampled.estimates};
     int status = options->format == VIEW_JSON  ? write_json(&writer)
                  : options->format == VIEW_XML ? write_xml(&writer)
                                                : write_tables(&writer);

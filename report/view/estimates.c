@@ -250,3 +250,70 @@ void estimates_write_json(const struct group_estimates *estimates, struct json *
     }
     json_close(json, ']');
 }
+
+/* ---- XML ---- */
+
+static void put_attribute(FILE *out, const char *name, const char *text)
+{
+    fprintf(out, " %s=\"", name);
+    escape_xml(out, text);
+    putc('"', out);
+}
+
+static void put_number(FILE *out, const char *name, double number)
+{
+    char text[TABLE_NUMBER_SIZE];
+    table_format_number(text, number);
+    if (!isnan(number))
+        put_attribute(out, name, text);
+}
+
+static void put_element(FILE *out, const struct estimates_sheet *sheet,
+                        const struct shown_row *shown)
+{
+    const struct estimated_row *row = shown->row;
+    const char *element = row->scope == SAMPLED_PROGRAM ? "total"
+                          : row->scope == SAMPLED_LOOP  ? "loop"
+                                                        : "function";
+    fprintf(out, "    <%s", element);
+    if (row->scope != SAMPLED_PROGRAM) {
+        put_attribute(out, "routine", row->routine);
+        put_attribute(out, "file", row->file);
+        fprintf(out, " line=\"%d\"", row->line);
+    }
+    if (row->scope == SAMPLED_LOOP)
+        fprintf(out, " lastline=\"%d\"", row->last_line);
+    fputs(">\n", out);
+    for (size_t column = 0; column < sheet->width + sheet->group->metric_count; column++) {
+        if (!name_of(sheet, column))
+            continue;
+        fprintf(out, "      <%s",
+                column == ROW_TIME      ? "time"
+                : column < sheet->width ? "event"
+                                        : "metric");
+        put_attribute(out, "name", name_of(sheet, column));
+        put_number(out, "estimate", shown->figures[column].value);
+        if (!isnan(shown->figures[column].value))
+            put_number(out, "error", shown->figures[column].error);
+        if (column < sheet->width && sheet->estimated->columns[column].reason)
+            put_attribute(out, "absent", sheet->estimated->columns[column].reason);
+        fputs("/>\n", out);
+    }
+    fprintf(out, "    </%s>\n", element);
+}
+
+int estimates_write_xml(const struct group_estimates *estimates, FILE *out, struct error *err)
+{
+    for (size_t i = 0; i < estimates->count; i++) {
+        SCOPED(sheet_free) struct estimates_sheet sheet = {0};
+        if (sheet_fill(&sheet, estimates, &estimates->groups[i], err) < 0)
+            return -1;
+        fputs("  <sampledgroup", out);
+        put_attribute(out, "name", sheet.group->name);
+        fputs(">\n", out);
+        for (size_t row = 0; row < sheet.count; row++)
+            put_element(out, &sheet, &sheet.rows[row]);
+        fputs("  </sampledgroup>\n", out);
+    }
+    return 0;
+}

@@ -12,4 +12,7 @@ int estimates_write_tables(const struct group_estimates *estimates, bool csv, FI
 /* The member "sampled_groups". A group is null if memory is short. */
 void estimates_write_json(const struct group_estimates *estimates, struct json *json);
 
+/* One element <sampledgroup> for each group, with all rows. */
+int estimates_write_xml(const struct group_estimates *estimates, FILE *out, struct error *err);
+
 #endif

@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "base/array.h"
 #include "report/view/banner.h"
+#include "report/view/estimates.h"
 #include "report/view/writers.h"
 
 #include <limits.h>
@@ -259,6 +260,8 @@ int write_json(const struct writer *writer)
             put_info(&layout);
         else
             status = put_group(&layout, &members[i]);
+    if (writer->estimates->count)
+        estimates_write_json(writer->estimates, &layout.json);
     json_finish(&layout.json);
     return status;
 }

@@ -2,6 +2,7 @@
 #ifndef REPORT_VIEW_WRITERS_H
 #define REPORT_VIEW_WRITERS_H
 
+#include "findings/estimates.h"
 #include "report/view/options.h"
 #include "report/view/sheet.h"
 
@@ -12,6 +13,7 @@ struct writer {
     const struct view_options *options;
     FILE *out;
     struct error *err;
+    const struct group_estimates *estimates; /* from samples */
 };
 
 /* Functions, and all regions of a tree, are shown inclusive and exclusive. */

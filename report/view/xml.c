@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "base/table.h"
 #include "report/view/banner.h"
+#include "report/view/estimates.h"
 #include "report/view/writers.h"
 
 #include <stdlib.h>
@@ -167,6 +168,8 @@ int write_xml(const struct writer *writer)
         if (put_section(writer, at, false) < 0 ||
             (has_exclusive_form(at) && put_section(writer, at, true) < 0))
             return -1;
+    if (estimates_write_xml(writer->estimates, writer->out, writer->err) < 0)
+        return -1;
     fputs("</perfctr>\n", writer->out);
     return 0;
 }

@@ -38,6 +38,18 @@ has_faults() {
     near "$(sed -n '/^TABLE,Estimates/,$p' out | csv_value touch_many 4)" 30000 10
 }
 
+@test "likwid-perfctr's JSON and XML have them" {
+    likwid-perfctr -g OS --sample -o found.json ./events faults 500
+    near "$(figure functions touch_many .events.PAGE_FAULTS.estimate)" 30000 10
+    likwid-perfctr -g OS --sample -o found.xml ./events faults 500
+    estimate=$(python3 -c 'import sys, xml.etree.ElementTree as xml
+print(xml.parse("found.xml").find(sys.argv[1]).get("estimate"))' \
+        'sampledgroup[@name="OS"]/function[@routine="touch_many"]/event[@name="PAGE_FAULTS"]')
+    near "$estimate" 30000 10
+    likwid-perfctr -g OS -o counted.json ./events faults 1
+    equal "$(jq 'has("sampled_groups")' counted.json)" false
+}
+
 @test "profile files keep the estimates of a process and its child" {
     tau_exec -ebs_group=OS ./events fork 400
     has_faults . 800

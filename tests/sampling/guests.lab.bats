@@ -3,12 +3,16 @@
 load sampling
 load ../support/lab
 
-@test "cycles are sampled on an Arm PMU" {
+@test "cycles are sampled on an Arm PMU, also as a group" {
     arm_compile loop "$OWN_PROGRAMS/loop.c"
-    in_arm_guest <<<'tau_exec -ebs_source=cycles -ebs_period=10000000 ./loop 100000000'
+    in_arm_guest <<'END'
+tau_exec -ebs_source=cycles -ebs_period=10000000 ./loop 100000000
+likwid-perfctr -g CPU_CYCLES --sample -o group.json ./loop 100000000
+END
     # In this guest an instruction takes one cycle, and the loop has two.
     near "$(samples '\[SAMPLE\] (main|UNRESOLVED .*/loop)')" 20 6
     near "$(inclusive "[CONTEXT] taupreload_main")" 200000000 6
+    near "$(jq '.sampled_groups[0].functions[0].events.CPU_CYCLES.estimate' group.json)" 200000000 6
 }
 
 line_of() { grep -n "$1" "$OWN_PROGRAMS/placed.c" | cut -d: -f1; }
