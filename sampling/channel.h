@@ -23,6 +23,9 @@
 
 #define COLLECTOR_FILE "tau_collector"
 
+/* From tau_pin: the path of its program, and then its rules, a line each. */
+#define SAMPLED_ROUTINES_VARIABLE "CORESCOPE_SAMPLED_ROUTINES"
+
 /* The collector's descriptors. It writes to the second once it is sampling, or has given up. */
 enum { CHANNEL_FD = 3, CHANNEL_READY_FD };
 
@@ -85,7 +88,8 @@ struct sampling_request {
     uint32_t depth;        /* 1 without unwinding */
     bool has_chosen_depth; /* a stack that ends there is then as the user wants it, and not cut */
     enum sample_resolution resolution;
-    char groups[4096]; /* arguments of -g, with "|" between them */
+    char groups[4096];   /* arguments of -g, with "|" between them */
+    char routines[8192]; /* if not empty, only these are shown: see SAMPLED_ROUTINES_VARIABLE */
 };
 
 struct channel {

@@ -26,7 +26,7 @@ collectordir = $(pkglibdir)
 collector_PROGRAMS = sampling/tau_collector
 sampling_tau_collector_SOURCES = \
 	sampling/tau_collector.c
-sampling_tau_collector_LDADD = $(FEED_LIBS) $(BASE_LIBS)
+sampling_tau_collector_LDADD = $(PROBES_LIBS) $(BASE_LIBS)
 
 sampling_tau_collector_SOURCES += \
 	sampling/extras.c sampling/extras.h \

@@ -219,7 +219,7 @@ int tally_open_store(struct tally *tally, const struct source *source, bool is_c
     if (store_create(&tally->store, channel->record, err) < 0)
         return -1;
     struct samples_header *header = tally->store.header;
-    header->resolution = channel->request.resolution;
+    header->resolution = tally->select ? SAMPLES_AS_ROUTINES : channel->request.resolution;
     header->seconds_per_sample = is_clock ? (double)source->period / NANOSECONDS_PER_SECOND : 0;
     header->count_per_sample = (double)source->period * source->encodings->scale;
     snprintf(header->event, sizeof header->event, "%s", source->name);
@@ -266,8 +266,9 @@ void tally_settle(struct tally *tally, bool is_due)
         note_lifetime(tally, thread, now);
     }
     /* The losses of a feed that several tallies share are not any one's. */
-    tally->store.header->lost = (tally->select ? 0 : tally->feed->lost) + tally->unstored;
-    tally->store.header->throttled = tally->select ? 0 : tally->feed->throttled;
+    bool shares_feed = tally->select && !tally->channel->shape.count;
+    tally->store.header->lost = (shares_feed ? 0 : tally->feed->lost) + tally->unstored;
+    tally->store.header->throttled = shares_feed ? 0 : tally->feed->throttled;
 }
 
 /* No record tells of a death here. A thread that is gone before the drain has no later sample. */

@@ -16,7 +16,7 @@ struct tally {
 
     /*
      * If set, it reduces a stack to the frames that matter, and returns how many are left. It must
-     * have opened the store by the time that it leaves any.
+     * have opened the store by the time that it leaves any. The rows are then routines.
      */
     size_t (*select)(struct tally *tally, struct site *frames, size_t count);
 

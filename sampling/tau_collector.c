@@ -1,5 +1,6 @@
 /* Samples the process that started it, until that finishes or dies. See channel.h. */
 #include "sampling/extras.h"
+#include "sampling/probes/choice.h"
 #include "sampling/tally.h"
 
 #include <errno.h>
@@ -18,6 +19,30 @@ enum {
     PLAIN_BUFFER_BYTES = 256 << 10,
     STACKS_BUFFER_BYTES = 4 << 20,
 };
+
+struct collector {
+    struct tally tally; /* comes first, so that a tally leads here */
+    struct choice choice;
+};
+
+static size_t keep_chosen(struct tally *tally, struct site *frames, size_t count)
+{
+    return choice_keep(&((struct collector *)tally)->choice, frames, count);
+}
+
+static int choose_routines(struct collector *collector, struct error *err)
+{
+    const struct sampling_request *request = &collector->tally.channel->request;
+    SCOPED(strlist_clear) struct strlist lines = {0};
+    strlist_split(&lines, request->routines, "\n");
+    if (!lines.count)
+        return lines.failed ? error_no_memory(err) : 0;
+    collector->tally.select = keep_chosen;
+    struct strlist rules = {lines.items + 1, lines.count - 1};
+    return choice_make(&collector->choice, *lines.items, &rules, err) < 0
+               ? -1
+               : choice_number_files(&collector->choice, &collector->tally.feed->spaces, err);
+}
 
 /* The process waits for us, but threads that its libraries have started may come and go. */
 static int open_threads(struct tally *tally, struct source *source, struct error *err)
@@ -58,13 +83,14 @@ static int open_source(struct tally *tally, struct source *source, bool *clock, 
     return slots_open(&tally->slots, tally->channel, err);
 }
 
-static int start(struct tally *tally, struct error *err)
+static int start(struct collector *collector, struct error *err)
 {
+    struct tally *tally = &collector->tally;
     struct channel *channel = tally->channel;
     struct source source;
     bool clock, unwinds = channel->request.depth > 1;
     *tally->feed = (struct feed){.whole_state = unwinds, .stack_bytes = channel->shape.stack_bytes};
-    if (open_source(tally, &source, &clock, err) < 0 ||
+    if (choose_routines(collector, err) < 0 || open_source(tally, &source, &clock, err) < 0 ||
         rings_map(&tally->feed->rings, unwinds ? STACKS_BUFFER_BYTES : PLAIN_BUFFER_BYTES, err) <
             0 ||
         tally_open_store(tally, &source, clock, err) < 0)
@@ -126,21 +152,22 @@ int main(void)
     struct stat status;
     struct feed feed = {0};
     struct stacks stacks = {0};
-    struct tally tally = {MAP_FAILED, &feed, &stacks};
+    struct channel *channel = MAP_FAILED;
     if (fstat(CHANNEL_FD, &status) == 0 && (size_t)status.st_size >= sizeof(struct channel))
-        tally.channel =
-            mmap(NULL, status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, CHANNEL_FD, 0);
-    if (tally.channel == MAP_FAILED) {
+        channel = mmap(NULL, status.st_size, PROT_READ | PROT_WRITE, MAP_SHARED, CHANNEL_FD, 0);
+    if (channel == MAP_FAILED) {
         fputs(COLLECTOR_FILE ": TAU_SAMPLING=1 starts this program; it is not a command\n", stderr);
         return EXIT_FAILURE;
     }
+    struct collector collector = {{channel, &feed, &stacks}};
     struct error err;
     int wake = take_signals();
-    if (start(&tally, &err) == 0)
-        collect(&tally, wake);
+    if (start(&collector, &err) == 0)
+        collect(&collector.tally, wake);
     else
-        tally.channel->note = err;
-    tally_clear(&tally);
+        channel->note = err;
+    tally_clear(&collector.tally);
+    choice_clear(&collector.choice);
     feed_clear(&feed);
     stacks_clear(&stacks);
     return EXIT_SUCCESS;

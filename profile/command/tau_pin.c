@@ -1,8 +1,8 @@
 #include "base/command.h"
 #include "base/escape.h"
-#include "base/install.h"
 #include "launch/executable.h"
 #include "launch/mpi.h"
+#include "profile/pin/inside.h"
 #include "profile/pin/output.h"
 
 #include <stdlib.h>
@@ -69,43 +69,26 @@ static int start_ranks(const struct pin_options *options, const struct launch *p
     return status;
 }
 
-/* Only code inside the program can sample without perf_event. */
-static int hand_over(struct probe_run *run, const struct launch *launch, const struct error *cause)
-{
-    char path[PATH_MAX];
-    struct strlist words = {0};
-    struct error err = {.message = "out of memory"};
-    command_note("%s; tau_exec samples all routines instead, unless the program is static",
-                 cause->message);
-    child_finish(&run->child);
-    if (install_path(path, INSTALL_BIN, "tau_exec", &err) < 0)
-        return command_fail(&err);
-    strlist_add(&words, path);
-    strlist_split(&words, "-ebs_unwind -ebs_period=1000 -ebs_resolution=function --", " ");
-    strlist_add_all(&words, launch->argv);
-    int status = words.failed ? EXIT_FAILURE : launch_become(words.items, NULL, NULL, &err);
-    strlist_clear(&words);
-    command_fail(&err);
-    return status;
-}
-
-static int measure(struct probe_run *run, struct pin_output *output, const struct launch *launch,
-                   const struct choice *choice, bool sample)
+static int measure(struct probe_run *run, struct pin_output *output, struct launch *launch,
+                   const struct choice *choice, const struct pin_options *options)
 {
     struct error err;
     if (pin_output_prepare(output, launch, choice, &run->notes, &err) < 0)
         return command_fail(&err);
     struct record_shelter shelter = {output->directory, &output->roster, &output->metadata};
-    int status = probe_run_prepare(run, launch, choice, shelter, sample, &err);
-    if (status < 0 && run->samples.is_refused)
-        return hand_over(run, launch, &err);
+    int status = probe_run_prepare(run, launch, choice, shelter, options->sample, &err);
+    bool is_closed = status < 0 && run->samples.is_refused;
+    if (is_closed) {
+        child_finish(&run->child);
+        status = pin_inside_prepare(launch, choice, &options->rules, &run->notes, &err);
+    }
     /* What holds for all ranks is said once. */
     if (output->roster.rank == 0)
         command_notes(&run->notes);
     strlist_clear(&run->notes);
     if (status < 0)
         return command_fail(&err);
-    if (probe_run_follow(run, &err) < 0)
+    if (is_closed ? launch_exec(launch, &err) < 0 : probe_run_follow(run, &err) < 0)
         return fail_to_start(&err);
     int outcome = pin_output_write(output, run, &err);
     command_notes(&run->notes);
@@ -114,7 +97,7 @@ static int measure(struct probe_run *run, struct pin_output *output, const struc
     return run->child.status ? run->child.status : status;
 }
 
-static int act(const struct pin_options *options, const struct launch *launch)
+static int act(const struct pin_options *options, struct launch *launch)
 {
     struct choice choice = {0};
     struct probe_run run = {0};
@@ -127,7 +110,7 @@ static int act(const struct pin_options *options, const struct launch *launch)
         status = list(&choice);
     else
         status = options->ranks ? start_ranks(options, launch)
-                                : measure(&run, &output, launch, &choice, options->sample);
+                                : measure(&run, &output, launch, &choice, options);
     probe_run_clear(&run);
     strlist_clear(&output.metadata);
     choice_clear(&choice);

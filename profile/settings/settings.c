@@ -67,6 +67,8 @@ static void read_sampling(struct sampling_request *request, struct variables *va
         strlist_add(variables->notes, "TAU_EBS_GROUP is too long, and has no effect");
     else if (groups)
         snprintf(request->groups, sizeof request->groups, "%s", groups);
+    const char *routines = variables_text(variables, SAMPLED_ROUTINES_VARIABLE);
+    snprintf(request->routines, sizeof request->routines, "%s", routines ? routines : "");
 }
 
 static void read_metrics(struct tau_settings *settings, struct variables *variables)

@@ -197,6 +197,35 @@ long choice_find(const struct choice *choice, size_t module, uint64_t address)
     return keyset_find(&choice->addresses, key, sizeof key);
 }
 
+int choice_number_files(const struct choice *choice, struct spaces *spaces, struct error *err)
+{
+    for (size_t i = 0; i < choice->module_count; i++)
+        if (spaces_file(spaces, choice->modules[i].path) < 0)
+            return error_no_memory(err);
+    return 0;
+}
+
+static bool is_chosen(const struct choice *choice, struct site site)
+{
+    if ((size_t)site.file >= choice->module_count)
+        return false;
+    struct object *object = choice->modules[site.file].object;
+    uint64_t address;
+    const struct routine *routine = object_address_of_offset(object, site.offset, &address)
+                                        ? object_routine_at(object, address)
+                                        : NULL;
+    return routine && choice_find(choice, site.file, routine->address) >= 0;
+}
+
+size_t choice_keep(const struct choice *choice, struct site *frames, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (is_chosen(choice, frames[i]))
+            frames[kept++] = frames[i];
+    return kept;
+}
+
 void choice_clear(struct choice *choice)
 {
     while (choice->module_count)

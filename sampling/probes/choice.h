@@ -4,6 +4,7 @@
 
 #include "base/keyset.h"
 #include "base/strlist.h"
+#include "sampling/spaces.h"
 #include "symbols/object.h"
 
 enum { CHOICE_MOST_ROUTINES = 20000 };
@@ -34,6 +35,12 @@ int choice_make(struct choice *choice, const char *program, const struct strlist
 
 /* The number of the target that starts at this address, or -1. */
 long choice_find(const struct choice *choice, size_t module, uint64_t address);
+
+/* Gives each module its own number as a file of `spaces`, which must have none yet. */
+int choice_number_files(const struct choice *choice, struct spaces *spaces, struct error *err);
+
+/* After that: reduces a stack to the chosen routines, and returns how many frames are left. */
+size_t choice_keep(const struct choice *choice, struct site *frames, size_t count);
 
 void choice_clear(struct choice *choice);
 

@@ -29,11 +29,8 @@ int probe_run_prepare(struct probe_run *run, const struct launch *launch,
     run->feed.from_exec = true;
     run->counting = (struct counting){&run->family, &run->points, &run->feed};
     run->samples = (struct sampled_family){choice, &run->feed, shelter};
-    /* Adding the modules first gives each the same number as a file of the feed. */
-    for (size_t i = 0; i < choice->module_count; i++)
-        if (spaces_file(&run->feed.spaces, choice->modules[i].path) < 0)
-            return error_no_memory(err);
-    if (child_start(&run->child, launch, err) < 0 ||
+    if (choice_number_files(choice, &run->feed.spaces, err) < 0 ||
+        child_start(&run->child, launch, err) < 0 ||
         (!run->sampled && open_probes(run, choice, err) < 0))
         return -1;
     if (!run->sampled)

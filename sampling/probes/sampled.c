@@ -35,26 +35,11 @@ static int create_files(struct sampled_process *process, struct error *err)
     return tally_open_store(&process->tally, &family->source, true, err);
 }
 
-static bool is_chosen(const struct choice *choice, struct site site)
-{
-    if ((size_t)site.file >= choice->module_count)
-        return false;
-    struct object *object = choice->modules[site.file].object;
-    uint64_t address;
-    const struct routine *routine = object_address_of_offset(object, site.offset, &address)
-                                        ? object_routine_at(object, address)
-                                        : NULL;
-    return routine && choice_find(choice, site.file, routine->address) >= 0;
-}
-
 /* A child that never runs a chosen routine is not worth a file. */
 static size_t keep_chosen(struct tally *tally, struct site *frames, size_t count)
 {
     struct sampled_process *process = (struct sampled_process *)tally;
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++)
-        if (is_chosen(process->family->choice, frames[i]))
-            frames[kept++] = frames[i];
+    size_t kept = choice_keep(process->family->choice, frames, count);
     if (kept && !process->has_tried_files)
         create_files(process, &process->family->failure);
     return tally->store.header ? kept : 0;
@@ -70,8 +55,7 @@ static struct sampled_process *add_process(struct sampled_family *family, pid_t 
         free(channel);
         return error_null(&family->failure, "out of memory");
     }
-    *channel = (struct channel){
-        .request = {.depth = STACKS_MOST_FRAMES, .resolution = SAMPLES_AS_ROUTINES}, .pid = pid};
+    *channel = (struct channel){.request = {.depth = STACKS_MOST_FRAMES}, .pid = pid};
     snprintf(channel->folder, sizeof channel->folder, "/proc/%d", (int)pid);
     process->tally = (struct tally){channel, family->feed, &family->stacks, keep_chosen};
     process->family = family;

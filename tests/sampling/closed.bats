@@ -79,11 +79,18 @@ sample() { run -0 --separate-stderr closed tau_exec -ebs -ebs_period=1000 "$@"; 
     between "$(own heavy recovered/profile.0.0.0)" 110 170
 }
 
-@test "tau_pin hands over to tau_exec" {
-    run -0 --separate-stderr closed tau_pin split plain 100
-    contains "$stderr" "tau_exec samples all routines instead"
-    between "$(own heavy)" 45 95
+@test "tau_pin's rules choose the routines, in threads and children too" {
+    TAU_CALLPATH=1 run -0 --separate-stderr closed tau_pin -r inner -r light split plain 600
+    contains "$stderr" "CPU timers take the samples"
+    between "$(percent "$(exclusive inner)" "$(exclusive light)")" 62 78
+    equal "$(rows | grep -c 'heavy\|outer\|main') $(group inner)" "0 TAU_UNCOUNTED"
+    run -0 closed tau_pin -r heavy split threads 100
+    between "$(exclusive heavy profile.0.0.2)" 30000 150000
+    run -0 closed tau_pin -r heavy split fork 100
+    between "$(exclusive heavy profile.0.1.0)" 30000 150000
     no_leftovers
+    run -1 closed tau_pin static
+    contains "$output" "a static program needs perf_event"
 }
 
 @test "a timeline has the CPU time, faults and switches of a command and its children" {
