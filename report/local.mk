@@ -13,6 +13,7 @@ report_libreport_la_SOURCES = \
 	report/view/options.h \
 	report/view/placement.c report/view/placement.h \
 	report/view/profile.c \
+	report/view/scaling.c report/view/scaling.h \
 	report/view/sections.c report/view/sections.h \
 	report/view/sheet.c report/view/sheet.h \
 	report/view/tables.c \

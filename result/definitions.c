@@ -139,8 +139,7 @@ int32_t result_path(struct result *result, int32_t parent, int32_t region, struc
 /* In TAU's files such a row has the mark of all samples. */
 static enum region_role role_of_unsampled(const char *name)
 {
-    static const char MARK[] = "[SAMPLE] ";
-    name += strncmp(name, MARK, strlen(MARK)) == 0 ? strlen(MARK) : 0;
+    name = tau_unmarked_name(name);
     return strcmp(name, UNSAMPLED_KERNEL_ROW) == 0    ? REGION_IN_KERNEL
            : strcmp(name, UNSAMPLED_RUNNING_ROW) == 0 ? REGION_RUNNING
            : strcmp(name, UNSAMPLED_WAITING_ROW) == 0 ? REGION_CPU_WAIT
@@ -195,6 +194,7 @@ static enum region_role role_of(const struct result_region *region)
                  {PARALLEL_SYNC_ROW, REGION_OPENMP_WAIT},
                  {PARALLEL_MUTEX_ROW, REGION_OPENMP_WAIT},
                  {PARALLEL_WORKER_ROW, REGION_OPENMP_IDLE},
+                 {"pthread_join", REGION_THREAD_WAIT},
                  {".TAU ", REGION_OURS},
                  {TAU_INLINED_MARK, REGION_INLINED},
                  {"[CONTEXT] ", REGION_CONTEXT}};
@@ -211,6 +211,26 @@ static enum region_role role_of(const struct result_region *region)
     return is_in_mpi(region) ? REGION_MPI_CALL : REGION_OWN;
 }
 
+static enum placeholder placeholder_of(const struct result_region *region)
+{
+    static const struct {
+        const char *prefix;
+        enum placeholder placeholder;
+    } names[] = {{".TAU ", PLACEHOLDER_THREAD},
+                 {"taupreload_main", PLACEHOLDER_THREAD},
+                 {"[PTHREAD] ", PLACEHOLDER_THREAD},
+                 {PLACEHOLDER_MEASURING_ROW, PLACEHOLDER_MEASURING},
+                 {"UNRESOLVED ", PLACEHOLDER_UNNAMED},
+                 {"[stack cut]", PLACEHOLDER_CUT},
+                 {PLACEHOLDER_CALLERS_ROW, PLACEHOLDER_CALLERS},
+                 {PLACEHOLDER_UNTIMED_ROW, PLACEHOLDER_UNTIMED}};
+    const char *name = tau_unmarked_name(region->name);
+    for (size_t i = 0; region->kind != REGION_MARKER && i < ARRAY_LENGTH(names); i++)
+        if (strncmp(name, names[i].prefix, strlen(names[i].prefix)) == 0)
+            return names[i].placeholder;
+    return PLACEHOLDER_NONE;
+}
+
 int32_t result_region(struct result *result, const struct result_region *region, struct error *err)
 {
     struct result_index *index = result->index;
@@ -218,6 +238,7 @@ int32_t result_region(struct result *result, const struct result_region *region,
                                  intern(index, region->file), region->line,
                                  intern(index, region->label)};
     copy.role = role_of(&copy);
+    copy.placeholder = placeholder_of(&copy);
     uintptr_t key[] = {(uintptr_t)copy.name, copy.kind, (uintptr_t)copy.file, copy.line,
                        (uintptr_t)copy.label};
     return find_or_append(index, &index->regions, key, sizeof key, &result->regions,

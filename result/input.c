@@ -128,25 +128,34 @@ static bool starts_with(const char *path, const char *start)
     return strcmp(found, start) == 0;
 }
 
-static int load_run_files(const struct loading *loading, const char *directory)
+int input_list_run_files(struct strlist *paths, const char *directory, struct error *err)
 {
     struct dirent **entries;
-    int count = scandir(directory, &entries, NULL, versionsort), status = 0, found = 0;
+    int count = scandir(directory, &entries, NULL, versionsort);
     if (count < 0)
-        return error_system(loading->err, errno, "cannot read %s", directory);
+        return error_system(err, errno, "cannot read %s", directory);
     for (int i = 0; i < count; i++) {
         char path[PATH_MAX];
-        if (status == 0 &&
-            snprintf(path, sizeof path, "%s/%s", directory, entries[i]->d_name) < PATH_MAX &&
-            starts_with(path, "{\"record\":\"header\"") && ++found)
-            status =
-                runfile_load(loading->result, path, loading->visit, loading->context, loading->err);
+        if (snprintf(path, sizeof path, "%s/%s", directory, entries[i]->d_name) < PATH_MAX &&
+            starts_with(path, "{\"record\":\"header\""))
+            strlist_add(paths, path);
         free(entries[i]);
     }
     free(entries);
-    return found ? status
-                 : error_set(loading->err, "%s holds no profile.N.C.T files, records or run files",
-                             directory);
+    return paths->failed ? error_no_memory(err) : 0;
+}
+
+static int load_run_files(const struct loading *loading, const char *directory)
+{
+    SCOPED(strlist_clear) struct strlist paths = {0};
+    int status = input_list_run_files(&paths, directory, loading->err);
+    if (status == 0 && !paths.count)
+        return error_set(loading->err, "%s holds no profile.N.C.T files, records or run files",
+                         directory);
+    for (size_t i = 0; status == 0 && i < paths.count; i++)
+        status = runfile_load(loading->result, paths.items[i], loading->visit, loading->context,
+                              loading->err);
+    return status;
 }
 
 static int load_folder(const struct loading *loading, const char *directory)

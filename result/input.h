@@ -15,4 +15,7 @@ int input_load(struct result *result, const char *path, runfile_visitor *visit, 
 /* Whether this is a folder of profile files or live records, all of which are from one run. */
 bool input_holds_profiles(const char *path);
 
+/* Adds the paths of a folder's run files, in the order in which input_load() reads them. */
+int input_list_run_files(struct strlist *paths, const char *directory, struct error *err);
+
 #endif

@@ -118,6 +118,7 @@ enum region_role {
     REGION_OPENMP_SHARE, /* a thread's work in a parallel region */
     REGION_OPENMP_WAIT,  /* for a barrier, a lock or tasks; or the start of a team */
     REGION_OPENMP_IDLE,  /* a worker between regions */
+    REGION_THREAD_WAIT,  /* for another thread to end */
     REGION_OURS,         /* the profiler's root, around the whole of a thread */
     REGION_CONTEXT,      /* in TAU's files: it repeats a timer, to hold that timer's samples */
     REGION_INLINED,      /* beneath a sampled line, whose time it repeats: it has none of its own */
@@ -127,13 +128,29 @@ enum region_role {
     REGION_ASLEEP,
 };
 
+/* What a region stands for if it is no routine of the program or its libraries. */
+enum placeholder {
+    PLACEHOLDER_NONE,
+    PLACEHOLDER_THREAD,    /* the profiler's timer around main() or a whole thread */
+    PLACEHOLDER_MEASURING, /* samples in the profiler's own code */
+    PLACEHOLDER_UNNAMED,   /* code whose name is not known */
+    PLACEHOLDER_CUT,       /* the callers beyond the end of a sampled stack */
+    PLACEHOLDER_CALLERS,   /* callers that TAU's short call paths do not tell apart */
+    PLACEHOLDER_UNTIMED,   /* a routine's own time, mixed with that of throttled callees */
+};
+
+#define PLACEHOLDER_MEASURING_ROW "[measuring]"
+#define PLACEHOLDER_CALLERS_ROW "[several callers]"
+#define PLACEHOLDER_UNTIMED_ROW "[own time or untimed calls]"
+
 struct result_region {
     const char *name;
     enum region_kind kind;
-    const char *file;      /* the source file; NULL or "" if unknown */
-    int line;              /* 0 if unknown */
-    const char *label;     /* TAU's timer group, such as "MPI"; may be NULL */
-    enum region_role role; /* set by result_region() */
+    const char *file;             /* the source file; NULL or "" if unknown */
+    int line;                     /* 0 if unknown */
+    const char *label;            /* TAU's timer group, such as "MPI"; may be NULL */
+    enum region_role role;        /* set by result_region() */
+    enum placeholder placeholder; /* likewise */
 };
 
 /* A region as reached through its callers. A parent's number is lower than its children's. */

@@ -1,9 +1,11 @@
 #include "symbols/origin.h"
 
 #include "base/array.h"
+#include "base/text.h"
 
 #include <fnmatch.h>
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
 static const char *const LIBRARY_FILES[] = {
@@ -42,4 +44,21 @@ bool origin_is_library(const char *file, const char *compiled)
         return false;
     drop_dots(source, compiled);
     return strncmp(header, source, (size_t)(include - header) + 1) != 0;
+}
+
+bool origin_looks_like_runtime(const char *file)
+{
+    static const char *const files[] = {"*/sysdeps/*",     "*/glibc*/*",       "*/libgcc/*",
+                                        "*/libgomp/*",     "*/libstdc++-v3/*", "*/musl*/*",
+                                        "*/libgfortran/*", "/usr/src/debug/*"};
+    /* Debian and Ubuntu name glibc's files from its top folder. */
+    static const char folders[] =
+        "assert csu ctype debug dirent dlfcn elf gmon grp iconv inet intl io libio locale login "
+        "malloc math mathvec misc nptl nss posix pwd resolv resource rt setjmp signal socket "
+        "stdio-common stdlib string sysvipc termios time wcsmbs wctype";
+    for (size_t i = 0; i < ARRAY_LENGTH(files); i++)
+        if (fnmatch(files[i], file, 0) == 0)
+            return true;
+    char folder[16];
+    return sscanf(file, "./%15[^/]/", folder) == 1 && text_has_word(folders, " ", folder);
 }

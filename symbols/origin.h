@@ -10,4 +10,10 @@
  */
 bool origin_is_library(const char *file, const char *compiled);
 
+/*
+ * Whether the file is named like a source of the C library or of GCC's runtimes. A user's own file
+ * can be too, so this decides only about files that are not on this machine.
+ */
+bool origin_looks_like_runtime(const char *file);
+
 #endif

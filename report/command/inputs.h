@@ -2,8 +2,17 @@
 #ifndef REPORT_COMMAND_INPUTS_H
 #define REPORT_COMMAND_INPUTS_H
 
+#include "findings/scaling.h"
+#include "report/command/runs.h"
 #include "report/digest/digest.h"
 #include "report/html/program.h"
+
+/* A run file or a folder of profiles. */
+struct input_source {
+    char *path;
+    int *runs; /* for each rank that it gave */
+    size_t rank_count;
+};
 
 /* Starts zeroed but for `keep_ranks`. */
 struct inputs {
@@ -12,13 +21,27 @@ struct inputs {
     struct digest digest;
     struct program *programs;
     size_t program_count;
-    struct keyset ranks_seen;
-    size_t ranks_before; /* the input that is being read */
-    bool in_profiles;    /* it is a folder of profiles */
+    struct input_source *sources;
+    size_t source_count;
+    struct input_runs runs;
+    struct run_times times;
+    struct scaling scaling; /* set by inputs_finish() */
 };
 
-/* A rank that several inputs hold counts as further repeats of it. */
+/*
+ * Each rank's `repeat` becomes the number of its run. The result has the command of the first input
+ * that holds measurements.
+ */
 int inputs_add(struct inputs *inputs, const char *path, struct strlist *notes, struct error *err);
+
+/* After the last input. If the scaling is then a study, the result and digest mix its sizes. */
+int inputs_finish(struct inputs *inputs, bool weak_scaling, struct error *err);
+
+/*
+ * Reads the runs of one size of a study once more, with any ceilings, and finishes. `selected`
+ * starts as for inputs_add(). It takes over the executables. The study's digest is released.
+ */
+int inputs_select(struct inputs *selected, struct inputs *study, size_t size, struct error *err);
 
 void inputs_clear(struct inputs *inputs);
 

@@ -29,6 +29,8 @@ static char **read_command_line(struct settings *settings, int argc, char **argv
         {"--findings", OPTION_FLAG, NULL, &request->findings_only,
          "show only a profile's hot loops, and how efficient its MPI and OpenMP were; -o takes "
          ".txt or .json"},
+        {"--weak", OPTION_FLAG, NULL, &request->weak_scaling,
+         "in a scaling study, the problem grew with the number of ranks and threads"},
         {"--compare", OPTION_FLAG, NULL, &settings->compare,
          "show the change in each region and metric from OLD to NEW"},
         {"--fail-above", OPTION_TEXT, "PERCENT", &settings->limit,
@@ -46,7 +48,8 @@ static char **read_command_line(struct settings *settings, int argc, char **argv
         .usage = "[OPTION]... INPUT...\n--compare [OPTION]... OLD NEW",
         .summary = "Show, export or compare results.\n\n"
                    "An input is a run file (from --save), a folder of run files or of TAU\n"
-                   "profiles, or an executable. Without -o the usual tables are printed.",
+                   "profiles, or an executable. Without -o the usual tables are printed.\n"
+                   "Runs with different numbers of ranks or threads are a scaling study.",
         .options = options,
         .examples = "likwid-report app.run -o report.html\n"
                     "    One page with every view, which opens offline.\n"
@@ -54,6 +57,8 @@ static char **read_command_line(struct settings *settings, int argc, char **argv
                     "    Add a roofline, from likwid-bench --roofline --save roofline.run.\n"
                     "likwid-report ./app --source -o app.html\n"
                     "    Browse the routines, source and calls of a program before any run.\n"
+                    "likwid-report np1.run np4.run np16.run\n"
+                    "    Speed-up and efficiency, and the routines that stop scaling.\n"
                     "likwid-report --compare old.run new.run --fail-above 5%\n"
                     "    Fail if a region became more than 5% slower.",
         .needs_arguments = true,
@@ -87,6 +92,8 @@ static int run(struct settings *settings, struct strlist *failures, struct strli
         return error_set(err, "--higher-is-better and --lower-is-better exclude each other");
     if (settings->compare && request->findings_only)
         return error_set(err, "--findings and --compare exclude each other");
+    if (settings->compare && request->weak_scaling)
+        return error_set(err, "--weak and --compare exclude each other");
     if (!settings->compare) {
         if (request->gated || gate->metric)
             return error_set(err, "--fail-above and --metric need --compare OLD NEW");

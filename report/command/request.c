@@ -5,16 +5,26 @@
 #include "report/command/ceilings.h"
 #include "report/command/inputs.h"
 #include "report/command/progress.h"
+#include "report/command/sides.h"
 #include "report/compare/table.h"
 #include "report/digest/export.h"
 #include "report/html/page.h"
 #include "report/view/findings.h"
+#include "report/view/scaling.h"
 #include "result/tau/file.h"
 
 #include <string.h>
 #include <sys/stat.h>
 
 enum format { FORMAT_HTML, FORMAT_CSV, FORMAT_FOLDED, FORMAT_TEXT, FORMAT_RECORDS };
+
+/* What is written. */
+struct content {
+    enum format format;
+    const struct inputs *inputs;         /* of one size; NULL for a study alone */
+    const struct scaling *study;         /* or NULL */
+    const struct comparison *comparison; /* or NULL */
+};
 
 static int refuse_overwriting(const struct report_request *request, struct error *err)
 {
@@ -54,10 +64,10 @@ static int choose_format(const struct report_request *request, struct error *err
     return format;
 }
 
-static int write_page(const struct report_request *request, const struct inputs *inputs,
-                      const struct comparison *comparison, FILE *out, struct strlist *notes,
-                      struct error *err)
+static int write_page(const struct report_request *request, const struct content *content,
+                      FILE *out, struct strlist *notes, struct error *err)
 {
+    const struct inputs *inputs = content->inputs;
     const struct strlist *command = &inputs->result->command;
     const struct page page = {.title = command->count && inputs->digest.rank_count
                                            ? command->items[0]
@@ -65,7 +75,8 @@ static int write_page(const struct report_request *request, const struct inputs 
                               .digest = &inputs->digest,
                               .programs = inputs->programs,
                               .program_count = inputs->program_count,
-                              .comparison = comparison,
+                              .comparison = content->comparison,
+                              .study = content->study,
                               .metric = request->gate.metric,
                               .with_source = request->with_source,
                               .source_folders = &request->source_folders};
@@ -84,14 +95,34 @@ static int write_findings(enum format format, const struct digest *digest, FILE 
     return 0;
 }
 
-static int write_content(const struct report_request *request, enum format format,
-                         const struct inputs *inputs, const struct comparison *comparison,
+static int write_study(const struct report_request *request, const struct content *content,
+                       FILE *out, struct error *err)
+{
+    struct json json = {out, .indented_levels = 3, .digits = 7};
+    if (content->format == FORMAT_RECORDS) {
+        json_open(&json, NULL, '{');
+        scaling_write_json(content->study, &json);
+        json_finish(&json);
+    } else if (content->format == FORMAT_CSV || request->destination.csv) {
+        scaling_write_csv(content->study, out);
+    } else {
+        return scaling_write_text(content->study, out, err);
+    }
+    return 0;
+}
+
+static int write_content(const struct report_request *request, const struct content *content,
                          FILE *out, struct strlist *notes, struct error *err)
 {
+    const struct inputs *inputs = content->inputs;
+    const struct comparison *comparison = content->comparison;
+    enum format format = content->format;
+    if (!inputs)
+        return write_study(request, content, out, err);
     if (request->findings_only)
         return write_findings(format, &inputs->digest, out, err);
     if (format == FORMAT_HTML)
-        return write_page(request, inputs, comparison, out, notes, err);
+        return write_page(request, content, out, notes, err);
     if (comparison)
         return comparison_write_table(comparison, request->gate.metric,
                                       format == FORMAT_CSV || request->destination.csv, out, err);
@@ -108,19 +139,18 @@ static int write_content(const struct report_request *request, enum format forma
                                 : export_folded(&inputs->digest, out, err);
 }
 
-static int deliver(const struct report_request *request, enum format format,
-                   const struct inputs *inputs, const struct comparison *comparison,
+static int deliver(const struct report_request *request, const struct content *content,
                    struct strlist *notes, struct error *err)
 {
     struct output output;
     if (!request->destination.output) {
         progress_end();
-        return write_content(request, format, inputs, comparison, stdout, notes, err);
+        return write_content(request, content, stdout, notes, err);
     }
     progress_stage("writing");
     if (output_open(&output, request->destination.output, err) < 0)
         return -1;
-    if (write_content(request, format, inputs, comparison, output.stream, notes, err) == 0)
+    if (write_content(request, content, output.stream, notes, err) == 0)
         return output_commit(&output, err);
     output_discard(&output);
     return -1;
@@ -153,6 +183,68 @@ static void add_run_notes(const struct result *result, const char *path, struct 
             strlist_add_once(notes, "%s%s%s", path, *path ? ": " : "", result->notes.items[i]);
 }
 
+static int deliver_one_size(struct report_request *request, const struct content *content,
+                            struct strlist *notes, struct error *err)
+{
+    const struct inputs *inputs = content->inputs;
+    if ((content->format == FORMAT_CSV || content->format == FORMAT_FOLDED ||
+         request->findings_only) &&
+        is_cut_short(inputs))
+        strlist_add(notes, TAU_CUT_SHORT_NOTE);
+    return inputs->keep_ranks && inputs->runs.count
+               ? deliver_tables(request, inputs->result, notes, err)
+               : deliver(request, content, notes, err);
+}
+
+static void note_runs_left_out(const struct inputs *study, struct strlist *notes)
+{
+    for (size_t i = 0; i < study->times.run_count; i++) {
+        const struct timed_run *run = &study->times.runs[i];
+        if (run_has_failed(run) || !(run->seconds > 0))
+            strlist_add_once(notes, "%s holds a run that %s, which the scaling study leaves out",
+                             study->sources[study->runs.items[i].source].path,
+                             run_has_failed(run) ? "failed" : "has no wall time");
+    }
+}
+
+/* What has no form for several sizes shows the largest one that has a sound run. */
+static int deliver_study(struct report_request *request, enum format format, struct inputs *study,
+                         struct strlist *notes, struct error *err)
+{
+    const struct scaling *scaling = &study->scaling;
+    struct content content = {format, .study = scaling};
+    note_runs_left_out(study, notes);
+    if (!request->findings_only &&
+        (format == FORMAT_TEXT || format == FORMAT_CSV ||
+         strcasecmp(output_suffix(request->destination.output), "json") == 0))
+        return deliver(request, &content, notes, err);
+    SCOPED(inputs_clear) struct inputs largest = {.keep_ranks = study->keep_ranks};
+    char label[SCALING_LABEL_SIZE];
+    size_t size = scaling->size_count - 1;
+    while (size > scaling->base && !scaling->sizes[size].runs)
+        size--;
+    strlist_addf(notes, "the inputs are a scaling study; %s the runs with %s",
+                 format == FORMAT_HTML ? "the views other than Scaling show" : "this shows only",
+                 scaling_label(label, &scaling->sizes[size]));
+    content.inputs = &largest;
+    return inputs_select(&largest, study, size, err) < 0
+               ? -1
+               : deliver_one_size(request, &content, notes, err);
+}
+
+static int deliver_inputs(struct report_request *request, enum format format, struct inputs *inputs,
+                          struct strlist *notes, struct error *err)
+{
+    if (inputs_finish(inputs, request->weak_scaling, err) < 0)
+        return -1;
+    add_run_notes(inputs->result, "", notes);
+    if (scaling_is_study(&inputs->scaling))
+        return deliver_study(request, format, inputs, notes, err);
+    if (request->weak_scaling)
+        return error_set(err, "--weak needs runs with different numbers of ranks or threads");
+    return deliver_one_size(request, &(struct content){format, inputs}, notes, err);
+}
+
 int request_report(struct report_request *request, struct strlist *notes, struct error *err)
 {
     int format = choose_format(request, err), status = format < 0 ? -1 : 0;
@@ -162,17 +254,7 @@ int request_report(struct report_request *request, struct strlist *notes, struct
     for (char **path = request->paths; status == 0 && *path; path++)
         status = inputs_add(&inputs, *path, notes, err);
     if (status == 0)
-        status = waits_finish(&inputs.digest.waits, err);
-    if (status == 0)
-        add_run_notes(inputs.result, "", notes);
-    if (status == 0 &&
-        (format == FORMAT_CSV || format == FORMAT_FOLDED || request->findings_only) &&
-        is_cut_short(&inputs))
-        strlist_add(notes, TAU_CUT_SHORT_NOTE);
-    if (status == 0 && inputs.keep_ranks && inputs.ranks_seen.count)
-        status = deliver_tables(request, inputs.result, notes, err);
-    else if (status == 0)
-        status = deliver(request, format, &inputs, NULL, notes, err);
+        status = deliver_inputs(request, format, &inputs, notes, err);
     progress_end();
     inputs_clear(&inputs);
     return status;
@@ -182,7 +264,7 @@ static int load_side(struct inputs *inputs, const char *path, struct strlist *no
                      struct error *err)
 {
     progress_stage("reading");
-    if (inputs_add(inputs, path, notes, err) < 0 || waits_finish(&inputs->digest.waits, err) < 0)
+    if (inputs_add(inputs, path, notes, err) < 0 || inputs_finish(inputs, false, err) < 0)
         return -1;
     add_run_notes(inputs->result, path, notes);
     if (is_cut_short(inputs))
@@ -217,16 +299,17 @@ int request_comparison(struct report_request *request, struct strlist *failures,
     int format = choose_format(request, err);
     if (format == FORMAT_FOLDED || format == FORMAT_RECORDS)
         return error_set(err, "a comparison can be written as .html, .csv or .txt");
-    struct inputs sides[SIDE_COUNT] = {0};
+    struct sides sides = {0};
     struct comparison comparison = {{request->paths[OLD], request->paths[NEW]}};
-    bool failed = format < 0 || load_side(&sides[OLD], request->paths[OLD], notes, err) < 0 ||
-                  load_side(&sides[NEW], request->paths[NEW], notes, err) < 0 ||
-                  comparison_build(&comparison, &sides[OLD].digest, &sides[NEW].digest, err) < 0 ||
-                  judge(request, &comparison, failures, notes, err) < 0 ||
-                  deliver(request, format, &sides[NEW], &comparison, notes, err) < 0;
+    bool failed =
+        format < 0 || load_side(&sides.whole[OLD], request->paths[OLD], notes, err) < 0 ||
+        load_side(&sides.whole[NEW], request->paths[NEW], notes, err) < 0 ||
+        sides_compare(&sides, &comparison, notes, err) < 0 ||
+        judge(request, &comparison, failures, notes, err) < 0 ||
+        deliver(request, &(struct content){format, sides.shown, .comparison = &comparison}, notes,
+                err) < 0;
     progress_end();
     comparison_clear(&comparison);
-    inputs_clear(&sides[OLD]);
-    inputs_clear(&sides[NEW]);
+    sides_clear(&sides);
     return failed ? -1 : 0;
 }

@@ -8,7 +8,7 @@
 struct report_request {
     char **paths; /* the inputs, ending with NULL */
     struct destination destination;
-    bool findings_only, with_source;
+    bool findings_only, with_source, weak_scaling;
     struct strlist source_folders;
     bool gated; /* for a comparison */
     struct gate gate;

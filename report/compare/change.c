@@ -45,18 +45,23 @@ double change_noise_percent(const struct change *change)
 
 const char *change_verdict(const struct change *change)
 {
-    double percent = change_percent(change);
+    /* In per cent. Two runs of one program seldom agree better than this. */
+    static const double USUAL_NOISE = 1;
+    static const double ROUNDING = 1e-9;
+    double percent = change_percent(change), noise = change_noise_percent(change);
     if (!change->sides[OLD].present || !change->sides[NEW].present)
         return change->sides[OLD].present ? "only in OLD" : "only in NEW";
     if (isnan(percent))
         return "not measured";
     if (change->run_failed)
         return "a run failed";
-    if (percent == 0)
+    if (fabs(percent) < ROUNDING)
         return "same";
-    if (fabs(percent) <= change_noise_percent(change))
+    if (fabs(percent) <= noise)
         return "within the noise";
     if (change->direction == NEITHER_IS_BETTER)
         return percent > 0 ? "more" : "fewer";
+    if (isnan(noise) && fabs(percent) < USUAL_NOISE)
+        return "too small to tell";
     return (percent > 0) == (change->direction == MORE_IS_BETTER) ? "better" : "worse";
 }

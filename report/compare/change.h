@@ -22,7 +22,8 @@ struct change {
     const char *quantity;             /* "Time [s]", or an event's or metric's name */
     enum meaning_direction direction; /* neither for an event or the calls */
     struct observation sides[SIDE_COUNT];
-    bool run_failed; /* on either side, so that the change is neither better nor worse */
+    const char *size; /* of the runs, if a side is a scaling study; else NULL */
+    bool run_failed;  /* on either side, so that the change is neither better nor worse */
 };
 
 /* In per cent of the old mean: infinite for a rise from 0, and NaN if a side has no value. */

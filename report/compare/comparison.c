@@ -2,6 +2,7 @@
 
 #include "base/keyed.h"
 #include "report/digest/ledger.h"
+#include "report/digest/presence.h"
 #include "result/tau/file.h"
 
 #include <math.h>
@@ -104,35 +105,18 @@ static int add_ledger(struct comparison_builder *builder, enum side side,
     return failed;
 }
 
-/* For each region, how many repeats ran it under any group; -1 if memory is short. */
-static int count_runs(const struct digest *digest, size_t *runs)
-{
-    SCOPED(keyset_clear) struct keyset seen = {0};
-    for (size_t i = 0; i < digest->entry_count; i++) {
-        const struct entry *entry = &digest->entries[i];
-        for (size_t j = 0; j < entry->count; j++) {
-            size_t rank = digest->places[entry_place(entry, j)].rank;
-            int32_t key[] = {entry->region, digest->ranks[rank].repeat};
-            if (keyset_add(&seen, key, sizeof key) < 0)
-                return -1;
-            runs[entry->region] += seen.added;
-        }
-    }
-    return 0;
-}
-
 static int add_side(struct comparison_builder *builder, enum side side, const struct digest *digest,
                     struct error *err)
 {
-    SCOPED_FREE size_t *runs = array_new(digest->result->region_count, sizeof *runs);
-    if (!runs || count_runs(digest, runs) < 0)
-        return error_no_memory(err);
+    SCOPED(presence_clear) struct presence presence = {0};
+    if (presence_count(&presence, digest, err) < 0)
+        return -1;
     for (size_t i = 0; i < digest->entry_count; i++) {
         const struct entry *entry = &digest->entries[i];
         SCOPED(ledger_clear) struct ledger ledger = {0};
         if (ledger_fill(&ledger, digest, entry, err) < 0)
             return -1;
-        double share = (double)ledger.runs.count / (double)runs[entry->region];
+        double share = (double)ledger.runs.count / (double)presence.of_region[entry->region];
         if (add_ledger(builder, side, &digest->result->regions[entry->region], &ledger, share) < 0)
             return error_no_memory(err);
     }
@@ -200,8 +184,29 @@ int comparison_build(struct comparison *comparison, const struct digest *old,
     return failed ? -1 : 0;
 }
 
+int comparison_add_size(struct comparison *comparison, const struct digest *old,
+                        const struct digest *new, const char *size, struct error *err)
+{
+    SCOPED(comparison_clear) struct comparison part = {0};
+    if (comparison_build(&part, old, new, err) < 0)
+        return -1;
+    strlist_add(&comparison->sizes, size);
+    if (comparison->sizes.failed)
+        return error_no_memory(err);
+    for (size_t i = 0; i < part.count; i++) {
+        part.changes[i].size = comparison->sizes.items[comparison->sizes.count - 1];
+        if (ARRAY_PUSH(comparison->changes, comparison->count, part.changes[i]) < 0)
+            return error_no_memory(err);
+    }
+    for (int side = OLD; side < SIDE_COUNT; side++)
+        if (*part.failures[side])
+            memcpy(comparison->failures[side], part.failures[side], FAILURE_SIZE);
+    return 0;
+}
+
 void comparison_clear(struct comparison *comparison)
 {
     free(comparison->changes);
+    strlist_clear(&comparison->sizes);
     *comparison = (struct comparison){0};
 }

@@ -39,16 +39,18 @@ int gate_check(const struct gate *gate, const struct comparison *comparison,
         if (!gate_selects(gate->metric, change))
             continue;
         double percent = change_percent(change);
+        const char *with = change->size ? " with " : "", *size = change->size ? change->size : "";
         bool higher_is_better = gate->higher_is_better ||
                                 (!gate->lower_is_better && change->direction == MORE_IS_BETTER);
         if ((higher_is_better ? -percent : percent) > gate->limit + ROUNDING)
-            strlist_addf(
-                failures, "%s: %s %s by %.4g%%, which is more than %g%%%s", change->region->name,
-                change->quantity, percent > 0 ? "rose" : "fell", fabs(percent), gate->limit,
-                fabs(percent) <= change_noise_percent(change) ? ", though within the noise" : "");
+            strlist_addf(failures, "%s%s%s: %s %s by %.4g%%, which is more than %g%%%s",
+                         change->region->name, with, size, change->quantity,
+                         percent > 0 ? "rose" : "fell", fabs(percent), gate->limit,
+                         fabs(percent) <= change_noise_percent(change) ? ", though within the noise"
+                                                                       : "");
         else if (change->sides[OLD].runs && change->sides[NEW].present && !change->sides[NEW].runs)
-            strlist_addf(failures, "%s: %s was not measured in %s", change->region->name,
-                         change->quantity, comparison->names[NEW]);
+            strlist_addf(failures, "%s%s%s: %s was not measured in %s", change->region->name, with,
+                         size, change->quantity, comparison->names[NEW]);
     }
     return failures->failed ? error_no_memory(err) : 0;
 }

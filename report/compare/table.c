@@ -8,6 +8,8 @@ static void add_percent(struct table *table, double percent, bool with_sign)
 {
     if (isnan(percent))
         table_number(table, NAN);
+    else if (with_sign && fabs(percent) > 1e-9 && fabs(percent) < 0.005)
+        table_figure(table, "%+.1g", percent);
     else if (with_sign)
         table_figure(table, "%+.2f", percent);
     else
@@ -28,6 +30,8 @@ static void add_change(struct table *table, const struct change *change)
     add_percent(table, change_percent(change), true);
     add_percent(table, change_noise_percent(change), false);
     table_label(table, "%s", change_verdict(change));
+    if (change->size)
+        table_label(table, "%s", change->size);
 }
 
 int comparison_write_table(const struct comparison *comparison, const char *metric, bool csv,
@@ -36,6 +40,8 @@ int comparison_write_table(const struct comparison *comparison, const char *metr
     SCOPED(table_clear) struct table table = {0};
     table_heading(&table, "Region", "Group", "Metric", "OLD", "NEW", "Change [%]", "Noise [%]",
                   "Verdict");
+    if (comparison->sizes.count)
+        table_text(&table, "Size");
     for (size_t i = 0; i < comparison->count; i++)
         if (!metric || gate_selects(metric, &comparison->changes[i]))
             add_change(&table, &comparison->changes[i]);

@@ -100,7 +100,7 @@ static int add_stacks(struct calltree *tree, const struct result *result,
 static int set_untimed_apart(struct calltree *tree, struct result *result,
                              const struct totals *totals, size_t place, struct error *err)
 {
-    const struct result_region doubtful = {"[own time or untimed calls]", REGION_FUNCTION};
+    const struct result_region doubtful = {PLACEHOLDER_UNTIMED_ROW, REGION_FUNCTION};
     for (const struct total *it = totals->items; it < totals->items + totals->count; it++) {
         if (it->flags & ROW_THROTTLED && it->untimed_calls)
             result_add_note(result, (struct result_note){NOTE_RUN},

@@ -20,10 +20,13 @@ static int add_total(struct digest *digest, const struct total *total, struct er
 static int add_user_event(struct digest *digest, const struct result_user_event *event,
                           struct error *err)
 {
-    struct result_user_event *sum = KEYED_ELEMENT(&digest->user_event_keys, event->name,
-                                                  digest->user_events, digest->user_event_count);
-    if (!sum)
+    int32_t sighting[] = {event->name, digest->ranks[digest->rank_count - 1].repeat};
+    struct digest_event *found = KEYED_ELEMENT(&digest->user_event_keys, event->name,
+                                               digest->user_events, digest->user_event_count);
+    if (!found || keyset_add(&digest->user_event_runs, sighting, sizeof sighting) < 0)
         return error_no_memory(err);
+    struct result_user_event *sum = &found->sum;
+    found->runs += digest->user_event_runs.added;
     sum->name = event->name;
     sum->minimum = sum->count ? fmin(sum->minimum, event->minimum) : event->minimum;
     sum->maximum = sum->count ? fmax(sum->maximum, event->maximum) : event->maximum;
@@ -104,5 +107,6 @@ void digest_clear(struct digest *digest)
     keyset_clear(&digest->repeats);
     keyset_clear(&digest->entry_keys);
     keyset_clear(&digest->user_event_keys);
+    keyset_clear(&digest->user_event_runs);
     *digest = (struct digest){0};
 }

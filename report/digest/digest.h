@@ -19,6 +19,11 @@ struct digest_place {
     int thread; /* its number, or for a CPU its position in the rank */
 };
 
+struct digest_event {
+    struct result_user_event sum; /* over all places */
+    size_t runs;                  /* that have it */
+};
+
 struct digest {
     struct result *result;     /* the definitions; borrowed */
     struct result_rank *ranks; /* their numbers, hosts, machines and exit statuses only */
@@ -29,14 +34,14 @@ struct digest {
     size_t place_count;
     struct entry *entries; /* in the order of first use */
     size_t entry_count;
-    struct result_user_event *user_events; /* over all places */
+    struct digest_event *user_events;
     size_t user_event_count;
     struct calltree calltree;
     struct curves curves;
     struct traffic traffic;
     struct findings findings;
     struct waits waits; /* call waits_finish() after the last rank */
-    struct keyset entry_keys, user_event_keys;
+    struct keyset entry_keys, user_event_keys, user_event_runs;
 };
 
 /* `digest` starts zeroed but for `result`, whose rank this is. The result may gain paths. */

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/escape.h"
 #include "report/digest/ledger.h"
+#include "report/digest/presence.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -121,12 +122,13 @@ int export_folded(const struct digest *digest, FILE *out, struct error *err)
     const struct result *result = digest->result;
     if (!digest->calltree.stack_count)
         return error_set(err, "folded stacks need wall time, and the inputs hold none; try .csv");
+    SCOPED(presence_clear) struct presence presence = {0};
     SCOPED_FREE int32_t *frames = array_new(result->path_count, sizeof *frames);
-    int status = frames ? 0 : error_no_memory(err);
+    int status = frames ? presence_count(&presence, digest, err) : error_no_memory(err);
     for (size_t i = 0; status == 0 && i < digest->calltree.stack_count; i++) {
         const struct calltree_stack *stack = &digest->calltree.stacks[i];
         double microseconds =
-            round(stack_time(digest, stack) * 1e6 / (double)digest->repeats.count);
+            round(stack_time(digest, stack) * 1e6 / (double)presence.of_path[stack->path]);
         if (microseconds < 1)
             continue;
         size_t depth = 0;

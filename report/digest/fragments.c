@@ -53,7 +53,7 @@ static bool is_fragment(const struct joiner *joiner, size_t number)
 
 static int32_t under_unknown_callers(struct joiner *joiner, int32_t path)
 {
-    const struct result_region unknown = {FRAGMENTS_UNKNOWN_CALLERS, REGION_FUNCTION};
+    const struct result_region unknown = {PLACEHOLDER_CALLERS_ROW, REGION_FUNCTION};
     int32_t region = result_region(joiner->result, &unknown, joiner->err);
     int32_t base = region < 0 ? -1 : result_path(joiner->result, RESULT_NONE, region, joiner->err);
     return base < 0 ? -1 : graft(joiner, base, path, false, 0);

@@ -4,9 +4,6 @@
 
 #include "result/flat.h"
 
-/* The frame at the bottom of a stack whose outer callers the data does not tell apart. */
-#define FRAGMENTS_UNKNOWN_CALLERS "[several callers]"
-
 /*
  * Takes totals_by_path() of a place with partial paths. Extends each fragment's path outwards for
  * as long as there is only one way, so that no time is apportioned by guessing. A top-level total

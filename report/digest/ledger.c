@@ -100,6 +100,7 @@ static int combine_places(struct ledger *ledger, struct metric_input *columns, s
             return error_no_memory(err);
         if (repeats.added)
             columns[ledger->runs.count++].rank = rank;
+        ledger->run_of_place[i] = (size_t)run;
         add_to_run(ledger, run, i, repeats.added);
     }
     return 0;
@@ -119,7 +120,10 @@ int ledger_fill(struct ledger *ledger, const struct digest *digest, const struct
     size_t most_runs = entry->count < digest->repeats.count ? entry->count : digest->repeats.count;
     *ledger = (struct ledger){.group = group, .first_metric = LEDGER_EVENTS + group->event_count};
     SCOPED_FREE struct metric_input *columns = array_new(entry->count, sizeof *columns);
-    if (!columns || !make_room(&ledger->places, entry->count, ledger_width(group)) ||
+    ledger->run_of_place = array_new(entry->count, sizeof *ledger->run_of_place);
+    ledger->peaks = array_new(most_runs, sizeof *ledger->peaks);
+    if (!columns || !ledger->run_of_place || !ledger->peaks ||
+        !make_room(&ledger->places, entry->count, ledger_width(group)) ||
         !make_room(&ledger->runs, most_runs, ledger_width(group)))
         return error_no_memory(err);
     unpack_places(ledger, entry);
@@ -140,6 +144,8 @@ void ledger_clear(struct ledger *ledger)
         free(ledger->places.values[scope]);
         free(ledger->runs.values[scope]);
     }
+    free(ledger->run_of_place);
+    free(ledger->peaks);
     *ledger = (struct ledger){0};
 }
 
@@ -172,4 +178,23 @@ struct column_summary ledger_summarize(const struct ledger_lines *lines, enum sc
     if (!summary.count)
         summary.sum = summary.mean = NAN;
     return summary;
+}
+
+double ledger_peak(const struct ledger *ledger, enum scope scope, size_t column)
+{
+    double sum = 0, count = 0;
+    for (size_t run = 0; run < ledger->runs.count; run++)
+        ledger->peaks[run] = NAN;
+    for (size_t i = 0; i < ledger->places.count; i++) {
+        const struct value *value = ledger_value(&ledger->places, scope, i, column);
+        double *peak = &ledger->peaks[ledger->run_of_place[i]];
+        if (value->state == VALUE_MEASURED && !(value->number <= *peak))
+            *peak = (double)value->number;
+    }
+    for (size_t run = 0; run < ledger->runs.count; run++)
+        if (!isnan(ledger->peaks[run])) {
+            sum += ledger->peaks[run];
+            count++;
+        }
+    return count > 0 ? sum / count : NAN;
 }

@@ -23,6 +23,8 @@ struct ledger {
      * longest, and the metrics follow from those. Places without a finished pass add only calls.
      */
     struct ledger_lines runs;
+    size_t *run_of_place; /* a line of `runs` for each line of `places` */
+    double *peaks;        /* room for ledger_peak() */
 };
 
 /* Of the values in one column that were measured. Without any, `count` is 0 and the rest NaN. */
@@ -53,5 +55,11 @@ static inline struct value *ledger_value(const struct ledger_lines *lines, enum 
 
 struct column_summary ledger_summarize(const struct ledger_lines *lines, enum scope scope,
                                        size_t column);
+
+/*
+ * The highest value of a place within each run, in the mean of the runs; NaN without any. Unlike
+ * the maximum, it does not grow with the differences between runs.
+ */
+double ledger_peak(const struct ledger *ledger, enum scope scope, size_t column);
 
 #endif

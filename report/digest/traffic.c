@@ -27,6 +27,8 @@ int traffic_add(struct traffic *traffic, const struct result_rank *rank, struct 
     if (rank->message_count && !traffic->cells &&
         !(traffic->cells = calloc(TRAFFIC_MOST_BLOCKS, sizeof *traffic->cells)))
         return error_no_memory(err);
+    if (rank->message_count && keyset_add(&traffic->runs, &rank->repeat, sizeof rank->repeat) < 0)
+        return error_no_memory(err);
     make_room(traffic, rank->rank);
     for (size_t i = 0; i < rank->message_count; i++) {
         const struct result_message *message = &rank->messages[i];
@@ -42,5 +44,6 @@ int traffic_add(struct traffic *traffic, const struct result_rank *rank, struct 
 void traffic_clear(struct traffic *traffic)
 {
     free(traffic->cells);
+    keyset_clear(&traffic->runs);
     *traffic = (struct traffic){0};
 }

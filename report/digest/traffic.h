@@ -15,6 +15,7 @@ struct traffic {
     size_t rank_count;
     unsigned shift; /* a rank's block is its number shifted right by this */
     struct traffic_cell (*cells)[TRAFFIC_MOST_BLOCKS]; /* by sender; NULL without messages */
+    struct keyset runs;                                /* the repeats that the cells sum */
 };
 
 int traffic_add(struct traffic *traffic, const struct result_rank *rank, struct error *err);

@@ -1,8 +1,11 @@
 #include "report/html/description.h"
 
 #include "report/digest/ledger.h"
+#include "report/html/program.h"
 #include "report/view/findings.h"
 #include "result/runfile/words.h"
+
+#include <string.h>
 
 static void write_machine(const struct result_machine *machine, struct json *json)
 {
@@ -57,14 +60,39 @@ static void write_group(const struct result_group *group, struct json *json)
     json_close(json, '}');
 }
 
+/* Code without debugging data is filed under its library. */
+static bool is_in_library(const struct result_region *region)
+{
+    if (region->placeholder == PLACEHOLDER_UNNAMED)
+        return strstr(basename(region->name), ".so");
+    return *region->file && (program_is_system_file(region->file) ||
+                             (!region->line && strstr(basename(region->file), ".so")));
+}
+
 static void write_region(const struct result_region *region, struct json *json)
 {
-    static const char *const roles[] = {
-        [REGION_OWN] = "own",          [REGION_MPI_CALL] = "mpi",     [REGION_MPI_SETUP] = "mpi",
-        [REGION_MPI_WAIT] = "wait",    [REGION_OURS] = "ours",        [REGION_CONTEXT] = "context",
-        [REGION_IN_KERNEL] = "own",    [REGION_RUNNING] = "own",      [REGION_CPU_WAIT] = "idle",
-        [REGION_ASLEEP] = "idle",      [REGION_OPENMP_SHARE] = "own", [REGION_OPENMP_WAIT] = "idle",
-        [REGION_OPENMP_IDLE] = "idle", [REGION_INLINED] = "inlined"};
+    static const char *const roles[] = {[REGION_OWN] = "own",
+                                        [REGION_MPI_CALL] = "mpi",
+                                        [REGION_MPI_SETUP] = "mpi",
+                                        [REGION_MPI_WAIT] = "wait",
+                                        [REGION_OURS] = "ours",
+                                        [REGION_CONTEXT] = "context",
+                                        [REGION_IN_KERNEL] = "unsampled",
+                                        [REGION_RUNNING] = "unsampled",
+                                        [REGION_CPU_WAIT] = "idle",
+                                        [REGION_ASLEEP] = "idle",
+                                        [REGION_OPENMP_SHARE] = "share",
+                                        [REGION_OPENMP_WAIT] = "idle",
+                                        [REGION_OPENMP_IDLE] = "idle",
+                                        [REGION_INLINED] = "inlined",
+                                        [REGION_THREAD_WAIT] = "idle"};
+    static const char *const placeholders[] = {[PLACEHOLDER_NONE] = "",
+                                               [PLACEHOLDER_THREAD] = "thread",
+                                               [PLACEHOLDER_MEASURING] = "measuring",
+                                               [PLACEHOLDER_UNNAMED] = "unnamed",
+                                               [PLACEHOLDER_CUT] = "cut",
+                                               [PLACEHOLDER_CALLERS] = "callers",
+                                               [PLACEHOLDER_UNTIMED] = "untimed"};
     json_open(json, NULL, '{');
     json_text(json, "name", region->name);
     json_text(json, "kind", REGION_KIND_WORDS[region->kind]);
@@ -72,6 +100,8 @@ static void write_region(const struct result_region *region, struct json *json)
     json_number(json, "line", region->line);
     json_text(json, "label", region->label);
     json_text(json, "role", roles[region->role]);
+    json_text(json, "placeholder", placeholders[region->placeholder]);
+    json_raw(json, "library", is_in_library(region) ? "true" : "false");
     json_close(json, '}');
 }
 
@@ -134,12 +164,13 @@ static void write_user_events(const struct digest *digest, struct json *json)
 {
     json_open(json, "userEvents", '[');
     for (size_t i = 0; i < digest->user_event_count; i++) {
-        const struct result_user_event *event = &digest->user_events[i];
+        const struct result_user_event *event = &digest->user_events[i].sum;
+        double runs = (double)digest->user_events[i].runs;
         double mean = event->sum / (double)event->count;
         json_open(json, NULL, '{');
         json_text(json, "name", result_string(digest->result, event->name));
-        json_number(json, "count", (double)event->count);
-        json_number(json, "total", event->sum);
+        json_number(json, "count", (double)event->count / runs);
+        json_number(json, "total", event->sum / runs);
         json_number(json, "mean", mean);
         json_number(json, "minimum", event->minimum);
         json_number(json, "maximum", event->maximum);

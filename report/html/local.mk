@@ -5,6 +5,8 @@ report_html_libpage_la_SOURCES = \
 	report/command/inputs.c report/command/inputs.h \
 	report/command/progress.c report/command/progress.h \
 	report/command/request.c report/command/request.h \
+	report/command/runs.c report/command/runs.h \
+	report/command/sides.c report/command/sides.h \
 	report/compare/change.c report/compare/change.h \
 	report/compare/comparison.c report/compare/comparison.h \
 	report/compare/gate.c report/compare/gate.h \
@@ -16,6 +18,8 @@ report_html_libpage_la_SOURCES = \
 	report/digest/export.c report/digest/export.h \
 	report/digest/fragments.c report/digest/fragments.h \
 	report/digest/ledger.c report/digest/ledger.h \
+	report/digest/presence.c report/digest/presence.h \
+	report/digest/remarks.c report/digest/remarks.h \
 	report/digest/traffic.c report/digest/traffic.h \
 	report/html/description.c report/html/description.h \
 	report/html/measurements.c report/html/measurements.h \
@@ -42,16 +46,19 @@ PAGE_MODULES = \
 	report/html/page/model/names.js \
 	report/html/page/model/routines.js \
 	report/html/page/model/state.js \
+	report/html/page/model/address.js \
 	report/html/page/model/frames.js \
 	report/html/page/model/intensity.js \
 	report/html/page/model/tokens.js \
 	report/html/page/widgets/format.js \
-	report/html/page/model/findings.js \
 	report/html/page/widgets/dom.js \
 	report/html/page/widgets/tooltip.js \
+	report/html/page/widgets/name.js \
 	report/html/page/widgets/controls.js \
 	report/html/page/widgets/table.js \
 	report/html/page/widgets/chart.js \
+	report/html/page/widgets/labels.js \
+	report/html/page/widgets/remarks.js \
 	report/html/page/widgets/heat.js \
 	report/html/page/widgets/spread.js \
 	report/html/page/views/balance.js \
@@ -65,9 +72,12 @@ PAGE_MODULES = \
 	report/html/page/views/roofline.js \
 	report/html/page/views/loops.js \
 	report/html/page/views/source.js \
+	report/html/page/views/scaling.js \
 	report/html/page/views/timeline.js \
 	report/html/page/views/topology.js \
+	report/html/page/views/verdict.js \
 	report/html/page/views/waits.js \
+	report/html/page/position.js \
 	report/html/page/main.js
 
 report/html/script.js: $(PAGE_MODULES)

@@ -2,6 +2,8 @@
 
 #include "base/array.h"
 #include "report/digest/ledger.h"
+#include "report/digest/presence.h"
+#include "report/digest/remarks.h"
 #include "report/html/series.h"
 #include "report/waits.h"
 
@@ -17,6 +19,8 @@ struct measurements_writer {
     const struct digest *digest;
     struct json *json;
     struct series_store store;
+    struct presence presence;
+    struct remarks remarks;
     int digits;
     size_t records_left;
     struct value *scratch; /* room for any series that is not in a ledger */
@@ -53,6 +57,7 @@ static void write_column(struct measurements_writer *writer, const struct entry 
         runs.deviation,
         places.coverage,
         (double)series,
+        ledger->runs.count > 1 ? ledger_peak(ledger, scope, column) : places.maximum,
     };
     json_open(writer->json, NULL, '[');
     for (size_t i = 0; i < ARRAY_LENGTH(numbers); i++)
@@ -110,8 +115,10 @@ static int write_entries(struct measurements_writer *writer, struct error *err)
     for (size_t i = 0; status == 0 && i < digest->entry_count; i++) {
         struct ledger ledger;
         status = ledger_fill(&ledger, digest, order[i], err);
-        if (status == 0)
+        if (status == 0) {
             write_entry(writer, order[i], &ledger);
+            status = remarks_add_entry(&writer->remarks, order[i], &ledger, err);
+        }
         ledger_clear(&ledger);
     }
     json_close(writer->json, ']');
@@ -129,7 +136,7 @@ static void write_stacks(struct measurements_writer *writer)
         size_t count = stack->share_count;
         json_open(json, NULL, '{');
         json_number(json, "path", stack->path);
-        json_number(json, "time", stack->time / (double)writer->digest->repeats.count);
+        json_number(json, "time", stack->time / (double)writer->presence.of_path[stack->path]);
         json_number(json, "count", (double)count);
         for (size_t i = 0; i < count; i++)
             writer->scratch[i] = value_measured(stack->shares[i].place);
@@ -142,12 +149,12 @@ static void write_stacks(struct measurements_writer *writer)
     json_close(json, ']');
 }
 
-static void write_edges(const struct digest *digest, struct json *json)
+static void write_edges(const struct digest *digest, const size_t *runs, struct json *json)
 {
-    double repeats = (double)digest->repeats.count;
     json_open(json, "edges", '[');
     for (size_t i = 0; i < digest->calltree.edge_count; i++) {
         const struct calltree_edge *edge = &digest->calltree.edges[i];
+        double repeats = fmin((double)runs[edge->caller], (double)runs[edge->callee]);
         json_open(json, NULL, '{');
         json_number(json, "caller", edge->caller);
         json_number(json, "callee", edge->callee);
@@ -196,12 +203,35 @@ static void write_traffic(struct measurements_writer *writer)
     for (int bytes = 0; bytes < 2; bytes++) {
         for (size_t i = 0; i < side * side; i++) {
             const struct traffic_cell *cell = &traffic->cells[i / side][i % side];
-            writer->scratch[i] = value_measured(bytes ? cell->bytes : cell->messages);
+            writer->scratch[i] = value_measured(
+                ceil((bytes ? cell->bytes : cell->messages) / (double)traffic->runs.count));
         }
         json_number(writer->json, bytes ? "bytes" : "messages",
                     (double)add_scratch(writer, side * side, SERIES_EXACT, SIZE_MAX));
     }
     json_close(writer->json, '}');
+}
+
+static int write_remarks(struct measurements_writer *writer, struct error *err)
+{
+    const struct remarks *remarks = &writer->remarks;
+    struct json *json = writer->json;
+    if (remarks_finish(&writer->remarks, writer->digest, err) < 0)
+        return -1;
+    json_open(json, "remarks", '[');
+    for (const struct remark *it = remarks->items; it < remarks->items + remarks->count; it++) {
+        json_open(json, NULL, '{');
+        json_text(json, "title", it->title);
+        json_text(json, "text", it->text);
+        json_text(json, "topic", REMARK_TOPIC_WORDS[it->topic]);
+        json_open(json, "regions", '[');
+        for (size_t i = 0; i < it->region_count; i++)
+            json_number(json, NULL, it->regions[i]);
+        json_close(json, ']');
+        json_close(json, '}');
+    }
+    json_close(json, ']');
+    return 0;
 }
 
 int measurements_write(const struct digest *digest, struct json *json, struct error *err)
@@ -219,10 +249,18 @@ int measurements_write(const struct digest *digest, struct json *json, struct er
     writer.scratch = scratch;
     int status = scratch ? write_entries(&writer, err) : error_no_memory(err);
     if (status == 0)
+        status = write_remarks(&writer, err);
+    if (status == 0)
+        status = presence_count(&writer.presence, digest, err);
+    if (status == 0)
         status = waits_write_json(&digest->waits, json, err);
     if (status == 0) {
         write_stacks(&writer);
-        write_edges(digest, json);
+        write_edges(digest, writer.presence.of_region, json);
+        json_open(json, "runsOfRegion", '[');
+        for (size_t i = 0; i < digest->result->region_count; i++)
+            json_number(json, NULL, (double)writer.presence.of_region[i]);
+        json_close(json, ']');
         json_open(json, "curves", '[');
         for (size_t i = 0; i < digest->curves.count; i++)
             write_curve(&writer, &digest->curves.items[i]);
@@ -234,6 +272,8 @@ int measurements_write(const struct digest *digest, struct json *json, struct er
         status = series_write(&writer.store, json, err);
     }
     series_clear(&writer.store);
+    presence_clear(&writer.presence);
+    remarks_clear(&writer.remarks);
     free(scratch);
     return status;
 }

@@ -9,6 +9,7 @@
 #include "report/html/description.h"
 #include "report/html/measurements.h"
 #include "report/html/sources.h"
+#include "report/view/scaling.h"
 
 enum { LARGEST_ASSET = 1 << 20 };
 
@@ -74,6 +75,7 @@ static void write_change(const struct change *change, struct json *json)
     json_text(json, "region", change->region->name);
     json_text(json, "file", change->region->file);
     json_number(json, "line", change->region->kind == REGION_SAMPLE ? change->region->line : 0);
+    json_text(json, "size", change->size);
     json_text(json, "group", change->group);
     json_text(json, "quantity", change->quantity);
     json_number(json, "old", change->sides[OLD].mean);
@@ -120,6 +122,8 @@ static int write_data(const struct page *page, FILE *out, struct strlist *notes,
     json_texts(&json, "reportNotes", notes);
     if (page->comparison)
         write_comparison(page->comparison, page->metric, &json);
+    if (page->study)
+        scaling_write_json(page->study, &json);
     int status = measurements_write(page->digest, &json, err);
     json_close(&json, '}');
     return status;

@@ -2,6 +2,7 @@
 #ifndef REPORT_HTML_PAGE_H
 #define REPORT_HTML_PAGE_H
 
+#include "findings/scaling.h"
 #include "report/compare/comparison.h"
 #include "report/html/program.h"
 
@@ -11,6 +12,7 @@ struct page {
     const struct program *programs;
     size_t program_count;
     const struct comparison *comparison; /* or NULL */
+    const struct scaling *study;         /* or NULL */
     const char *metric;                  /* what the comparison opens with (see gate.h), or NULL */
     bool with_source;
     const struct strlist *source_folders;

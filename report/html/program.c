@@ -3,11 +3,13 @@
 #include "base/array.h"
 #include "base/table.h"
 #include "base/text.h"
+#include "symbols/origin.h"
 
 #include <elf.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 bool program_recognize(const char *path)
 {
@@ -24,7 +26,8 @@ bool program_recognize(const char *path)
 static bool is_hook(const char *name)
 {
     return strstr(name, "__cyg_profile_func_") || text_starts_with(name, "Tau_hook_") ||
-           strcmp(name, "__return__") == 0;
+           strcmp(name, "__return__") == 0 || text_starts_with(name, "__wrap___cxa_") ||
+           text_starts_with(name, "__wrap___gxx_");
 }
 
 /* Every function of an instrumented program calls the profiler, which its source does not. */
@@ -32,7 +35,8 @@ static void drop_hook_calls(struct callgraph *graph)
 {
     size_t kept = 0;
     for (size_t i = 0; i < graph->call_count; i++)
-        if (!is_hook(graph->nodes[graph->calls[i].callee].name))
+        if (!is_hook(graph->nodes[graph->calls[i].callee].name) &&
+            !is_hook(graph->nodes[graph->calls[i].caller].name))
             graph->calls[kept++] = graph->calls[i];
     graph->call_count = kept;
 }
@@ -60,12 +64,12 @@ void program_clear(struct program *program)
 
 bool program_is_system_file(const char *path)
 {
-    static const char *const parts[] = {"/usr/include/", "/include/c++/", "/lib/gcc/",
-                                        "/lib/clang/"};
+    static const char *const parts[] = {"/usr/include/", "/lib/gcc/", "/lib/clang/"};
     for (size_t i = 0; i < ARRAY_LENGTH(parts); i++)
         if (strstr(path, parts[i]))
             return true;
-    return false;
+    return origin_is_library(path, NULL) ||
+           (origin_looks_like_runtime(path) && access(path, F_OK) != 0);
 }
 
 bool program_is_library(const struct callgraph_node *node)

@@ -2,6 +2,7 @@
 
 #include "base/textfile.h"
 #include "report/html/program.h"
+#include "symbols/origin.h"
 
 #include <limits.h>
 #include <string.h>
@@ -54,13 +55,20 @@ static int embed(struct sources *sources, const char *path, struct error *err)
 void sources_write(struct sources *sources, const char *path)
 {
     struct error err;
+    char found[PATH_MAX];
+    struct stat status;
     size_t known = sources->seen.count;
-    if (!path || !*path || program_is_system_file(path) ||
-        keyset_add(&sources->seen, path, strlen(path)) != (long)known)
+    if (!path || !*path || keyset_add(&sources->seen, path, strlen(path)) != (long)known)
+        return;
+    /* The user's own file that has moved may be named like one of the C library. */
+    if (program_is_system_file(path) &&
+        (origin_is_library(path, NULL) || !origin_looks_like_runtime(path) ||
+         !locate(sources, path, found, &status)))
         return;
     /* Code without debugging data is filed under its executable or library. */
     if (program_recognize(path))
         return;
+    sources->wanted++;
     if (embed(sources, path, &err) < 0 && ++sources->missing <= MOST_NOTES)
         strlist_addf(sources->notes, "source left out: %s", err.message);
 }
@@ -70,7 +78,7 @@ void sources_finish(struct sources *sources)
     if (sources->missing > MOST_NOTES)
         strlist_addf(sources->notes, "%zu more sources were left out",
                      sources->missing - MOST_NOTES);
-    if (!sources->seen.count)
+    if (!sources->wanted)
         strlist_add(sources->notes, "the inputs name no source files: compile with -g");
     keyset_clear(&sources->seen);
 }

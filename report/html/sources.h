@@ -11,12 +11,12 @@ struct sources {
     const struct strlist *folders; /* where to look for sources that have moved */
     struct strlist *notes;
     struct keyset seen;
-    size_t size, missing;
+    size_t size, wanted, missing;
 };
 
 /*
- * Writes {path, lines} as an element of an array, once for each path. System headers are left out.
- * A file that cannot be embedded gets a note.
+ * Writes {path, lines} as an element of an array, once for each path. The system's files are left
+ * out. A file that cannot be embedded gets a note.
  */
 void sources_write(struct sources *sources, const char *path);
 

@@ -53,6 +53,13 @@ static int32_t define_routine(struct result *result, struct object *object, cons
     return region.name ? result_region(result, &region, err) : error_no_memory(err);
 }
 
+bool live_is_our_library(const char *path)
+{
+    const char *name = basename(path);
+    return text_starts_with(name, "libTAU.") || text_starts_with(name, "libTAU-") ||
+           text_starts_with(name, "liblikwid.") || text_starts_with(name, "liblikwidpin.");
+}
+
 int live_define_sampled(struct sampled_code *code, struct result *result, struct object *object,
                         const char *path, uint64_t address, enum sample_resolution resolution,
                         struct error *err)
@@ -61,6 +68,12 @@ int live_define_sampled(struct sampled_code *code, struct result *result, struct
     code->inlined_count = 0;
     if (resolution == SAMPLES_AS_ROUTINES)
         return (code->region = define_routine(result, object, path, address, err)) < 0 ? -1 : 0;
+    /* Our wrappers bear the names of what they wrap, and would pass for the program's callees. */
+    if (live_is_our_library(path)) {
+        struct result_region ours = {PLACEHOLDER_MEASURING_ROW, REGION_SAMPLE,
+                                     .label = "TAU_SAMPLE"};
+        return (code->region = result_region(result, &ours, err)) < 0 ? -1 : 0;
+    }
     if (!object || !inline_chain_at(object, address, &chain)) {
         const char *mark = strcmp(path, SAMPLES_CUT) == 0 ? "" : "UNRESOLVED ";
         code->region = define_row(result, mark, (struct source_frame){path}, path, err);

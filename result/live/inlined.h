@@ -22,4 +22,7 @@ int live_define_sampled(struct sampled_code *code, struct result *result, struct
                         const char *path, uint64_t address, enum sample_resolution resolution,
                         struct error *err);
 
+/* Whether this is one of the libraries that measure a program from inside it. */
+bool live_is_our_library(const char *path);
+
 #endif

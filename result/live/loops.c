@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/keyed.h"
 #include "base/number.h"
+#include "result/live/inlined.h"
 #include "result/loops.h"
 #include "symbols/loops.h"
 
@@ -55,7 +56,8 @@ static bool add_to_routine(struct analysis *analysis, struct sampled_spot *spot,
 {
     struct object *object = *spot->build ? resolver_build(resolver, spot->path, spot->build) : NULL;
     analysis->total += spot->samples;
-    if (!object || !object_address_of_offset(object, spot->offset, &spot->address))
+    if (!object || live_is_our_library(spot->path) ||
+        !object_address_of_offset(object, spot->offset, &spot->address))
         return true;
     uintptr_t key = (uintptr_t)object_routine_at(object, spot->address);
     double *samples =

@@ -25,6 +25,15 @@ static inline bool tau_is_site(const char *name)
     return strncmp(name, TAU_SITE_MARK, strlen(TAU_SITE_MARK)) == 0;
 }
 
+/* The name without the mark of a sample or of a sample's caller. */
+static inline const char *tau_unmarked_name(const char *name)
+{
+    static const char SAMPLE[] = "[SAMPLE] ", CALLER[] = "[UNWIND] ";
+    if (strncmp(name, SAMPLE, strlen(SAMPLE)) == 0)
+        return name + strlen(SAMPLE);
+    return strncmp(name, CALLER, strlen(CALLER)) == 0 ? name + strlen(CALLER) : name;
+}
+
 /* "name", "name [{file} {line,0}]" or, for samples, "name [{file} {line}]". */
 void tau_write_name(FILE *out, const struct result_region *region);
 

@@ -39,6 +39,14 @@ change() { awk -F, -v region="$1" -v metric="$2" '$1 == region && $3 == metric {
     [ "$(change solve 'Time [s]' <<<"$output")" = "+10.00 49.69 within the noise" ]
 }
 
+@test "a change between single runs that is too small to tell is not worse, nor shown as none" {
+    for time in 1 1.00002 1.005; do make_run "$time.run" repeats "solve=$time"; done
+    run -0 likwid-report --compare -O 1.run 1.00002.run
+    [ "$(change solve 'Time [s]' <<<"$output")" = "+0.002 - too small to tell" ]
+    run -0 likwid-report --compare -O 1.005.run 1.run
+    [ "$(change solve 'Time [s]' <<<"$output")" = "-0.50 - too small to tell" ]
+}
+
 @test "the gate fails if a region's time rose by more than the limit" {
     run -1 --separate-stderr likwid-report --compare old.run new.run --fail-above 5%
     [ "$stderr" = "likwid-report: solve: Time [s] rose by 20%, which is more than 5%" ]

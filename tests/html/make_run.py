@@ -27,9 +27,9 @@ def record(kind, **members):
     print(json.dumps({"record": kind, **members}, separators=(",", ":")))
 
 
-def header(command, group, regions, parents, ranks=0, **members):
-    """Each region has one path, of the same number."""
-    paths = [[parent, i] for i, parent in enumerate(parents)]
+def header(command, group, regions, parents, ranks=0, more_paths=(), **members):
+    """Each region has one path, of the same number, and may have more after those."""
+    paths = [*([parent, i] for i, parent in enumerate(parents)), *more_paths]
     record("header", format=1, start_time=1700000000, expected_ranks=ranks, command=command,
            strings=["not measured", "no energy sensor"] + members.pop("strings", []),
            machines=[MACHINE], groups=[group], regions=regions, paths=paths, **members)
@@ -156,6 +156,87 @@ def repeats(*regions):
     record("end", ranks=len(runs))
 
 
+def threads(count, *regions):
+    """Each of so many threads spends as long in each marker: NAME=TIME."""
+    times = dict(argument.split("=") for argument in regions)
+    header(["./app"], TIME, [region(name, "marker") for name in times], [-1] * len(times))
+    rank(0, [place([row(i, 1, float(time)) for i, time in enumerate(times.values())], i, i)
+             for i in range(int(count))])
+    record("end", ranks=1)
+
+
+def sampled(ranks, team, placeholders=False):
+    """A sampled job. Each rank's first thread spends 2 s in setup, all threads share 16 s of relax,
+    and several ranks spin for 1 s in MPI_Allreduce. One more thread of each rank only sleeps."""
+    ranks, team = int(ranks), int(team)
+    relax, mpi, extra = 16 / ranks / team, int(ranks > 1), 9 if placeholders else 0
+    total = 2 + relax + mpi + 2 * extra
+    share = region("OpenMP_Implicit_Task relax", file="app.c", line=10)
+    lines = [region("relax._omp_fn.0", "sample", "app.c", line) for line in (12, 13)]
+    header(["./app"], TIME,
+           [region(".TAU application"), region("taupreload_main"),
+            region("setup", "sample", "app.c", 5), share, *lines, region("MPI_Allreduce()"),
+            region("opal_progress", "sample", "/usr/lib/libopen-pal.so.40"),
+            region("[asleep]", "sample"), region("[measuring]", "sample"),
+            region("UNRESOLVED /lib/libm.so.6", "sample"),
+            region("OpenMP_Thread_Type_ompt_thread_worker"),
+            region("UNRESOLVED /lib/libgomp.so.1", "sample")],
+           [-1, 0, 1, 1, 3, 3, 1, 6, 0, 1, 1, 0, 11], ranks=ranks, strings=["OpenMP Team Size"],
+           more_paths=[[11, 3], [13, 4], [13, 5]])
+
+    def rows(times):
+        return [row(path, round(100 * time), time) for path, time in times.items() if time]
+
+    first = rows({0: total, 1: total, 2: 2, 3: relax, 4: 0.8 * relax, 5: 0.2 * relax, 6: mpi,
+                  7: mpi, 9: extra, 10: extra})
+    worker = rows({0: total, 11: total, 12: total - relax, 13: relax, 14: 0.8 * relax,
+                   15: 0.2 * relax})
+    for number in range(ranks):
+        rank(number, [place(first, events=[[2, 1, team, team, team, team * team]]),
+                      *(place(worker, thread=i) for i in range(1, team)),
+                      place(rows({0: total, 8: total}), thread=team)])
+    record("end", ranks=ranks)
+
+
+def templates():
+    """templates.cpp as TAU spells it. outer<double> takes 4 s, of which 3 s are inlined code."""
+    def timer(name, line):
+        return region(name, file="templates.cpp", line=line)
+
+    header(["./templates"], TIME,
+           [timer("int main(int, char **)", 12), timer("T outer<double>(T)", 7),
+            timer("T outer<int>(T)", 7),
+            region("double outer<double>(double)", "sample", "templates.cpp", 9),
+            region("[INLINED] inner", "sample", "templates.cpp", 2),
+            region("other", file="app.c", line=3)], [-1, 0, 0, 1, 3, 0])
+    rank(0, [place([row(i, 1, time) for i, time in enumerate([6, 4, 1, 3, 3, 0.5])])])
+    record("end", ranks=1)
+
+
+def long():
+    """Pairs of names that differ only far from their start."""
+    vector = "std::vector<{0}, std::allocator<{0}> >&".format
+    policy = "Kokkos::MDRangePolicy<Kokkos::OpenMP, Kokkos::Rank<3u, (Kokkos::Iterate)0> >"
+    names = [*(f"void physics::ocean::Stepper<{kind}, 3>::advance({vector(kind)}) const"
+               for kind in ("float", "double")),
+             *(f"physics::ocean::Mesh::refine({vector(kind)})" for kind in ("int", "long")),
+             *(f"void Kokkos::parallel_for<{policy}, physics::{kind}<double> >({policy} const&)"
+               for kind in ("Advect", "Diffuse"))]
+    header(["./ocean"], TIME, [region(name) for name in names], [-1] * len(names))
+    rank(0, [place([row(i, 1, 10 - i / 10) for i in range(len(names))])])
+    record("end", ranks=1)
+
+
+def crowded():
+    """A roofline whose ceilings, and whose points, lie close to each other."""
+    rates = {"DP": 1e11, "SP": 1.1e11, "L1": 6.2e10, "L2": 5.8e10, "L3": 5.4e10, "Memory": 5e10}
+    header(["./kernels"], FLOPS, [region(f"kernel_{i}", "marker") for i in range(8)], [-1] * 8,
+           ceilings=[{"name": name, "kernel": "kernel", "bandwidth": i > 1, "cpu_count": 1,
+                      "rate": rate} for i, (name, rate) in enumerate(rates.items())])
+    rank(0, [place([row(i, 1, 1, 4e9 * 1.1 ** i, 7e8, {"absent": 1}) for i in range(8)], 0)])
+    record("end", ranks=1)
+
+
 def named(text):
     """Everything that has a name is called `text`."""
     group = {"name": text, "events": [[text, "PMC0", False]], "metrics": [[text, "PMC0"]]}
@@ -210,5 +291,5 @@ def large(ranks, functions):
 
 random.seed(1)
 SCENARIOS = (job, counters, declared, ratios, ceilings, timeline, repeats, named, broken, profiles,
-             large, waits)
+             large, waits, threads, sampled, templates, long, crowded)
 {scenario.__name__: scenario for scenario in SCENARIOS}[sys.argv[1]](*sys.argv[2:])

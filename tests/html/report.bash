@@ -12,11 +12,12 @@ page_data() {
     sed -n 's|^<script id="data" type="application/json">\(.*\)</script>$|\1|p' "$1" | jq -rc "$2"
 }
 
-# write_profile FOLDER: TAU's file from stdin's rows, each NAME|CALLS|EXCLUSIVE|INCLUSIVE.
+# write_profile FOLDER [RANK [THREAD]]: TAU's file from stdin's rows, each NAME|CALLS|EXCLUSIVE|INCLUSIVE.
 write_profile() {
     mkdir -p "$1"
-    awk -F'|' '{ rows = rows sprintf("\"%s\" %d 0 %d %d 0 GROUP=\"TAU_DEFAULT\" \n", $1, $2, $3, $4) }
+    awk -F'|' '{ rows = rows sprintf("\"%s\" %d 0 %d %d 0 GROUP=\"%s\" \n", $1, $2, $3, $4,
+            $1 ~ /^MPI_/ ? "MPI" : "TAU_DEFAULT") }
         END { printf "%d templated_functions_MULTI_TIME\n", NR
               printf "# Name Calls Subrs Excl Incl ProfileCalls\n%s0 aggregates\n", rows }' \
-        >"$1/profile.0.0.0"
+        >"$1/profile.${2:-0}.0.${3:-0}"
 }

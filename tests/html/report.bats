@@ -214,6 +214,76 @@ END
     [ "$(page_data page.html '[.traffic.ranks, .traffic.block]')" = "[600,4]" ]
 }
 
+@test "the command and start are those of the measured run, wherever the ceilings come" {
+    mkdir runs
+    sed 's/1700000000/1600000000/' ceilings.run >runs/a.run
+    cp job.run runs/b.run
+    for inputs in runs "runs/a.run runs/b.run"; do
+        # shellcheck disable=SC2086
+        likwid-report $inputs -o page.html
+        [ "$(page_data page.html '[.title, .command[1], .start]')" = '["./heat","--steps",1700000000]' ]
+    done
+}
+
+@test "what only some inputs hold keeps its time, and sums are those of one run" {
+    write_profile first <<<$'main|1|10|70\nsolve|1|60|60\nmain => solve|1|60|60'
+    write_profile second <<<$'main|1|30|50\nio|1|20|20\nmain => io|1|20|20'
+    likwid-report first second -o both.folded
+    [ "$(sort both.folded | xargs)" = "main 20 main;io 20 main;solve 60" ]
+    likwid-report first second -o page.html
+    [ "$(page_data page.html '[.edges[] | .calls, .time * 1e6 | round]')" = "[1,60,1,20]" ]
+    likwid-report job.run job.run -o twice.html
+    likwid-report job.run -o once.html
+    # shellcheck disable=SC2016
+    local sums='[.userEvents, (.traffic.bytes as $bytes | .series[$bytes])]'
+    [ "$(page_data twice.html "$sums")" = "$(page_data once.html "$sums")" ]
+}
+
+@test "neither slow repeats nor placeholders are findings" {
+    make_run fast.run threads 2 solve=1
+    make_run slow.run threads 2 solve=3
+    likwid-report fast.run slow.run -o page.html
+    [ "$(page_data page.html .remarks)" = "[]" ]
+    write_profile profile <<<$'taupreload_main|1|700|1000\nread()|1|300|300'
+    likwid-report profile -o page.html
+    [ "$(page_data page.html '[.regions[.remarks[].regions[]].name]')" = '["read()"]' ]
+}
+
+# ASan brings an allocator of its own.
+# bats test_tags=nosan
+@test "the profiler's wrappers are no callees, in an executable or among samples" {
+    echo '#include <stdlib.h>
+        int main() {
+            for (int i = 0; i < 300000; i++) { void *volatile block = malloc(16); free(block); }
+            try { throw 1; } catch (int) {}
+        }' >heap.cpp
+    c++ -g -o plain heap.cpp
+    PROFILEDIR=profile tau_exec -memory -ebs -ebs_period 1000 ./plain
+    likwid-report profile -o page.html
+    run -0 page_data page.html '(.regions[] | "\(.name) \(.file)"), .loops[].file'
+    contains "$output" "[SAMPLE] [measuring]"
+    lacks "$output" "intercept/"
+    tau_cxx.sh -g -o instrumented heap.cpp
+    run -0 likwid-report instrumented
+    contains "$output" malloc
+    lacks "$output" __wrap_
+}
+
+@test "the C library's missing source gets no note, but the user's does" {
+    write_profile profile <<'END'
+[SAMPLE] malloc [{./malloc/./malloc/malloc.c} {3}]|1|10|10
+[SAMPLE] sin [{../sysdeps/ieee754/dbl-64/s_sin.c} {3}]|1|10|10
+[SAMPLE] free [{/usr/src/debug/glibc-2.34/malloc/malloc.c} {3}]|1|10|10
+[SAMPLE] mine [{./src/gone.c} {3}]|1|10|10
+[SAMPLE] load [{./io/load.c} {1}]|1|10|10
+END
+    mkdir -p moved/io
+    echo 'int load;' >moved/io/load.c
+    run -0 likwid-report profile --source-dir moved -o page.html
+    [[ ${#lines[@]} = 1 && $output == *"./src/gone.c was not found"* ]]
+    [ "$(page_data page.html '[.sources[].path]')" = '["./io/load.c"]' ]
+}
+
 @test "source is embedded only with --source" {
     likwid-report job.run -o without.html
     run -1 grep 'double sum' without.html

@@ -2,6 +2,7 @@
 // Prints the seconds that the report takes to open, and the milliseconds of its median and of its
 // slowest click, and which that was. Each counts until a frame is drawn, and is the median of
 // five loads.
+import { setTimeout as sleep } from "node:timers/promises";
 import { addressOf, launch, newPage } from "./browser.js";
 
 const LOADS = 5;
@@ -37,7 +38,7 @@ async function untilDrawn(selector) {
   return performance.now() - start;
 }
 
-const browser = await launch();
+const browser = await launch("chromium");
 const openings = [];
 const answers = CLICKS.map(() => []);
 for (let load = 0; load < LOADS; load++) {
@@ -45,7 +46,7 @@ for (let load = 0; load < LOADS; load++) {
   await page.goto(addressOf(process.argv[2]));
   openings.push(await page.evaluate(untilDrawn));
   for (const [i, { selector }] of CLICKS.entries()) {
-    await page.waitForTimeout(i ? PAUSE : FIRST_PAUSE);
+    await sleep(i ? PAUSE : FIRST_PAUSE);
     answers[i].push(await page.evaluate(untilDrawn, selector));
   }
   if (problems.length) throw new Error(problems.join("\n"));

@@ -34,11 +34,6 @@ exclusive() { column 4 "$@"; }
 inclusive() { column 5 "$@"; }
 group() { column 6 "$@"; }
 
-# equal ACTUAL EXPECTED
-equal() {
-    [ "$1" = "$2" ] || { printf 'expected "%s", got "%s"\n' "$2" "$1" >&2 && return 1; }
-}
-
 # adds_up [FILE]: the exclusive values of the timers sum to the root's inclusive one, which
 # is rounded.
 adds_up() {

@@ -90,7 +90,29 @@ START_TEST(a_region_gets_its_role_when_it_is_defined)
 }
 END_TEST
 
-UNIT_SUITE("meaning", a_region_gets_its_role_when_it_is_defined,
+START_TEST(a_region_that_is_no_routine_is_a_placeholder)
+{
+    static const struct result_region regions[] = {
+        {"main", REGION_FUNCTION, .placeholder = PLACEHOLDER_NONE},
+        {"UNRESOLVED cells", REGION_MARKER, .placeholder = PLACEHOLDER_NONE},
+        {"taupreload_main", REGION_FUNCTION, .placeholder = PLACEHOLDER_THREAD},
+        {"[PTHREAD] work", REGION_FUNCTION, .placeholder = PLACEHOLDER_THREAD},
+        {"[SAMPLE] UNRESOLVED /bin/app", REGION_SAMPLE, .placeholder = PLACEHOLDER_UNNAMED},
+        {"[UNWIND] [stack cut]", REGION_SAMPLE, .placeholder = PLACEHOLDER_CUT},
+        {"[measuring]", REGION_SAMPLE, .placeholder = PLACEHOLDER_MEASURING}};
+    struct result *result = result_new();
+    struct error err;
+    for (size_t i = 0; i < ARRAY_LENGTH(regions); i++) {
+        struct result_region region = {regions[i].name, regions[i].kind};
+        ck_assert_int_eq(result_region(result, &region, &err), i);
+        ck_assert_msg(result->regions[i].placeholder == regions[i].placeholder, "%s", region.name);
+    }
+    result_free(result);
+}
+END_TEST
+
+UNIT_SUITE("meaning", a_region_that_is_no_routine_is_a_placeholder,
+           a_region_gets_its_role_when_it_is_defined,
            a_name_gives_the_direction_if_nothing_is_stated,
            stated_words_replace_all_that_the_name_suggests, the_words_follow_the_enumerations,
            any_words_are_refused_or_can_be_spelled_again)

@@ -26,6 +26,11 @@ compile() {
         -L"$INSTALLED/lib" -Wl,-rpath,"$INSTALLED/lib" -o "$@"
 }
 
+# equal ACTUAL EXPECTED
+equal() {
+    [ "$1" = "$2" ] || { printf 'expected "%s", got "%s"\n' "$2" "$1" >&2 && return 1; }
+}
+
 # needs_reference PATH: sets REFERENCE to that file of the reference material, which is not
 # part of the project, or skips the test.
 needs_reference() {

@@ -16,6 +16,7 @@ type Column = [
   deviation: number | null, // of `whole` over the repeats
   coverage: number,
   values: SeriesNumber,
+  peak: number | null, // each run's highest place, in the mean of the repeats
   reason?: string, // why some value is absent
 ];
 
@@ -37,7 +38,9 @@ interface Region {
   file: string;
   line: number;
   label: string;
-  role: "own" | "mpi" | "wait" | "idle" | "ours" | "context" | "inlined";
+  role: "own" | "share" | "mpi" | "wait" | "idle" | "unsampled" | "ours" | "context" | "inlined";
+  placeholder: "" | "thread" | "measuring" | "unnamed" | "cut" | "callers" | "untimed";
+  library: boolean;
 }
 
 /** What a metric stands for, in the words of result/meaning.c. "" is for not set. */
@@ -110,6 +113,7 @@ interface Change {
   region: string;
   file: string;
   line: number; // of a sample; else 0
+  size: string; // of the runs, if a side is a scaling study; else ""
   group: string;
   quantity: string;
   old: number | null;
@@ -142,6 +146,64 @@ interface Waits {
     Record<"ranks" | "site" | "kind" | "lateSite" | "activity", string> & { lateRank: number })[];
 }
 
+/** From report/digest/remarks.c. The text continues the name of the first region. */
+interface Remark {
+  title: string;
+  text: string;
+  topic: "trust" | "fault" | "share";
+  regions: number[];
+}
+
+/** A place in the code, as findings and studies name it. */
+interface Code {
+  routine: string | null;
+  file: string | null;
+  line: number | null;
+}
+
+interface Finding extends Code {
+  kind: string;
+  title: string;
+  rank: number | null;
+  lost: number | null; // a share of the run
+  text: string;
+  advice: string;
+  command: string | null;
+}
+
+interface Verdict {
+  seconds: number;
+  ranks: number;
+  threads: number;
+  time: { key: string; label: string; share: number }[];
+  findings: Finding[]; // the costliest first
+  not_checked: { what: string; why: string }[];
+}
+
+type ScalingPoint = Record<"seconds" | "speedup" | "efficiency", number | null>;
+
+interface ScaledRoutine extends Code {
+  routine: string;
+  wait: boolean;
+  stops_scaling: boolean;
+  scales_up_to: number | null; // a size
+  judged_at: number;
+  lost: number | null;
+  sizes: ScalingPoint[];
+}
+
+/** As docs/scaling.md describes it. */
+interface Scaling {
+  mode: "strong" | "weak";
+  base: number;
+  judged: boolean;
+  sizes: (ScalingPoint & { label: string } & Record<
+      "ranks" | "threads" | "runs" | "failed",
+      number
+    >)[];
+  routines: ScaledRoutine[];
+}
+
 interface Data {
   title: string;
   version: string;
@@ -157,7 +219,11 @@ interface Data {
   efficiencies: { label: string; value: number; loss: string }[];
   sampled_groups: SampledGroup[];
   placement: PlacedMapping[];
+  verdict?: Verdict | null;
+  scaling?: Scaling;
+  remarks: Remark[];
   repeats: number;
+  runsOfRegion: number[]; // the repeats that hold it
   machines: Machine[];
   groups: { name: string; columns: string[]; counters: string[]; meanings: Meaning[] }[];
   regions: Region[];

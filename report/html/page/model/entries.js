@@ -2,12 +2,11 @@
 import { data, groupBy, range, sumOf } from "./data.js";
 import { seriesValue } from "./series.js";
 
-// The columns of ledger.h, and the flags of result.h.
+// The columns of ledger.h.
 export const CALLS = 0;
 export const UNTIMED_CALLS = 1;
 export const TIME = 2;
 export const FIRST_EVENT = 3;
-export const FLAGS = { open: 1, overlapped: 2, tooShort: 4, throttled: 8 };
 
 export const entriesOfRegion = groupBy(data.entries, (entry) => entry.region);
 export const entriesOfGroup = groupBy(data.entries, (entry) => entry.group);
@@ -30,6 +29,7 @@ export function summary(entry, scope, column) {
     deviation,
     coverage,
     values,
+    peak,
     reason,
   ] = entry[scope][column];
   return {
@@ -43,6 +43,7 @@ export function summary(entry, scope, column) {
     deviation: deviation ?? NaN,
     coverage,
     values,
+    peak: peak ?? NaN,
     reason,
   };
 }
@@ -62,7 +63,7 @@ export function valuesByPlace(entry, scope, column) {
 }
 
 /**
- * A region's time under all groups, in the mean of the repeats.
+ * A region's time under all groups, in the mean of the repeats that hold it.
  * @param {number} region
  * @param {Scope} scope
  * @param {"total" | "whole"} figure the sum over the places, or the longest
@@ -71,7 +72,7 @@ export function regionTime(region, scope, figure) {
   const entries = entriesOfRegion.get(region) ?? [];
   const times = entries.map((entry) => summary(entry, scope, TIME)[figure] * entry.runs);
   const known = times.filter((time) => !isNaN(time));
-  return known.length ? sumOf(known) / data.repeats : NaN;
+  return known.length ? sumOf(known) / data.runsOfRegion[region] : NaN;
 }
 
 /** @param {number} group */
@@ -101,16 +102,30 @@ export const hasNesting = data.entries.some(
   (entry) => summary(entry, "inclusive", TIME).total > summary(entry, "exclusive", TIME).total,
 );
 
-/** The regions by their own time, longest first. Samples repeat the time of the timers that they
- * fell in, so only the kind that tells more is listed. */
-export const hotRegions = (() => {
+/**
+ * The routines by their own time, longest first, and the time that they are a share of. Samples
+ * repeat the time of the timers that they fell in, so only one kind is listed: the samples, if most
+ * of the work is in timers that do not tell which code ran.
+ */
+export const { hotRegions, hotTotal } = (() => {
   const all = [...entriesOfRegion.keys()]
-    .map((region) => ({ region, time: regionTime(region, "exclusive", "total") }))
+    .map((region) => ({
+      ...data.regions[region],
+      region,
+      time: regionTime(region, "exclusive", "total"),
+    }))
     .filter(({ time }) => time > 0)
     .sort((a, b) => b.time - a.time);
-  const isSample = (/** @type {{region: number}} */ { region }) =>
-    data.regions[region].kind === "sample";
-  const timed = all.filter((item) => !isSample(item));
-  const sampled = all.filter(isSample);
-  return sampled.length > timed.length ? sampled : timed;
+  const timeOf = (/** @type {typeof all} */ some) => sumOf(some.map(({ time }) => time));
+  const timed = all.filter(({ kind }) => kind !== "sample");
+  const sampled = all.filter(({ kind }) => kind === "sample");
+  const vague = timed.filter(({ role, placeholder }) => placeholder || role === "share");
+  const telling = timed.filter(({ role, placeholder }) => !placeholder && role === "own");
+  const chosen = sampled.length && timeOf(vague) >= timeOf(telling) ? sampled : timed;
+  return {
+    hotRegions: chosen.filter(
+      ({ role, placeholder }) => !placeholder && role !== "idle" && role !== "unsampled",
+    ),
+    hotTotal: timeOf(chosen),
+  };
 })();

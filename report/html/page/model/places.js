@@ -5,12 +5,20 @@ export const placesOfRank = groupBy(range(data.places.length), (place) => data.p
 export const rankCount = new Set(data.ranks.map(({ rank }) => rank)).size;
 export const hostNames = [...new Set(data.ranks.map(({ host }) => host))];
 
+/** Whether a run has places to compare with each other. Its repeats are no such places. */
+export const isParallel = data.places.length > data.repeats;
+
 /** What a place is in this run. */
 export const placeNoun = (() => {
+  if (!isParallel && data.repeats > 1) return "run";
   if (rankCount > 1 && data.places.length <= data.ranks.length) return "rank";
   if (data.places.every(([, kind]) => kind === "process")) return "run";
   return data.places.every(([, kind]) => kind === "cpu") ? "CPU" : "thread";
 })();
+
+/** All of them: "threads", or "threads of 3 runs". */
+export const allPlaces =
+  isParallel && data.repeats > 1 ? `${placeNoun}s of ${data.repeats} runs` : `${placeNoun}s`;
 
 /** @param {number} place */
 export const rankOf = (place) => data.ranks[data.places[place][0]];

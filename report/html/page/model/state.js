@@ -1,9 +1,9 @@
 // What the reader has chosen. A change draws the current view again.
 import { data } from "./data.js";
-import { TIME, entriesOfRegion, hasNesting, hotRegions } from "./entries.js";
+import { TIME, entriesOfRegion, hasNesting, hotRegions, regionTime } from "./entries.js";
 import { isFortran } from "./names.js";
 import { orderedPlaces } from "./places.js";
-import { routineOfRegion, routines } from "./routines.js";
+import { findCode, routineOfRegion, routines } from "./routines.js";
 
 /** In Fortran, "main" is the compiler's and only calls the program. */
 function mainProgram() {
@@ -15,7 +15,7 @@ function mainProgram() {
 
 // One of the user's own, where there is one: it has something to show in every view.
 const firstRegion =
-  (hotRegions.find(({ region }) => data.regions[region].file) ?? hotRegions[0] ?? data.entries[0])
+  (hotRegions.find(({ line, library }) => line && !library) ?? hotRegions[0] ?? data.entries[0])
     ?.region ?? -1;
 const firstRoutine =
   routineOfRegion[firstRegion] ?? mainProgram() ?? routines.find(({ library }) => !library);
@@ -30,6 +30,7 @@ export const state = {
   over: /** @type {"mean" | "total" | "place"} */ ("mean"),
   place: orderedPlaces[0] ?? 0,
   hideLibrary: false,
+  theme: /** @type {"" | "light" | "dark"} */ (""), // "" follows the system
   /** What concerns one control or table only, by its key. */
   settings: /** @type {Record<string, string>} */ ({}),
 };
@@ -44,19 +45,33 @@ export function update(changes) {
 export const changeSettings = (changes) => update({ settings: { ...state.settings, ...changes } });
 
 /**
+ * Its timer, or else its hottest line; -1 if it was not measured.
+ * @param {import("./routines.js").Routine} routine
+ */
+function mainRegion({ regions }) {
+  const measured = regions.filter((region) => entriesOfRegion.has(region));
+  const weight = (/** @type {number} */ region) => regionTime(region, "exclusive", "total") || 0;
+  return (
+    measured.find((region) => data.regions[region].kind !== "sample") ??
+    measured.sort((a, b) => weight(b) - weight(a))[0] ??
+    -1
+  );
+}
+
+/**
  * The changes of state that select a routine.
  * @param {import("./routines.js").Routine} routine
  * @param {number} [region]
  */
 export function selectionOf(routine, region) {
-  region ??= data.entries.find((entry) => routineOfRegion[entry.region] === routine)?.region ?? -1;
+  region ??= mainRegion(routine);
   const groups = entriesOfRegion.get(region)?.map(({ group }) => group) ?? [state.group];
   const metric = groups.includes(state.group) ? {} : { group: groups[0], column: TIME };
   return {
     routine: routine.id,
     region,
     ...metric,
-    settings: { ...state.settings, file: "", line: "" },
+    settings: { ...state.settings, file: "", line: "", around: "" },
   };
 }
 
@@ -72,3 +87,22 @@ export const selectedEntry = () =>
 
 /** @param {import("./routines.js").Routine} routine */
 export const selectRoutine = (routine) => update(selectionOf(routine));
+
+/**
+ * Selects the routine of a finding or a loop, and marks its line.
+ * @param {Code} code
+ * @param {string} view
+ */
+export function selectCode(code, view) {
+  const { routine, region } = findCode(code);
+  const selection = routine ? selectionOf(routine, region) : state;
+  const place = { file: code.file ?? "", line: String(code.line || ""), around: "" };
+  update({ ...selection, view, settings: { ...selection.settings, ...(code.line ? place : {}) } });
+}
+
+/**
+ * What is selected is never hidden.
+ * @param {import("./routines.js").Routine} routine
+ */
+export const isListed = ({ library, id }) =>
+  !(state.hideLibrary && library) || id === state.routine;

@@ -1,13 +1,16 @@
 // The weightiest regions against all ranks or threads, in one heat map.
-import { data, extent, range } from "../model/data.js";
+import { data, extent, groupBy, range, sumOf } from "../model/data.js";
 import { TIME, entriesOfGroup, summary, valuesByPlace } from "../model/entries.js";
 import { shortName } from "../model/names.js";
 import {
+  allPlaces,
+  isParallel,
   orderedPlaces,
   placeDescription,
   placeName,
   placeNoun,
   placeNumber,
+  rankOf,
 } from "../model/places.js";
 import { regionName } from "../model/routines.js";
 import { selectRegion, state } from "../model/state.js";
@@ -26,6 +29,8 @@ import { heatExtent, heatLegend, heatMap } from "../widgets/heat.js";
 const BALANCE_ROWS = 24;
 const BALANCE_COLUMNS = 256;
 
+const placesOfRun = [...groupBy(orderedPlaces, (place) => rankOf(place).repeat)];
+
 function balanceEntries() {
   const weight = (/** @type {Entry} */ entry) => summary(entry, state.scope, TIME).total || 0;
   return [...(entriesOfGroup.get(state.group) ?? [])]
@@ -40,12 +45,18 @@ function balanceEntries() {
  */
 function blockPeaks(entry, block) {
   const byPlace = valuesByPlace(entry, state.scope, state.column);
-  const { mean } = summary(entry, state.scope, state.column);
+  const meanOfRun = new Map(
+    placesOfRun.map(([repeat, places]) => {
+      const known = places.map((place) => byPlace[place]).filter(isFinite);
+      return [repeat, sumOf(known) / known.length];
+    }),
+  );
   return range(Math.ceil(orderedPlaces.length / block)).map((column) => {
     let place = orderedPlaces[column * block];
     for (const other of orderedPlaces.slice(column * block, (column + 1) * block))
       if (byPlace[other] > byPlace[place] || isNaN(byPlace[place])) place = other;
-    return { region: entry.region, place, value: byPlace[place], ratio: byPlace[place] / mean };
+    const ratio = byPlace[place] / (meanOfRun.get(rankOf(place).repeat) ?? NaN);
+    return { region: entry.region, place, value: byPlace[place], ratio };
   });
 }
 
@@ -53,11 +64,14 @@ function blockPeaks(entry, block) {
 export const balanceView = {
   id: "balance",
   title: "Balance",
-  available: data.entries.length > 0 && data.places.length > 1,
+  available: data.entries.length > 0 && isParallel,
   render(width) {
     const [coloring, coloringMenu] = setting("Colour by", [
       ["value", "Value"],
-      ["ratio", "Ratio to the region's mean"],
+      [
+        "ratio",
+        data.repeats > 1 ? "Ratio to the region's mean in its run" : "Ratio to the region's mean",
+      ],
     ]);
     const entries = balanceEntries();
     const block = 2 ** Math.max(0, Math.ceil(Math.log2(orderedPlaces.length / BALANCE_COLUMNS)));
@@ -68,7 +82,7 @@ export const balanceView = {
     const formatRatio = (/** @type {number} */ ratio) => `${ratio.toFixed(2)}×`;
     const names = entries.map(({ region }) => shortName(regionName(region)));
     const margin = Math.round(
-      Math.min(width / 4, 20 + 7 * extent(names.map(({ length }) => length))[1]),
+      Math.min(Math.max(width / 4, 130), 20 + 7 * extent(names.map(({ length }) => length))[1]),
     );
     const map = heatMap({
       key: "Heat map of the regions",
@@ -96,7 +110,7 @@ export const balanceView = {
       toolbar(metricMenu(), scopeSwitch(), coloringMenu),
       card(
         [
-          `Regions across the ${placeNoun}s`,
+          `Regions across the ${allPlaces}`,
           block > 1 && html("small", {}, `a cell shows the highest of ${block} ${placeNoun}s`),
         ],
         values.some(isFinite)

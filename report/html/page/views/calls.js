@@ -2,12 +2,13 @@
 import { data, extent } from "../model/data.js";
 import { regionTime } from "../model/entries.js";
 import { shortName } from "../model/names.js";
-import { placeNoun } from "../model/places.js";
-import { routines, sourcePosition } from "../model/routines.js";
-import { changeSettings, selectRoutine, state } from "../model/state.js";
+import { isParallel, placeNoun } from "../model/places.js";
+import { isInCallGraph, routines, sourcePosition } from "../model/routines.js";
+import { changeSettings, isListed, selectRoutine, state } from "../model/state.js";
 import { button, librarySwitch, searchBox, toolbar } from "../widgets/controls.js";
 import { card, hint, html, sideBySide, svg } from "../widgets/dom.js";
 import { formatList, formatTime, plural } from "../widgets/format.js";
+import { shrinkable, wrappable } from "../widgets/name.js";
 import { sortableTable } from "../widgets/table.js";
 
 /** @typedef {import("../model/routines.js").Routine} Routine */
@@ -47,8 +48,8 @@ function describeLink({ evidence, calls, time, lines }) {
  */
 const callNode = (routine, side, remark) =>
   button(
-    `${side} ${routine.id}`,
-    [html("strong", {}, shortName(routine.name)), html("small", {}, remark)],
+    side === "Selected" ? side : `${side} ${routine.id} of ${state.routine}`,
+    [html("strong", {}, shrinkable(shortName(routine.name))), html("small", {}, remark)],
     () => selectRoutine(routine),
     {
       class: routine.library ? "node library" : "node",
@@ -104,7 +105,7 @@ function callGraph(routine, width) {
   const hidden = allCallers.length + allCallees.length - callers.length - callees.length;
   const middle = Math.min(3, Math.max(0, callers.length - 1, callees.length - 1) / 2);
   const shape = {
-    width: Math.round(width / 10),
+    width: Math.round(width / (width < 500 ? 24 : 10)),
     middle,
     longest: extent([...callers, ...callees].map(({ time }) => time))[1],
   };
@@ -156,12 +157,9 @@ function callGraph(routine, width) {
 let timedRoutines;
 
 function routinesCard() {
-  const [matches, box] = searchBox("Search routines");
+  const [matches, box] = searchBox("Search routines", routines[state.routine]?.name);
   timedRoutines ??= routines
-    .filter(
-      ({ callers, callees, regions, library }) =>
-        callers.size || callees.size || regions.length || !library,
-    )
+    .filter(isInCallGraph)
     .map((routine) => ({ routine, time: routineTime(routine) }));
   /** @type {import("../widgets/table.js").TableColumn<(typeof timedRoutines)[number]>[]} */
   const columns = [
@@ -169,7 +167,11 @@ function routinesCard() {
       title: "Routine",
       value: ({ routine }) => shortName(routine.name),
       cell: ({ routine }) =>
-        html("div", { class: "name", "data-tip": routine.name }, shortName(routine.name)),
+        html(
+          "div",
+          { class: "name", "data-tip": routine.name },
+          html("span", {}, wrappable(shortName(routine.name))),
+        ),
     },
   ];
   if (data.entries.length)
@@ -179,9 +181,7 @@ function routinesCard() {
     box,
     sortableTable({
       key: "Routines",
-      rows: timedRoutines.filter(
-        ({ routine }) => !(state.hideLibrary && routine.library) && matches(routine.name),
-      ),
+      rows: timedRoutines.filter(({ routine }) => isListed(routine) && matches(routine.name)),
       columns,
       sortedBy: columns.length - 1,
       select: ({ routine }) => selectRoutine(routine),
@@ -199,10 +199,7 @@ export const callsView = {
     toolbar(librarySwitch()),
     sideBySide(width, 0.24, routinesCard, (room) =>
       card(
-        [
-          "Callers and callees",
-          data.places.length > data.repeats && html("small", {}, `summed over the ${placeNoun}s`),
-        ],
+        ["Callers and callees", isParallel && html("small", {}, `summed over the ${placeNoun}s`)],
         callGraph(routines[state.routine] ?? routines[0], room),
       ),
     ),

@@ -30,6 +30,14 @@ const changedRegion = ({ region, file, line }) =>
       (!line || other.line === line),
   );
 
+/** A change too small for one decimal keeps a digit, so that it never reads as none.
+ * @param {number} percent */
+function formatChange(percent) {
+  const size = Math.abs(percent);
+  if (size < 1e-9) return "0%";
+  return `${percent > 0 ? "+" : "−"}${size < 0.05 ? Number(size.toPrecision(1)) : size.toFixed(1)}%`;
+}
+
 /**
  * A bar from the middle, over a band for the noise.
  * @param {Change} change
@@ -49,11 +57,7 @@ function changeGauge(change, widest) {
   return html(
     "div",
     { class: "gauge" },
-    html(
-      "span",
-      {},
-      `${percent > 0 ? "+" : percent < 0 ? "−" : ""}${Math.abs(percent).toFixed(1)}%`,
-    ),
+    html("span", {}, formatChange(percent)),
     html(
       "span",
       { class: "swing" },
@@ -133,14 +137,21 @@ export const comparisonView = {
       [...quantities, ""].map((name) => [name, name || "All"]),
       data.comparison?.metric,
     );
-    const [matches, box] = searchBox("Search regions");
-    const changes = allChanges.filter(({ quantity }) => !chosen || quantity === chosen);
+    const sizes = [...new Set(allChanges.map(({ size }) => size))].reverse();
+    const [chosenSize, sizeMenu] = setting(
+      "Runs with",
+      sizes.map((size) => [size, size]),
+    );
+    const changes = allChanges.filter(
+      ({ quantity, size }) => size === chosenSize && (!chosen || quantity === chosen),
+    );
     const count = (/** @type {string} */ verdict) =>
       formatCount(changes.filter((change) => change.verdict === verdict).length);
     const noiseKnown = changes.some(({ noise }) => noise !== null);
     const selectedName = state.region < 0 ? "" : regionName(state.region);
+    const [matches, box] = searchBox("Search regions", data.regions[state.region]?.name);
     return [
-      toolbar(quantityMenu),
+      toolbar(quantityMenu, sizeMenu),
       tiles([
         { label: "Worse", value: count("worse"), kind: "worse" },
         { label: "Better", value: count("better"), kind: "better" },
@@ -148,7 +159,7 @@ export const comparisonView = {
         { label: "Compared", value: formatCount(changes.length) },
       ]),
       card(
-        [`${oldName} → ${newName}`, box],
+        [`${oldName} → ${newName}`, html("small", {}, chosenSize), box],
         sortableTable({
           key: chosen ? "Changes" : "All changes",
           rows: changes.filter(({ region }) => matches(region)),
@@ -160,7 +171,7 @@ export const comparisonView = {
           noiseKnown
             ? "The grey band is the noise: the change that the spread of the repeated runs explains."
             : "The noise is unknown: repeat the runs with likwid-perfctr -r N.",
-          " The other tabs show the new result.",
+          ` The other tabs show the new result${sizes[0] && ` with ${sizes[0]}`}.`,
         ),
       ),
     ];

@@ -1,14 +1,15 @@
 // The flame graph, with the callers on top.
 import { data, extent, isInMpi } from "../model/data.js";
 import { buildFrames } from "../model/frames.js";
-import { shortName } from "../model/names.js";
-import { placeName, placeNoun } from "../model/places.js";
-import { routineOfRegion } from "../model/routines.js";
+import { routineName, shortName } from "../model/names.js";
+import { isParallel, placeName, placeNoun } from "../model/places.js";
+import { routineOfRegion, routines } from "../model/routines.js";
 import { selectionOf, state, update } from "../model/state.js";
 import { axisTitle, linearAxis, scaledUnit } from "../widgets/chart.js";
 import { placeSwitch, searchBox, toolbar } from "../widgets/controls.js";
 import { actionable, card, clip, colorKey, hint, html, svg } from "../widgets/dom.js";
 import { formatPercent, formatTime } from "../widgets/format.js";
+import { explanationOf } from "../widgets/name.js";
 
 /** @typedef {import("../model/frames.js").Frame} Frame */
 /** @typedef {{frame: Frame, x: number, width: number, depth: number, above: boolean}} FrameBox */
@@ -25,6 +26,7 @@ const frameName = ({ region }) => (region < 0 ? "all" : routineOfRegion[region].
 function frameKind({ region }) {
   if (region < 0) return "root";
   if (isInMpi(data.regions[region])) return "mpi";
+  if (data.regions[region].placeholder) return "root";
   if (data.regions[region].kind === "sample") return "sample";
   return routineOfRegion[region].library ? "library" : "own";
 }
@@ -106,7 +108,8 @@ function frameElement({ frame, x, width, depth, above }, root, zoomed, matched) 
       transform: `translate(${x} ${depth * FRAME_HEIGHT})`,
       "aria-label": name,
       "aria-current": selected,
-      "data-tip": `${name}\n${formatTime(frame.time)}, ${share} of all\n${formatTime(frame.own)} exclusive`,
+      "data-tip":
+        `${name}\n${formatTime(frame.time)}, ${share} of all\n${formatTime(frame.own)} exclusive\n${explanationOf(data.regions[frame.region])}`.trimEnd(),
     },
     svg("rect", { width: width - 1, height: FRAME_HEIGHT - 2, rx: 3 }),
     label && svg("text", { x: 6, y: 16 }, label),
@@ -122,7 +125,9 @@ function frameElement({ frame, x, width, depth, above }, root, zoomed, matched) 
  */
 function flameAxis(time, width, top) {
   const { title, factor } = scaledUnit("Time", "s", time);
-  const axis = linearAxis(title, [0, time / factor], { steps: 10 });
+  const axis = linearAxis(title, [0, time / factor], {
+    steps: Math.min(10, Math.ceil(width / 80)),
+  });
   const ticks = axis.ticks
     .map((tick) => ({ tick, x: ((tick * factor) / time) * width }))
     .filter(({ x }) => x < width - 20);
@@ -158,6 +163,11 @@ function flameGraph(root, zoomed, matches, width) {
     elements[neighbourFrame(boxes, current, event.key)]?.focus();
   };
   const kinds = new Set(boxes.map(({ frame }) => String(frameKind(frame))));
+  const riddles = new Set(
+    boxes
+      .map(({ frame }) => data.regions[frame.region])
+      .filter((region) => ["callers", "untimed", "cut"].includes(region?.placeholder)),
+  );
   return [
     svg(
       "svg",
@@ -173,6 +183,9 @@ function flameGraph(root, zoomed, matches, width) {
       flameAxis(zoomed.time, width, bottom),
     ),
     kinds.size > 2 && colorKey(Object.entries(FRAME_KINDS).filter(([kind]) => kinds.has(kind))),
+    [...riddles].map((region) =>
+      hint(html("strong", {}, routineName(region.name)), ": ", explanationOf(region)),
+    ),
   ];
 }
 
@@ -182,12 +195,13 @@ export const flameView = {
   title: "Flame graph",
   available: data.stacks.length > 1,
   render(width) {
-    const [matches, box] = searchBox("Highlight");
+    const [matches, box] = searchBox("Highlight", routines[state.routine]?.name);
     const { root, frames, complete } = buildFrames(
       state.over === "place" ? state.place : undefined,
     );
     const wanted = frames[Number(state.settings.zoom)];
-    const over = state.over === "place" ? placeName(state.place) : `summed over the ${placeNoun}s`;
+    const whole = isParallel ? `summed over the ${placeNoun}s` : "mean of the runs";
+    const over = state.over === "place" ? placeName(state.place) : whole;
     const isFlat = root.children.every(({ children }) => !children.length);
     return [
       toolbar(placeSwitch(false)),

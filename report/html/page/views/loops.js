@@ -2,7 +2,7 @@
 import { data } from "../model/data.js";
 import { shortName } from "../model/names.js";
 import { baseName } from "../model/routines.js";
-import { changeSettings, state } from "../model/state.js";
+import { selectCode, state } from "../model/state.js";
 import { card, hint, html } from "../widgets/dom.js";
 import { ABSENT, formatCount, formatPercent } from "../widgets/format.js";
 import { nameCell, sortableTable } from "../widgets/table.js";
@@ -10,7 +10,7 @@ import { nameCell, sortableTable } from "../widgets/table.js";
 /** @typedef {import("../widgets/table.js").TableColumn<Loop>} LoopColumn */
 
 /** @param {Loop} loop */
-const placeOf = ({ file, line, last_line: last, offset = 0 }) =>
+export const placeOfLoop = ({ file, line, last_line: last, offset = 0 }) =>
   file ? `${baseName(file)}:${line}${last > line ? `-${last}` : ""}` : `+0x${offset.toString(16)}`;
 
 /** @param {Loop} loop */
@@ -30,11 +30,11 @@ const perIteration = (title, count) => ({
 });
 
 /** @type {LoopColumn[]} */
-const LOOP_COLUMNS = [
+export const LOOP_COLUMNS = [
   {
     title: "Loop in",
     value: ({ routine }) => routine,
-    cell: (loop) => nameCell(shortName(loop.routine), placeOf(loop)),
+    cell: (loop) => nameCell(shortName(loop.routine), placeOfLoop(loop)),
   },
   {
     title: "Share",
@@ -72,7 +72,7 @@ export function loopsCard() {
       key: "loops",
       columns: LOOP_COLUMNS,
       rows: data.loops,
-      select: ({ file, line }) => changeSettings({ file, line: String(line) }),
+      select: (loop) => selectCode(loop, "source"),
       isSelected: ({ file, line }) =>
         file === state.settings.file && String(line) === state.settings.line,
     }),
@@ -90,7 +90,7 @@ export const loopRemarks = (file, line) =>
     .map((loop) =>
       html(
         "span",
-        { class: "chip", "data-tip": `${placeOf(loop)}, width ${widthOf(loop)}` },
+        { class: "chip", "data-tip": `${placeOfLoop(loop)}, width ${widthOf(loop)}` },
         `loop: ${formatPercent(loop.share)} of CPU, ${formatPercent(loop.vector_share ?? NaN)} vector`,
       ),
     );

@@ -86,7 +86,7 @@ function pairCards(pairs) {
   const heaviest = [...pairs].sort((a, b) => b.bytes - a.bytes).slice(0, 12);
   return [
     card(
-      data.repeats > 1 ? `In all ${data.repeats} runs` : "In all",
+      data.repeats > 1 ? "In all, for one run" : "In all",
       factList([
         ["Volume", formatBytes(bytes)],
         ["Messages", formatCount(messages)],

@@ -6,15 +6,14 @@ import {
   entriesOfGroup,
   entriesOfRegion,
   hotRegions,
+  hotTotal,
   metricColumns,
   regionTime,
   summary,
 } from "../model/entries.js";
-import { listFindings } from "../model/findings.js";
-import { hostNames, placeNoun, rankCount } from "../model/places.js";
+import { hostNames, isParallel, placeNoun, rankCount } from "../model/places.js";
 import { regionName, routines, routinesOfFile } from "../model/routines.js";
 import { selectRegion } from "../model/state.js";
-import { regionLink } from "../widgets/controls.js";
 import { card, factList, hint, html, sideBySide, tiles } from "../widgets/dom.js";
 import {
   capitalize,
@@ -26,6 +25,8 @@ import {
   plural,
   quantityOf,
 } from "../widgets/format.js";
+import { fittedName } from "../widgets/name.js";
+import { remarkList } from "../widgets/remarks.js";
 import { nameCell, sortableTable } from "../widgets/table.js";
 import { estimatesCards, placementCard } from "./sampled.js";
 
@@ -49,15 +50,17 @@ function programTiles() {
 
 function runTiles() {
   const regions = [...entriesOfRegion.keys()];
-  const times = regions.map((region) => regionTime(region, "inclusive", "whole"));
+  const times = regions.map((number) => regionTime(number, "inclusive", "whole"));
   const longest = extent(times)[1];
+  const region = regions[times.indexOf(longest)];
+  const isNamed = regions.length > 1 && longest >= 0 && !data.regions[region].placeholder;
   const placeCount = Math.round(data.places.length / data.repeats);
   const ofPlaces = placeNoun === "CPU" || placeNoun === "thread";
   return [
     {
-      label: regions.length > 1 ? "Longest region" : "Time",
+      label: isNamed ? "Longest region" : "Time",
       value: formatTime(longest),
-      remark: regions.length > 1 && longest >= 0 && regionName(regions[times.indexOf(longest)]),
+      remark: isNamed && fittedName(regionName(region)),
     },
     rankCount > 1 && {
       label: "Ranks",
@@ -99,7 +102,16 @@ function headlineCards() {
     return (
       figures.length > 0 &&
       card(
-        [data.groups[group].name, html("small", {}, regionName(entry.region) + together)],
+        [
+          data.groups[group].name,
+          html(
+            "small",
+            {},
+            (data.regions[entry.region].placeholder
+              ? "the whole run"
+              : fittedName(regionName(entry.region))) + together,
+          ),
+        ],
         tiles(figures),
       )
     );
@@ -116,29 +128,21 @@ function efficiencyCard() {
 }
 
 function findingsCard() {
-  const items = listFindings().map(({ title, text, region, harmless }) =>
-    html(
-      "li",
-      { class: harmless ? "harmless" : "warning" },
-      html("strong", {}, title),
-      html("span", {}, region !== undefined && [regionLink(region, "profile"), " "], text),
-    ),
-  );
-  return card(
-    "Findings",
-    items.length
-      ? html("ul", { class: "findings" }, items)
-      : hint("No imbalance, shared CPU, low multiplex coverage or too short a region was found."),
+  const remarks = data.remarks.filter(({ topic }) => topic === "trust" || !data.verdict);
+  if (remarks.length) return card("Findings", remarkList(remarks));
+  return (
+    !data.verdict &&
+    card(
+      "Findings",
+      hint("No imbalance, shared CPU, low multiplex coverage or too short a region was found."),
+    )
   );
 }
 
 function hotRegionsCard() {
-  const total = sumOf(hotRegions.map(({ time }) => time));
+  const rest = 1 - sumOf(hotRegions.map(({ time }) => time)) / hotTotal;
   return card(
-    [
-      "Where the time goes",
-      data.places.length > data.repeats && html("small", {}, `summed over the ${placeNoun}s`),
-    ],
+    ["Where the time goes", isParallel && html("small", {}, `summed over the ${placeNoun}s`)],
     sortableTable({
       key: "Hot regions",
       rows: hotRegions.slice(0, 8),
@@ -149,10 +153,17 @@ function hotRegionsCard() {
           cell: ({ region }) => nameCell(regionName(region)),
         },
         { title: "Exclusive time", value: ({ time }) => time, format: formatTime, bar: true },
-        { title: "Share", value: ({ time }) => time / total, format: formatPercent },
+        { title: "Share", value: ({ time }) => time / hotTotal, format: formatPercent },
       ],
       select: ({ region }) => selectRegion(region, "profile"),
     }),
+    rest > 0.01 &&
+      hint(
+        `${formatPercent(rest)} is idle, or in code that `,
+        hotRegions[0].kind === "sample"
+          ? "has no name."
+          : "has no timer; tau_exec -ebs samples that.",
+      ),
   );
 }
 
@@ -215,7 +226,9 @@ function gapsCard() {
     );
     const regions = [...new Set(cases.map(({ entry }) => entry.region))];
     const where =
-      regions.length < entriesOfRegion.size ? `, in ${formatList(regions.map(regionName))}` : "";
+      regions.length < entriesOfRegion.size
+        ? `, in ${formatList(regions.map(regionName).map(fittedName))}`
+        : "";
     return html(
       "li",
       {},
@@ -240,7 +253,7 @@ function notesCard() {
       html(
         "ul",
         { class: "notes" },
-        notes.map((note) => html("li", {}, note)),
+        [...new Set(notes)].map((note) => html("li", {}, note)),
       ),
     )
   );
@@ -280,7 +293,7 @@ export const overviewView = {
     data.entries.length
       ? [
           tiles(runTiles()),
-          efficiencyCard(),
+          !data.verdict && efficiencyCard(),
           headlineCards(),
           estimatesCards(),
           placementCard(),

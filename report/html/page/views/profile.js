@@ -11,7 +11,7 @@ import {
   metricColumns,
   summary,
 } from "../model/entries.js";
-import { placeNoun } from "../model/places.js";
+import { allPlaces, isParallel, placeNoun } from "../model/places.js";
 import { regionName, routineOfRegion, sourcePosition } from "../model/routines.js";
 import { valueAtPlace } from "../model/series.js";
 import { selectRegion, selectedEntry, state, update } from "../model/state.js";
@@ -32,6 +32,7 @@ import {
   formatTime,
   quantityOf,
 } from "../widgets/format.js";
+import { explanationOf, fittedName } from "../widgets/name.js";
 import { spreadCard } from "../widgets/spread.js";
 import { nameCell, sortableTable } from "../widgets/table.js";
 
@@ -74,7 +75,12 @@ function profileColumns() {
     {
       title: "Region",
       value: ({ region }) => regionName(region),
-      cell: ({ region }) => nameCell(regionName(region), sourcePosition(data.regions[region])),
+      cell: ({ region }) =>
+        nameCell(
+          regionName(region),
+          sourcePosition(data.regions[region]),
+          explanationOf(data.regions[region]),
+        ),
     },
     ...quantityColumns(),
     state.column !== CALLS && { title: "Calls", value: calls, format: formatCount },
@@ -98,16 +104,16 @@ function profileColumns() {
       state.column === TIME && {
         title: "Measuring",
         tip: `An estimate of what measuring its calls cost, over all ${placeNoun}s`,
-        value: ({ region }) => data.cost.regions[region] || NaN,
+        value: ({ region }) => data.cost.regions[region] / data.runsOfRegion[region] || NaN,
         format: formatTime,
       },
-    data.places.length > 1 &&
+    isParallel &&
       state.over !== "place" && {
         title: "Max/mean",
-        tip: `The highest ${placeNoun} over the mean`,
+        tip: `The highest ${placeNoun} of a run over the mean`,
         value(entry) {
-          const { maximum, mean, count } = summary(entry, state.scope, state.column);
-          return count > 1 ? maximum / mean : NaN;
+          const { peak, mean, count } = summary(entry, state.scope, state.column);
+          return count > entry.runs ? peak / mean : NaN;
         },
         format: (ratio) => (isFinite(ratio) ? ratio.toFixed(2) : ABSENT),
       },
@@ -115,20 +121,23 @@ function profileColumns() {
   return columns.filter((column) => column !== false);
 }
 
+/** @param {number} region */
+const searchedText = (region) =>
+  `${regionName(region)} ${data.regions[region].file} ${data.regions[region].label}`;
+
 function regionsCard() {
-  const [matches, box] = searchBox("Search regions");
+  const [matches, box] = searchBox("Search regions", selectedEntry() && searchedText(state.region));
   const rows = (entriesOfGroup.get(state.group) ?? []).filter((entry) => {
-    const { file, label } = data.regions[entry.region];
     const ran =
       state.over !== "place" || valueAtPlace(entry, entry.places, state.place) !== undefined;
-    return ran && matches(`${regionName(entry.region)} ${file} ${label}`);
+    return ran && matches(searchedText(entry.region));
   });
   return card(
     [
       selectedQuantity().heading,
       data.places.length > 1 &&
         state.over === "mean" &&
-        html("small", {}, `mean over the ${placeNoun}s that ran the region`),
+        html("small", {}, `mean over the ${allPlaces} that ran the region`),
       box,
     ],
     sortableTable({
@@ -164,15 +173,16 @@ function quantitiesCard(entry) {
     cell: (/** @type {Row} */ row) =>
       html("span", { "data-tip": isNaN(row[key]) && row.reason }, row.bare(row[key])),
   });
+  const total = {
+    ...figure("Total", "total"),
+    tip: "Of one run. A metric's total follows from the summed counts and the longest time",
+  };
   /** @type {import("../widgets/table.js").TableColumn<Row>[]} */
   const columns = [
     { title: "Metric", value: ({ heading }) => heading, cell: ({ heading }) => nameCell(heading) },
     ...(entry.count > 1
       ? [
-          {
-            ...figure("Total", "total"),
-            tip: "A metric's total follows from the summed counts and the longest time",
-          },
+          ...(isParallel ? [total] : []),
           figure("Mean", "mean"),
           figure("Lowest", "minimum"),
           figure("Highest", "maximum"),
@@ -186,7 +196,8 @@ function quantitiesCard(entry) {
       format: formatPercent,
     });
   return card(
-    [regionName(entry.region), hasNesting && html("small", {}, state.scope)],
+    [fittedName(regionName(entry.region)), hasNesting && html("small", {}, state.scope)],
+    explanationOf(data.regions[entry.region]) && hint(explanationOf(data.regions[entry.region])),
     sortableTable({
       key: "Metrics",
       rows,

@@ -1,6 +1,7 @@
 // The machine's ceilings, with each region as a point under them.
-import { data, extent, groupBy } from "../model/data.js";
+import { data, extent, groupBy, range } from "../model/data.js";
 import { rooflinePoints } from "../model/intensity.js";
+import { shortName } from "../model/names.js";
 import { cpuTenants, hostNames } from "../model/places.js";
 import { regionName } from "../model/routines.js";
 import { selectRegion, state } from "../model/state.js";
@@ -8,10 +9,12 @@ import { logarithmicAxis, plot } from "../widgets/chart.js";
 import { scopeSwitch, setting, toolbar } from "../widgets/controls.js";
 import { actionable, card, clip, hint, html, sideBySide, svg } from "../widgets/dom.js";
 import { formatNumber, formatPercent, plural } from "../widgets/format.js";
+import { labelPlacer, labelWidth } from "../widgets/labels.js";
 import { nameCell, sortableTable } from "../widgets/table.js";
 
 /** @typedef {import("../model/intensity.js").RooflinePoint} RooflinePoint */
 /** @typedef {ReturnType<typeof plot>} Plot */
+/** @typedef {ReturnType<typeof labelPlacer>} Placer */
 
 const GIGA = 1e9;
 const MOST_POINTS = 200;
@@ -30,21 +33,55 @@ const ratesOf = (ceilings, bandwidth) =>
   );
 
 /**
+ * Nothing if no spot is free.
+ * @param {string} text
+ * @param {(width: number) => import("../widgets/labels.js").LabelSpot[]} spotsFor
+ * @param {Placer} place
+ */
+function placedLabel(text, spotsFor, place) {
+  const width = labelWidth(text);
+  const spot = place(spotsFor(width), width);
+  const degrees = ((spot?.angle ?? 0) * 180) / Math.PI;
+  return (
+    spot &&
+    svg("text", { y: 4, transform: `translate(${spot.x} ${spot.y}) rotate(${degrees})` }, text)
+  );
+}
+
+/**
  * A slope runs up to the highest peak, and a peak starts at the steepest slope.
  * @param {Ceiling} ceiling
  * @param {Plot} chart
  * @param {{left: number, right: number, floor: number, peak: number, widest: number, narrowest: number}} bounds
  * @param {boolean} strong
+ * @param {Placer} place
  */
-function roofLine(ceiling, { x, y }, { left, right, floor, peak, widest, narrowest }, strong) {
+function roofLine(
+  ceiling,
+  { x, y },
+  { left, right, floor, peak, widest, narrowest },
+  strong,
+  place,
+) {
   const rate = ceiling.rate / GIGA;
   const [from, to] = ceiling.bandwidth
     ? [Math.max(left, floor / rate), peak / rate]
     : [Math.max(left, rate / widest), right];
   const height = (/** @type {number} */ intensity) =>
     y(ceiling.bandwidth ? rate * intensity : rate);
-  const angle = (Math.atan2(height(to) - height(from), x(to) - x(from)) * 180) / Math.PI;
-  const anchor = ceiling.bandwidth ? from : to;
+  const [run, rise] = [x(to) - x(from), height(to) - height(from)];
+  const [angle, length] = [Math.atan2(rise, run), Math.hypot(run, rise)];
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  // Along the line, from the end that is free of the other lines; above it, or else below.
+  const spotsFor = (/** @type {number} */ width) =>
+    range(Math.max(0, Math.floor((length - width) / 10))).flatMap((step) => {
+      const along = ceiling.bandwidth ? 10 * (step + 1) : length - width - 10 * step - 4;
+      return (ceiling.bandwidth && rate === narrowest ? [10, -10] : [-10, 10]).map((aside) => ({
+        x: x(from) + along * cos - aside * sin,
+        y: height(from) + along * sin + aside * cos,
+        angle,
+      }));
+    });
   return svg(
     "g",
     {
@@ -52,16 +89,8 @@ function roofLine(ceiling, { x, y }, { left, right, floor, peak, widest, narrowe
       "data-tip": `${ceiling.name}: ${ceilingRate(ceiling)}\n${ceiling.kernel}`,
     },
     svg("path", { d: `M${x(from)} ${height(from)}L${x(to)} ${height(to)}` }),
-    svg(
-      "text",
-      {
-        class: ceiling.bandwidth ? "" : "end",
-        x: ceiling.bandwidth ? 30 : -6,
-        y: ceiling.bandwidth && rate === narrowest ? 14 : -5,
-        transform: `translate(${x(anchor)} ${height(anchor)}) rotate(${angle})`,
-      },
-      `${ceiling.name} ${ceilingRate(ceiling)}`,
-    ),
+    placedLabel(`${ceiling.name} ${ceilingRate(ceiling)}`, spotsFor, place) ??
+      placedLabel(ceiling.name, spotsFor, place),
   );
 }
 
@@ -69,42 +98,37 @@ function roofLine(ceiling, { x, y }, { left, right, floor, peak, widest, narrowe
 const pointKind = ({ precision, declared }) => (declared ? "declared" : precision);
 
 /**
- * A point gets its name unless that would cover an earlier one's.
+ * A point gets its name where there is room for it, and the selected one gets it first.
  * @param {RooflinePoint[]} points
  * @param {Plot} chart
+ * @param {Placer} place
  */
-function rooflineMarks(points, { x, y, right }) {
-  /** @type {{from: number, to: number, height: number}[]} */
-  const taken = [];
-  return points.map((point) => {
-    const { region, declared, intensity, rate } = point;
-    const [cx, cy] = [x(intensity), y(rate / GIGA)];
-    const name = clip(regionName(region), 180) + (declared ? " (declared)" : "");
-    const leftward = cx + 7 * name.length + 12 > right;
-    const from = leftward ? cx - 7 * name.length - 12 : cx;
-    const label = { from, to: from + 7 * name.length + 12, height: cy };
-    const free = taken.every(
-      (other) => Math.abs(other.height - cy) > 13 || other.to < label.from || other.from > label.to,
-    );
-    if (free) taken.push(label);
-    return svg(
-      "g",
-      {
-        ...actionable(`point ${region} ${pointKind(point)}`, () => selectRegion(region)),
-        tabindex: -1,
-        class: declared ? "point declared" : "point",
-        "aria-current": region === state.region,
-        "data-tip": `${regionName(region)}\n${formatNumber(rate / GIGA)} GFLOP/s ${pointKind(point)}\n${formatNumber(intensity)} FLOP/B`,
-      },
-      svg("circle", { cx, cy, r: 6 }),
-      free &&
-        svg(
-          "text",
-          { class: leftward ? "end" : "", x: cx + (leftward ? -11 : 11), y: cy + 4 },
-          name,
-        ),
-    );
-  });
+function rooflineMarks(points, { x, y }, place) {
+  const isSelected = (/** @type {RooflinePoint} */ { region }) => Number(region === state.region);
+  return [...points]
+    .sort((a, b) => isSelected(b) - isSelected(a))
+    .map((point) => {
+      const { region, declared, intensity, rate } = point;
+      const [cx, cy] = [x(intensity), y(rate / GIGA)];
+      const name = clip(shortName(regionName(region)), 180) + (declared ? " (declared)" : "");
+      const spotsFor = (/** @type {number} */ width) =>
+        [0, 17, -17].flatMap((lower) => [
+          { x: cx + 11, y: cy + lower },
+          { x: cx - 11 - width, y: cy + lower },
+        ]);
+      return svg(
+        "g",
+        {
+          ...actionable(`point ${region} ${pointKind(point)}`, () => selectRegion(region)),
+          tabindex: -1,
+          class: declared ? "point declared" : "point",
+          "aria-current": region === state.region,
+          "data-tip": `${regionName(region)}\n${formatNumber(rate / GIGA)} GFLOP/s ${pointKind(point)}\n${formatNumber(intensity)} FLOP/B`,
+        },
+        svg("circle", { cx, cy, r: 6 }),
+        placedLabel(name, spotsFor, place),
+      );
+    });
 }
 
 /**
@@ -128,15 +152,20 @@ function rooflineChart(ceilings, points, level, width) {
     ...points.flatMap(({ rate }) => [rate / GIGA / 1.2, (1.2 * rate) / GIGA]),
   ]);
   const up = logarithmicAxis("Performance [GFLOP/s]", rates);
-  const chart = plot(width, 540, across, up);
+  const chart = plot(width, Math.min(540, width + 60), across, up);
   const bounds = { left: across.low, right: across.high, floor: up.low, peak, widest, narrowest };
   const strong = new Set([
     level,
     ...(points.length ? points.map(({ precision }) => precision) : ["DP"]),
   ]);
+  const place = labelPlacer(chart);
+  for (const { intensity, rate } of points)
+    place([{ x: chart.x(intensity) - 7, y: chart.y(rate / GIGA) }], 14);
+  // A ceiling's label can slide along its line, so the points choose first.
+  const marks = rooflineMarks(points, chart, place).reverse();
   chart.figure.append(
-    ...ceilings.map((ceiling) => roofLine(ceiling, chart, bounds, strong.has(ceiling.name))),
-    ...rooflineMarks(points, chart),
+    ...ceilings.map((ceiling) => roofLine(ceiling, chart, bounds, strong.has(ceiling.name), place)),
+    ...marks,
   );
   return chart.figure;
 }

@@ -2,11 +2,14 @@
 import { data } from "../model/data.js";
 import { card, hint, html } from "../widgets/dom.js";
 import { formatNumber, formatPercent } from "../widgets/format.js";
+import { fittedName } from "../widgets/name.js";
 import { nameCell, sortableTable } from "../widgets/table.js";
 
 /** @param {{routine: string, file: string, line: number}} code */
 const describeCode = ({ routine, file, line }) =>
-  file && line ? `${routine} at ${file.slice(file.lastIndexOf("/") + 1)}:${line}` : routine;
+  file && line
+    ? `${fittedName(routine)} at ${file.slice(file.lastIndexOf("/") + 1)}:${line}`
+    : routine;
 
 /**
  * @param {string} title

@@ -3,11 +3,12 @@ import { data, extent, groupBy, sumOf } from "../model/data.js";
 import { regionTime } from "../model/entries.js";
 import { identifierOf, isFortran, shortName } from "../model/names.js";
 import { baseName, routineOfRegion, routines, routinesOfFile } from "../model/routines.js";
-import { changeSettings, selectRoutine, state } from "../model/state.js";
+import { changeSettings, isListed, selectRoutine, state } from "../model/state.js";
 import { tokenizer } from "../model/tokens.js";
 import { button, librarySwitch, searchBox, toolbar } from "../widgets/controls.js";
 import { card, hint, html, sideBySide } from "../widgets/dom.js";
 import { formatCount, formatPercent, formatTime } from "../widgets/format.js";
+import { fittedName, wrappable } from "../widgets/name.js";
 import { bar, moveAmongSiblings } from "../widgets/table.js";
 import { loopRemarks, loopsCard } from "./loops.js";
 
@@ -19,8 +20,7 @@ const MOST_LISTED = 300;
 
 const linesOfFile = new Map(data.sources.map(({ path, lines }) => [path, lines]));
 
-/** @param {Routine} routine */
-const isListed = (routine) => !(state.hideLibrary && routine.library);
+/** @typedef {{caller: Routine, callee: Routine, certain: boolean}} Call */
 
 /** @param {string} file */
 const isForeignFile = (file) =>
@@ -56,9 +56,10 @@ function sampledLines(file) {
 
 /**
  * What each line calls. An executable gives the lines, and such a call is `certain`. A measured
- * call is looked for by its name, from its caller's heading to the next routine's.
+ * call is looked for by its name, from its caller's heading to the next routine's. The instances of
+ * a template share their lines, and only the selected one's calls count there.
  * @param {string} file
- * @returns {(line: number) => {callee: Routine, certain: boolean}[]}
+ * @returns {(line: number) => Call[]}
  */
 function callFinder(file) {
   const owners = routinesInOrder(file).filter(({ line }) => line);
@@ -66,7 +67,7 @@ function callFinder(file) {
     .flatMap(({ callees }) => [...callees.values()])
     .filter(({ callee }) => isListed(callee));
   const sites = groupBy(
-    links.flatMap(({ callee, lines }) => lines.map((line) => ({ line, callee, certain: true }))),
+    links.flatMap((link) => link.lines.map((line) => ({ ...link, line, certain: true }))),
     ({ line }) => line,
   );
   const unplaced = groupBy(
@@ -74,27 +75,35 @@ function callFinder(file) {
     ({ caller }) => caller,
   );
   return (line) => {
-    const owner = unplaced.size
-      ? owners.filter((routine) => routine.line <= line).pop()
-      : undefined;
-    const measured = (owner && unplaced.get(owner)) ?? [];
-    return [
+    const heading = unplaced.size && owners.filter((routine) => routine.line <= line).pop()?.line;
+    const measured = owners
+      .filter((routine) => routine.line === heading)
+      .flatMap((owner) => unplaced.get(owner) ?? []);
+    const calls = [
       ...(sites.get(line) ?? []),
-      ...measured.map(({ callee }) => ({ callee, certain: false })),
+      ...measured.map((link) => ({ ...link, certain: false })),
     ];
+    const selected = routines[state.routine];
+    return calls.filter(
+      ({ caller }) =>
+        caller === selected || caller.line !== selected?.line || caller.file !== selected.file,
+    );
   };
 }
 
 /**
- * A call that the line does not spell out, such as an operator's, gets a link after the line.
+ * A call that the line does not spell out, such as an operator's, gets a link after the line. So
+ * does each of several routines that one word stands for.
  * @param {import("../model/tokens.js").Token[]} tokens
- * @param {{callee: Routine, certain: boolean}[]} calls
+ * @param {Call[]} calls
  * @param {number} line
  * @param {boolean} anyCase
  */
 function linkedCode(tokens, calls, line, anyCase) {
   const fold = (/** @type {string} */ word) => (anyCase ? word.toLowerCase() : word);
-  const callOfWord = new Map(calls.map((call) => [fold(identifierOf(call.callee.name)), call]));
+  const distinct = [...groupBy(calls, ({ callee }) => callee).values()].map(([call]) => call);
+  const callsOfWord = groupBy(distinct, ({ callee }) => fold(identifierOf(callee.name)));
+  const ambiguous = new Set();
   const linked = new Set();
   const link = (
     /** @type {Routine} */ callee,
@@ -102,23 +111,49 @@ function linkedCode(tokens, calls, line, anyCase) {
     /** @type {string} */ kind,
   ) => {
     linked.add(callee);
-    return button(`call ${line} ${callee.id}`, text, () => selectRoutine(callee), {
-      class: kind,
-      "data-tip": callee.name,
-    });
+    return button(
+      `call ${line} ${callee.id} from ${state.routine}`,
+      text,
+      () => selectRoutine(callee),
+      {
+        class: kind,
+        "data-tip": callee.name,
+      },
+    );
   };
   const code = html("code");
   for (const { text, kind } of tokens) {
-    const call = kind === "word" && callOfWord.get(fold(text));
-    if (call) code.append(link(call.callee, text, "link"));
+    const named = (kind === "word" && callsOfWord.get(fold(text))) || [];
+    if (named.length > 1) for (const { callee } of named) ambiguous.add(callee);
+    if (named.length === 1) code.append(link(named[0].callee, text, "link"));
     else
       code.append(
         kind === "comment" || kind === "string" ? html("span", { class: kind }, text) : text,
       );
   }
   code.normalize();
-  const unspelled = calls.filter(({ callee, certain }) => certain && !linked.has(callee));
-  return [code, unspelled.map(({ callee }) => link(callee, identifierOf(callee.name), "chip"))];
+  const chips = distinct
+    .filter(({ callee, certain }) => (certain || ambiguous.has(callee)) && !linked.has(callee))
+    .map(({ callee }) => {
+      const word = identifierOf(callee.name);
+      return link(
+        callee,
+        callsOfWord.get(fold(word))?.length === 1 ? word : shortName(callee.name),
+        "chip",
+      );
+    });
+  return [code, chips];
+}
+
+/**
+ * The line that the selection stands for, or 0 if that is not in this file.
+ * @param {string} file
+ */
+function markedLine(file) {
+  const [routine, region] = [routines[state.routine], data.regions[state.region]];
+  if (state.settings.line) return Number(state.settings.line);
+  if (routine?.file !== file) return 0;
+  return (region?.kind === "sample" && region.line) || routine.line;
 }
 
 /**
@@ -128,13 +163,8 @@ function linkedCode(tokens, calls, line, anyCase) {
  */
 function listing(file, lines) {
   const selected = routines[state.routine]?.file === file ? routines[state.routine] : undefined;
-  const region = data.regions[state.region];
-  const focus = Math.min(
-    lines.length,
-    Number(state.settings.line) ||
-      (selected && ((region?.kind === "sample" && region.line) || selected.line)) ||
-      1,
-  );
+  const marked = markedLine(file);
+  const focus = Math.min(lines.length, Number(state.settings.around) || marked || 1);
   const [first, last] = [
     Math.max(1, focus - LINES_AROUND),
     Math.min(lines.length, focus + LINES_AROUND),
@@ -152,7 +182,8 @@ function listing(file, lines) {
       "div",
       {
         class: `line${inside ? " selected" : ""}${time ? " sampled" : ""}`,
-        "aria-current": line === focus || undefined,
+        "aria-current": line === marked || undefined,
+        "data-reveal": line === focus,
       },
       times.size > 0 &&
         html(
@@ -171,7 +202,7 @@ function listing(file, lines) {
     );
   });
   const jump = (/** @type {string} */ text, /** @type {number} */ line) =>
-    button(text, text, () => changeSettings({ line: String(line) }), { class: "link more" });
+    button(text, text, () => changeSettings({ around: String(line) }), { class: "link more" });
   return html(
     "div",
     {
@@ -191,7 +222,11 @@ function listing(file, lines) {
  * @param {string} openFile
  */
 function filesCard(openFile) {
-  const [matches, box] = searchBox("Search files and routines");
+  const current = routines[state.routine];
+  const [matches, box] = searchBox(
+    "Search files and routines",
+    current && `${baseName(current.file)} ${current.name}`,
+  );
   const items = [...routinesOfFile.keys()]
     .sort((a, b) => +isForeignFile(a) - +isForeignFile(b) || baseName(a).localeCompare(baseName(b)))
     .flatMap((file) => {
@@ -210,16 +245,26 @@ function filesCard(openFile) {
     (/** @type {{file: string, routine?: Routine}} */ { file, routine }, i) => {
       const tabindex = i === tabStop ? 0 : -1;
       return routine
-        ? button(`routine ${routine.id}`, shortName(routine.name), () => selectRoutine(routine), {
-            "data-tip": shortName(routine.name) !== routine.name && routine.name,
-            tabindex,
-            "aria-current": routine.id === state.routine,
-          })
-        : button(`file ${file}`, baseName(file), () => changeSettings({ file, line: "" }), {
-            tabindex,
-            class: isForeignFile(file) ? "file library" : "file",
-            "data-tip": file,
-          });
+        ? button(
+            `routine ${routine.id}`,
+            wrappable(shortName(routine.name)),
+            () => selectRoutine(routine),
+            {
+              "data-tip": shortName(routine.name) !== routine.name && routine.name,
+              tabindex,
+              "aria-current": routine.id === state.routine,
+            },
+          )
+        : button(
+            `file ${file}`,
+            baseName(file),
+            () => changeSettings({ file, line: "", around: "" }),
+            {
+              tabindex,
+              class: isForeignFile(file) ? "file library" : "file",
+              "data-tip": file,
+            },
+          );
     },
   );
   return card(
@@ -238,11 +283,12 @@ function sourceCard(file) {
   const routine = routines[state.routine];
   if (!file)
     return card(
-      routine?.name,
+      routine && fittedName(routine.name),
       hint("Its source file is not known: it is in a library, or was compiled without -g."),
     );
+  const line = markedLine(file);
   const where =
-    routine?.file === file && routine.line > 0 && `${routine.name} is at line ${routine.line}. `;
+    line > 0 && `${routine?.file === file ? fittedName(routine.name) : "It"} is at line ${line}. `;
   const why = data.sources.length
     ? "This file is not embedded."
     : "Source is embedded only with likwid-report --source.";

@@ -94,6 +94,7 @@ function timelineCard(label, lines, width) {
       }),
     ),
   );
+  chart.figure.setAttribute("data-key", `timeline ${label}`);
   addCrosshair(chart, lines, format);
   return card(name, chart.figure);
 }

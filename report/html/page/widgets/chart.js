@@ -57,10 +57,12 @@ export function logarithmicAxis(title, [lowest, highest]) {
  * @param {Axis} up
  */
 export function plot(width, height, across, up) {
-  const labelWidth = 7 * Math.max(...up.ticks.map((tick) => up.label(tick).length));
-  const [left, right, top, bottom] = [32 + labelWidth, width - 20, 10, height - 44];
+  const tickWidth = 7 * Math.max(...up.ticks.map((tick) => up.label(tick).length));
+  const [left, right, top, bottom] = [32 + tickWidth, width - 20, 10, height - 44];
   const x = (/** @type {number} */ value) => left + across.share(value) * (right - left);
   const y = (/** @type {number} */ value) => bottom - up.share(value) * (bottom - top);
+  const tickRoom = 8 + 7 * Math.max(...across.ticks.map((tick) => across.label(tick).length));
+  const labelStep = Math.max(1, Math.ceil((tickRoom * (across.ticks.length - 1)) / (right - left)));
   const figure = svg(
     "svg",
     {
@@ -70,9 +72,10 @@ export function plot(width, height, across, up) {
       role: "group",
       "aria-label": `${up.title} over ${across.title}`,
     },
-    across.ticks.map((tick) => [
+    across.ticks.map((tick, i) => [
       svg("path", { class: "grid", d: `M${Math.round(x(tick)) + 0.5} ${top}V${bottom + 4}` }),
-      svg("text", { class: "tick middle", x: x(tick), y: bottom + 18 }, across.label(tick)),
+      i % labelStep === 0 &&
+        svg("text", { class: "tick middle", x: x(tick), y: bottom + 18 }, across.label(tick)),
     ]),
     up.ticks.map((tick) => [
       svg("path", { class: "grid", d: `M${left - 4} ${Math.round(y(tick)) + 0.5}H${right}` }),

@@ -10,6 +10,7 @@ import {
   metricColumns,
 } from "../model/entries.js";
 import {
+  isParallel,
   orderedPlaces,
   placeNoun,
   placesOfRank,
@@ -21,6 +22,7 @@ import { regionName, routineOfRegion, routines } from "../model/routines.js";
 import { changeSettings, selectRegion, state, update } from "../model/state.js";
 import { html } from "./dom.js";
 import { capitalize, quantityOf } from "./format.js";
+import { fittedName } from "./name.js";
 
 /** @typedef {[value: string, text: string, heading?: string]} Choice */
 
@@ -41,7 +43,9 @@ export const button = (key, content, click, attributes = {}) =>
  * @param {string} view the one that it leads to
  */
 export const regionLink = (region, view) =>
-  button(`link ${region}`, regionName(region), () => selectRegion(region, view), { class: "link" });
+  button(`link ${region}`, fittedName(regionName(region)), () => selectRegion(region, view), {
+    class: "link",
+  });
 
 /**
  * A drop-down list; nothing if there is no choice.
@@ -100,17 +104,27 @@ export function setting(label, choices, initial = choices[0]?.[0]) {
   return [current, menu(label, choices, current, (value) => changeSettings({ [key]: value }))];
 }
 
-/** @type {Map<string, HTMLInputElement>} kept, so that the caret stays where it is */
-const searchBoxes = new Map();
+/** @type {Map<string, {box: HTMLInputElement, selected?: string}>} kept, with their carets */
+const searches = new Map();
+
+/** @param {HTMLInputElement} box */
+function matcherOf(box) {
+  const words = box.value.toLowerCase().split(/\s+/).filter(Boolean);
+  return (/** @type {string} */ text) => words.every((word) => text.toLowerCase().includes(word));
+}
 
 /**
- * A search box, and whether a text has all of its words.
+ * A search box, and whether a text has all of its words. A search from before the view was opened
+ * or the selection was made ends if it would hide the selection.
  * @param {string} label
+ * @param {string | undefined} selected the text by which a search finds what is selected
  * @returns {[(text: string) => boolean, HTMLInputElement]}
  */
-export function searchBox(label) {
+export function searchBox(label, selected) {
+  const key = `${state.view} ${label}`;
+  const old = searches.get(key);
   const box =
-    searchBoxes.get(label) ??
+    old?.box ??
     html("input", {
       type: "search",
       placeholder: label,
@@ -119,9 +133,10 @@ export function searchBox(label) {
       input: (/** @type {InputEvent} */ event) => event.isComposing || update({}),
       compositionend: () => update({}),
     });
-  searchBoxes.set(label, box);
-  const words = box.value.toLowerCase().split(/\s+/).filter(Boolean);
-  return [(text) => words.every((word) => text.toLowerCase().includes(word)), box];
+  if (selected && (!box.isConnected || selected !== old?.selected) && !matcherOf(box)(selected))
+    box.value = "";
+  searches.set(key, { box, selected });
+  return [matcherOf(box), box];
 }
 
 export const selectedQuantity = () => quantityOf(columnName(state.group, state.column));
@@ -155,9 +170,9 @@ export function regionMenu() {
     .slice(0, most)
     .map(({ region }) => region);
   /** @type {Choice[]} */
-  const choices = regions.map((region) => [String(region), regionName(region)]);
+  const choices = regions.map((region) => [String(region), fittedName(regionName(region))]);
   if (regions.length && !regions.includes(state.region))
-    choices.unshift([String(state.region), routines[state.routine].name]);
+    choices.unshift([String(state.region), fittedName(routines[state.routine].name)]);
   return menu(
     "Region",
     choices,
@@ -194,7 +209,8 @@ function placeField(label, numberOf, isCandidate) {
         ? candidates.find((other) => numberOf(other) >= wanted)
         : (candidates.find((other) => numberOf(other) === wanted) ??
           candidates.reverse().find((other) => numberOf(other) < wanted));
-    update({ place: place ?? state.place });
+    // Tab causes this event, and must reach the next control before that is drawn anew.
+    setTimeout(() => update({ place: place ?? state.place }));
   };
   const field = html("input", {
     type: "number",
@@ -239,10 +255,13 @@ export function placeSwitch(withMean) {
     ["total", "Total"],
     ["place", `One ${placeNoun}`],
   ];
-  const current = state.over === "mean" && !withMean ? "total" : state.over;
+  // The total of a run with one place is that place's value, so repeats leave only their mean.
+  if (!isParallel) choices.splice(0, 2, ["mean", "Mean"]);
+  else if (!withMean) choices.shift();
+  const current = choices.some(([over]) => over === state.over) ? state.over : choices[0][0];
   return (
     data.places.length > 1 && [
-      segments("Over", choices.slice(withMean ? 0 : 1), current, (over) => update({ over })),
+      segments("Over", choices, current, (over) => update({ over })),
       state.over === "place" && placePicker(),
     ]
   );

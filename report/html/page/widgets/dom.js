@@ -1,4 +1,5 @@
 // Makes elements. Text only ever becomes a text node or an attribute's value, never markup.
+import { tellingEnding } from "../model/names.js";
 
 /** @typedef {Record<string, string | number | boolean | undefined | ((event: any) => void)>} Attributes */
 
@@ -81,13 +82,16 @@ export const factList = (pairs) =>
   );
 
 /**
- * Cuts text to what fits into a drawing.
+ * Cuts a name to what fits into a drawing. The part that tells it from others is the last to go.
  * @param {string} text
  * @param {number} pixels
  */
 export function clip(text, pixels) {
   const room = Math.floor(pixels / 7);
-  return text.length <= room ? text : room < 3 ? "" : `${text.slice(0, room - 1)}…`;
+  if (text.length <= room || room < 3) return text.length <= room ? text : "";
+  const ending = text.slice(-Math.max(tellingEnding(text), Math.floor(room / 2)));
+  if (ending.length < room) return `${text.slice(0, room - ending.length - 1)}…${ending}`;
+  return `${(ending === text ? text : `…${ending}`).slice(0, room - 1)}…`;
 }
 
 // As in style.css, with the card's border.

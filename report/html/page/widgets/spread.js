@@ -2,6 +2,7 @@
 import { data, extent, range } from "../model/data.js";
 import { summary, valuesByPlace } from "../model/entries.js";
 import {
+  allPlaces,
   orderedPlaces,
   placeDescription,
   placeName,
@@ -16,6 +17,7 @@ import { selectedHeading, selectedQuantity } from "./controls.js";
 import { card, hint, html, svg } from "./dom.js";
 import { capitalize, formatList, plural } from "./format.js";
 import { heatExtent, heatLegend, heatMap, heatOf } from "./heat.js";
+import { fittedName } from "./name.js";
 
 /**
  * A row for each rank if they are few and have as many threads each; else rows of a round length.
@@ -136,7 +138,10 @@ function histogram(values, width) {
 export function spreadCard(entry, width) {
   const byPlace = valuesByPlace(entry, state.scope, state.column);
   const values = orderedPlaces.map((place) => byPlace[place]);
-  const title = [regionName(entry.region), html("small", {}, `across the ${placeNoun}s`)];
+  const title = [
+    fittedName(regionName(entry.region)),
+    html("small", {}, `across the ${allPlaces}`),
+  ];
   if (values.some(isFinite))
     return card(title, placesHeatMap(values, width), histogram(values, width));
   const { count, reason = "no value is known" } = summary(entry, state.scope, state.column);

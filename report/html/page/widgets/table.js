@@ -4,6 +4,7 @@ import { changeSettings, state } from "../model/state.js";
 import { button } from "./controls.js";
 import { actionable, hint, html } from "./dom.js";
 import { formatCount, formatNumber } from "./format.js";
+import { fittedName, wrappable } from "./name.js";
 
 /**
  * @template Row
@@ -125,14 +126,19 @@ export function sortableTable(table) {
   const [sortedBy, direction] = order.split(" ").map(Number);
   const rows = columns[sortedBy] ? sortRows(table.rows, columns[sortedBy], direction) : table.rows;
   const limit = Number(state.settings[`${key} rows`] ?? ROWS_AT_ONCE);
-  const shown = rows.filter((row, i) => i < limit || isSelected?.(row));
+  const shown = rows
+    .map((row, number) => ({ row, number }))
+    .filter(({ row, number }) => number < limit || isSelected?.(row));
   const makers = columns.map((column) => cellMaker(column, rows));
-  const tabStop = Math.max(0, isSelected ? shown.findIndex(isSelected) : 0);
-  const lines = shown.map((row, i) =>
+  const tabStop = Math.max(
+    0,
+    shown.findIndex(({ row }) => isSelected?.(row)),
+  );
+  const lines = shown.map(({ row, number }, i) =>
     html(
       "tr",
       select && {
-        ...actionable(`${key} row ${i}`, () => select(row)),
+        ...actionable(`${key} row ${number}`, () => select(row)),
         tabindex: i === tabStop ? 0 : -1,
         "aria-current": isSelected?.(row),
       },
@@ -164,11 +170,15 @@ export function sortableTable(table) {
 /**
  * @param {string} name
  * @param {string} [remark]
+ * @param {string} [explanation]
  */
-export const nameCell = (name, remark) =>
+export const nameCell = (name, remark, explanation) =>
   html(
     "div",
-    { class: "name", "data-tip": name.length > 16 && name },
-    name,
+    {
+      class: "name",
+      "data-tip": explanation ? `${name}\n${explanation}` : name.length > 16 && name,
+    },
+    html("span", {}, wrappable(fittedName(name))),
     remark && html("small", {}, remark),
   );

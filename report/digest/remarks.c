@@ -1,0 +1,314 @@
+#include "report/digest/remarks.h"
+
+#include "base/keyed.h"
+#include "base/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const double NOTABLE_IMBALANCE = 1.2; /* the slowest place over the mean */
+static const double NOTABLE_LOSS = 0.02;     /* of the longest time in the run */
+static const double NOTABLE_SHARE = 0.2;
+static const double LOW_COVERAGE = 0.75;
+static const double SHORTEST_TRUSTED_CALL = 1e-6;
+static const double NOTABLE_CALLS =
+    1000; /* a short function that is seldom called misleads nobody */
+
+enum { MOST_NAMED = 3, PLACE_NAME_SIZE = 48 };
+
+/* Seconds are those of one run, in the mean of the runs. */
+struct entry_figures {
+    const struct entry *entry;
+    double own_sum, own_mean, own_peak, longest;
+    size_t slowest_place;
+    double per_call, most_calls;
+    double coverage;
+    const char *least_covered;
+};
+
+int remarks_add_entry(struct remarks *remarks, const struct entry *entry,
+                      const struct ledger *ledger, struct error *err)
+{
+    struct column_summary own = ledger_summarize(&ledger->places, EXCLUSIVE, LEDGER_TIME);
+    struct column_summary time = ledger_summarize(&ledger->places, INCLUSIVE, LEDGER_TIME);
+    struct column_summary calls = ledger_summarize(&ledger->places, INCLUSIVE, LEDGER_CALLS);
+    struct entry_figures figures = {.entry = entry,
+                                    .own_sum = own.count ? own.sum / (double)ledger->runs.count : 0,
+                                    .own_mean = own.mean,
+                                    .own_peak = ledger_peak(ledger, EXCLUSIVE, LEDGER_TIME),
+                                    .longest = time.maximum,
+                                    .slowest_place = entry_place(entry, own.highest),
+                                    .per_call = time.sum / calls.sum,
+                                    .most_calls = calls.maximum,
+                                    .coverage = 1};
+    for (size_t column = LEDGER_EVENTS; column < ledger->first_metric; column++) {
+        double coverage = ledger_summarize(&ledger->places, INCLUSIVE, column).coverage;
+        if (coverage < figures.coverage) {
+            figures.coverage = coverage;
+            figures.least_covered = ledger_column_name(ledger->group, column);
+        }
+    }
+    return ARRAY_PUSH(remarks->entries, remarks->entry_count, figures) < 0 ? error_no_memory(err)
+                                                                           : 0;
+}
+
+/* Takes over `text`. */
+static void add(struct remarks *remarks, enum remark_topic topic, const char *title, char *text)
+{
+    if (text && ARRAY_PUSH(remarks->items, remarks->count, {title, topic, text}) == 0)
+        return;
+    free(text);
+    remarks->failed = true;
+}
+
+/* To the last remark. */
+static void add_region(struct remarks *remarks, int32_t region)
+{
+    if (remarks->failed)
+        return;
+    struct remark *last = &remarks->items[remarks->count - 1];
+    for (size_t i = 0; i < last->region_count; i++)
+        if (last->regions[i] == region)
+            return;
+    remarks->failed = ARRAY_PUSH(last->regions, last->region_count, region) < 0;
+}
+
+static const struct result_region *region_of(const struct digest *digest,
+                                             const struct entry_figures *figures)
+{
+    return &digest->result->regions[figures->entry->region];
+}
+
+static bool has_several_ranks(const struct digest *digest)
+{
+    return digest->rank_count > digest->repeats.count;
+}
+
+/* As much as tells it from the other places of its run. */
+static char *name_place(char name[static PLACE_NAME_SIZE], const struct digest *digest,
+                        size_t number)
+{
+    const struct digest_place *place = &digest->places[number];
+    int length = 0;
+    if (has_several_ranks(digest))
+        length = snprintf(name, PLACE_NAME_SIZE, "rank %d", digest->ranks[place->rank].rank);
+    if (!length || digest->place_count > digest->rank_count)
+        snprintf(name + length, PLACE_NAME_SIZE - (size_t)length, "%s%s %d", length ? ", " : "",
+                 place->kind == PLACE_CPU ? "CPU" : "thread",
+                 place->kind == PLACE_CPU ? place->cpu : place->thread);
+    return name;
+}
+
+static void find_missing_ranks(struct remarks *remarks, const struct digest *digest)
+{
+    SCOPED(keyset_clear) struct keyset present = {0};
+    SCOPED(strlist_clear) struct strlist some = {0};
+    int expected = digest->result->expected_ranks;
+    for (size_t i = 0; i < digest->rank_count; i++)
+        remarks->failed |= keyset_add(&present, &digest->ranks[i].rank, sizeof(int)) < 0;
+    if (!present.count || present.count >= (size_t)expected)
+        return;
+    for (int rank = 0; rank < expected && some.count < MOST_NAMED && !some.failed; rank++)
+        if (keyset_find(&present, &rank, sizeof rank) < 0)
+            strlist_addf(&some, "%d", rank);
+    SCOPED_FREE char *list = strlist_join(&some, ", ");
+    add(remarks, REMARK_TRUST, "Missing ranks",
+        list ? text_format("%zu of %d ranks left no results, among them %s.",
+                           (size_t)expected - present.count, expected, list)
+             : NULL);
+}
+
+static void find_failed_ranks(struct remarks *remarks, const struct digest *digest)
+{
+    const struct result_rank *first = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < digest->rank_count; i++)
+        if (digest->ranks[i].exit_status > 0 && !count++)
+            first = &digest->ranks[i];
+    if (first && has_several_ranks(digest))
+        add(remarks, REMARK_TRUST, "Failed run",
+            text_format("%zu rank%s failed; rank %d ended with status %d.", count,
+                        count > 1 ? "s" : "", first->rank, first->exit_status));
+    else if (first)
+        add(remarks, REMARK_TRUST, "Failed run",
+            text_format("The command ended with status %d.", first->exit_status));
+}
+
+/* A thread that waits shows a fault elsewhere, and a placeholder names nothing to look at. */
+static bool is_work(const struct result_region *region)
+{
+    return (region->role == REGION_OWN || region->role == REGION_OPENMP_SHARE) &&
+           !region->placeholder;
+}
+
+static int most_uneven_first(const void *left, const void *right)
+{
+    const struct entry_figures *a = left, *b = right;
+    double x = a->own_peak - a->own_mean, y = b->own_peak - b->own_mean;
+    return (x < y) - (x > y);
+}
+
+/* Samples are left out: they differ between threads by chance, and repeat the timers' time. */
+static void find_imbalance(struct remarks *remarks, const struct digest *digest)
+{
+    SCOPED_FREE struct entry_figures *uneven = NULL;
+    SCOPED(keyset_clear) struct keyset named = {0};
+    const struct entry_figures *end = remarks->entries + remarks->entry_count;
+    size_t count = 0;
+    double longest = 0;
+    for (const struct entry_figures *it = remarks->entries; it < end; it++)
+        longest = fmax(longest, it->longest);
+    for (const struct entry_figures *it = remarks->entries; it < end; it++)
+        if (is_work(region_of(digest, it)) && region_of(digest, it)->kind != REGION_SAMPLE &&
+            it->own_peak > NOTABLE_IMBALANCE * it->own_mean &&
+            it->own_peak - it->own_mean > NOTABLE_LOSS * longest)
+            remarks->failed |= ARRAY_PUSH(uneven, count, *it) < 0;
+    ARRAY_SORT(uneven, count, most_uneven_first);
+    for (size_t i = 0; i < count && named.count < MOST_NAMED; i++) {
+        const struct entry_figures *it = &uneven[i];
+        char place[PLACE_NAME_SIZE];
+        if (keyset_add(&named, &it->entry->region, sizeof(int32_t)) < 0 || !named.added)
+            continue;
+        add(remarks, REMARK_FAULT, "Load imbalance",
+            text_format("takes %.4g s of its own on %s, %.2f times the mean of %.4g s.",
+                        it->own_peak, name_place(place, digest, it->slowest_place),
+                        it->own_peak / it->own_mean, it->own_mean));
+        add_region(remarks, it->entry->region);
+    }
+}
+
+struct tenancy {
+    size_t count, places[2];
+};
+
+static void find_shared_cpus(struct remarks *remarks, const struct digest *digest)
+{
+    SCOPED(keyset_clear) struct keyset keys = {0};
+    SCOPED_FREE struct tenancy *cpus = NULL;
+    size_t count = 0, shared = 0, example = 0;
+    for (size_t i = 0; i < digest->place_count; i++) {
+        const struct result_rank *rank = &digest->ranks[digest->places[i].rank];
+        int32_t key[] = {rank->repeat, rank->host, digest->places[i].cpu};
+        if (digest->places[i].cpu == RESULT_NONE)
+            continue;
+        struct tenancy *cpu = KEYED_ELEMENT(&keys, key, cpus, count);
+        remarks->failed |= !cpu;
+        if (cpu && cpu->count < ARRAY_LENGTH(cpu->places))
+            cpu->places[cpu->count] = i;
+        if (cpu && ++cpu->count == 2 && !shared++)
+            example = (size_t)(cpu - cpus);
+    }
+    if (!shared || !cpus)
+        return;
+    char first[PLACE_NAME_SIZE], second[PLACE_NAME_SIZE], others[64] = "";
+    const struct digest_place *place = &digest->places[cpus[example].places[0]];
+    if (shared > digest->repeats.count)
+        snprintf(others, sizeof others, " In all, %.0f CPUs were shared.",
+                 ceil((double)shared / (double)digest->repeats.count));
+    add(remarks, REMARK_FAULT, "Shared CPUs",
+        text_format("CPU %d of %s was shared by %s and %s%s. Their times include waiting for it.%s",
+                    place->cpu, result_string(digest->result, digest->ranks[place->rank].host),
+                    name_place(first, digest, cpus[example].places[0]),
+                    name_place(second, digest, cpus[example].places[1]),
+                    cpus[example].count > 2 ? ", among others" : "", others));
+}
+
+static void find_low_coverage(struct remarks *remarks)
+{
+    const struct entry_figures *lowest = NULL;
+    for (size_t i = 0; i < remarks->entry_count; i++)
+        if (remarks->entries[i].coverage < (lowest ? lowest->coverage : LOW_COVERAGE))
+            lowest = &remarks->entries[i];
+    if (lowest)
+        add(remarks, REMARK_TRUST, "Low multiplex coverage",
+            text_format("%s was counted for as little as %.1f%% of the time, and scaled up. "
+                        "Measure fewer events at once for exact counts.",
+                        lowest->least_covered, 100 * lowest->coverage));
+}
+
+static uint32_t flags_of(const struct digest *digest, const struct entry_figures *figures)
+{
+    enum region_kind kind = region_of(digest, figures)->kind;
+    uint32_t flags = figures->entry->flags;
+    if (kind == REGION_FUNCTION && figures->most_calls < NOTABLE_CALLS)
+        return flags & ~(uint32_t)ROW_TOO_SHORT;
+    bool is_short = kind != REGION_SAMPLE && !(flags & ROW_THROTTLED) && figures->per_call > 0 &&
+                    figures->per_call < SHORTEST_TRUSTED_CALL;
+    return is_short ? flags | ROW_TOO_SHORT : flags;
+}
+
+static void find_flagged(struct remarks *remarks, const struct digest *digest)
+{
+    static const struct {
+        enum row_flag flag;
+        const char *title, *text;
+    } kinds[] = {
+        {ROW_TOO_SHORT, "Too short to trust", "is so short that measuring it distorts its values."},
+        {ROW_OPEN, "Left open", "was still running when its process ended."},
+        {ROW_OVERLAPPED, "Overlapping regions",
+         "outlasted the region around it, whose exclusive values are thus unknown."},
+        {ROW_THROTTLED, "Throttled", "was called so often that its later calls were not timed."}};
+    for (size_t kind = 0; kind < ARRAY_LENGTH(kinds); kind++)
+        for (size_t i = 0, found = 0; i < remarks->entry_count; i++) {
+            if (!(flags_of(digest, &remarks->entries[i]) & kinds[kind].flag))
+                continue;
+            if (!found++)
+                add(remarks, REMARK_TRUST, kinds[kind].title, strdup(kinds[kind].text));
+            add_region(remarks, remarks->entries[i].entry->region);
+        }
+}
+
+static void find_shares(struct remarks *remarks, const struct digest *digest)
+{
+    const struct result *result = digest->result;
+    SCOPED_FREE double *own = array_new(result->region_count, sizeof *own);
+    double total = 0, in_mpi = 0;
+    size_t timers = 0;
+    int32_t hottest = RESULT_NONE;
+    remarks->failed |= !own;
+    for (size_t i = 0; own && i < remarks->entry_count; i++) {
+        const struct entry_figures *it = &remarks->entries[i];
+        const struct result_region *region = region_of(digest, it);
+        int32_t number = it->entry->region;
+        if (region->kind != REGION_SAMPLE) {
+            timers += own[number] == 0 && it->own_sum > 0;
+            total += it->own_sum;
+            if (region->role >= REGION_MPI_CALL && region->role <= REGION_MPI_WAIT)
+                in_mpi += it->own_sum;
+        }
+        own[number] += it->own_sum;
+        if (is_work(region) && (hottest == RESULT_NONE || own[number] > own[hottest]))
+            hottest = number;
+    }
+    if (hottest != RESULT_NONE && timers > 1 && own[hottest] > NOTABLE_SHARE * total) {
+        add(remarks, REMARK_SHARE, "Hot spot",
+            text_format("takes %.1f%% of the measured time.", 100 * own[hottest] / total));
+        add_region(remarks, hottest);
+    }
+    if (in_mpi > NOTABLE_SHARE * total)
+        add(remarks, REMARK_SHARE, "Communication",
+            text_format("MPI calls take %.1f%% of the measured time.", 100 * in_mpi / total));
+}
+
+int remarks_finish(struct remarks *remarks, const struct digest *digest, struct error *err)
+{
+    find_missing_ranks(remarks, digest);
+    find_failed_ranks(remarks, digest);
+    find_imbalance(remarks, digest);
+    find_shared_cpus(remarks, digest);
+    find_low_coverage(remarks);
+    find_flagged(remarks, digest);
+    find_shares(remarks, digest);
+    return remarks->failed ? error_no_memory(err) : 0;
+}
+
+void remarks_clear(struct remarks *remarks)
+{
+    for (size_t i = 0; i < remarks->count; i++) {
+        free(remarks->items[i].text);
+        free(remarks->items[i].regions);
+    }
+    free(remarks->items);
+    free(remarks->entries);
+    *remarks = (struct remarks){0};
+}
