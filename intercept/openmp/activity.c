@@ -351,10 +351,28 @@ void activity_wait_since(struct activity *activity, const struct site *site, uin
     activity_wait_end(activity);
 }
 
+/*
+ * OMPT tells of the closing barrier's end a little before the join, and to a worker just before its
+ * next share. What other threads have written for those can be on its way meanwhile.
+ */
+static void prefetch_after_closing(const struct frame *frame)
+{
+    const struct team *team = frame->team;
+    if (!frame->is_opener) {
+        __builtin_prefetch(team);
+        return;
+    }
+    for (size_t i = 1; i < team->size && i < team->capacity; i++)
+        __builtin_prefetch(&team->members[i]);
+}
+
 void activity_wait_end(struct activity *activity)
 {
-    if (!may_end(activity, FRAME_WAIT))
+    if (!may_end(activity, FRAME_WAIT)) {
+        if (activity->top->kind == FRAME_CLOSING)
+            prefetch_after_closing(activity->top);
         return;
+    }
     struct thread *thread = thread_hold(false);
     pop(activity, thread, true, &(uint64_t){0});
     release(thread);

@@ -5,7 +5,9 @@
 #include "report/view/loops.h"
 #include "report/view/placement.h"
 
-enum { ROWS_IN_A_TABLE = 5, ROWS_IN_JSON = 100 };
+#include <string.h>
+
+enum { ROWS_IN_A_TABLE = 5, ROWS_IN_JSON = 100, WIDEST_NAME = 60 };
 
 static const struct {
     const char *key, *label, *loss;
@@ -46,6 +48,20 @@ static int write_efficiencies(const struct efficiency *figures, FILE *out, struc
     return status;
 }
 
+/* A routine's parallel regions differ only in their lines. */
+static void add_cost_label(struct table *table, const struct result_region *region)
+{
+    const char *parameters = strchr(region->name, '(');
+    int length =
+        (int)(strlen(region->name) > WIDEST_NAME && parameters ? (size_t)(parameters - region->name)
+                                                               : strlen(region->name));
+    if (region->line > 0)
+        table_label(table, "  %.*s at %s:%d", length, region->name, basename(region->file),
+                    region->line);
+    else
+        table_label(table, "  %.*s", length, region->name);
+}
+
 static int write_cost(const struct cost *cost, const struct result *result, FILE *out,
                       struct error *err)
 {
@@ -65,7 +81,7 @@ static int write_cost(const struct cost *cost, const struct result *result, FILE
     for (size_t i = 0; i < count; i++) {
         double seconds = cost->regions[regions[i]];
         table_row(&table);
-        table_label(&table, "  %s", result->regions[regions[i]].name);
+        add_cost_label(&table, &result->regions[regions[i]]);
         table_number(&table, seconds);
         table_figure(&table, "%.1f", 100 * cost_share(cost) * seconds / cost->seconds);
     }
@@ -116,6 +132,8 @@ static void write_cost_json(const struct cost *cost, const struct result *result
     for (size_t i = 0, count = cost_list_highest(cost, regions, ROWS_IN_JSON); i < count; i++) {
         json_open(json, NULL, '{');
         json_text(json, "routine", result->regions[regions[i]].name);
+        json_text(json, "file", result->regions[regions[i]].file);
+        json_integer(json, "line", result->regions[regions[i]].line);
         json_number(json, "seconds", cost->regions[regions[i]]);
         json_close(json, '}');
     }

@@ -34,7 +34,7 @@ set_costs() {
     equal "$(jq -r '.overhead.rows[0].routine' findings.json)" hot
     near "$(jq '.overhead.rows[0].seconds * 1e6' findings.json)" 18500 1
     near "$(jq .overhead.share findings.json)" "$(jq -n "18500 / $(inclusive .TAU\ application)")" 1
-    likwid-report . | grep -A3 'Cost of measuring' | grep -E '^\| +hot +\|'
+    likwid-report . | grep -A3 'Cost of measuring' | grep -E '^\| +hot at hot.c:3 +\|'
     likwid-report . -o page.html
     grep -qE '"cost":\{"share":0\.[0-9]' page.html
     equal "$(rows | cut -d'|' -f1 | grep -c Cost)" 0
