@@ -76,7 +76,7 @@ static void forget_parent(void)
     if (!activity_of_thread)
         return;
     for (struct team *team = &activity_of_thread->no_team; team; team = team->inner)
-        team->instance++;
+        team->forked_at = UINT64_MAX;
 }
 
 static void install_hooks(void)
@@ -234,10 +234,13 @@ struct team *activity_fork(struct activity *activity, const struct site *site,
     uint64_t now = 0;
     struct frame *frame = push(activity, FRAME_FORK);
     frame->team = activity->open_team = team;
-    team->site = site;
-    team->runtime = runtime;
-    team->is_outermost = !activity->is_worker &&
-                         (outer == &activity->no_team || (outer->is_outermost && outer->size == 1));
+    bool is_outermost = !activity->is_worker &&
+                        (outer == &activity->no_team || (outer->is_outermost && outer->size == 1));
+    if (team->site != site || team->runtime != runtime || team->is_outermost != is_outermost) {
+        team->site = site;
+        team->runtime = runtime;
+        team->is_outermost = is_outermost;
+    }
     team->mpi_before = profiler_mpi_ticks;
     frame->row = rows_enter(thread, site->row, &now);
     set_working(activity, &frame->context, false, &now);
@@ -290,7 +293,7 @@ void activity_share_begin(struct activity *activity, struct team *team, size_t n
     frame->is_opener = number == 0;
     frame->member = number < team->capacity ? &team->members[number] : NULL;
     if (frame->member)
-        *frame->member = (struct member){team->instance};
+        *frame->member = (struct member){0};
     frame->context = (struct context){
         team->site, team->runtime, team->is_outermost ? frame->member : frame[-1].context.account};
     frame->row = rows_enter(thread, team->site->share_row, &now);

@@ -60,7 +60,8 @@ static inline void begin_fork(struct fork *fork, outlined_function **body, void 
         fork->team = activity_fork(activity, site, runtime,
                                    threads ? threads : ask(runtime, CALL_omp_get_max_threads));
     if (fork->team) {
-        fork->team->data = *data;
+        if (fork->team->data != *data)
+            fork->team->data = *data;
         *body = run_share;
         *data = fork->team;
     }

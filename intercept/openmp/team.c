@@ -85,6 +85,11 @@ void team_start(struct team *team, struct thread *opener, size_t size)
     add_event(opener, TEAM_SIZE, real(size));
 }
 
+static bool is_present(const struct team *team, const struct member *member)
+{
+    return member->idle_since >= team->forked_at;
+}
+
 /* In ticks. */
 struct shares {
     size_t count;
@@ -94,7 +99,7 @@ struct shares {
 ALWAYS_INLINE void add_share(struct shares *shares, const struct team *team,
                              const struct member *member)
 {
-    if (member->instance != team->instance)
+    if (!is_present(team, member))
         return;
     shares->count++;
     shares->useful += member->useful;
@@ -109,10 +114,10 @@ static void end_closing_barrier(const struct team *team, const struct member *en
 {
     const struct member *first = team->members + 1;
     for (const struct member *worker = first; worker < end; worker++)
-        if (worker->instance == team->instance && worker->closing_row.totals)
+        if (is_present(team, worker) && worker->closing_row.totals)
             loan_add_pass(worker->closing_row, worker->waited + last_arrival - worker->idle_since);
     for (const struct member *worker = first; worker < end; worker++)
-        if (worker->instance == team->instance && worker->closing_row.totals &&
+        if (is_present(team, worker) && worker->closing_row.totals &&
             last_arrival > worker->idle_since)
             loan_end_pass(worker->closing_row, last_arrival);
 }
@@ -154,6 +159,6 @@ void team_settle(const struct team *team, struct thread *opener, uint64_t joined
 {
     if (team->size > 1)
         settle_with_workers(team, opener, joined_at);
-    else if (team->members->instance == team->instance)
+    else if (is_present(team, team->members))
         add_events(team, opener, joined_at, (struct shares){1, team->members->useful});
 }
