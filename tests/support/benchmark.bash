@@ -29,3 +29,10 @@ time_and_memory() {
     /usr/bin/time -f '%e %M' -o usage.txt "$@" >/dev/null
     awk '{ print $1, $2 / 1000 }' usage.txt
 }
+
+# talp_library NAME: its path if the command dlb is in PATH, and else nothing. Debian lacks TALP.
+talp_library() {
+    local command
+    command=$(command -v dlb) && [ -e "${command%/*}/../lib/$1" ] || return 0
+    realpath "${command%/*}/../lib/$1"
+}
