@@ -48,6 +48,7 @@ include bench/local.mk
 include profile/local.mk
 # After profile/, since make install relinks these libraries against libTAU.
 include intercept/local.mk
+include analyze/local.mk
 include packaging/local.mk
 include tests/local.mk
 

@@ -29,7 +29,7 @@ struct rank_times {
     struct thread_times master;
     double workers_mpi, untimed_mpi, in_regions;
     int mpi_starts;
-    bool has_open_region;
+    bool has_open_region, has_early_region;
 };
 
 /* All in seconds times threads, but for the two greatest. */
@@ -150,6 +150,13 @@ static bool has_open_region(const struct thread_times *thread)
             thread->in_region_rows - thread->in_regions > NEGLIGIBLE * thread->elapsed);
 }
 
+/* Its events hold the whole of a region, and its rows only what followed the start-up. */
+static bool has_early_region(const struct thread_times *thread)
+{
+    return thread->region_row_calls == thread->regions_ended &&
+           thread->in_regions - thread->in_region_rows > NEGLIGIBLE * thread->elapsed;
+}
+
 static void add_thread(struct rank_times *rank, const struct thread_times *thread)
 {
     rank->workers_mpi += thread->is_worker ? thread->mpi : 0;
@@ -157,6 +164,7 @@ static void add_thread(struct rank_times *rank, const struct thread_times *threa
     rank->in_regions += thread->in_regions;
     rank->mpi_starts += thread->starts_mpi;
     rank->has_open_region |= has_open_region(thread);
+    rank->has_early_region |= has_early_region(thread);
     if (is_better_master(thread, &rank->master))
         rank->master = *thread;
 }
@@ -171,6 +179,8 @@ static const char *obstacle_of_rank(const struct rank_times *rank)
         return "MPI calls were excluded, or made while timers were off";
     if (rank->has_open_region)
         return "a parallel region had not ended";
+    if (rank->has_early_region)
+        return "a parallel region began in the start-up that was left out";
     return NULL;
 }
 

@@ -17,13 +17,12 @@ static bool read_version(const cJSON *list, struct version *version)
     for (size_t i = 0; i < LOOP_TEXT_COUNT; i++, field = field->next)
         if (!field || !(version->texts[i] = cJSON_GetStringValue(field)))
             return false;
-    for (size_t i = 0; i < LOOP_NUMBER_COUNT; i++, field = field->next) {
-        if (!field)
-            return false;
+    for (size_t i = 0; i < LOOP_NUMBER_COUNT; i++, field = field ? field->next : NULL) {
         double highest = i == LOOP_AMOUNT ? 1e30 : i == LOOP_VECTOR_SHARE ? 1 : INT32_MAX;
-        bool is_absent = cJSON_IsNull(field) && i >= LOOP_VECTOR_SHARE;
-        if (!is_absent &&
-            !(cJSON_IsNumber(field) && field->valuedouble >= 0 && field->valuedouble <= highest))
+        bool is_absent =
+            field ? cJSON_IsNull(field) && i >= LOOP_VECTOR_SHARE : i >= LOOP_ARRAY_ACCESSES;
+        if (!is_absent && !(field && cJSON_IsNumber(field) && field->valuedouble >= 0 &&
+                            field->valuedouble <= highest))
             return false;
         version->numbers[i] = is_absent ? NAN : field->valuedouble;
     }

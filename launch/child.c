@@ -198,12 +198,20 @@ static void pass_on(struct child *child, const siginfo_t *info)
     }
 }
 
+void child_wake_on(struct child *child, int signal)
+{
+    child->wake_signal = signal;
+    sigaddset(&child->watched, signal);
+    sigprocmask(SIG_BLOCK, &child->watched, NULL);
+}
+
 bool child_wait(struct child *child, uint64_t deadline)
 {
     siginfo_t info;
     while (!child->ended) {
         int signal = next_signal(child, deadline, &info);
-        if (signal < 0)
+        child->was_woken |= signal == child->wake_signal;
+        if (signal < 0 || signal == child->wake_signal)
             return false;
         if (signal != SIGCHLD)
             pass_on(child, &info);
@@ -225,7 +233,8 @@ void child_finish(struct child *child)
     }
     /* The command has ended, so a late signal has nothing left to stop. */
     for (int signal; (signal = next_signal(child, 0, &info)) > 0;)
-        if (signal != SIGCHLD && signal != SIGUSR1 && signal != SIGUSR2)
+        if (signal != SIGCHLD && signal != SIGUSR1 && signal != SIGUSR2 &&
+            signal != child->wake_signal)
             child->interrupted_by = signal;
     prctl(PR_SET_CHILD_SUBREAPER, 0);
     restore_signals(child);

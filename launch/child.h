@@ -28,10 +28,11 @@ struct child {
     int killed_by;       /* that signal, or 0 */
     struct rusage usage; /* once ended: its own and that of the descendants it waited for */
     int interrupted_by;  /* the last signal that asked this process to end, or 0 */
+    bool was_woken;
 
     /* Private. */
     bool started;
-    int gate;
+    int gate, wake_signal;
     sigset_t watched, former_mask;
     struct sigaction former_sigchld;
     struct strlist other_children;
@@ -51,6 +52,9 @@ int child_release(struct child *child, struct error *err);
  * After an interruption, the processes that it leaves behind get SIGTERM.
  */
 bool child_wait(struct child *child, uint64_t deadline);
+
+/* From now on, this signal too makes child_wait() return false, and sets `was_woken`. */
+void child_wake_on(struct child *child, int signal);
 
 /* Kills it if it has not ended, and lets signals act again. Takes a zeroed or finished child. */
 void child_finish(struct child *child);

@@ -1,5 +1,6 @@
 noinst_LTLIBRARIES += launch/liblaunch.la
 launch_liblaunch_la_SOURCES = \
+	launch/analyst.h \
 	launch/capture.c launch/capture.h \
 	launch/child.c launch/child.h \
 	launch/executable.c launch/executable.h \

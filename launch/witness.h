@@ -2,12 +2,14 @@
 #ifndef LAUNCH_WITNESS_H
 #define LAUNCH_WITNESS_H
 
+#include <stdbool.h>
 #include <sys/types.h>
 
-/* Starts zeroed. */
+/* Starts zeroed, but for `stands_apart`. */
 struct witness {
     pid_t pid;
     int lifeline;
+    bool stands_apart; /* it has a session of its own, and of our files only stdout and stderr */
 };
 
 /* `report` runs in the witness. A run can do without one, so a failure to start it is ignored. */

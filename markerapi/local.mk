@@ -61,5 +61,5 @@ CLEANFILES += $(PACKAGE_FILES) markerapi/likwid.mod markerapi/likwid-module.o
 EXTRA_DIST += $(PACKAGE_TEMPLATES) markerapi/liblikwid.map markerapi/liblikwid.symbols
 
 markerexamplesdir = $(docdir)/examples
-dist_markerexamples_DATA = examples/CMakeLists.txt examples/product.f90 examples/scope.cpp \
-	examples/threads.c examples/triad.c
+dist_markerexamples_DATA = examples/CMakeLists.txt examples/heat.c examples/product.f90 \
+	examples/scope.cpp examples/threads.c examples/triad.c

@@ -1,4 +1,5 @@
 #include "base/command.h"
+#include "mpirun/analysis.h"
 #include "mpirun/job.h"
 #include "mpirun/rank/probe.h"
 #include "mpirun/rank/rank.h"
@@ -16,7 +17,7 @@ static struct {
     struct destination destination;
     struct role role;
     const char *left_folder;
-    bool dry_run;
+    bool dry_run, analyzes;
 } given = {.request.placement.quiet = true};
 
 static const struct option_spec OPTIONS[] = {
@@ -47,6 +48,8 @@ static const struct option_spec OPTIONS[] = {
      "set a variable for the ranks, by default to its value here"},
     {"-s, --skip", OPTION_TEXT, "HEX", &given.request.placement.skip_mask,
      "leave these created threads unpinned, as likwid-pin does"},
+    {"--analyze", OPTION_FLAG, NULL, &given.analyzes,
+     "say why the job is slow, as likwid-analyze does, whose -o and --save apply"},
     {"-g, --group", OPTION_LIST, "GROUP", &given.request.groups,
      "measure this group or event string in every rank; repeatable"},
     {"-m, --marker", OPTION_FLAG, NULL, &given.request.markers,
@@ -139,11 +142,14 @@ static int recover(const char *folder, struct destination *destination, char **o
 }
 
 static int run(struct mpirun_request *request, struct destination *destination, bool dry_run,
-               char **operands)
+               bool analyzes, char **operands)
 {
+    SCOPED(analysis_clear) struct analysis analysis = {0};
     struct strlist notes = {0};
     struct error err;
     int status = request_complete(request, operands, &notes, &err);
+    if (status == 0 && analyzes)
+        status = analysis_apply(&analysis, request, destination, &err);
     if (status == 0 && !request->groups.count && (destination->output || destination->save))
         strlist_add(&notes, "without -g there is no result for -o or --save");
     else if (status == 0 && !dry_run)
@@ -160,10 +166,10 @@ int main(int argc, char **argv)
         for (int i = 1; i < argc; i++)
             words_decode(argv[i]);
     char **operands = command_start(&COMMAND, argc, argv);
-    int status = given.role.name ? play_role(&given.request, &given.role, operands)
-                 : given.left_folder
-                     ? recover(given.left_folder, &given.destination, operands)
-                     : run(&given.request, &given.destination, given.dry_run, operands);
+    int status = given.role.name     ? play_role(&given.request, &given.role, operands)
+                 : given.left_folder ? recover(given.left_folder, &given.destination, operands)
+                                     : run(&given.request, &given.destination, given.dry_run,
+                                           given.analyzes, operands);
     request_clear(&given.request);
     destination_clear(&given.destination);
     return command_finish(status);

@@ -9,6 +9,7 @@ mpirun_libmpirun_la_SOURCES = \
 	mpirun/gather/roll.c mpirun/gather/roll.h \
 	mpirun/gather/receiver.c mpirun/gather/receiver.h \
 	mpirun/gather/sender.c mpirun/gather/sender.h \
+	mpirun/analysis.c mpirun/analysis.h \
 	mpirun/job.c mpirun/job.h \
 	mpirun/launcher/adapter.h \
 	mpirun/launcher/allocation.c mpirun/launcher/allocation.h \

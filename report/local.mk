@@ -17,6 +17,8 @@ report_libreport_la_SOURCES = \
 	report/view/sections.c report/view/sections.h \
 	report/view/sheet.c report/view/sheet.h \
 	report/view/tables.c \
+	report/view/verdict.h report/view/verdict_json.c report/view/verdict_text.c \
+	report/view/verdict_words.h \
 	report/view/writers.h \
 	report/view/xml.c \
 	report/waits.c report/waits.h

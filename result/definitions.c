@@ -4,6 +4,7 @@
  */
 #include "base/array.h"
 #include "base/secrets.h"
+#include "base/text.h"
 #include "formula/formula.h"
 #include "launch/mpi.h"
 #include "result/parallel.h"
@@ -162,7 +163,7 @@ static bool has_group(const char *label, const char *group)
 /* A sample without a source file has that of its library. */
 static bool is_in_mpi(const struct result_region *region)
 {
-    return strcmp(region->label, "MPI") == 0 ||
+    return strcmp(region->label, "MPI") == 0 || text_starts_with(region->label, "MPI|") ||
            (region->kind == REGION_SAMPLE && mpi_owns_file(region->file));
 }
 

@@ -1,5 +1,6 @@
 noinst_LTLIBRARIES += result/libresult.la
 result_libresult_la_SOURCES = \
+	result/code_labels.h result/usage.h \
 	result/definitions.c \
 	result/flat.c result/flat.h \
 	result/intervals.c result/intervals.h \

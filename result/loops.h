@@ -29,6 +29,7 @@ enum loop_number {
     LOOP_SQUARE_ROOTS,
     LOOP_GATHERS,
     LOOP_CALLS,
+    LOOP_ARRAY_ACCESSES, /* loads and stores, but for those of single variables; may be left out */
     LOOP_NUMBER_COUNT
 };
 

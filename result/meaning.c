@@ -11,10 +11,27 @@
 /* In the order of the enumerations. */
 static const char *const *const WORDS[ASPECT_COUNT] = {
     (const char *const[]){"less", "more", "neither", NULL},
-    (const char *const[]){"", "flops", "bandwidth", "volume", "slots", "power", "fault-rate",
-                          "instructions", "cycles", "branches", "branch-rate",
-                          "instructions-per-branch", "loads-per-store", "ipc", "cpi",
-                          "cycles-per-uop", "clock", "utilisation", NULL},
+    (const char *const[]){"",
+                          "flops",
+                          "bandwidth",
+                          "volume",
+                          "slots",
+                          "power",
+                          "fault-rate",
+                          "instructions",
+                          "cycles",
+                          "branches",
+                          "branch-rate",
+                          "instructions-per-branch",
+                          "loads-per-store",
+                          "ipc",
+                          "cpi",
+                          "cycles-per-uop",
+                          "clock",
+                          "utilisation",
+                          "branch-misses",
+                          "cache-misses",
+                          NULL},
     (const char *const[]){"", "L1", "L2", "L3", "Memory", "local", "remote", "link", "link-data",
                           "package", "uncore", "declared", "frontend", "speculation", "retiring",
                           "backend", NULL},
@@ -87,13 +104,15 @@ static const char *const SIGNS_OF_MORE[] = {
 #define BYTES " @(bandwidth|@(data |)volume) ?[MG]Byte*"
 #define FLOPS " ?MFLOP/s?"
 
-enum { EVENT_RULES = 3 };
+enum { EVENT_RULES = 5 };
 
 /* LIKWID's names. Each rule that matches adds its words. The first ones are also for events. */
 static const struct naming_rule {
     const char *pattern, *words;
     const char *part; /* if set, all matches hold it: that is far quicker to rule out */
 } RULES[] = {
+    {"BRANCH[-_]MISSES", "branch-misses", "misses"},
+    {"CACHE[-_]MISSES", "cache-misses", "misses"},
     {"@(INST?(R)_RETIRED?(_ANY|_ANY_P)|PAPI_TOT_INS|?(RETIRED[ _])INSTRUCTIONS?([ _]RETIRED))",
      "instructions", "ins"},
     {"@(CPU_CLK_UNHALTED_CORE|CPU_CLOCKS_UNHALTED|?(CPU_)CYCLES|PAPI_TOT_CYC)", "cycles"},

@@ -30,6 +30,8 @@ enum meaning_role {
     ROLE_CYCLES_PER_UOP,
     ROLE_CLOCK,
     ROLE_UTILISATION,
+    ROLE_BRANCH_MISSES,
+    ROLE_CACHE_MISSES, /* of the last level */
 };
 
 /* What the role is about. A cache stands for the traffic between it and the level above. */
@@ -96,7 +98,7 @@ int meaning_parse(struct meaning *meaning, const char *words, struct error *err)
  */
 struct meaning meaning_of_metric(const char *name, const char *words);
 
-/* ROLE_INSTRUCTIONS, ROLE_CYCLES, ROLE_BRANCHES or ROLE_NONE. */
+/* The role of instructions, cycles, branches or their or the cache's misses; or ROLE_NONE. */
 enum meaning_role meaning_of_event(const char *name);
 
 /* "" for an aspect that is not set. */

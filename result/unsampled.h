@@ -1,4 +1,7 @@
-/* The rows for a thread's time that has no samples. They lie under the thread's root. */
+/*
+ * The rows for a thread's time that has no samples. They lie under the thread's root. Under
+ * likwid-analyze, the kernel's also lies beneath each line that has samples in the kernel.
+ */
 #ifndef RESULT_UNSAMPLED_H
 #define RESULT_UNSAMPLED_H
 

@@ -87,6 +87,7 @@ struct sampling_request {
     uint64_t period;       /* counts or microseconds; 0 for the default */
     uint32_t depth;        /* 1 without unwinding */
     bool has_chosen_depth; /* a stack that ends there is then as the user wants it, and not cut */
+    bool is_for_analyst;   /* the kernel is a frame, and the start-up may be left out */
     enum sample_resolution resolution;
     char groups[4096];   /* arguments of -g, with "|" between them */
     char routines[8192]; /* if not empty, only these are shown: see SAMPLED_ROUTINES_VARIABLE */

@@ -78,14 +78,16 @@ static void read_state(const struct feed *feed, const uint64_t *word, struct unw
     state->stack_size = word[1 + *word / sizeof *word];
 }
 
-static void deliver_sample(const struct delivery *delivery, const void *body, uint64_t time)
+static void deliver_sample(const struct delivery *delivery, const struct perf_event_header *record,
+                           uint64_t time)
 {
     const struct {
         uint64_t address;
         struct task task;
         uint64_t time, rest[];
-    } *fields = body;
+    } *fields = (const void *)(record + 1);
     struct sample sample = {fields->task, time, {.pc = fields->address, .interrupted = true}};
+    sample.is_in_kernel = (record->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL;
     if (FEED_HAS_REGISTERS)
         read_state(delivery->feed, fields->rest, &sample.state);
     delivery->listener->sample(delivery->context, &sample);
@@ -125,7 +127,7 @@ static void deliver(const struct perf_event_header *record, uint64_t time, void 
     } *family = body;
 
     if (record->type == PERF_RECORD_SAMPLE) {
-        deliver_sample(delivery, body, time);
+        deliver_sample(delivery, record, time);
     } else if (record->type == PERF_RECORD_MMAP2) {
         note_code(feed, record, time);
     } else if (record->type == PERF_RECORD_FORK) {

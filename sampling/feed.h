@@ -23,6 +23,7 @@ struct sample {
     uint64_t time;
     struct unwind_state state;
     uint64_t further_periods; /* that it stands for, if the source has come late */
+    bool is_in_kernel;
 };
 
 /* Times are nanoseconds of CLOCK_MONOTONIC. */

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/keyed.h"
+#include "result/unsampled.h"
 #include "sampling/account.h"
 
 #include <errno.h>
@@ -112,6 +113,16 @@ static size_t find_frames(struct tally *tally, const struct sample *sample,
     return count + (frames[count].file >= 0);
 }
 
+static size_t add_kernel_frame(struct spaces *spaces, struct site *frames, size_t count)
+{
+    struct site kernel = {spaces_file(spaces, UNSAMPLED_KERNEL_ROW)};
+    if (kernel.file < 0 || count == STACKS_MOST_FRAMES)
+        return count;
+    memmove(frames + 1, frames, count * sizeof *frames);
+    *frames = kernel;
+    return count + 1;
+}
+
 static void on_sample(void *context, const struct sample *sample)
 {
     struct tally *tally = context;
@@ -126,6 +137,8 @@ static void on_sample(void *context, const struct sample *sample)
     size_t count = find_frames(tally, sample, frames);
     if (!count && tally->select)
         return;
+    if (sample->is_in_kernel && channel->request.is_for_analyst)
+        count = add_kernel_frame(&tally->feed->spaces, frames, count);
     add_entry(tally, thread, sample->task.tid);
     find_log(channel, thread, sample->task.tid);
     int32_t timer = LIVE_NONE;

@@ -1,4 +1,5 @@
 /* Samples the process that started it, until that finishes or dies. See channel.h. */
+#include "result/live/start_up.h"
 #include "sampling/extras.h"
 #include "sampling/probes/choice.h"
 #include "sampling/tally.h"
@@ -110,6 +111,7 @@ static void collect(struct tally *tally, int wake)
     tally->stacks->resolver.running_program = program;
     struct pollfd others[] = {{wake}, {(int)syscall(SYS_pidfd_open, channel->pid, 0)}};
     int round = channel->by_cpu_timers ? SLOTS_ROUND_MILLISECONDS : ROUND_MILLISECONDS;
+    bool is_in_start_up = channel->request.is_for_analyst;
     SCOPED(extras_clear) struct extras extras = {0};
     extras_start(&extras, channel, &tally->store, &tally->feed->spaces);
     (void)!write(CHANNEL_READY_FD, "", 1);
@@ -123,9 +125,13 @@ static void collect(struct tally *tally, int wake)
                (channel->is_ending && asked != channel->served);
         if (over)
             feed_stop(tally->feed);
-        tally_update(tally, asked != channel->served);
+        bool ends_start_up = is_in_start_up && start_up_is_marked(channel->record);
+        tally_update(tally, asked != channel->served || ends_start_up);
         if (!tally->replaced)
             extras_update(&extras, over || asked != channel->served);
+        if (ends_start_up)
+            start_up_mark_samples(channel->record, tally->store.header);
+        is_in_start_up &= !ends_start_up;
         if (over || tally->replaced || asked != channel->served)
             store_restore(&tally->store, channel->record);
         if (over)

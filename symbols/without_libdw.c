@@ -4,6 +4,7 @@
 #include "symbols/inlines.h"
 #include "symbols/loops.h"
 #include "symbols/object.h"
+#include "symbols/optimisation.h"
 #include "symbols/outlined.h"
 #include "symbols/unwind.h"
 
@@ -120,3 +121,9 @@ void unwinder_clear(struct unwinder *unwinder)
 }
 
 /* NOLINTEND(misc-unused-parameters) */
+
+void optimisation_at(struct object *object, uint64_t address, char level[static OPTIMISATION_SIZE])
+{
+    (void)object, (void)address;
+    *level = '\0';
+}

@@ -49,6 +49,7 @@ include tests/result/local.mk
 include tests/runs/local.mk
 include tests/ranges/local.mk
 include tests/findings/local.mk
+include tests/analyze/local.mk
 include tests/report/local.mk
 include tests/html/local.mk
 include tests/events/local.mk

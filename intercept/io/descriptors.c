@@ -9,6 +9,8 @@
 #include <sys/socket.h>
 #include <sys/uio.h>
 
+enum { IS_DIRECT = true };
+
 /* A name under another folder than the current one is left to the kernel. */
 static void opened_at(int fd, int folder, const char *path)
 {

@@ -12,7 +12,13 @@ uint64_t io_begin(struct io_site *site)
     if (!profiler_wants_call())
         return 0;
     if (!site->timer)
-        site->timer = profiler_timer(site->name, GROUP_IO, labels[site->kind]);
+        site->timer = profiler_timer(
+            site->name, site->is_direct && profiler_is_analysed() ? GROUP_DIRECT_IO : GROUP_IO,
+            labels[site->kind]);
+    /* Such calls only copy to or from a buffer. Counting their bytes would take longer than that.
+     */
+    if (profiler_is_throttled(site->timer) && profiler_is_analysed())
+        return 0;
     profiler_enter_call(site->timer);
     return corescope_ticks();
 }

@@ -15,6 +15,7 @@ enum io_kind { IO_READ, IO_WRITE, IO_OTHER };
 struct io_site {
     const char *name;
     enum io_kind kind;
+    bool is_direct; /* each call is a system call */
     struct region *_Atomic timer;
 };
 
@@ -27,11 +28,11 @@ void io_count(enum io_kind kind, int fd, ssize_t bytes, uint64_t began);
 
 /*
  * Makes the call under the timer `name`, and yields its result. `account` is an expression that may
- * use `result`, and MOVED().
+ * use `result`, and MOVED(). The file defines IS_DIRECT.
  */
 #define MEASURED(name, kind, call, account)                                                        \
     ({                                                                                             \
-        static struct io_site site = {name "()  ", kind};                                          \
+        static struct io_site site = {name "()  ", kind, IS_DIRECT};                               \
         uint64_t began = io_begin(&site);                                                          \
         __auto_type result = call;                                                                 \
         if (began) {                                                                               \

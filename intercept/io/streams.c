@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { IS_DIRECT = false };
+
 /* Negative for a stream in memory. */
 static int fd_of(FILE *stream)
 {

@@ -97,6 +97,7 @@ void hush(struct call *call);
 void prepare_world(struct call *call);
 void join_world(struct call *call);
 void prepare_abort(void);
+void control(int level);
 
 /* ---- Who waits for whom (waits.c) ---- */
 

@@ -51,7 +51,7 @@ function write_call(name, parameters, marks, large, nonblocking,    timer, symbo
             write_entry("P" symbol, symbol)
     } else {
         print "#if MPI_VERSION >= " (large || marks ~ /4/ ? 4 : 3)
-        printf "DECLARED(P%s, (%s))\n", symbol, alone(typed, "void")
+        printf "DECLARED(P%s, (%s))\n", symbol, alone(typed, "void") (marks ~ /v/ ? ", ..." : "")
         write_wrapper(symbol, timer, nonblocking)
         print "#endif"
     }

@@ -45,3 +45,9 @@ void prepare_abort(void)
 {
     corescope_checkpoint(false);
 }
+
+void control(int level)
+{
+    if (level == 1)
+        profiler_end_start_up();
+}

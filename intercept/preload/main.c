@@ -1,5 +1,6 @@
 /* The timer around main() of a program under tau_exec. */
 #include "pin/preload/interpose.h"
+#include "result/tau/name.h"
 #include "runtime/profiler/profiler.h"
 
 typedef int main_function(int, char **, char **);
@@ -8,7 +9,7 @@ static main_function *programs_main;
 
 static int timed_main(int argc, char **argv, char **environment)
 {
-    struct region *timer = profiler_timer("taupreload_main", GROUP_DEFAULT, "TAU_DEFAULT");
+    struct region *timer = profiler_timer(TAU_PRELOAD_MAIN, GROUP_DEFAULT, "TAU_DEFAULT");
     profiler_enter(timer);
     int status = programs_main(argc, argv, environment);
     profiler_leave(timer);

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/output.h"
+#include "launch/analyst.h"
 #include "launch/roster.h"
 #include "profile/api/TAU.h"
 #include "profile/output/metrics.h"
@@ -56,6 +57,7 @@ static uint32_t read_depth(struct variables *variables)
 
 static void read_sampling(struct sampling_request *request, struct variables *variables)
 {
+    request->is_for_analyst = variables_text(variables, ANALYST_VARIABLE);
     request->has_chosen_depth = variables_text(variables, "TAU_EBS_UNWIND_DEPTH");
     const char *metric = sampled_metric(variables);
     snprintf(request->event, sizeof request->event, "%s", metric ? metrics_event(metric) : "");
@@ -148,6 +150,7 @@ static struct profiler_settings read_profiler(struct tau_settings *settings)
     return (struct profiler_settings){
         .events = (const char *const *)settings->events.items,
         .family = variables_text(variables, ROSTER_FAMILY_VARIABLE),
+        .analyst = (int)variables_number(variables, ANALYST_VARIABLE, 0),
         .throttled_call = settings->throttle_calls + 1,
         .throttle_seconds = settings->throttle ? settings->throttle_microseconds / 1e6 : 0,
         .keeps_contexts = settings->callpath_depth > 0,

@@ -27,8 +27,8 @@ static char **read_command_line(struct settings *settings, int argc, char **argv
         {"--tree", OPTION_FLAG, NULL, &request->destination.view.tree,
          "print the regions as they nested"},
         {"--findings", OPTION_FLAG, NULL, &request->findings_only,
-         "show only a profile's hot loops, and how efficient its MPI and OpenMP were; -o takes "
-         ".txt or .json"},
+         "say why the run was slow, as likwid-analyze does, with its hot loops and efficiencies; "
+         "-o takes .txt or .json"},
         {"--weak", OPTION_FLAG, NULL, &request->weak_scaling,
          "in a scaling study, the problem grew with the number of ranks and threads"},
         {"--compare", OPTION_FLAG, NULL, &settings->compare,

@@ -88,9 +88,9 @@ static int write_findings(enum format format, const struct digest *digest, FILE 
 {
     struct json json = {out, .indented_levels = 2, .digits = 4};
     if (format == FORMAT_TEXT)
-        return findings_write_tables(&digest->findings, digest->result, out, err);
+        return findings_write_text(&digest->findings, digest->result, &digest->waits, out, err);
     json_open(&json, NULL, '{');
-    findings_write_json(&digest->findings, digest->result, &json);
+    findings_write_json(&digest->findings, digest->result, &digest->waits, &json);
     json_finish(&json);
     return 0;
 }

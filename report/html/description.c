@@ -220,5 +220,5 @@ void page_description_write(const struct digest *digest, struct json *json)
     write_places(digest, json);
     write_user_events(digest, json);
     write_ceilings(result, json);
-    findings_write_for_page(&digest->findings, result, json);
+    findings_write_for_page(&digest->findings, result, &digest->waits, json);
 }

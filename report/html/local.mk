@@ -28,7 +28,8 @@ report_html_libpage_la_SOURCES = \
 	report/html/series.c report/html/series.h \
 	report/html/sources.c report/html/sources.h
 
-PAGE_LIBS = report/html/libpage.la $(REPORT_LIBS) $(INPUT_LIBS) $(SYMBOLS_LIBS) $(BASE_LIBS) -lpthread
+PAGE_LIBS = report/html/libpage.la $(REPORT_LIBS) $(INPUT_LIBS) $(SYMBOLS_LIBS) \
+	$(TOPOLOGY_LIBS) $(BASE_LIBS) -lpthread
 
 bin_PROGRAMS += bin/likwid-report bin/paraprof
 bin_likwid_report_SOURCES = report/command/likwid-report.c

@@ -4,6 +4,7 @@
 #include "report/view/estimates.h"
 #include "report/view/loops.h"
 #include "report/view/placement.h"
+#include "report/view/verdict.h"
 
 #include <string.h>
 
@@ -103,9 +104,13 @@ static int write_tables(const struct findings *findings, const struct result *re
     return write_cost(&findings->cost, result, out, err);
 }
 
-int findings_write_tables(const struct findings *findings, const struct result *result, FILE *out,
-                          struct error *err)
+int findings_write_text(const struct findings *findings, const struct result *result,
+                        const struct waits *waits, FILE *out, struct error *err)
 {
+    struct verdict verdict;
+    verdict_reach(&verdict, findings, result, waits);
+    verdict_write_text(&verdict, false, out);
+    fputc('\n', out);
     return write_tables(findings, result, true, out, err);
 }
 
@@ -148,9 +153,12 @@ static void write_sampled_json(const struct sampled_findings *sampled, struct js
 }
 
 void findings_write_json(const struct findings *findings, const struct result *result,
-                         struct json *json)
+                         const struct waits *waits, struct json *json)
 {
     struct efficiency figures[EFFICIENCY_COUNT];
+    struct verdict verdict;
+    verdict_reach(&verdict, findings, result, waits);
+    verdict_write_json(&verdict, json);
     efficiency_compute(figures, &findings->efficiency, result);
     json_open(json, "efficiency", '{');
     for (enum efficiency_kind kind = 0; kind < EFFICIENCY_COUNT; kind++)
@@ -167,10 +175,13 @@ void findings_write_json(const struct findings *findings, const struct result *r
 }
 
 void findings_write_for_page(const struct findings *findings, const struct result *result,
-                             struct json *json)
+                             const struct waits *waits, struct json *json)
 {
     const struct cost *cost = &findings->cost;
     struct efficiency figures[EFFICIENCY_COUNT];
+    struct verdict verdict;
+    verdict_reach(&verdict, findings, result, waits);
+    verdict_write_for_page(&verdict, json);
     efficiency_compute(figures, &findings->efficiency, result);
     loops_write_json(&findings->loops, json);
     json_open(json, "cost", '{');

@@ -3,22 +3,21 @@
 #define REPORT_VIEW_FINDINGS_H
 
 #include "base/json.h"
-#include "findings/findings.h"
+#include "findings/verdict.h"
 
-/* An efficiency that is absent has a dash, and the reason. */
-int findings_write_tables(const struct findings *findings, const struct result *result, FILE *out,
-                          struct error *err);
+/* The verdict, and then the tables. An efficiency that is absent has a dash, and the reason. */
+int findings_write_text(const struct findings *findings, const struct result *result,
+                        const struct waits *waits, FILE *out, struct error *err);
 
-/* The same for a result that holds all its ranks, but without the tables that it has nothing for.
- */
+/* For a result that holds all its ranks: only the tables that it has something for. */
 int findings_write_for(const struct result *result, FILE *out, struct error *err);
 
-/* The members that docs/efficiency.md describes. */
+/* The members that docs/analyze.md describes. */
 void findings_write_json(const struct findings *findings, const struct result *result,
-                         struct json *json);
+                         const struct waits *waits, struct json *json);
 
-/* The members "loops", "efficiencies" and "cost" of a page. */
+/* The members "verdict", "loops", "efficiencies" and "cost" of a page. */
 void findings_write_for_page(const struct findings *findings, const struct result *result,
-                             struct json *json);
+                             const struct waits *waits, struct json *json);
 
 #endif

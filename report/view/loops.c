@@ -109,7 +109,8 @@ static void write_loop(const struct hot_loops *loops, const struct hot_loop *loo
                                                         [LOOP_DIVIDES] = "divides",
                                                         [LOOP_SQUARE_ROOTS] = "square_roots",
                                                         [LOOP_GATHERS] = "gathers",
-                                                        [LOOP_CALLS] = "calls"};
+                                                        [LOOP_CALLS] = "calls",
+                                                        [LOOP_ARRAY_ACCESSES] = "array_accesses"};
     const double *numbers = loop->numbers;
     json_open(json, NULL, '{');
     json_text(json, "routine", loop->routine);

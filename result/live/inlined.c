@@ -3,19 +3,36 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "launch/mpi.h"
+#include "result/code_labels.h"
 #include "result/tau/file.h"
 #include "result/tau/name.h"
+#include "result/unsampled.h"
 #include "symbols/demangle.h"
+#include "symbols/optimisation.h"
+#include "symbols/origin.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static int32_t define_row(struct result *result, const char *mark, struct source_frame frame,
-                          const char *path, struct error *err)
+static bool is_library(const char *path, const char *file)
 {
+    return text_starts_with(path, "/lib") || origin_is_library(path, NULL) ||
+           text_starts_with(basename(path), "libTAU") ||
+           text_starts_with(basename(path), "liblikwid") || (file && origin_is_library(file, NULL));
+}
+
+/* `level` is that of optimisation_at(). */
+static int32_t define_row(struct result *result, const char *mark, struct source_frame frame,
+                          const char *path, const char *level, struct error *err)
+{
+    char label[sizeof "TAU_SAMPLE|" LABEL_LIBRARY "|" LABEL_UNOPTIMISED];
+    snprintf(label, sizeof label, "%s%s%s", mpi_owns_file(path) ? "MPI" : "TAU_SAMPLE",
+             is_library(path, frame.file) ? "|" LABEL_LIBRARY : "",
+             !*level                     ? ""
+             : strcmp(level, "-O0") == 0 ? "|" LABEL_UNOPTIMISED
+                                         : "|" LABEL_OPTIMISED);
     SCOPED_FREE char *name = text_format("%s%s", mark, frame.name);
-    struct result_region region = {name, REGION_SAMPLE, frame.file, frame.line,
-                                   mpi_owns_file(path) ? "MPI" : "TAU_SAMPLE"};
+    struct result_region region = {name, REGION_SAMPLE, frame.file, frame.line, label};
     return name ? result_region(result, &region, err) : error_no_memory(err);
 }
 
@@ -75,8 +92,9 @@ int live_define_sampled(struct sampled_code *code, struct result *result, struct
         return (code->region = result_region(result, &ours, err)) < 0 ? -1 : 0;
     }
     if (!object || !inline_chain_at(object, address, &chain)) {
-        const char *mark = strcmp(path, SAMPLES_CUT) == 0 ? "" : "UNRESOLVED ";
-        code->region = define_row(result, mark, (struct source_frame){path}, path, err);
+        bool is_code = strcmp(path, SAMPLES_CUT) != 0 && strcmp(path, UNSAMPLED_KERNEL_ROW) != 0;
+        code->region = define_row(result, is_code ? "UNRESOLVED " : "", (struct source_frame){path},
+                                  path, "", err);
         return code->region < 0 ? -1 : 0;
     }
     const struct routine *routine = object_routine_at(object, address);
@@ -88,7 +106,9 @@ int live_define_sampled(struct sampled_code *code, struct result *result, struct
         row.file = routine->file ? routine->file : path;
     if (resolution == SAMPLES_BY_FILE)
         row = (struct source_frame){basename(row.file), row.file};
-    if ((code->region = define_row(result, "", row, path, err)) < 0)
+    char level[OPTIMISATION_SIZE];
+    optimisation_at(object, address, level);
+    if ((code->region = define_row(result, "", row, path, level, err)) < 0)
         return -1;
     for (size_t i = first + 1; i < chain.count && resolution == SAMPLES_BY_LINE; i++)
         if ((code->inlined[code->inlined_count++] = define_inlined(result, chain.frames[i], err)) <

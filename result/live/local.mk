@@ -17,6 +17,7 @@ result_live_liblive_la_SOURCES = \
 	result/live/places.c result/live/places.h \
 	result/live/record.c result/live/record.h \
 	result/live/sample_format.h result/live/samples.c result/live/samples.h \
+	result/live/start_up.c result/live/start_up.h \
 	result/live/waits.c result/live/waits.h
 
 LIVE_LIBS = result/live/liblive.la $(RESULT_LIBS) $(SYMBOLS_LIBS)

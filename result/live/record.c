@@ -6,6 +6,7 @@
 #include "result/live/events.h"
 #include "result/live/mapped.h"
 #include "result/live/places.h"
+#include "result/live/start_up.h"
 #include "result/live/waits.h"
 #include "result/outcome.h"
 #include "result/sampled.h"
@@ -211,6 +212,8 @@ static int read_file(struct record_reader *reader, const char *path, struct erro
     }
     close(fd);
     int sampled = live_samples_load(&reader->samples, path, &header, err);
+    if (bytes)
+        start_up_take_off(path, bytes, size, &reader->samples);
     int outcome = bytes ? parse(reader, bytes, size, err) : error_no_memory(err);
     free(bytes);
     free(reader->samples.bytes);

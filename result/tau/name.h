@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define TAU_ROOT_NAME ".TAU application"
+#define TAU_PRELOAD_MAIN "taupreload_main" /* tau_exec's timer around main() */
 #define TAU_PATH_SEPARATOR " => "
 /* "[CALLSITE] MPI_Send()   [@] routine": the calls of that timer from one place. */
 #define TAU_SITE_MARK "[CALLSITE] "

@@ -1,4 +1,5 @@
 #include "runtime/profiler/process.h"
+#include "launch/analyst.h"
 
 #include "base/clock.h"
 #include "result/live/keys.h"
@@ -8,6 +9,7 @@
 #include "runtime/profiler/profiler.h"
 #include "runtime/profiler/shield.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -50,6 +52,20 @@ static void move_to_node(void *unused)
     if (corescope_process() && corescope_record())
         roster_move(&process.roster, process.node, corescope_record());
     note_context();
+}
+
+bool profiler_is_analysed(void)
+{
+    return profiler_settings.analyst > 0;
+}
+
+void profiler_end_start_up(void)
+{
+    static atomic_bool is_told;
+    int saved = errno;
+    if (profiler_is_analysed() && !atomic_exchange(&is_told, true))
+        kill(profiler_settings.analyst, ANALYST_SIGNAL);
+    errno = saved;
 }
 
 void profiler_set_node(int node)

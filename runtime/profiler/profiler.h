@@ -33,6 +33,12 @@ EXPORTED void profiler_join_world(int rank, int size);
  */
 EXPORTED void profiler_at_exit(void (*last_words)(void));
 
+/* Whether likwid-analyze runs the program. */
+EXPORTED bool profiler_is_analysed(void);
+
+/* Tells it, if so, that what has happened until now is start-up. Only the first call counts. */
+EXPORTED void profiler_end_start_up(void);
+
 /* ---- Notes, and the guard against re-entry (shield.c) ---- */
 
 /* Writes "TAU: text" on stderr, in one piece and without stdio's lock. */
@@ -61,7 +67,8 @@ static inline bool profiler_wants_call(void)
 #define GROUP_DEFAULT 0xffffffffUL
 #define GROUP_MESSAGE 0x00000001UL
 #define GROUP_IO 0x00000010UL
-#define GROUP_OPENMP 0xfffffffeUL /* not in TAU.h; as the default, but not a message */
+#define GROUP_DIRECT_IO 0xfffffffdUL /* not in TAU.h; as the default, but never throttled */
+#define GROUP_OPENMP 0xfffffffeUL    /* not in TAU.h; as the default, but not a message */
 
 /* The one timer of this name. `group` is a mask of TAU.h, and `label` the group's name in files. */
 EXPORTED struct region *profiler_timer(const char *name, unsigned long group, const char *label);
@@ -78,6 +85,8 @@ EXPORTED bool profiler_splits_by_site(const struct region *timer);
 /* These obey the select file, throttling and the switches of TAU.h. */
 EXPORTED void profiler_enter(struct region *timer);
 EXPORTED void profiler_leave(struct region *timer);
+
+EXPORTED bool profiler_is_throttled(const struct region *timer);
 
 /* For a wrapper of a library's function: this timer also ends if longjmp() skips the caller. */
 EXPORTED void profiler_enter_call(struct region *timer);

@@ -29,6 +29,7 @@ struct profiler_settings {
     const char *family;  /* for roster_join() */
     bool writes_profile; /* else the process is no part of the folder's runs */
     bool writes_at_exec;
+    int analyst;   /* see launch/analyst.h; 0 without one */
     bool launched; /* under --functions: the launcher reads and removes the record */
 
     /* A region is no longer timed from this call on, if its calls are briefer than that. */

@@ -88,12 +88,18 @@ void timers_review(struct thread *thread, const struct node *node)
     if (!profiler_settings.throttle_seconds || node->recursive || node == thread->top)
         return;
     /* However quick an MPI call has been, the next one may wait for minutes. */
-    if ((uintptr_t)__atomic_load_n(&node->region->data, __ATOMIC_RELAXED) == GROUP_MESSAGE)
+    uintptr_t group = (uintptr_t)__atomic_load_n(&node->region->data, __ATOMIC_RELAXED);
+    if (group == GROUP_MESSAGE || group == GROUP_DIRECT_IO)
         return;
     corescope_totals(thread, node->region, &totals, NULL, 0);
     if (totals.calls >= profiler_settings.throttled_call &&
         totals.seconds < profiler_settings.throttle_seconds * (double)totals.calls)
         change_mode(node->region, TIMER_TIMED, TIMER_THROTTLED);
+}
+
+bool profiler_is_throttled(const struct region *timer)
+{
+    return timer && timer_mode(timer) == TIMER_THROTTLED;
 }
 
 static struct region *in_group(struct region *timer, unsigned long group)

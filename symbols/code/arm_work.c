@@ -225,8 +225,17 @@ static void weigh_sve_access(uint32_t word, unsigned bits, struct work *work)
         gather(word, true, bit(word, 30) ? 64 : 32, bits, work);
 }
 
+/* A literal, or an address from the stack or frame pointer. */
+static bool has_fixed_address(uint32_t word)
+{
+    enum { FRAME_POINTER = 29, STACK_POINTER = 31 };
+    return matches(word, "..01 1.00") || field(word, 9, 5) == FRAME_POINTER ||
+           field(word, 9, 5) == STACK_POINTER;
+}
+
 void arm_weigh(uint32_t word, unsigned scalable_bits, struct work *work)
 {
+    uint32_t accesses = work->accesses;
     work->is_scalable |= matches(word, "...0 010");
     if (matches(word, "1..0 010"))
         weigh_sve_access(word, scalable_bits, work);
@@ -234,4 +243,5 @@ void arm_weigh(uint32_t word, unsigned scalable_bits, struct work *work)
         weigh_access(word, work);
     else
         weigh_arithmetic(word, scalable_bits, work);
+    work->fixed_accesses += work->accesses > accesses && has_fixed_address(word);
 }

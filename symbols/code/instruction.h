@@ -38,6 +38,7 @@ struct work {
     uint32_t divides, square_roots;     /* instructions; divides of integers too */
     uint32_t gathers;                   /* and scatters */
     uint32_t accesses, vector_accesses; /* instructions that load or store */
+    uint32_t fixed_accesses;            /* of those: at one place of the stack or the static data */
     uint32_t bytes_loaded, bytes_stored;
     uint32_t arithmetic_bits, access_bits; /* of the widest vector; 0 without one */
     bool is_scalable;                      /* it has SVE instructions */

@@ -174,6 +174,10 @@ static void weigh_access(const ZydisDecodedOperand *operand, const char *name, u
     } else if (operand->mem.type != ZYDIS_MEMOP_TYPE_MEM) {
         return;
     }
+    ZydisRegister base = operand->mem.base;
+    work->fixed_accesses += operand->mem.index == ZYDIS_REGISTER_NONE &&
+                            (base == ZYDIS_REGISTER_RSP || base == ZYDIS_REGISTER_RBP ||
+                             base == ZYDIS_REGISTER_RIP || base == ZYDIS_REGISTER_NONE);
     work_add_access(work, operand->actions & ZYDIS_OPERAND_ACTION_MASK_READ ? bits / 8 : 0,
                     operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE ? bits / 8 : 0,
                     is_gather || bits >= 128 ? vector_bits : 0);

@@ -21,6 +21,7 @@ follow() {
     while read -r label; do contains "$output" " $label "; done <<<"$shown"
     contains "$output" "Region setup, Group 1: OS"
     grep -q ./triad report.html
+    contains "$output" "$(grep -o "Memory is mapped again and again" "$SOURCE_DIR/README.md")"
 }
 
 @test "the tutorial's commands work" {

@@ -1,0 +1,144 @@
+#include "analyze/counting.h"
+
+#include "base/array.h"
+#include "perfctr/counters/probe.h"
+#include "result/flat.h"
+#include "result/usage.h"
+
+/* Without the first there are no counters at all. */
+static const struct wanted_group {
+    const char *argument;
+    bool is_shared;
+} WANTED[COUNTING_MOST_GROUPS] = {{"instructions,cycles,branch-misses,cache-misses"},
+                                  {"TMA"},
+                                  {"FLOPS_DP"},
+                                  {"MEM", true},
+                                  {"ENERGY", true}};
+
+/* Whether any event can be had that is particular to the group. */
+static bool is_of_use(const struct event_set *group, const struct wanted_group *wanted,
+                      struct error *why)
+{
+    error_format(why, 0, "this CPU has no such counters");
+    for (size_t i = group->event_count; i-- > 0;) {
+        const struct event *event = &group->events[i];
+        bool is_particular =
+            wanted == WANTED || (!event->is_general && !event->is_implied &&
+                                 wanted->is_shared == (event->scope != EVENT_THREAD));
+        if (!is_particular || event->status == EVENT_PLACEHOLDER || event->beyond_perf ||
+            event->not_in_model)
+            continue;
+        struct counter_choice choice = counter_choose(event, false);
+        if (choice.source != COUNTER_NO_SOURCE && choice.encodings != &event->alternative)
+            return true;
+        if (choice.source == COUNTER_NO_SOURCE)
+            error_format(why, 0, "%s", choice.reason);
+    }
+    return false;
+}
+
+void counting_choose(struct counting *counting, const struct result_machine *machine)
+{
+    struct event_target target = {machine->architecture, machine->clock_hz};
+    for (const struct wanted_group *it = WANTED; it < WANTED + ARRAY_LENGTH(WANTED); it++) {
+        struct error why;
+        if (*counting->no_core.message && !it->is_shared)
+            continue;
+        struct event_set *group = event_set_resolve(&target, it->argument, &why);
+        if (!group)
+            error_format(&why, 0, "Corescope knows no such counters of this CPU");
+        if (group && is_of_use(group, it, &why)) {
+            counting->groups[counting->group_count++] = group;
+            continue;
+        }
+        event_set_free(group);
+        if (it == WANTED)
+            counting->no_core = why;
+        else if (it->is_shared && !*counting->no_socket.message)
+            counting->no_socket = why;
+    }
+}
+
+void counting_open(struct counting *counting, struct counter_site site, struct result *result)
+{
+    counting->site = site;
+    if (!counting->group_count)
+        return;
+    counting->set =
+        counter_set_open((const struct event_set *const *)counting->groups, counting->group_count,
+                         &counting->site, result, &counting->no_core);
+    if (counting->set)
+        counter_set_start(counting->set);
+}
+
+double counting_poll(struct counting *counting)
+{
+    double period = counting->set ? counter_set_poll_period(counting->set) : INFINITY;
+    if (isfinite(period))
+        counter_set_poll(counting->set);
+    return period;
+}
+
+void counting_end_start_up(struct counting *counting)
+{
+    if (counting->set)
+        counter_set_read(counting->set);
+}
+
+void counting_stop(struct counting *counting)
+{
+    if (counting->set)
+        counter_set_stop(counting->set);
+}
+
+static int add_row(const struct counting *counting, size_t group, struct result *result,
+                   struct result_place *place, struct error *err)
+{
+    int32_t path = result_program_path(result, err);
+    int32_t number = path < 0 ? -1 : event_set_define(counting->groups[group], result, err);
+    struct result_row *row = number < 0 ? NULL : result_add_row(result, place, path, number, err);
+    if (!row)
+        return -1;
+    struct value column[result_value_count(result, number)];
+    row->calls = 1;
+    counter_set_row(counting->set, COUNTER_LAST, group, 0, row->values);
+    for (size_t i = 1; i < site_column_count(&counting->site); i++) {
+        counter_set_row(counting->set, COUNTER_LAST, group, i, column);
+        values_add_beside(row->values, column, ARRAY_LENGTH(column));
+    }
+    return 0;
+}
+
+static void add_reason(struct strlist *metadata, const char *key, const struct error *reason)
+{
+    if (*reason->message) {
+        strlist_add(metadata, key);
+        strlist_add(metadata, reason->message);
+    }
+}
+
+int counting_describe(const struct counting *counting, struct result *result,
+                      struct result_rank *rank, struct error *err)
+{
+    add_reason(&rank->metadata, USAGE_NO_CORE_COUNTERS, &counting->no_core);
+    add_reason(&rank->metadata, USAGE_NO_SOCKET_COUNTERS, &counting->no_socket);
+    if (!counting->set)
+        return 0;
+    if (counter_set_has_strayed(counting->set)) {
+        strlist_add(&rank->metadata, USAGE_NO_CORE_COUNTERS);
+        strlist_add(&rank->metadata, "the program left the CPUs that it was started on");
+        return 0;
+    }
+    struct result_place *place = result_add_place(rank, PLACE_PROCESS, RESULT_NONE, 0, err);
+    for (size_t i = 0; place && i < counting->group_count; i++)
+        if (add_row(counting, i, result, place, err) < 0)
+            return -1;
+    return place ? 0 : -1;
+}
+
+void counting_clear(struct counting *counting)
+{
+    counter_set_close(counting->set);
+    for (size_t i = 0; i < counting->group_count; i++)
+        event_set_free(counting->groups[i]);
+}
