@@ -157,13 +157,22 @@ static void add_sample(struct reading *reading, const struct total *total)
     piece.is_in_kernel = region->role == REGION_IN_KERNEL;
     if (piece.is_in_kernel)
         piece.leaf = paths[at].region;
-    for (at = total->path; is_frame(reading, at); at = parent_of(reading, at))
+    bool is_in_mpi = false;
+    for (at = total->path; is_frame(reading, at); at = parent_of(reading, at)) {
         if (piece.region == RESULT_NONE && is_own(region_at(reading, at)))
             piece.region = paths[at].region;
+        is_in_mpi |=
+            piece.region == RESULT_NONE && activity_of(region_at(reading, at)) == ACTIVITY_MPI;
+    }
     long number = at == RESULT_NONE ? -1 : timer_number(reading, at, false);
     if (number < 0)
         return;
     struct timer *timer = &reading->timers[number];
+    /* A sample whose timer was not known lies under the root, but is still no work. */
+    if (is_in_mpi && reading->result->regions[timer->region].role == REGION_OURS) {
+        reading->sampled[ACTIVITY_MPI] += piece.seconds;
+        return;
+    }
     timer->sampled += piece.seconds;
     reading->sampled[timer->activity] += piece.seconds;
     piece.is_own = piece.region != RESULT_NONE;

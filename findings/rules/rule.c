@@ -36,7 +36,8 @@ struct figure_text figure_of_seconds(double seconds)
 
 struct figure_text figure_of_bytes(double bytes)
 {
-    return figure_in(bytes, (const char *const[]){" bytes", " kB", " MB", " GB", " TB", NULL});
+    return figure_in(round(bytes),
+                     (const char *const[]){" bytes", " kB", " MB", " GB", " TB", NULL});
 }
 
 struct figure_text figure_of_count(double count)

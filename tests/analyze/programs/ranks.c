@@ -32,14 +32,14 @@ ROUTINE void uneven(double more, int moves)
 /* The ranks have equal work. Each may do its own only after the other's, or at the same time. */
 ROUTINE void relay(int overlaps)
 {
+    MPI_Status status;
     for (int step = 0; step < 20; step++) {
         if (overlaps || rank == step % 2)
             common(0.03);
         if (rank == step % 2)
             MPI_Send(buffer, 8, MPI_BYTE, 1 - rank, 0, MPI_COMM_WORLD);
         else
-            MPI_Recv(buffer, 8, MPI_BYTE, 1 - rank, 0, MPI_COMM_WORLD,
-                     MPI_STATUS_IGNORE); /* RECV */
+            MPI_Recv(buffer, 8, MPI_BYTE, 1 - rank, 0, MPI_COMM_WORLD, &status); /* RECV */
     }
 }
 
