@@ -135,6 +135,8 @@ long workspace_leave(struct workspace *workspace)
         count = write(fd, "", 1) == 1 ? (long)lseek(fd, 0, SEEK_CUR) : 0;
         close(fd);
     }
+    /* A process that was just forked may still share the descriptor. */
+    flock(workspace->presence, LOCK_UN);
     close(workspace->presence);
     return count;
 }
