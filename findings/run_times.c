@@ -103,16 +103,6 @@ static int weight_of(const struct result *result, const struct result_place *pla
     return is_fragment ? -in_a_wait : !in_a_wait;
 }
 
-/* Groups that took turns have a part of the time each. Those counted at once all have the same. */
-static bool groups_ran_at_once(const struct totals *totals)
-{
-    const struct total *first = totals->items;
-    for (size_t i = 1; i < totals->count; i++)
-        if (totals->items[i].path == first->path && totals->items[i].group != first->group)
-            return totals->items[i].inclusive[ROW_TIME].number == first->inclusive[ROW_TIME].number;
-    return false;
-}
-
 static void add_row(struct thread_sums *sums, struct run_times *times,
                     const struct result_region *region, const struct total *total, int weight)
 {
@@ -166,12 +156,11 @@ static int add_place(struct run_times *times, struct timed_run *run, const struc
         return error_no_memory(err);
     if (totals_by_path(&totals, result, place, err) < 0)
         return -1;
-    bool at_once = groups_ran_at_once(&totals);
+    int32_t timing_group = totals_timing_group(&totals);
     for (const struct total *it = totals.items; it < totals.items + totals.count; it++) {
         const struct result_region *region = &result->regions[it->region];
         int weight = weight_of(result, place, it);
-        if (weight &&
-            (!at_once || it->group == totals.items->group || region->kind == REGION_SAMPLE))
+        if (weight && !total_repeats_time(it, result, timing_group))
             add_row(&sums, times, region, it, weight);
     }
     add_routines(run, times, routines);

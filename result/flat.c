@@ -303,6 +303,21 @@ int totals_by_region(struct totals *totals, const struct result *result,
     return status;
 }
 
+int32_t totals_timing_group(const struct totals *totals)
+{
+    const struct total *first = NULL;
+    for (size_t i = 0; i < totals->count; i++) {
+        const struct total *it = &totals->items[i];
+        if (!first && value_number(it->inclusive[ROW_TIME]) > 0)
+            first = it;
+        if (first && it->region == first->region && it->path == first->path && it != first)
+            return it->inclusive[ROW_TIME].number == first->inclusive[ROW_TIME].number
+                       ? first->group
+                       : RESULT_NONE;
+    }
+    return RESULT_NONE;
+}
+
 void totals_clear(struct totals *totals)
 {
     free(totals->items);

@@ -37,6 +37,20 @@ int totals_by_region(struct totals *totals, const struct result *result,
 int totals_by_key(struct totals *totals, const struct result *result,
                   const struct result_place *place, const int32_t *keys, struct error *err);
 
+/*
+ * Groups that took turns have a part of the time each, and those that were counted at once all have
+ * the whole. Returns the first of the latter, whose times the others only repeat; else RESULT_NONE.
+ */
+int32_t totals_timing_group(const struct totals *totals);
+
+/* Whether a total's time and calls repeat those of that group. Samples are in one group only. */
+static inline bool total_repeats_time(const struct total *total, const struct result *result,
+                                      int32_t timing_group)
+{
+    return timing_group != RESULT_NONE && total->group != timing_group &&
+           result->regions[total->region].kind != REGION_SAMPLE;
+}
+
 void totals_clear(struct totals *totals);
 
 /*

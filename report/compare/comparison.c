@@ -116,7 +116,8 @@ static int add_side(struct comparison_builder *builder, enum side side, const st
         SCOPED(ledger_clear) struct ledger ledger = {0};
         if (ledger_fill(&ledger, digest, entry, err) < 0)
             return -1;
-        double share = (double)ledger.runs.count / (double)presence.of_region[entry->region];
+        double share = entry_weight(entry) * (double)ledger.runs.count /
+                       (double)presence.of_region[entry->region];
         if (add_ledger(builder, side, &digest->result->regions[entry->region], &ledger, share) < 0)
             return error_no_memory(err);
     }

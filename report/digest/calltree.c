@@ -123,12 +123,23 @@ static int set_untimed_apart(struct calltree *tree, struct result *result,
     return 0;
 }
 
+static void drop_repeated_times(struct totals *totals, const struct result *result)
+{
+    int32_t timing_group = totals_timing_group(totals);
+    size_t kept = 0;
+    for (size_t i = 0; timing_group != RESULT_NONE && i < totals->count; i++)
+        if (!total_repeats_time(&totals->items[i], result, timing_group))
+            totals->items[kept++] = totals->items[i];
+    totals->count = kept ? kept : totals->count;
+}
+
 int calltree_add(struct calltree *tree, struct result *result, const struct result_place *place,
                  size_t place_number, struct error *err)
 {
     SCOPED(totals_clear) struct totals totals = {0};
     if (totals_by_path(&totals, result, place, err) < 0)
         return -1;
+    drop_repeated_times(&totals, result);
     for (size_t i = 0; i < totals.count; i++)
         if (add_edge(tree, result, &totals.items[i], err) < 0)
             return -1;

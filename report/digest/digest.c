@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-static int add_total(struct digest *digest, const struct total *total, struct error *err)
+static int add_total(struct digest *digest, const struct total *total, int32_t timing_group,
+                     struct error *err)
 {
     int32_t key[] = {total->region, total->group};
     struct entry *entry =
@@ -14,6 +15,7 @@ static int add_total(struct digest *digest, const struct total *total, struct er
     entry->region = total->region;
     entry->group = total->group;
     entry->value_count = result_value_count(digest->result, total->group);
+    entry->repeated += total_repeats_time(total, digest->result, timing_group);
     return entry_add(entry, digest->place_count - 1, total, err);
 }
 
@@ -47,8 +49,9 @@ static int add_place(struct digest *digest, const struct result_place *place, in
 
     SCOPED(totals_clear) struct totals totals = {0};
     int status = totals_by_region(&totals, digest->result, place, err);
+    int32_t timing_group = totals_timing_group(&totals);
     for (size_t i = 0; status == 0 && i < totals.count; i++)
-        status = add_total(digest, &totals.items[i], err);
+        status = add_total(digest, &totals.items[i], timing_group, err);
     for (size_t i = 0; status == 0 && i < place->user_event_count; i++)
         if (place->user_events[i].count)
             status = add_user_event(digest, &place->user_events[i], err);

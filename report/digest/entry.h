@@ -11,8 +11,15 @@ struct entry {
     uint32_t flags;     /* those of any of its rows */
     long double time;   /* inclusive, over all places: for putting the weighty entries first */
     size_t count;       /* of places */
+    size_t repeated;    /* those whose time and calls another group has too */
     void *records;
 };
+
+/* What to multiply its times and calls by, when those of a region's groups are added up. */
+static inline double entry_weight(const struct entry *entry)
+{
+    return 1 - (double)entry->repeated / (double)entry->count;
+}
 
 int entry_add(struct entry *entry, size_t place, const struct total *total, struct error *err);
 

@@ -32,15 +32,16 @@ int remarks_add_entry(struct remarks *remarks, const struct entry *entry,
     struct column_summary own = ledger_summarize(&ledger->places, EXCLUSIVE, LEDGER_TIME);
     struct column_summary time = ledger_summarize(&ledger->places, INCLUSIVE, LEDGER_TIME);
     struct column_summary calls = ledger_summarize(&ledger->places, INCLUSIVE, LEDGER_CALLS);
-    struct entry_figures figures = {.entry = entry,
-                                    .own_sum = own.count ? own.sum / (double)ledger->runs.count : 0,
-                                    .own_mean = own.mean,
-                                    .own_peak = ledger_peak(ledger, EXCLUSIVE, LEDGER_TIME),
-                                    .longest = time.maximum,
-                                    .slowest_place = entry_place(entry, own.highest),
-                                    .per_call = time.sum / calls.sum,
-                                    .most_calls = calls.maximum,
-                                    .coverage = 1};
+    struct entry_figures figures = {
+        .entry = entry,
+        .own_sum = own.count ? entry_weight(entry) * own.sum / (double)ledger->runs.count : 0,
+        .own_mean = own.mean,
+        .own_peak = ledger_peak(ledger, EXCLUSIVE, LEDGER_TIME),
+        .longest = time.maximum,
+        .slowest_place = entry_place(entry, own.highest),
+        .per_call = time.sum / calls.sum,
+        .most_calls = calls.maximum,
+        .coverage = 1};
     for (size_t column = LEDGER_EVENTS; column < ledger->first_metric; column++) {
         double coverage = ledger_summarize(&ledger->places, INCLUSIVE, column).coverage;
         if (coverage < figures.coverage) {

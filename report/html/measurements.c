@@ -82,6 +82,7 @@ static void write_entry(struct measurements_writer *writer, const struct entry *
     json_number(json, "flags", entry->flags);
     json_number(json, "runs", (double)ledger->runs.count);
     json_number(json, "count", (double)entry->count);
+    json_number(json, "weight", entry_weight(entry));
     json_number(json, "places",
                 (double)add_scratch(writer, entry->count, SERIES_EXACT, SERIES_ROOM));
     for (int scope = 0; scope < SCOPE_COUNT; scope++) {

@@ -31,6 +31,8 @@ write_pages_of_several_runs() {
     likwid-report --compare solve=1.run solve=1.0001.run -o tiny.html
     for time in 1 3; do make_run "even$time.run" threads 2 "solve=$time"; done
     likwid-report even1.run even3.run -o even.html
+    make_run groups.run groups 2,2
+    likwid-report groups.run -o groups.html
     make_run 1x1.run sampled 1 1
     make_run 1x2.run sampled 1 2
     make_run 4x2.run sampled 4 2

@@ -27,12 +27,13 @@ def record(kind, **members):
     print(json.dumps({"record": kind, **members}, separators=(",", ":")))
 
 
-def header(command, group, regions, parents, ranks=0, more_paths=(), **members):
+def header(command, group, regions, parents, ranks=0, more_paths=(), more_groups=(), **members):
     """Each region has one path, of the same number, and may have more after those."""
     paths = [*([parent, i] for i, parent in enumerate(parents)), *more_paths]
     record("header", format=1, start_time=1700000000, expected_ranks=ranks, command=command,
            strings=["not measured", "no energy sensor"] + members.pop("strings", []),
-           machines=[MACHINE], groups=[group], regions=regions, paths=paths, **members)
+           machines=[MACHINE], groups=[group, *more_groups], regions=regions, paths=paths,
+           **members)
 
 
 def region(name, kind="function", file="", line=0):
@@ -165,6 +166,15 @@ def threads(count, *regions):
     record("end", ranks=1)
 
 
+def groups(times):
+    """One marker under two groups, with a time in each: TIME,TIME."""
+    header(["./app"], TIME, [region("solve", "marker")], [-1],
+           more_groups=[{**TIME, "name": "OTHER"}])
+    rank(0, [place([[0, group, 0, 1, 0, [float(time)]]
+                    for group, time in enumerate(times.split(","))])])
+    record("end", ranks=1)
+
+
 def sampled(ranks, team, placeholders=False):
     """A sampled job. Each rank's first thread spends 2 s in setup, all threads share 16 s of relax,
     and several ranks spin for 1 s in MPI_Allreduce. One more thread of each rank only sleeps."""
@@ -291,5 +301,5 @@ def large(ranks, functions):
 
 random.seed(1)
 SCENARIOS = (job, counters, declared, ratios, ceilings, timeline, repeats, named, broken, profiles,
-             large, waits, threads, sampled, templates, long, crowded)
+             large, waits, threads, groups, sampled, templates, long, crowded)
 {scenario.__name__: scenario for scenario in SCENARIOS}[sys.argv[1]](*sys.argv[2:])

@@ -484,6 +484,7 @@ describe("numbers", () => {
     await click("Flame graph");
     assert.deepEqual(await texts(".frame"), ["all8 s", "solve6 s", "io2 s"]);
   });
+  check("groups that were counted at once have one time", "groups.html", () => shows("Time2 s"));
   check("repeats are runs, and no imbalance", "repeats.html#profile", async () => {
     await shows("across the runs", "mean over the runs");
     assert.ok(
@@ -584,6 +585,15 @@ describe("names", () => {
     await page.goto(addressOf("templates.html#source/0?-file=app.c"));
     assert.deepEqual(await marked(), []);
   });
+  check(
+    "a narrow call graph has room for its names",
+    "templates.html#calls",
+    async () => {
+      const widths = await page.$$eval(".node", (all) => all.map((one) => one.clientWidth));
+      assert.ok(widths.length > 1 && Math.min(...widths) > 280, String(widths));
+    },
+    400,
+  );
   check("several callers are explained", "callers.html#flame", () =>
     shows("[several callers]: The profile keeps only", "TAU_CALLPATH_DEPTH"),
   );

@@ -239,6 +239,19 @@ END
     [ "$(page_data twice.html "$sums")" = "$(page_data once.html "$sums")" ]
 }
 
+@test "groups that were counted at once have one time, and those that took turns the sum" {
+    local times
+    for times in 2,2:2 2,3:5; do
+        make_run groups.run groups "${times%:*}"
+        likwid-report groups.run -o groups.folded
+        equal "$(cat groups.folded)" "solve ${times#*:}000000"
+        run -0 --separate-stderr likwid-report --compare -O groups.run groups.run --metric Time
+        contains "$output" "solve,,Time [s],${times#*:},"
+        make_run one.run threads 2 solve=1
+        contains "$(likwid-report -O groups.run one.run)" "program,,,,1,1,1,${times#*:},"
+    done
+}
+
 @test "neither slow repeats nor placeholders are findings" {
     make_run fast.run threads 2 solve=1
     make_run slow.run threads 2 solve=3

@@ -29,6 +29,7 @@ interface Entry extends Record<Scope, Column[]> {
   flags: number;
   runs: number;
   count: number;
+  weight: number; // of its times in a sum over the groups; 0 if another was counted at once
   places: SeriesNumber;
 }
 

@@ -70,7 +70,9 @@ export function valuesByPlace(entry, scope, column) {
  */
 export function regionTime(region, scope, figure) {
   const entries = entriesOfRegion.get(region) ?? [];
-  const times = entries.map((entry) => summary(entry, scope, TIME)[figure] * entry.runs);
+  const times = entries.map(
+    (entry) => summary(entry, scope, TIME)[figure] * entry.runs * entry.weight,
+  );
   const known = times.filter((time) => !isNaN(time));
   return known.length ? sumOf(known) / data.runsOfRegion[region] : NaN;
 }

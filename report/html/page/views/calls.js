@@ -16,6 +16,7 @@ import { sortableTable } from "../widgets/table.js";
 
 const NODE_PITCH = 58;
 const NODES_AT_ONCE = 40;
+const NARROWEST_COLUMNS = 480;
 
 /**
  * Its inclusive time over all places: that of its timer, or else that of its samples.
@@ -105,7 +106,7 @@ function callGraph(routine, width) {
   const hidden = allCallers.length + allCallees.length - callers.length - callees.length;
   const middle = Math.min(3, Math.max(0, callers.length - 1, callees.length - 1) / 2);
   const shape = {
-    width: Math.round(width / (width < 500 ? 24 : 10)),
+    width: Math.round(width / 10),
     middle,
     longest: extent([...callers, ...callees].map(({ time }) => time))[1],
   };
@@ -119,14 +120,14 @@ function callGraph(routine, width) {
       {
         role: "group",
         "aria-label": side,
-        style: `margin-top:${firstRow(nodes.length, middle) * NODE_PITCH}px`,
+        style: `--above:${firstRow(nodes.length, middle) * NODE_PITCH}px`,
       },
       nodes.length ? nodes : html("p", { class: "none" }, "None known"),
     );
   return [
     html(
       "div",
-      { class: "calls" },
+      { class: width < NARROWEST_COLUMNS ? "calls stacked" : "calls" },
       ["Callers", "", "Selected", "", "Callees"].map((title) => html("h3", {}, title)),
       column(
         "Callers",
