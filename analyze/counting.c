@@ -117,6 +117,21 @@ static void add_reason(struct strlist *metadata, const char *key, const struct e
     }
 }
 
+static void tell_absent_shares(const struct result *result, const struct result_place *place,
+                               struct strlist *metadata)
+{
+    for (const struct result_row *row = place->rows; row < place->rows + place->row_count; row++)
+        for (size_t i = 0; i < result->groups[row->group].event_count; i++)
+            if (result->groups[row->group].events[i].share_of) {
+                const struct value *first = &row->values[ROW_EVENTS + i];
+                if (first->state == VALUE_ABSENT) {
+                    strlist_add(metadata, USAGE_NO_TOP_DOWN);
+                    strlist_add(metadata, result_string(result, first->reason));
+                }
+                return;
+            }
+}
+
 int counting_describe(const struct counting *counting, struct result *result,
                       struct result_rank *rank, struct error *err)
 {
@@ -133,7 +148,10 @@ int counting_describe(const struct counting *counting, struct result *result,
     for (size_t i = 0; place && i < counting->group_count; i++)
         if (add_row(counting, i, result, place, err) < 0)
             return -1;
-    return place ? 0 : -1;
+    if (!place)
+        return -1;
+    tell_absent_shares(result, place, &rank->metadata);
+    return 0;
 }
 
 void counting_clear(struct counting *counting)

@@ -78,7 +78,8 @@ int cost_add_rank(struct cost *cost, const struct result *result, const struct r
     struct prices prices = {seconds_of(rank, KEY_TIMED_COST), seconds_of(rank, KEY_UNTIMED_COST)};
     cost->has_gaps |= isnan(prices.timed + prices.untimed);
     for (size_t i = 0; !cost->has_gaps && i < rank->place_count; i++)
-        if (add_place(cost, result, &rank->places[i], prices) < 0)
+        if (rank->places[i].kind != PLACE_PROCESS &&
+            add_place(cost, result, &rank->places[i], prices) < 0)
             return error_no_memory(err);
     return 0;
 }

@@ -54,6 +54,8 @@ static void list_of_counters(struct verdict *verdict)
         add(verdict, "Memory and branches", "%s", usage->no_core_counters.message);
     else if (*usage->no_socket_counters.message)
         add(verdict, "Bandwidth and energy", "%s", usage->no_socket_counters.message);
+    if (*usage->no_top_down.message)
+        add(verdict, "Top-down shares", "%s", usage->no_top_down.message);
     if (!isnan(counted_figure(&verdict->findings->counted, COUNTED_CACHE_MISSES)) &&
         !verdict->result->ceiling_count)
         add(verdict, "The machine's limits",

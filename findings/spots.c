@@ -19,6 +19,13 @@ static const char *after(const char *name, const char *mark)
     return found ? found + strlen(mark) : name;
 }
 
+size_t spots_name_length(const char *name)
+{
+    const char *suffix = strstr(name, " [clone .");
+    suffix = suffix ? suffix : strstr(name, "._omp_fn.");
+    return suffix ? (size_t)(suffix - name) : strlen(name);
+}
+
 /* The names of samples, call sites, threads and OpenMP's rows all end in a routine's. */
 struct spot spots_locate(struct spots *spots, const struct result_region *region)
 {
@@ -27,8 +34,7 @@ struct spot spots_locate(struct spots *spots, const struct result_region *region
         name = after(name, TAU_SITE_SEPARATOR);
     else if (*name == '[' || text_starts_with(name, PARALLEL_ROW))
         name = after(name, *name == '[' ? "] " : " ");
-    const char *outlined = strstr(name, "._omp_fn.");
-    size_t length = outlined ? (size_t)(outlined - name) : strlen(name);
+    size_t length = spots_name_length(name);
     const char *file = region->line > 0 ? region->file : "";
     return (struct spot){keep(spots, name, length), keep(spots, file, strlen(file)), region->line};
 }
@@ -145,11 +151,16 @@ struct spot spots_heaviest(const struct spots *spots, enum spot_time time, long 
     return best ? best->spot : (struct spot){0};
 }
 
+static bool is_named(const char *own, const char *name)
+{
+    return strlen(own) == spots_name_length(name) && text_starts_with(name, own);
+}
+
 struct spot spots_caller_of(const struct spots *spots, const char *routine)
 {
     const struct spotted_line *best = NULL;
     for (const struct spotted_line *it = spots->lines; it < spots->lines + spots->line_count; it++)
-        if (strcmp(*it->callee ? it->callee : it->spot.routine, routine) == 0 &&
+        if (is_named(*it->callee ? it->callee : it->spot.routine, routine) &&
             (!best || it->seconds[SPOT_WORK] > best->seconds[SPOT_WORK]))
             best = it;
     return best ? best->spot : (struct spot){0};

@@ -48,6 +48,9 @@ struct spots {
     bool failed;
 };
 
+/* Without what a compiler adds to the name of a parallel region's body. */
+size_t spots_name_length(const char *name);
+
 /* Where a region is in the source. The strings live as long as `spots`. */
 struct spot spots_locate(struct spots *spots, const struct result_region *region);
 

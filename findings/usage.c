@@ -62,6 +62,7 @@ int usage_add_rank(struct usage *usage, const struct result *result, const struc
     usage->is_batch_job |= tau_metadata_value(&rank->metadata, USAGE_BATCH_JOB) != NULL;
     keep_reason(&usage->no_core_counters, rank, USAGE_NO_CORE_COUNTERS);
     keep_reason(&usage->no_socket_counters, rank, USAGE_NO_SOCKET_COUNTERS);
+    keep_reason(&usage->no_top_down, rank, USAGE_NO_TOP_DOWN);
     keep_reason(&usage->no_profile, rank, USAGE_NO_PROFILE);
     if (rank->host != usage->host)
         return 0;

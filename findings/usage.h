@@ -11,7 +11,8 @@ struct usage {
     double migrations;                        /* NaN if a rank's kernel does not tell */
     double start_up;                          /* the longest that was left out, in seconds */
     bool is_batch_job;
-    struct error no_core_counters, no_socket_counters, no_profile; /* without a message if had */
+    /* These have no message if that was had. */
+    struct error no_core_counters, no_socket_counters, no_top_down, no_profile;
 
     /* The first host stands for all. */
     int32_t host;

@@ -34,9 +34,9 @@ enum { VERDICT_TEXT_SIZE = 1024, VERDICT_MOST_GAPS = 12 };
 
 struct finding {
     enum finding_kind kind;
-    double lost; /* the share of the run that a cure gains at most */
-    struct spot spot;
-    int rank; /* or RESULT_NONE */
+    double lost;      /* the share of the run that a cure gains at most */
+    struct spot spot; /* its routine may have a suffix: see spots_name_length() */
+    int rank;         /* or RESULT_NONE */
     char evidence[VERDICT_TEXT_SIZE], advice[VERDICT_TEXT_SIZE];
     char command[VERDICT_TEXT_SIZE]; /* that looks closer, or cures; may be "" */
     bool command_cures;

@@ -29,7 +29,9 @@ enum loop_number {
     LOOP_SQUARE_ROOTS,
     LOOP_GATHERS,
     LOOP_CALLS,
-    LOOP_ARRAY_ACCESSES, /* loads and stores, but for those of single variables; may be left out */
+    /* These may be left out. */
+    LOOP_ARRAY_ACCESSES, /* loads and stores, but for those of single variables */
+    LOOP_IS_INDIRECT,    /* it loads an index */
     LOOP_NUMBER_COUNT
 };
 

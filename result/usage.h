@@ -15,6 +15,7 @@
 /* Why something could not be counted, and the cure. */
 #define USAGE_NO_CORE_COUNTERS "Core Counters Absent"
 #define USAGE_NO_SOCKET_COUNTERS "Socket Counters Absent"
+#define USAGE_NO_TOP_DOWN "Top-Down Shares Absent"
 #define USAGE_NO_PROFILE "Profile Absent"
 
 #endif

@@ -92,7 +92,9 @@ static const struct fault {
 
 static const struct fault *fault_of(const struct hot_loop *loop)
 {
-    if (!loop->numbers[LOOP_IS_INNERMOST] || strcmp(loop->optimisation, "-O0") == 0)
+    /* A loop that gathers its data waits for that, and gains little from faster arithmetic. */
+    if (!loop->numbers[LOOP_IS_INNERMOST] || loop->numbers[LOOP_IS_INDIRECT] > 0 ||
+        strcmp(loop->optimisation, "-O0") == 0)
         return NULL;
     for (size_t i = 0; i < ARRAY_LENGTH(FAULTS); i++)
         if (FAULTS[i].lost(loop) > 0)

@@ -121,7 +121,7 @@ static void write_loop(const struct hot_loops *loops, const struct hot_loop *loo
         json_number(json, "offset", numbers[LOOP_OFFSET]);
     json_number(json, "share", share_of(loops, loop));
     json_number(json, "vector_share", hot_loop_vector_share(loop));
-    for (enum loop_number i = LOOP_VECTOR_BITS; i < LOOP_NUMBER_COUNT; i++)
+    for (enum loop_number i = LOOP_VECTOR_BITS; i <= LOOP_ARRAY_ACCESSES; i++)
         json_number(json, keys[i], numbers[i]);
     json_raw(json, "upper_bounds", numbers[LOOP_HAS_PATHS] != 0 ? "true" : "false");
     json_raw(json, "innermost", numbers[LOOP_IS_INNERMOST] != 0 ? "true" : "false");

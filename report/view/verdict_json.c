@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "report/view/verdict.h"
 #include "report/view/verdict_words.h"
 
@@ -21,7 +22,9 @@ static void write_finding(const struct finding *finding, bool in_one_text, struc
     json_open(json, NULL, '{');
     json_text(json, "kind", finding_key(finding->kind));
     json_text(json, "title", finding_title(finding->kind));
-    write_text_or_null(json, "routine", finding->spot.routine);
+    const char *routine = finding->spot.routine ? finding->spot.routine : "";
+    SCOPED_FREE char *name = text_format("%.*s", (int)spots_name_length(routine), routine);
+    write_text_or_null(json, "routine", name);
     write_text_or_null(json, "file", finding->spot.file);
     json_number(json, "line", finding->spot.line > 0 ? (double)finding->spot.line : NAN);
     json_number(json, "rank", finding->rank != RESULT_NONE ? (double)finding->rank : NAN);

@@ -153,7 +153,8 @@ static void write_place(struct pen *pen, const struct finding *finding)
     if (!spot->routine && finding->rank == RESULT_NONE)
         return;
     start(pen, "   Where:", 10);
-    snprintf(name, sizeof name, "%s", spot->routine ? spot->routine : "");
+    const char *routine = spot->routine ? spot->routine : "";
+    snprintf(name, sizeof name, "%.*s", (int)spots_name_length(routine), routine);
     if (strlen(name) > COLUMNS / 2)
         demangle_shorten(name);
     say(pen, false, "%.*s", LONGEST_NAME, name);

@@ -119,7 +119,8 @@ static void write_loop(const struct machine_loop *loop, double amount, unsigned 
         [LOOP_SQUARE_ROOTS] = work->square_roots,
         [LOOP_GATHERS] = work->gathers,
         [LOOP_CALLS] = loop->calls,
-        [LOOP_ARRAY_ACCESSES] = work->accesses - work->fixed_accesses};
+        [LOOP_ARRAY_ACCESSES] = work->accesses - work->fixed_accesses,
+        [LOOP_IS_INDIRECT] = work->gathers || (work->loaded_registers & work->index_registers)};
     json_open(json, NULL, '[');
     json_text(json, NULL, loop->routine);
     json_text(json, NULL, loop->file);

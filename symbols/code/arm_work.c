@@ -128,9 +128,21 @@ static void transfer(struct work *work, bool loads, unsigned bytes, unsigned vec
     work_add_access(work, loads ? bytes : 0, loads ? 0 : bytes, vector_bits);
 }
 
+/* A literal, or an address from the stack or frame pointer. */
+static bool has_fixed_address(uint32_t word)
+{
+    enum { FRAME_POINTER = 29, STACK_POINTER = 31 };
+    return matches(word, "..01 1.00") || field(word, 9, 5) == FRAME_POINTER ||
+           field(word, 9, 5) == STACK_POINTER;
+}
+
 static void weigh_register(uint32_t word, struct work *work)
 {
     unsigned size = field(word, 31, 30), operation = field(word, 23, 22);
+    if (matches(word, "..11 1.00 ..1. .... .... 10"))
+        work->index_registers |= 1U << field(word, 20, 16);
+    if (!bit(word, 26) && operation && !has_fixed_address(word))
+        work->loaded_registers |= 1U << field(word, 4, 0);
     if (bit(word, 26))
         transfer(work, operation & 1, operation & 2 ? 16 : 1U << size, operation & 2 ? 128 : 0);
     else if (matches(word, "..11 1000 ..1. .... .... 00")) /* atomic, but for ldapr */
@@ -223,14 +235,6 @@ static void weigh_sve_access(uint32_t word, unsigned bits, struct work *work)
         transfer(work, true, SVE_TYPES[4 * field(word, 24, 23) + field(word, 14, 13)].in_memory, 0);
     else
         gather(word, true, bit(word, 30) ? 64 : 32, bits, work);
-}
-
-/* A literal, or an address from the stack or frame pointer. */
-static bool has_fixed_address(uint32_t word)
-{
-    enum { FRAME_POINTER = 29, STACK_POINTER = 31 };
-    return matches(word, "..01 1.00") || field(word, 9, 5) == FRAME_POINTER ||
-           field(word, 9, 5) == STACK_POINTER;
 }
 
 void arm_weigh(uint32_t word, unsigned scalable_bits, struct work *work)

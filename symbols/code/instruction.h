@@ -40,8 +40,9 @@ struct work {
     uint32_t accesses, vector_accesses; /* instructions that load or store */
     uint32_t fixed_accesses;            /* of those: at one place of the stack or the static data */
     uint32_t bytes_loaded, bytes_stored;
-    uint32_t arithmetic_bits, access_bits; /* of the widest vector; 0 without one */
-    bool is_scalable;                      /* it has SVE instructions */
+    uint32_t arithmetic_bits, access_bits;      /* of the widest vector; 0 without one */
+    uint32_t loaded_registers, index_registers; /* integer ones, a bit for each */
+    bool is_scalable;                           /* it has SVE instructions */
 };
 
 struct decoder {

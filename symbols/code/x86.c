@@ -161,6 +161,24 @@ static void weigh_arithmetic(const char *name, unsigned vector_bits, struct work
     work->square_roots += strcmp(stem, "sqrt") == 0;
 }
 
+static bool is_fixed(const ZydisDecodedOperand *operand)
+{
+    ZydisRegister base = operand->mem.base;
+    return operand->mem.index == ZYDIS_REGISTER_NONE &&
+           (base == ZYDIS_REGISTER_RSP || base == ZYDIS_REGISTER_RBP ||
+            base == ZYDIS_REGISTER_RIP || base == ZYDIS_REGISTER_NONE);
+}
+
+/* 0 unless it is an integer register of 32 or 64 bits. */
+static uint32_t bit_of(ZydisRegister name)
+{
+    return name >= ZYDIS_REGISTER_EAX && name <= ZYDIS_REGISTER_R15D
+               ? 1U << (name - ZYDIS_REGISTER_EAX)
+           : name >= ZYDIS_REGISTER_RAX && name <= ZYDIS_REGISTER_R15
+               ? 1U << (name - ZYDIS_REGISTER_RAX)
+               : 0;
+}
+
 static void weigh_access(const ZydisDecodedOperand *operand, const char *name, unsigned vector_bits,
                          struct work *work)
 {
@@ -174,10 +192,8 @@ static void weigh_access(const ZydisDecodedOperand *operand, const char *name, u
     } else if (operand->mem.type != ZYDIS_MEMOP_TYPE_MEM) {
         return;
     }
-    ZydisRegister base = operand->mem.base;
-    work->fixed_accesses += operand->mem.index == ZYDIS_REGISTER_NONE &&
-                            (base == ZYDIS_REGISTER_RSP || base == ZYDIS_REGISTER_RBP ||
-                             base == ZYDIS_REGISTER_RIP || base == ZYDIS_REGISTER_NONE);
+    work->fixed_accesses += is_fixed(operand);
+    work->index_registers |= bit_of(operand->mem.index);
     work_add_access(work, operand->actions & ZYDIS_OPERAND_ACTION_MASK_READ ? bits / 8 : 0,
                     operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE ? bits / 8 : 0,
                     is_gather || bits >= 128 ? vector_bits : 0);
@@ -200,6 +216,10 @@ static void weigh(const unsigned char *code, size_t left, unsigned scalable_bits
         weigh_arithmetic(name, vector_bits, work);
     work->divides +=
         decoded.mnemonic == ZYDIS_MNEMONIC_DIV || decoded.mnemonic == ZYDIS_MNEMONIC_IDIV;
+    if (text_starts_with(name, "mov") && decoded.operand_count_visible == 2 &&
+        operands[0].type == ZYDIS_OPERAND_TYPE_REGISTER &&
+        operands[1].type == ZYDIS_OPERAND_TYPE_MEMORY && !is_fixed(&operands[1]))
+        work->loaded_registers |= bit_of(operands[0].reg.value);
     for (size_t i = 0; i < decoded.operand_count_visible; i++)
         if (operands[i].type == ZYDIS_OPERAND_TYPE_MEMORY)
             weigh_access(&operands[i], name, vector_bits, work);

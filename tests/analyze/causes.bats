@@ -165,10 +165,12 @@ two_ranks() { needs_two_cpus && analyze mpirun.openmpi --oversubscribe -np 2 ran
     finds unoptimised multiply loops.c
 }
 
-@test "scalar-loop, but not for a loop that has no arrays" {
+@test "scalar-loop, but not for a loop that has no arrays, or loads its indices" {
     analyze scalar
     finds scalar-loop multiply loops.c MULTIPLY
     analyze scalar recur
+    is_healthy
+    analyze scalar gather
     is_healthy
 }
 

@@ -18,6 +18,13 @@ ROUTINE void divide(double *restrict to, const double *restrict from)
         to[i] = (to[i] + 1) / from[i];
 }
 
+ROUTINE void gather(double *restrict to, const double *restrict from)
+{
+    static volatile int indices[LENGTH];
+    for (int i = 0; i < LENGTH; i++)
+        to[i] = from[indices[i]] * 0.5 + 1;
+}
+
 /* No vector could help it. */
 ROUTINE void recur(void)
 {
@@ -30,13 +37,15 @@ int main(int argc, char **argv)
 {
     const char *name = argc > 1 ? argv[1] : "";
     int divides = strcmp(name, "divide") == 0, recurs = strcmp(name, "recur") == 0;
-    int seldom = strcmp(name, "seldom") == 0;
+    int seldom = strcmp(name, "seldom") == 0, gathers = strcmp(name, "gather") == 0;
     for (int i = 0; i < LENGTH; i++)
         b[i] = divides ? 2 : 0.5;
     FOR_SECONDS(0.5)
     for (int i = 0; i < 1000; i++)
         if (divides || (seldom && i == 0))
             divide(a, b);
+        else if (gathers)
+            gather(a, b);
         else if (recurs)
             recur();
         else
