@@ -19,8 +19,9 @@ struct routine_link {
 
 /* One thread's figures. */
 struct thread_sums {
-    double in_root, in_timers, asleep, joining;
+    double in_root, in_timers, in_waits, asleep, joining;
     struct routine_time *routines;
+    long asleep_row; /* among `routines`, if `asleep` is not 0 */
     bool is_sampled;
 };
 
@@ -111,7 +112,11 @@ static void add_row(struct thread_sums *sums, struct run_times *times,
     if (region->kind == REGION_PROGRAM || region->role == REGION_OURS)
         sums->in_root += whole;
     sums->in_timers += region->kind == REGION_SAMPLE ? 0 : own;
-    sums->asleep += region->role == REGION_ASLEEP ? own : 0;
+    sums->in_waits += is_waiting_timer(region) ? own : 0;
+    if (region->role == REGION_ASLEEP) {
+        sums->asleep += own;
+        sums->asleep_row = times->links[total->region].routine;
+    }
     sums->joining += region->role == REGION_THREAD_WAIT ? own : 0;
     sums->is_sampled |= region->kind == REGION_SAMPLE;
 
@@ -163,6 +168,9 @@ static int add_place(struct run_times *times, struct timed_run *run, const struc
         if (weight && !total_repeats_time(it, result, timing_group))
             add_row(&sums, times, region, it, weight);
     }
+    /* It is not known where a thread slept, so only what its waits cannot hold has a row. */
+    if (sums.asleep > 0)
+        routines[sums.asleep_row].seconds = fmax(sums.asleep - sums.in_waits, 0);
     add_routines(run, times, routines);
     double life = sums.in_root > 0 ? sums.in_root : sums.in_timers;
     run->seconds = fmax(run->seconds, life);

@@ -1,8 +1,10 @@
 #include "report/html/description.h"
 
+#include "base/text.h"
 #include "report/digest/ledger.h"
 #include "report/html/program.h"
 #include "report/view/findings.h"
+#include "result/code_labels.h"
 #include "result/runfile/words.h"
 
 #include <string.h>
@@ -65,6 +67,8 @@ static bool is_in_library(const struct result_region *region)
 {
     if (region->placeholder == PLACEHOLDER_UNNAMED)
         return strstr(basename(region->name), ".so");
+    if (text_has_word(region->label, "|", LABEL_LIBRARY))
+        return true;
     return *region->file && (program_is_system_file(region->file) ||
                              (!region->line && strstr(basename(region->file), ".so")));
 }

@@ -5,6 +5,7 @@
 #include "base/escape.h"
 #include "base/install.h"
 #include "base/textfile.h"
+#include "findings/verdict.h"
 #include "report/compare/gate.h"
 #include "report/html/description.h"
 #include "report/html/measurements.h"
@@ -66,6 +67,10 @@ static void write_sources(const struct page *page, struct json *json, struct str
     for (size_t i = 0; i < page->program_count; i++)
         for (size_t j = 0; j < page->programs[i].graph.node_count; j++)
             sources_write(&sources, page->programs[i].graph.nodes[j].file);
+    struct verdict verdict;
+    verdict_reach(&verdict, &page->digest->findings, result, &page->digest->waits);
+    for (size_t i = 0; i < verdict.count; i++)
+        sources_write(&sources, verdict.items[i].spot.file);
     sources_finish(&sources);
 }
 

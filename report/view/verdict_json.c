@@ -34,6 +34,8 @@ static void write_finding(const struct finding *finding, bool in_one_text, struc
         json_text(json, "evidence", finding->evidence);
     json_text(json, "advice", finding->advice);
     write_text_or_null(json, "command", finding->command);
+    if (!in_one_text)
+        json_raw(json, "cures", finding->command_cures ? "true" : "false");
     json_close(json, '}');
 }
 
@@ -75,12 +77,13 @@ void verdict_write_json(const struct verdict *verdict, struct json *json)
 void verdict_write_for_page(const struct verdict *verdict, struct json *json)
 {
     const struct survey *survey = &verdict->findings->survey;
-    if (!(survey_total(survey) > 0)) {
+    if (!(survey_total(survey) > 0) || !(verdict->is_judged || survey->is_measured[USE_KERNEL])) {
         json_raw(json, "verdict", "null");
         return;
     }
     json_open(json, "verdict", '{');
     write_shared(verdict, false, json);
+    json_raw(json, "judged", verdict->is_judged ? "true" : "false");
     json_open(json, "time", '[');
     for (enum time_use i = 0; i < USE_COUNT; i++) {
         if (!survey->is_measured[i])

@@ -17,8 +17,7 @@
 static bool is_library(const char *path, const char *file)
 {
     return text_starts_with(path, "/lib") || origin_is_library(path, NULL) ||
-           text_starts_with(basename(path), "libTAU") ||
-           text_starts_with(basename(path), "liblikwid") || (file && origin_is_library(file, NULL));
+           live_is_our_library(path) || (file && origin_is_library(file, NULL));
 }
 
 /* `level` is that of optimisation_at(). */
@@ -87,9 +86,9 @@ int live_define_sampled(struct sampled_code *code, struct result *result, struct
         return (code->region = define_routine(result, object, path, address, err)) < 0 ? -1 : 0;
     /* Our wrappers bear the names of what they wrap, and would pass for the program's callees. */
     if (live_is_our_library(path)) {
-        struct result_region ours = {PLACEHOLDER_MEASURING_ROW, REGION_SAMPLE,
-                                     .label = "TAU_SAMPLE"};
-        return (code->region = result_region(result, &ours, err)) < 0 ? -1 : 0;
+        code->region =
+            define_row(result, "", (struct source_frame){PLACEHOLDER_MEASURING_ROW}, path, "", err);
+        return code->region < 0 ? -1 : 0;
     }
     if (!object || !inline_chain_at(object, address, &chain)) {
         bool is_code = strcmp(path, SAMPLES_CUT) != 0 && strcmp(path, UNSAMPLED_KERNEL_ROW) != 0;

@@ -65,6 +65,15 @@ END
     likwid-report callers -o callers.html
 }
 
+# Whatever else keeps the machine busy, this is code without optimisation.
+write_page_of_analysis() {
+    printf '%s\n' '#include <time.h>' 'double sum;' 'void add(void) { for (int i = 0; i < 1000000; i++) sum += i; }' \
+        'int main(void) { while (clock() < CLOCKS_PER_SEC) add(); }' >slow.c
+    cc -g -O0 -o slow slow.c
+    likwid-analyze --save slow.run ./slow
+    likwid-report slow.run --source -o analysis.html
+}
+
 # with_verdict FILE FILTER: job.html with the verdict of verdict.json, as jq changes it.
 with_verdict() {
     page_data job.html ".verdict = ($(cat "$HERE/verdict.json") | $2)" | sed 's/</\\u003c/g' >data.json
@@ -80,6 +89,8 @@ setup_file() {
     write_pages_of_profiles
     with_verdict verdict.html .
     with_verdict healthy.html '.findings = []'
+    with_verdict short.html '.findings = [] | .judged = false'
+    write_page_of_analysis
     for browser in chromium firefox; do
         node --test-reporter=tap "$HERE/pages.js" $browser >$browser.tap 2>&1 || :
     done

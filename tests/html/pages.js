@@ -360,6 +360,7 @@ describe("pages", () => {
     "profiled",
     "waits",
     "verdict",
+    "analysis",
     "scaling",
     "repeats",
     "templates",
@@ -423,10 +424,12 @@ describe("verdict", () => {
       "likwid-report job.run -o job.html",
       "Threads share a CPU",
       "a cure gains at most 6%",
+      "likwid-pin -c 0-1 ./heat",
     ]);
     await shows(
       "Rank 5 works <twice> as long.",
-      "What to try. Share it out.",
+      "What to try. Share it out.Look closer:",
+      "Pin them.Run:",
       "Memory bandwidthThere is no PMU.",
     );
     await click("Overview");
@@ -439,6 +442,17 @@ describe("verdict", () => {
     await go(-1);
     await click("heat.c:4");
     assert.deepEqual(await texts(".line[aria-current=true] .number"), ["4"]);
+  });
+  check("of a real run leads to its line", "analysis.html", async () => {
+    await click("slow.c:3");
+    assert.match(await text(".line[aria-current=true] code"), /^void add/);
+    assert.equal(await selected(), "add");
+  });
+  check("of a run that was not judged claims no health", "short.html", async () => {
+    assert.equal(await count(".healthy"), 0);
+    await shows("Not checked");
+    await click("Overview");
+    await shows("Load imbalance");
   });
   check("says so if nothing was found", "healthy.html", async () => {
     await shows("No cause of lost time was found");

@@ -103,6 +103,7 @@ figures() {
 taupreload_main|1|$((8000000 / size + 1000000))|$((8000000 / size + 3000000))
 MPI_Send()|1|2000000|2000000
 [SAMPLE] solve [{a.c} {4}]|400|$((8000000 / size))|$((8000000 / size))
+[SAMPLE] [asleep]|250|2500000|2500000
 [SAMPLE] rare|3|300000|300000
 [SAMPLE] memcpy|300|3000000|3000000
 MPI_Send() => [CONTEXT] MPI_Send() => [SAMPLE] memcpy|200|2000000|2000000
@@ -112,6 +113,7 @@ END
     likwid-report 1 2 -o study.csv
     equal "$(figures memcpy <study.csv)" "1x1 1 1 1 1 1; 2x1 1 1 1 0.5 1"
     equal "$(figures solve <study.csv)" "1x1 1 8 1 1 0; 2x1 1 4 2 1 0"
+    equal "$(figures '[asleep]' <study.csv)" "1x1 1 0.5 1 1 0; 2x1 1 0.5 1 0.5 0"
     # Three samples tell no speed-up.
     equal "$(figures rare <study.csv)" "1x1 1 0.3   0; 2x1 1 0.3   0"
 }

@@ -170,9 +170,11 @@ interface Finding extends Code {
   text: string;
   advice: string;
   command: string | null;
+  cures: boolean; // the command does; otherwise it looks closer
 }
 
 interface Verdict {
+  judged: boolean; // if not, `not_checked` tells why
   seconds: number;
   ranks: number;
   threads: number;

@@ -128,10 +128,10 @@ function efficiencyCard() {
 }
 
 function findingsCard() {
-  const remarks = data.remarks.filter(({ topic }) => topic === "trust" || !data.verdict);
+  const remarks = data.remarks.filter(({ topic }) => topic === "trust" || !data.verdict?.judged);
   if (remarks.length) return card("Findings", remarkList(remarks));
   return (
-    !data.verdict &&
+    !data.verdict?.judged &&
     card(
       "Findings",
       hint("No imbalance, shared CPU, low multiplex coverage or too short a region was found."),

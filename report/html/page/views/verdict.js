@@ -21,7 +21,14 @@ function timeCard({ seconds, ranks, threads, time }) {
   const parts = time.filter(({ share }) => share > 0);
   const size = [ranks > 1 && plural(ranks, "rank"), plural(threads, "thread")].filter(Boolean);
   return card(
-    ["Where the time went", html("small", {}, `${formatTime(seconds)} with ${size.join(" and ")}`)],
+    [
+      "Where the time went",
+      html(
+        "small",
+        {},
+        `${formatTime(seconds)} with ${size.join(", ")}${ranks > 1 ? " in all" : ""}`,
+      ),
+    ],
     html(
       "div",
       { class: "time-bar", "aria-hidden": true },
@@ -106,7 +113,13 @@ const findingCard = (finding, number) =>
       { class: "account" },
       html("p", {}, finding.text),
       finding.advice && html("p", {}, html("strong", {}, "What to try. "), finding.advice),
-      finding.command && html("code", { class: "command" }, finding.command),
+      finding.command &&
+        html(
+          "p",
+          { class: "run" },
+          html("strong", {}, finding.cures ? "Run:" : "Look closer:"),
+          html("code", { class: "command" }, finding.command),
+        ),
     ),
   );
 
@@ -118,8 +131,8 @@ const noFindingCard = ({ not_checked: unchecked }) =>
     html("h2", {}, "No cause of lost time was found"),
     hint(
       unchecked.length
-        ? "That holds for what could be checked in this run."
-        : "Every check passed.",
+        ? "Nothing that could be checked costs a notable part of the run."
+        : "Nothing costs a notable part of the run.",
     ),
   );
 
@@ -177,15 +190,20 @@ export const verdictView = {
   render(width) {
     const { verdict } = data;
     if (!verdict) return null;
-    const doubts = data.remarks.filter(({ topic }) => topic === "trust");
+    // Those about single regions are in the overview.
+    const doubts = data.remarks.filter(
+      ({ topic, regions }) => topic === "trust" && !regions.length,
+    );
     const causes = () => [
-      verdict.findings.length ? verdict.findings.map(findingCard) : noFindingCard(verdict),
+      verdict.findings.map(findingCard),
+      !verdict.findings.length &&
+        (verdict.judged ? noFindingCard(verdict) : uncheckedCard(verdict)),
       hottestLoopsCard(),
     ];
     const aside = [
       doubts.length > 0 && card("About this measurement", remarkList(doubts)),
       efficienciesCard(),
-      uncheckedCard(verdict),
+      verdict.judged && uncheckedCard(verdict),
     ].filter(Boolean);
     return [
       verdict.time.length > 0 && timeCard(verdict),
