@@ -157,7 +157,7 @@ int delivery_make(const struct analysis_request *request, const char *workspace,
 {
     SCOPED(merger_clear) struct merger merger = {result_new()};
     SCOPED_FREE char *run_file =
-        request->save ? strdup(request->save) : text_format("%s/job.run", workspace);
+        request->save ? text_format("%s", request->save) : text_format("%s/job.run", workspace);
     bool has_files = request->save || request->outputs.count;
     struct verdict verdict;
     struct error cause;

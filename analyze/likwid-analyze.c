@@ -131,7 +131,7 @@ static int finish(struct child *child, bool has_failed)
 static bool all_have_come(const char *workspace, int job_size)
 {
     enum { PAUSE_MICROSECONDS = 20000 };
-    for (double waited = 0; waited < PATIENCE_SECONDS; waited += PAUSE_MICROSECONDS / 1e6) {
+    for (int waited = 0; waited < PATIENCE_SECONDS * 1e6; waited += PAUSE_MICROSECONDS) {
         SCOPED(strlist_clear) struct strlist ranks = {0};
         if (workspace_list_ranks(workspace, &ranks, &(struct error){0}) < 0 ||
             ranks.count >= (size_t)job_size)

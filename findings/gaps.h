@@ -2,7 +2,7 @@
 #ifndef FINDINGS_GAPS_H
 #define FINDINGS_GAPS_H
 
-#include "findings/verdict.h"
+#include "findings/finding.h"
 
 /* False if the run cannot be judged at all. */
 bool verdict_list_gaps(struct verdict *verdict);

@@ -8,6 +8,7 @@ findings_libfindings_la_SOURCES = \
 	findings/sampled.c findings/sampled.h \
 	findings/efficiency.c findings/efficiency.h \
 	findings/loops.c findings/loops.h \
+	findings/finding.c findings/finding.h \
 	findings/findings.c findings/findings.h \
 	findings/counted.c findings/counted.h \
 	findings/gaps.c findings/gaps.h \

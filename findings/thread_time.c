@@ -5,11 +5,13 @@
 #include "result/code_labels.h"
 #include "result/flat.h"
 #include "result/parallel.h"
-#include "result/tau/name.h"
 #include "result/unsampled.h"
 
 /* The most of an I/O call that is taken to be CPU time, before any is taken to be sleep. */
 static const double SYSTEM_CALL_SECONDS = 5e-6;
+
+/* An I/O call that was throttled at less than this only fills a buffer. */
+static const double BUFFERED_SECONDS = 0.5e-6;
 
 struct timer {
     int32_t region;
@@ -106,6 +108,9 @@ static void add_timer(struct reading *reading, const struct total *total)
     struct timer *timer = &reading->timers[number];
     timer->region = total->region;
     timer->activity = activity_of(region);
+    if (timer->activity == ACTIVITY_IO && total->untimed_calls &&
+        seconds_of(total->exclusive) < BUFFERED_SECONDS * (double)total->calls)
+        timer->activity = ACTIVITY_WORK;
     timer->is_parallel = is_parallel(reading, total->path);
     timer->calls += (double)total->calls;
     timer->seconds += seconds_of(total->exclusive);
@@ -246,11 +251,6 @@ static void lengthen(struct reading *reading)
     reading->time->elapsed = fmax(reading->time->elapsed, watched);
 }
 
-static bool names_code(const struct result_region *region)
-{
-    return region->role != REGION_OURS && strcmp(region->name, TAU_PRELOAD_MAIN) != 0;
-}
-
 /* `unsampled` is the share of the work without samples that is no wait for a CPU. */
 static void list_timers(struct reading *reading, double unsampled)
 {
@@ -266,7 +266,7 @@ static void list_timers(struct reading *reading, double unsampled)
                                           {it->region, it->activity, it->calls,
                                            it->seconds * time->spent[it->activity] /
                                                reading->timed[it->activity]}) < 0;
-        else if (piece.seconds > 0 && names_code(&reading->result->regions[it->region]))
+        else if (piece.seconds > 0 && !reading->result->regions[it->region].placeholder)
             reading->failed |= ARRAY_PUSH(time->pieces, time->piece_count, piece) < 0;
     }
 }

@@ -218,7 +218,7 @@ static enum placeholder placeholder_of(const struct result_region *region)
         const char *prefix;
         enum placeholder placeholder;
     } names[] = {{".TAU ", PLACEHOLDER_THREAD},
-                 {"taupreload_main", PLACEHOLDER_THREAD},
+                 {TAU_PRELOAD_MAIN, PLACEHOLDER_THREAD},
                  {"[PTHREAD] ", PLACEHOLDER_THREAD},
                  {PLACEHOLDER_MEASURING_ROW, PLACEHOLDER_MEASURING},
                  {"UNRESOLVED ", PLACEHOLDER_UNNAMED},

@@ -54,11 +54,12 @@ static double lost_to_narrowness(const struct hot_loop *loop)
 
 static void tell_divides(struct finding *finding, const struct hot_loop *loop)
 {
+    bool divides = loop->numbers[LOOP_DIVIDES] > 0,
+         has_roots = loop->numbers[LOOP_SQUARE_ROOTS] > 0;
     SAY(finding->evidence,
-        "Each pass of this loop has %.0f divide%s and %.0f square root%s, which "
-        "take many times as long as a multiplication.",
-        loop->numbers[LOOP_DIVIDES], loop->numbers[LOOP_DIVIDES] == 1 ? "" : "s",
-        loop->numbers[LOOP_SQUARE_ROOTS], loop->numbers[LOOP_SQUARE_ROOTS] == 1 ? "" : "s");
+        "This loop is mostly %s%s%s, which take many times as long as a multiplication.",
+        divides ? "divides" : "", divides && has_roots ? " and " : "",
+        has_roots ? "square roots" : "");
     SAY(finding->advice,
         "Multiply by a reciprocal that is computed once, and compare squares. "
         "-O3 -march=native -ffast-math does some of that, but changes the rounding.");

@@ -3,7 +3,7 @@
 /* Waiting for a CPU stretches a run, and must not hide what else is wrong with it. */
 struct finding *rule_report(struct inquiry *inquiry, enum finding_kind kind, double lost)
 {
-    if (!(lost >= RULE_THRESHOLD * (1 - inquiry->sharing)))
+    if (!(lost >= RULE_THRESHOLD * fmax(1 - inquiry->sharing, 0.3)))
         return NULL;
     struct finding *finding = &inquiry->verdict->items[inquiry->verdict->count++];
     *finding = (struct finding){kind, fmin(lost, 0.99), .rank = RESULT_NONE};

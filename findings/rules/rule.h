@@ -2,7 +2,8 @@
 #ifndef FINDINGS_RULES_RULE_H
 #define FINDINGS_RULES_RULE_H
 
-#include "findings/verdict.h"
+#include "findings/finding.h"
+#include "result/waits.h"
 
 #include <stdio.h>
 

@@ -17,9 +17,12 @@ uint64_t io_begin(struct io_site *site)
             labels[site->kind]);
     /* Such calls only copy to or from a buffer. Counting their bytes would take longer than that.
      */
-    if (profiler_is_throttled(site->timer) && profiler_is_analysed())
-        return 0;
+    bool is_only_counted = profiler_is_throttled(site->timer) && profiler_is_analysed();
     profiler_enter_call(site->timer);
+    if (is_only_counted) {
+        profiler_leave(site->timer);
+        return 0;
+    }
     return corescope_ticks();
 }
 

@@ -1,5 +1,6 @@
 #include "result/live/start_up.h"
 
+#include "base/array.h"
 #include "base/output.h"
 #include "base/text.h"
 #include "result/live/entries.h"
@@ -35,7 +36,7 @@ static struct copy read_copy(char *path)
     if (fd < 0)
         return copy;
     size_t size = mapped_size_up_to(fd, UINT64_MAX);
-    if ((copy.bytes = malloc(size + 1)))
+    if ((copy.bytes = array_new(size, 1)))
         copy.size = mapped_copy_start(fd, copy.bytes, size);
     close(fd);
     return copy;

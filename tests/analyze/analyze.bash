@@ -11,7 +11,7 @@ setup() {
 
 # build OUTPUT SOURCE [FLAG...]: as a user's program. Routines with equal code stay apart.
 build() {
-    "${COMPILER:-gcc}" -O2 -g -fno-ipa-icf -D_GNU_SOURCE -o "$BATS_FILE_TMPDIR/$1" "$PROGRAMS/$2" "${@:3}"
+    "${COMPILER:-gcc}" -O2 -g -fno-ipa-icf -fno-ipa-cp -fno-ipa-sra -D_GNU_SOURCE -o "$BATS_FILE_TMPDIR/$1" "$PROGRAMS/$2" "${@:3}"
 }
 
 needs_two_cpus() { [ "$(nproc)" -ge 2 ] || skip "it needs two CPUs"; }
@@ -29,6 +29,7 @@ same() { [ "$1" = "$2" ] || { echo "'$1' is not '$2'" >&2 && return 1; }; }
 
 # Other programs on the machine may take a CPU, and the verdict then rightly says so.
 OWN_FINDINGS='.findings | map(select(.kind != "shared-cpu"))'
+# shellcheck disable=SC2120
 kinds() { verdict "$OWN_FINDINGS | map(.kind) | join(\" \")" "$@"; }
 first() { verdict "$OWN_FINDINGS | .[0].$1" "${@:2}"; }
 

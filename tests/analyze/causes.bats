@@ -186,7 +186,7 @@ two_ranks() { needs_two_cpus && analyze mpirun.openmpi --oversubscribe -np 2 ran
     analyze native divide
     finds divides divide loops.c DIVIDE
     analyze native seldom
-    lacks "$(kinds)" divides
+    same "$(verdict '.findings[] | select(.kind == "divides")')" ""
 }
 
 @test "sleep is told from computing" {

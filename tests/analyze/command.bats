@@ -13,7 +13,10 @@ setup_file() {
 }
 
 await() {
-    for _ in {1..600}; do "$@" && return || sleep 0.05; done
+    for _ in {1..600}; do
+        if "$@"; then return; fi
+        sleep 0.05
+    done
     return 1
 }
 
@@ -140,7 +143,7 @@ gives_one_verdict() {
     mpirun.mpich -np 2 likwid-analyze -o even.json ranks.mpich &
     mpirun.mpich -np 2 likwid-analyze -o uneven.json ranks.mpich uneven
     wait $!
-    lacks "$(verdict '.loops[].routine, .findings[].routine' even.json)" extra
+    omits extra verdict '.loops[].routine, .findings[].routine' even.json
     contains "$(verdict '.loops[].routine, .findings[].routine' uneven.json)" extra
     same "$(verdict .ranks even.json) $(verdict .ranks uneven.json)" "2 2"
 }

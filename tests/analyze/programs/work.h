@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <time.h>
 
-#define ROUTINE static __attribute__((noinline, noclone))
+#define ROUTINE static __attribute__((noinline))
 #define INLINED static inline __attribute__((always_inline))
 
 INLINED double seconds_of(clockid_t clock)
