@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 
 from account import OTHER
-from modes import Mode
+from modes import MPIRUN, Mode
 from run import Run
 from sandbox import SHARED_MEMORY, Sandbox
 
@@ -112,7 +112,9 @@ def hit(fault: Fault, pid: int, role: str, run: Run) -> None:
     elif fault.kind == "stop":
         os.kill(pid, signal.SIGSTOP)
     else:
-        run.killed |= {role, "all"} if fault.victim == "all" else {role}
+        # A tool and the witness that outlasts it are all that can name its records.
+        is_last = fault.victim == "all" or role == "tool" and role in run.killed
+        run.killed |= {role, "all"} if is_last else {role}
         os.kill(pid, signal.SIGKILL if fault.kind == "kill" else signal.SIGTERM)
 
 
@@ -129,6 +131,10 @@ def strike(fault: Fault, box: Sandbox, mode: Mode, run: Run) -> str:
         fill_disk(fault, box, run)
         return "the disk"
     chosen = victims(fault, box, mode, run)
+    if fault.kind == "descriptors":
+        # Open MPI's launcher spins for ever if it may have fewer than it polls.
+        names = box.processes()
+        chosen = {pid: role for pid, role in chosen.items() if names.get(pid) != MPIRUN[0]}
     for pid, role in chosen.items():
         with suppress(ProcessLookupError, FileNotFoundError):
             hit(fault, pid, role, run)

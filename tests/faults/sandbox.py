@@ -11,6 +11,7 @@ NEW_MOUNTS, NEW_USERS, NEW_PIDS = 0x20000, 0x10000000, 0x20000000
 REMOUNT = 32
 ROOM = 256 << 20
 PATIENCE = 120
+MOST_TEXT = 1 << 20
 SHARED_MEMORY = Path("/dev/shm")
 libc = ctypes.CDLL(None, use_errno=True)
 
@@ -58,9 +59,11 @@ class Process:
             os.set_blocking(reading, False)
 
     def drain(self) -> None:
+        """One read empties a pipe. A process that writes for ever must not keep us here."""
         for i, stream in enumerate(self.streams):
             with suppress(BlockingIOError):
-                while data := os.read(stream, 1 << 16):
+                data = os.read(stream, MOST_TEXT)
+                if len(self.texts[i]) < MOST_TEXT:
                     self.texts[i] += data.decode(errors="replace")
 
     @property

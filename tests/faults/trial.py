@@ -5,7 +5,7 @@ from random import Random
 
 import faults
 import verdict
-from account import Account
+from account import OTHER, Account
 from faults import Fault
 from modes import MODES, Mode
 from run import Run
@@ -84,6 +84,14 @@ class Trial:
         plan = [faults.choose(self.random, self.mode) for _ in range(count)]
         return next(([fault] for fault in plan if fault.kind == "rival"), plan)
 
+    def is_kept(self, run: Run) -> bool:
+        """A killed run outlasts a second later one only if the killed ranks had left a record."""
+        lines = run.account.lines()
+        ended = {line.rank for line in lines if line.ended}
+        killed = [line for line in lines if line.kind != OTHER and line.rank not in ended]
+        return self.mode.keeps_killed_runs and \
+            any(line.finished or "rival" not in self.runs for line in killed)
+
     def conduct(self) -> None:
         """Raises a Violation if the product fails."""
         history = self.random.choice((None, None, None, "finished", "killed"))
@@ -94,8 +102,7 @@ class Trial:
         verdict.check_tidiness(self.box, self.runs)
         for run in self.runs.values():
             verdict.check_behaviour(self.mode, run)
-            is_unfinished = run.account.ended() < len(run.account.started())
-            if run.name != "earlier" or (is_unfinished and self.mode.keeps_killed_runs):
+            if run.name != "earlier" or self.is_kept(run):
                 verdict.check_results(self.box, self.mode, run, self.runs, self.random)
 
     def evidence(self) -> str:
