@@ -19,6 +19,7 @@ KINDS = {"kill": 8, "terminate": 3, "stop": 2, "priority": 1, "descriptors": 2, 
 LIMITS = {"descriptors": (resource.RLIMIT_NOFILE, "--nofile"),
           "memory": (resource.RLIMIT_AS, "--as"),
           "file size": (resource.RLIMIT_FSIZE, "--fsize")}
+LEAST_MEMORY = 2 << 20
 ROLES = {"tau_writer": "writer", "tau_collector": "collector", "tau_trace2json": "converter",
          "likwid-perfctr": "tool", "likwid-mpirun": "tool"}
 
@@ -83,7 +84,8 @@ def limit(fault: Fault, pid: int | None) -> int:
     if pid is None:
         return int(2 ** (24 + 4 * fault.share))
     pages = int(Path(f"/proc/{pid}/statm").read_text().split()[0])
-    return pages * resource.getpagesize() + int(2 ** (18 + 6 * fault.share))
+    # In the middle of exec() a process has next to nothing, and with that the kernel would kill it.
+    return max(pages * resource.getpagesize(), LEAST_MEMORY) + int(2 ** (18 + 6 * fault.share))
 
 
 def fill_disk(fault: Fault, box: Sandbox, run: Run) -> None:
