@@ -1,5 +1,7 @@
 #include "runtime/core/arena.h"
 
+#include "runtime/core/warn.h"
+
 #include <errno.h>
 #include <stdint.h>
 #include <sys/mman.h>
@@ -22,8 +24,10 @@ static struct arena_block *map_block(struct arena_block *previous, size_t needed
     struct arena_block *block =
         mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
     errno = saved_errno;
-    if (block == MAP_FAILED)
+    if (block == MAP_FAILED) {
+        warn_of_short_memory();
         return NULL;
+    }
     *block = (struct arena_block){previous, size};
     return block;
 }

@@ -27,8 +27,10 @@ const char *corescope_checkpoint(bool finished)
         if (finished)
             final_ticks = reading[READING_TICKS];
     }
-    if (path && finished)
+    if (path && finished) {
         record_header()->finished = true;
+        record_note_shortage();
+    }
     record_restore();
     lock_release();
     return path;

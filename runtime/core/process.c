@@ -418,8 +418,10 @@ int process_marker_totals(struct marker_file *totals)
 /* The profiler, which has a root, tells of the end itself. A child of vfork() has no record. */
 static void note_exit(void)
 {
-    if (!setup.root && record_path() && record_header()->pid == getpid())
-        record_process()->ending = LIVE_EXITED;
+    if (setup.root || !record_path() || record_header()->pid != getpid())
+        return;
+    record_process()->ending = LIVE_EXITED;
+    record_note_shortage();
 }
 
 static void close_aside(void *argument)

@@ -248,6 +248,12 @@ struct live_process *record_process(void)
     return file.process;
 }
 
+void record_note_shortage(void)
+{
+    if (file.header && !file.header->lost && warn_was_memory_short())
+        file.header->lost = ENOMEM;
+}
+
 void record_set_rank(int rank)
 {
     origin.rank = rank;

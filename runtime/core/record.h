@@ -42,4 +42,7 @@ int32_t record_region(struct region *region);
 /* An entry of one or two strings. */
 void record_text(enum live_type type, const char *first, const char *second);
 
+/* At the process's end: tells readers if memory was too short for some regions or threads. */
+void record_note_shortage(void);
+
 #endif

@@ -31,8 +31,10 @@ static bool hooks_installed;
 static struct worker *new_worker(void)
 {
     struct worker *worker = forks_map_behind_wiped(sizeof *worker);
-    if (!worker)
+    if (!worker) {
+        warn_of_short_memory();
         return NULL;
+    }
     worker->thread.observer = process_setup()->observer;
     worker->cpu = pins_cpu(0);
     return worker;

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -26,8 +27,27 @@ void warn_user(const char *format, ...)
         putc('\n', out);
         fclose(out);
         (void)!write(STDERR_FILENO, line, strlen(line));
+    } else {
+        warn_of_short_memory();
     }
     errno = saved_errno;
+}
+
+static atomic_bool was_short;
+
+void warn_of_short_memory(void)
+{
+    static const char line[] =
+        "liblikwid: out of memory, so new regions and threads may not be measured\n";
+    int saved_errno = errno;
+    if (!atomic_exchange(&was_short, true))
+        (void)!write(STDERR_FILENO, line, sizeof line - 1);
+    errno = saved_errno;
+}
+
+bool warn_was_memory_short(void)
+{
+    return was_short;
 }
 
 void warn_misuse(struct region *region, enum misuse misuse)

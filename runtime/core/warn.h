@@ -11,4 +11,8 @@ enum misuse { MISUSE_STOP, MISUSE_RESET_UNKNOWN, MISUSE_RESET_RUNNING, MISUSE_WO
 /* Names the region, once for each kind of misuse. Takes NULL. */
 void warn_misuse(struct region *region, enum misuse misuse);
 
+/* Says once, without allocating, that something could not be measured for lack of memory. */
+void warn_of_short_memory(void);
+bool warn_was_memory_short(void);
+
 #endif

@@ -175,6 +175,14 @@ KILL_TOOL='kill -KILL $(($(ps -o ppid= $PPID))) $PPID'
     contains "$output" "markers are off"
 }
 
+# bats test_tags=nosan
+@test "regions for which there is no memory are reported, and the tool fails" {
+    run -1 --separate-stderr tool -m -O "$DRIVE" +a -a shell='prlimit --pid $PPID --as=1' tags=2000
+    contains "$stderr" "liblikwid: out of memory"
+    contains "$stderr" "regions are missing"
+    [ "$(cells a "call count")" = 1 ]
+}
+
 @test "an orphan that was forked before the first marker keeps its regions" {
     mkfifo go
     tool -m "$DRIVE" behind=forks [ closeall shell='read -r _ <go' +late -late ] _exit=0 >out 2>err
