@@ -30,6 +30,9 @@ time_and_memory() {
     awk '{ print $1, $2 / 1000 }' usage.txt
 }
 
+# least_pair: the least first and the least second number of the lines on stdin.
+least_pair() { awk 'NR == 1 || $1 < a { a = $1 } NR == 1 || $2 < b { b = $2 } END { print a, b }'; }
+
 # talp_library NAME: its path if the command dlb is in PATH, and else nothing. Debian lacks TALP.
 talp_library() {
     local command
