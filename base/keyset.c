@@ -20,6 +20,20 @@ uint64_t keyset_hash(const void *key, size_t size)
     return hash ^ hash >> 32;
 }
 
+/* Eight bytes at a time, for the set's own use. */
+static uint64_t quick_hash(const void *key, size_t size)
+{
+    uint64_t hash = 0, word;
+    const char *at = key;
+    for (; size >= sizeof word; size -= sizeof word, at += sizeof word) {
+        memcpy(&word, at, sizeof word);
+        hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+        hash ^= hash >> 32;
+    }
+    hash = (hash ^ keyset_hash(at, size)) * 0x9e3779b97f4a7c15U;
+    return hash ^ hash >> 32;
+}
+
 /* A slot holds a key's number plus one. Returns the key's slot, or the empty one for it. */
 static uint32_t *slot_of(const struct keyset *set, const void *key, size_t size, uint64_t hash)
 {
@@ -54,7 +68,7 @@ long keyset_add(struct keyset *set, const void *key, size_t size)
     set->added = false;
     if (2 * set->count >= set->slot_count && grow(set) < 0)
         return -1;
-    uint64_t hash = keyset_hash(key, size);
+    uint64_t hash = quick_hash(key, size);
     uint32_t *slot = slot_of(set, key, size, hash);
     if (*slot)
         return *slot - 1L;
@@ -93,7 +107,7 @@ void *keyed_element(struct keyset *set, const void *key, size_t key_size, void *
 
 long keyset_find(const struct keyset *set, const void *key, size_t size)
 {
-    return set->count ? *slot_of(set, key, size, keyset_hash(key, size)) - 1L : -1;
+    return set->count ? *slot_of(set, key, size, quick_hash(key, size)) - 1L : -1;
 }
 
 const void *keyset_key(const struct keyset *set, size_t number)

@@ -30,7 +30,7 @@ void keyset_clear(struct keyset *set);
 void *keyed_element(struct keyset *set, const void *key, size_t key_size, void *items_address,
                     size_t *count, size_t item_size);
 
-/* The hash that it uses, which is the same in every process. */
+/* A hash that is the same in every process. */
 uint64_t keyset_hash(const void *key, size_t size);
 
 #endif

@@ -109,28 +109,40 @@ static void write_cell(FILE *out, const char *text, enum alignment alignment, si
     repeat(out, ' ', spare - before + 1);
 }
 
+void table_measure(const struct table *part, size_t *widths)
+{
+    for (size_t i = 0; i < part->cell_count; i++) {
+        size_t width = escape_terminal_width(part->cells[i].text);
+        if (width > widths[part->cells[i].column])
+            widths[part->cells[i].column] = width;
+    }
+}
+
+void table_write_part(const struct table *part, const size_t *widths, size_t columns, bool is_first,
+                      bool is_last, FILE *out)
+{
+    if (is_first)
+        write_frame(out, widths, columns);
+    for (size_t i = 0, row = 0; i < part->cell_count; i++) {
+        const struct table_cell *cell = &part->cells[i];
+        write_cell(out, cell->text, cell->alignment, widths[cell->column]);
+        if (!ends_row(part, i))
+            continue;
+        for (size_t column = cell->column + 1; column < columns; column++)
+            write_cell(out, "", LEFT, widths[column]);
+        fputs("|\n", out);
+        if ((is_first && row++ == 0) || (is_last && i + 1 == part->cell_count))
+            write_frame(out, widths, columns);
+    }
+}
+
 int table_write_text(const struct table *table, FILE *out, struct error *err)
 {
     size_t *widths = table->failed ? NULL : calloc(table->columns + 1, sizeof *widths);
     if (!widths)
         return error_no_memory(err);
-    for (size_t i = 0; i < table->cell_count; i++) {
-        size_t width = escape_terminal_width(table->cells[i].text);
-        if (width > widths[table->cells[i].column])
-            widths[table->cells[i].column] = width;
-    }
-    write_frame(out, widths, table->columns);
-    for (size_t i = 0, row = 0; i < table->cell_count; i++) {
-        const struct table_cell *cell = &table->cells[i];
-        write_cell(out, cell->text, cell->alignment, widths[cell->column]);
-        if (!ends_row(table, i))
-            continue;
-        for (size_t column = cell->column + 1; column < table->columns; column++)
-            write_cell(out, "", LEFT, widths[column]);
-        fputs("|\n", out);
-        if (row++ == 0 || i + 1 == table->cell_count)
-            write_frame(out, widths, table->columns);
-    }
+    table_measure(table, widths);
+    table_write_part(table, widths, table->columns, true, true, out);
     free(widths);
     return 0;
 }

@@ -47,6 +47,14 @@ void table_format_number(char text[static TABLE_NUMBER_SIZE], long double number
 
 int table_write_text(const struct table *table, FILE *out, struct error *err);
 
+/*
+ * For a table that is too long to hold, and is filled twice, part by part. The first widens
+ * `widths` for a part, and the second then writes one. No part has more columns than the first.
+ */
+void table_measure(const struct table *part, size_t *widths);
+void table_write_part(const struct table *part, const size_t *widths, size_t columns, bool is_first,
+                      bool is_last, FILE *out);
+
 /* Records shorter than `width` fields are padded with commas. */
 int table_write_csv(const struct table *table, size_t width, FILE *out, struct error *err);
 

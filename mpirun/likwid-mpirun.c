@@ -1,6 +1,7 @@
 #include "base/command.h"
 #include "mpirun/analysis.h"
 #include "mpirun/job.h"
+#include "mpirun/rank/merger.h"
 #include "mpirun/rank/probe.h"
 #include "mpirun/rank/rank.h"
 #include "mpirun/words.h"
@@ -29,7 +30,9 @@ static const struct option_spec OPTIONS[] = {
      "(NUMA node)"},
     {"-pin", OPTION_TEXT, "E1_E2...", &given.request.placing.pin,
      "a CPU expression for each rank of a host"},
-    {"-t, -tpp", OPTION_TEXT, "N[:ORDER]", &given.request.placing.threads,
+    {"-t", OPTION_LIST, "N[:ORDER]|TIME", &given.request.threads_or_interval,
+     "as -tpp; or with a unit, as in 100ms, as --timeline"},
+    {"-tpp", OPTION_TEXT, "N[:ORDER]", &given.request.placing.threads,
      "CPUs and threads for each rank; the order is spread (cores first) or close (SMT siblings "
      "first)"},
     {"-dist", OPTION_TEXT, "N[:ORDER]", &given.request.placing.distance,
@@ -58,6 +61,10 @@ static const struct option_spec OPTIONS[] = {
      "report OpenMP parallel regions, and functions built with tau_cc.sh"},
     {"--sample", OPTION_FLAG, NULL, &given.request.samples,
      "also estimate the group for each function and loop, from samples"},
+    {"--timeline", OPTION_DURATION, "TIME", &given.request.interval,
+     "write each rank's timeline with this interval"},
+    {"-r, --repeat", OPTION_COUNT, "N", &given.request.repeats,
+     "run the job N times; show mean and spread"},
     {"--strict", OPTION_FLAG, NULL, &given.request.strict,
      "refuse to start unless every event can be counted"},
     {"-O", OPTION_FLAG, NULL, &given.destination.csv, "print CSV"},
@@ -67,6 +74,8 @@ static const struct option_spec OPTIONS[] = {
      "also save the whole result as a run file"},
     {"--stats", OPTION_FLAG, NULL, &given.destination.view.statistics,
      "print statistics even for one column"},
+    {"--summary", OPTION_FLAG, NULL, &given.destination.view.summary,
+     "print only statistics and outliers, which the hosts merge as a tree"},
     {"--tree", OPTION_FLAG, NULL, &given.destination.view.tree, "show regions as they nested"},
     {"--record-dir", OPTION_TEXT, "DIR", &given.request.record_dir,
      "keep the counts there while the job runs; default: the working directory"},
@@ -80,6 +89,9 @@ static const struct option_spec OPTIONS[] = {
     {ROLE_OPTION, OPTION_TEXT, "NAME", &given.role.name},
     {"--world", OPTION_COUNT, "N", &given.role.world},
     {"--one-world", OPTION_FLAG, NULL, &given.role.checks_world},
+    {"--level", OPTION_COUNT, "N", &given.role.level},
+    {"--by-path", OPTION_FLAG, NULL, &given.role.by_path},
+    {"--saves", OPTION_FLAG, NULL, &given.role.saves},
     {"--folder", OPTION_TEXT, "PATH", &given.role.folder},
     {"--run", OPTION_TEXT, "ID", &given.role.run},
     {0},
@@ -115,6 +127,8 @@ static int play_role(struct mpirun_request *request, const struct role *role, ch
         return command_fail(&err);
     if (strcmp(role->name, ROLE_RANK) == 0)
         return rank_main(request, role);
+    if (strcmp(role->name, ROLE_MERGER) == 0)
+        return merger_main(request, role);
     return probe_answer(request, stdout, &err) < 0 ? command_fail(&err) : EXIT_SUCCESS;
 }
 
@@ -154,6 +168,9 @@ static int run(struct mpirun_request *request, struct destination *destination, 
         strlist_add(&notes, "without -g there is no result for -o or --save");
     else if (status == 0 && !dry_run)
         status = prepare_destination(destination, &notes, &err);
+    if (status == 0 && request->interval && destination->view.format > VIEW_CSV)
+        status =
+            error_set(&err, "a timeline is written as .csv or .txt; --save keeps it as JSON Lines");
     command_notes(&notes);
     if (status < 0)
         return command_fail(&err);

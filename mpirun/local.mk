@@ -3,12 +3,15 @@ mpirun_libmpirun_la_SOURCES = \
 	mpirun/gather/arena.c mpirun/gather/arena.h \
 	mpirun/gather/contact.c mpirun/gather/contact.h \
 	mpirun/gather/folder.c mpirun/gather/folder.h \
+	mpirun/gather/harvest.c mpirun/gather/harvest.h \
 	mpirun/gather/merge.c mpirun/gather/merge.h \
 	mpirun/gather/raw.c mpirun/gather/raw.h \
 	mpirun/gather/remains.c mpirun/gather/remains.h \
 	mpirun/gather/roll.c mpirun/gather/roll.h \
 	mpirun/gather/receiver.c mpirun/gather/receiver.h \
 	mpirun/gather/sender.c mpirun/gather/sender.h \
+	mpirun/gather/sink.c mpirun/gather/sink.h \
+	mpirun/gather/tree.c mpirun/gather/tree.h \
 	mpirun/analysis.c mpirun/analysis.h \
 	mpirun/job.c mpirun/job.h \
 	mpirun/launcher/adapter.h \
@@ -28,6 +31,8 @@ mpirun_libmpirun_la_SOURCES = \
 	mpirun/job_map.c mpirun/job_map.h \
 	mpirun/rank/check.c mpirun/rank/check.h \
 	mpirun/rank/delivery.c mpirun/rank/delivery.h \
+	mpirun/rank/errand.c mpirun/rank/errand.h \
+	mpirun/rank/merger.c mpirun/rank/merger.h \
 	mpirun/rank/probe.c mpirun/rank/probe.h \
 	mpirun/rank/rank.c mpirun/rank/rank.h \
 	mpirun/rank/role.c mpirun/rank/role.h \

@@ -1,6 +1,7 @@
 #include "mpirun/request.h"
 
 #include "base/array.h"
+#include "base/number.h"
 #include "base/options.h"
 #include "launch/line.h"
 #include "mpirun/map/batch.h"
@@ -107,17 +108,40 @@ struct mpirun_environment request_read_environment(void)
                                        batch_in_slurm()};
 }
 
+/* A time has a unit, which ends in "s". A count of threads has none, and its order ends otherwise.
+ */
+static int settle_modes(struct mpirun_request *request, struct error *err)
+{
+    for (size_t i = 0; i < request->threads_or_interval.count; i++) {
+        const char *value = request->threads_or_interval.items[i];
+        if (!*value || strchr(value, ':') || value[strlen(value) - 1] != 's')
+            request->placing.threads = value;
+        else if (number_parse_duration(value, &request->interval, err) < 0)
+            return error_context(err, "-t");
+    }
+    const char *regions = request->samples     ? "--sample"
+                          : request->markers   ? "-m"
+                          : request->functions ? "--functions"
+                                               : NULL;
+    const char *measuring = regions                ? regions
+                            : request->interval    ? "a timeline"
+                            : request->repeats > 1 ? "-r"
+                            : request->record_dir  ? "--record-dir"
+                                                   : NULL;
+    if (measuring && !request->groups.count)
+        return error_set(err, "%s needs a group: -g", measuring);
+    if (request->interval && (regions || request->repeats > 1))
+        return error_set(err, "a timeline cannot be combined with %s", regions ? regions : "-r");
+    return 0;
+}
+
 int request_complete(struct mpirun_request *request, char **operands, struct strlist *notes,
                      struct error *err)
 {
     if (!request->ranks && !request->placing.per_domain && !request->placing.pin)
         return error_set(err, "say how many ranks to start: -np, -nperdomain or -pin");
-    if (request->samples && !request->groups.count)
-        return error_set(err, "--sample needs a group: -g");
-    if ((request->markers || request->functions) && !request->groups.count)
-        return error_set(err, "%s needs a group: -g", request->markers ? "-m" : "--functions");
-    if (request->record_dir && !request->groups.count)
-        return error_set(err, "--record-dir needs a group: -g");
+    if (settle_modes(request, err) < 0)
+        return -1;
     if (request->placement.skip_mask &&
         placement_check_skip_mask(request->placement.skip_mask, err) < 0)
         return -1;
@@ -151,6 +175,7 @@ struct measure_request request_measuring(const struct mpirun_request *request, s
                                     .placement = &request->placement,
                                     .groups = &request->groups,
                                     .strict = request->strict,
+                                    .interval = request->interval,
                                     .markers = request->markers,
                                     .functions = request->functions || request->samples,
                                     .samples = request->samples,
@@ -184,6 +209,8 @@ void request_to_words(const struct mpirun_request *request, const struct job_pro
         add_option(words, "-e", request->variables.items[i]);
     for (size_t i = 0; i < request->groups.count; i++)
         add_option(words, "--group", request->groups.items[i]);
+    if (request->interval)
+        strlist_addf(words, "--timeline=%.17gs", request->interval);
     add_flag(words, "--oversubscribe", request->placing.oversubscribe);
     add_flag(words, "--marker", request->markers);
     add_flag(words, "--functions", request->functions);
@@ -209,6 +236,7 @@ void request_clear(struct mpirun_request *request)
     strlist_clear(&request->launcher_options);
     strlist_clear(&request->variables);
     strlist_clear(&request->groups);
+    strlist_clear(&request->threads_or_interval);
     pattern_clear(&request->pattern);
     free(request->programs);
 }

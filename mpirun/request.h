@@ -29,6 +29,9 @@ struct mpirun_request {
     struct placement placement;
     const char *hostfile, *mpi, *launcher, *record_dir;
     struct strlist launcher_options, variables, groups;
+    struct strlist threads_or_interval; /* -t */
+    double interval;
+    long repeats;
     bool markers, functions, samples, strict, debug;
 
     /* Set by request_complete(). */

@@ -48,26 +48,28 @@ int destination_prepare(struct destination *destination, struct strlist *notes, 
     destination->view.banners = path;
     if (path)
         destination->view.widest = 0;
+    if (destination->view.summary && destination->view.format > VIEW_CSV)
+        return error_set(err, "--summary is written as .txt or .csv");
     return 0;
 }
 
-static int write_file(const char *path, const struct view_options *view,
-                      const struct result *result, struct strlist *notes, struct error *err)
+static int write_file(const char *path, const struct view_options *options, const struct view *view,
+                      struct strlist *notes, struct error *err)
 {
     struct output output;
     if (output_open(&output, path, err) < 0)
         return -1;
-    if (view_write(result, view, output.stream, notes, err) == 0)
+    if (view_write_finished(view, options, output.stream, notes, err) == 0)
         return output_commit(&output, err);
     output_discard(&output);
     return -1;
 }
 
-static int write_tables(const struct destination *destination, const struct result *result,
+static int write_tables(const struct destination *destination, const struct view *view,
                         FILE *standard, struct strlist *notes, struct error *err)
 {
     if (!destination->output_path) {
-        if (view_write(result, &destination->view, standard, notes, err) < 0)
+        if (view_write_finished(view, &destination->view, standard, notes, err) < 0)
             return -1;
         if (fflush(standard) == 0 && !ferror(standard))
             return 0;
@@ -77,29 +79,40 @@ static int write_tables(const struct destination *destination, const struct resu
     const char *path = destination->output_path;
     char filter[PATH_MAX], input[PATH_MAX + sizeof FILTER_INPUT_SUFFIX];
     if (destination->view.format != VIEW_CSV || !filter_find(path, filter))
-        return write_file(path, &destination->view, result, notes, err);
+        return write_file(path, &destination->view, view, notes, err);
     snprintf(input, sizeof input, "%s" FILTER_INPUT_SUFFIX, path);
-    if (write_file(input, &destination->view, result, notes, err) < 0)
+    if (write_file(input, &destination->view, view, notes, err) < 0)
         return -1;
     return filter_run(filter, input, "perfctr", err);
+}
+
+int destination_show(const struct destination *destination, const struct view *view, FILE *standard,
+                     FILE *fallback, struct strlist *notes, struct error *err)
+{
+    if (write_tables(destination, view, standard, notes, err) == 0)
+        return 0;
+    /* A reader that has seen enough, such as head, wants no more. */
+    if (err->code == EPIPE)
+        return -1;
+    struct view_options everything = destination->view;
+    everything.widest = 0;
+    if (view_write_finished(view, &everything, fallback, notes, &(struct error){0}) == 0)
+        strlist_add(notes, "the results could not be written, and are above instead");
+    return -1;
 }
 
 int destination_deliver(const struct destination *destination, const struct result *result,
                         FILE *standard, FILE *fallback, struct strlist *notes, struct error *err)
 {
+    SCOPED(view_clear) struct view view = view_new(result, destination->view.tree);
     struct error other;
     int saved = destination->save_path ? runfile_save(result, destination->save_path, err) : 0;
-    if (write_tables(destination, result, standard, notes, saved < 0 ? &other : err) == 0)
+    struct error *next = saved < 0 ? &other : err;
+    if (view_add_ranks(&view, next) == 0 && view_finish(&view, next) == 0 &&
+        destination_show(destination, &view, standard, fallback, notes, next) == 0)
         return saved;
     if (saved < 0)
         strlist_add(notes, other.message);
-    /* A reader that has seen enough, such as head, wants no more. */
-    if ((saved < 0 ? &other : err)->code == EPIPE)
-        return -1;
-    struct view_options everything = destination->view;
-    everything.widest = 0;
-    if (view_write(result, &everything, fallback, notes, &other) == 0)
-        strlist_add(notes, "the results could not be written, and are above instead");
     return -1;
 }
 

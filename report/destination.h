@@ -18,9 +18,13 @@ struct destination {
 int destination_prepare(struct destination *destination, struct strlist *notes, struct error *err);
 
 /*
- * After the job: saves the run file and writes the tables, to `standard` unless -o was given. If a
- * write fails, the tables go to `fallback`, so that they are not lost, and the call fails.
+ * After the job: writes the tables of a finished view, to `standard` unless -o was given. If that
+ * fails, they go to `fallback`, so that they are not lost, and the call fails.
  */
+int destination_show(const struct destination *destination, const struct view *view, FILE *standard,
+                     FILE *fallback, struct strlist *notes, struct error *err);
+
+/* The same for a result that holds its ranks. It also saves the run file. */
 int destination_deliver(const struct destination *destination, const struct result *result,
                         FILE *standard, FILE *fallback, struct strlist *notes, struct error *err);
 

@@ -52,12 +52,26 @@ static void note_flags(struct strlist *notes, const struct sections *sections)
 
 int view_region_notes(const struct result *result, struct strlist *notes, struct error *err)
 {
-    struct sections sections;
+    SCOPED(sections_clear) struct sections sections = {0};
     if (sections_build(&sections, result, false, err) < 0)
         return -1;
     note_flags(notes, &sections);
-    sections_clear(&sections);
     return 0;
+}
+
+static void note_estimates(struct strlist *notes, const struct sections *sections)
+{
+    double worst = 0, error;
+    for (const struct section *at = sections->items; at < sections->items + sections->count; at++)
+        for (size_t i = 0; at->summary && at->summary->spreads &&
+                           i < summary_spread_count(sections->result, at->group);
+             i++) {
+            spread_statistics(&at->summary->spreads[i], &error);
+            worst = fmax(worst, error);
+        }
+    if (worst > 0)
+        strlist_add_once(notes, "percentiles are estimated from histograms, to within %.2g%%",
+                         100 * worst);
 }
 
 static void add_notes(struct strlist *notes, const struct sections *sections,
@@ -67,7 +81,8 @@ static void add_notes(struct strlist *notes, const struct sections *sections,
     if (options->tree)
         note_flag(notes, sections, ROW_OVERLAPPED,
                   "outlasted the enclosing region or its RESET, so that has no exclusive values");
-    for (size_t i = 0; i < sections->count; i++)
+    note_estimates(notes, sections);
+    for (size_t i = 0; i < sections->count && options->widest; i++)
         if (has_own_tables(&sections->items[i]) &&
             hides_columns(options, sections->items[i].cell_count / sections->repeats))
             strlist_add_once(notes,
@@ -76,28 +91,7 @@ static void add_notes(struct strlist *notes, const struct sections *sections,
                              options->widest);
 }
 
-static int write_waits(const struct writer *writer)
-{
-    struct waits waits;
-    int status = waits_of_result(&waits, writer->sections->result, writer->err);
-    if (status == 0)
-        status = waits_write_tables(&waits, writer->options->widest ? MOST_WAITS_ON_A_TERMINAL : 0,
-                                    writer->out, writer->err);
-    waits_clear(&waits);
-    return status;
-}
-
-/* Text has them among the findings. */
-static int find_estimates(struct sampled_findings *sampled, const struct result *result,
-                          enum view_format format, struct error *err)
-{
-    for (size_t i = 0; format != VIEW_TEXT && i < result->rank_count; i++)
-        if (sampled_findings_add_rank(sampled, &result->ranks[i], err) < 0)
-            return -1;
-    return 0;
-}
-
-static int write_tables(const struct writer *writer)
+static int write_tables(const struct writer *writer, const struct view *view)
 {
     const struct sections *sections = writer->sections;
     for (size_t i = 0; i < sections->count; i++)
@@ -107,26 +101,70 @@ static int write_tables(const struct writer *writer)
     for (size_t group = 0; group < sections->result->group_count; group++)
         if (write_profile_tables(writer, (int32_t)group) < 0)
             return -1;
-    return writer->options->format == VIEW_TEXT
-               ? write_waits(writer)
-               : estimates_write_tables(writer->estimates, true, writer->out, writer->err);
+    if (writer->options->format != VIEW_TEXT)
+        return estimates_write_tables(writer->estimates, true, writer->out,
+                                      writer->err);
+    bool is_brief = writer->options->widest || writer->options->summary;
+    if (waits_write_tables(&view->waits, is_brief ? MOST_WAITS_ON_A_TERMINAL : 0, writer->out,
+                           writer->err) < 0)
+        return -1;
+    return findings_write_found(&view->findings, sections->result, writer->out, writer->err);
+}
+
+int view_write_finished(const struct view *view, const struct view_options *options, FILE *out,
+                        struct strlist *notes, struct error *err)
+{
+    struct view_options settled = *options;
+    settled.summary |= view->is_summary;
+    struct writer writer = {&view->sections, &settled, out, err, &view->findings.sampled.estimates};
+    int status = options->format == VIEW_JSON  ? write_json(&writer)
+                 : options->format == VIEW_XML ? write_xml(&writer)
+                                               : write_tables(&writer, view);
+    add_notes(notes, &view->sections, &settled);
+    return status;
+}
+
+int view_add_summary(struct view *view, const struct summary *summary, struct error *err)
+{
+    view->is_summary = true;
+    return sections_add_summary(&view->sections, summary, err);
+}
+
+int view_add_rank(struct view *view, const struct result_rank *rank, struct error *err)
+{
+    if (!view->is_summary && sections_add_rank(&view->sections, rank, err) < 0)
+        return -1;
+    return findings_add_rank(&view->findings, view->sections.result, rank, err) < 0
+               ? -1
+               : waits_add_rank(&view->waits, rank, err);
+}
+
+int view_add_ranks(struct view *view, struct error *err)
+{
+    const struct result *result = view->sections.result;
+    for (size_t i = 0; i < result->rank_count; i++)
+        if (view_add_rank(view, &result->ranks[i], err) < 0)
+            return -1;
+    return 0;
+}
+
+int view_finish(struct view *view, struct error *err)
+{
+    return sections_finish(&view->sections, err) < 0 ? -1 : waits_finish(&view->waits, err);
 }
 
 int view_write(const struct result *result, const struct view_options *options, FILE *out,
                struct strlist *notes, struct error *err)
 {
-    struct sections sections;
-    SCOPED(sampled_findings_clear) struct sampled_findings sampled = {0};
-    if (find_estimates(&sampled, result, options->format, err) < 0 ||
-        sections_build(&sections, result, options->tree, err) < 0)
+    SCOPED(view_clear) struct view view = view_new(result, options->tree);
+    if (view_add_ranks(&view, err) < 0 || view_finish(&view, err) < 0)
         return -1;
-    struct writer writer = {&sections, options, out, err, &sampled.estimates};
-    int status = options->format == VIEW_JSON  ? write_json(&writer)
-                 : options->format == VIEW_XML ? write_xml(&writer)
-                                               : write_tables(&writer);
-    if (status == 0 && options->format == VIEW_TEXT)
-        status = findings_write_for(result, out, err);
-    add_notes(notes, &sections, options);
-    sections_clear(&sections);
-    return status;
+    return view_write_finished(&view, options, out, notes, err);
+}
+
+void view_clear(struct view *view)
+{
+    sections_clear(&view->sections);
+    findings_clear(&view->findings);
+    waits_clear(&view->waits);
 }

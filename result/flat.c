@@ -71,6 +71,24 @@ void total_add(struct total *sum, const struct total *part, size_t value_count)
     add_values(sum->exclusive, part->exclusive, value_count);
 }
 
+static void add_beside_unless_blank(struct value *sum, const struct value *part, size_t count)
+{
+    if (values_are_blank(sum, count))
+        memcpy(sum, part, count * sizeof *sum);
+    else if (!values_are_blank(part, count))
+        values_add_beside(sum, part, count);
+}
+
+void total_add_beside(struct total *sum, const struct total *part, size_t value_count)
+{
+    sum->flags |= part->flags;
+    sum->calls += part->calls;
+    sum->untimed_calls += part->untimed_calls;
+    sum->child_calls += part->child_calls;
+    add_beside_unless_blank(sum->inclusive, part->inclusive, value_count);
+    add_beside_unless_blank(sum->exclusive, part->exclusive, value_count);
+}
+
 static int copy_rows(struct totals *totals, const struct result *result,
                      const struct result_place *place)
 {

@@ -68,4 +68,7 @@ void total_add(struct total *sum, const struct total *part, size_t value_count);
 /* Adds a row's values that were measured at the same time elsewhere: the longer times stand. */
 void values_add_beside(struct value *sum, const struct value *part, size_t count);
 
+/* The same for all of a total. Values that are all absent, on either side, are passed over. */
+void total_add_beside(struct total *sum, const struct total *part, size_t value_count);
+
 #endif

@@ -12,6 +12,7 @@ result_libresult_la_SOURCES = \
 	result/notes.c \
 	result/drop.c \
 	result/outcome.c result/outcome.h \
+	result/packed.c result/packed.h \
 	result/parallel.h \
 	result/unsampled.h \
 	result/rank_set.c result/rank_set.h \
@@ -21,11 +22,17 @@ result_libresult_la_SOURCES = \
 	result/runfile.h \
 	result/runfile/definitions.c result/runfile/definitions.h \
 	result/runfile/fields.c result/runfile/fields.h \
+	result/runfile/memo.c result/runfile/memo.h \
 	result/runfile/read.c \
 	result/runfile/words.h \
 	result/runfile/write.c \
 	result/sampled.h \
 	result/statistics.c result/statistics.h \
+	result/summary.h \
+	result/summary/histogram.c result/summary/histogram.h \
+	result/summary/rows.c \
+	result/summary/spread.c result/summary/spread.h \
+	result/summary/transfer.c \
 	result/units.c result/units.h \
 	result/waits.h \
 	result/waits/causes.c \

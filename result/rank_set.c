@@ -28,14 +28,6 @@ int rank_set_add(struct rank_set *set, struct rank_range range)
     return 0;
 }
 
-int rank_set_merge(struct rank_set *set, const struct rank_set *more)
-{
-    for (size_t i = 0; i < more->count; i++)
-        if (rank_set_add(set, more->ranges[i]) < 0)
-            return -1;
-    return 0;
-}
-
 int rank_set_add_missing(struct rank_set *set, const struct rank_set *present, int32_t size)
 {
     for (size_t i = 0; i <= present->count; i++) {

@@ -17,7 +17,6 @@ struct rank_set {
 
 /* These return -1 if memory is short. */
 int rank_set_add(struct rank_set *set, struct rank_range range);
-int rank_set_merge(struct rank_set *set, const struct rank_set *more);
 /* Adds the ranks below `size` that `present` lacks. */
 int rank_set_add_missing(struct rank_set *set, const struct rank_set *present, int32_t size);
 

@@ -64,4 +64,20 @@ int runfile_read(struct result *result, FILE *in, const char *name, runfile_visi
 int runfile_load(struct result *result, const char *path, runfile_visitor *visit, void *context,
                  struct error *err);
 
+/*
+ * Most of a rank's own run file is its machine's list of CPUs. The memo keeps the last such list,
+ * so that it is not parsed again for each file of a host. Starts zeroed.
+ */
+struct runfile_memo {
+    char *text;
+    size_t length;
+    struct result_cpu *cpus;
+    size_t cpu_count;
+};
+
+/* As runfile_load(), for one of many files of the same machine. */
+int runfile_load_alike(struct result *result, const char *path, struct runfile_memo *memo,
+                       struct error *err);
+void runfile_memo_clear(struct runfile_memo *memo);
+
 #endif

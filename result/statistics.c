@@ -17,10 +17,8 @@ static void describe_sorted(struct statistics *statistics, const long double *nu
         squares += (numbers[i] - statistics->mean) * (numbers[i] - statistics->mean);
     if (count > 1)
         statistics->deviation = sqrtl(squares / (count - 1));
-    for (size_t i = 0; i < ARRAY_LENGTH(statistics->quartiles); i++) {
-        size_t element = ((i + 1) * count + 2) / 4;
-        statistics->quartiles[i] = numbers[element ? element - 1 : 0];
-    }
+    for (size_t i = 0; i < ARRAY_LENGTH(statistics->quartiles); i++)
+        statistics->quartiles[i] = numbers[statistics_quartile_position(i, count)];
 }
 
 struct statistics statistics_of(const struct value *values, size_t count, size_t stride,

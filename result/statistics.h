@@ -12,6 +12,13 @@ struct statistics {
     long double quartiles[3]; /* element round(p * count) in sorted order, at least the first */
 };
 
+/* Where quartiles[quartile] stands among that many sorted numbers, from 0. */
+static inline size_t statistics_quartile_position(size_t quartile, size_t count)
+{
+    size_t element = ((quartile + 1) * count + 2) / 4;
+    return element ? element - 1 : 0;
+}
+
 /*
  * Over values[0], values[stride], ... Those absent or counted elsewhere are left out. They are
  * sorted in `room`, which holds `count` numbers.

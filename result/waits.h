@@ -82,9 +82,6 @@ struct waits {
 int waits_add_rank(struct waits *waits, const struct result_rank *rank, struct error *err);
 int waits_finish(struct waits *waits, struct error *err);
 
-/* Both, for all ranks of a result. Clear `waits` after a failure too. */
-int waits_of_result(struct waits *waits, const struct result *result, struct error *err);
-
 void waits_clear(struct waits *waits);
 
 #endif

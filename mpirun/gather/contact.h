@@ -19,7 +19,7 @@ struct contact {
     size_t address_count; /* 0: the front end cannot be reached */
 };
 
-/* A run file of `size` bytes follows it, or nothing if it reports a rank's failure. */
+/* `size` bytes follow it: a run file, or with a status other than 0 any cause of that failure. */
 struct message {
     char secret[CONTACT_SECRET_LENGTH];
     struct folder_slot slot;

@@ -84,6 +84,31 @@ int folder_make(char folder[static PATH_MAX], const char *parent, const char *te
     return error_context(err, "neither here nor in TMPDIR is there a place for the results");
 }
 
+char *folder_of_repeat(char path[static PATH_MAX], const char *folder, int repeat)
+{
+    if (repeat)
+        snprintf(path, PATH_MAX, "%s/%s.%d", folder, basename(folder), repeat + 1);
+    else
+        snprintf(path, PATH_MAX, "%s", folder);
+    return path;
+}
+
+int folder_make_for_repeat(const char *folder, int repeat, struct error *err)
+{
+    char path[PATH_MAX], made[PATH_MAX];
+    return make_in(made, folder, basename(folder_of_repeat(path, folder, repeat)), err);
+}
+
+int folder_count_repeats(const char *folder)
+{
+    char path[PATH_MAX];
+    int count = 1;
+    while (count < INT_MAX - 1 && strlen(folder_of_repeat(path, folder, count)) < PATH_MAX - 1 &&
+           access(path, F_OK) == 0)
+        count++;
+    return count;
+}
+
 /* In nanoseconds; 0 if it is no job's folder. */
 static long double time_made(const char *folder)
 {
@@ -254,15 +279,21 @@ static void remove_from(const char *folder, enum level level, bool spent)
     if (level < IN_RANK)
         folder_list(&names, folder, "*");
     for (size_t i = 0; i < names.count; i++)
-        if (join(path, folder, names.items[i], &(struct error){0}) == 0 &&
+        if (!text_starts_with(names.items[i], FOLDER_PREFIX) &&
+            join(path, folder, names.items[i], &(struct error){0}) == 0 &&
             ((level == IN_HOST && !spent) || unlink(path) < 0))
             remove_from(path, level + 1, spent);
     rmdir(folder);
 }
 
-void folder_remove(const struct strlist *stores, bool spent)
+void folder_remove(const char *folder, const char *temporary, bool spent)
 {
-    for (size_t i = 0; i < stores->count; i++)
-        if (folder_is_trusted(stores->items[i]))
-            remove_from(stores->items[i], IN_STORE, spent);
+    char path[PATH_MAX];
+    for (int repeat = folder_count_repeats(folder); repeat-- > 0;) {
+        SCOPED(strlist_clear) struct strlist stores = {0};
+        folder_list_stores(&stores, folder_of_repeat(path, folder, repeat), temporary);
+        for (size_t i = 0; i < stores.count; i++)
+            if (folder_is_trusted(stores.items[i]))
+                remove_from(stores.items[i], IN_STORE, spent);
+    }
 }

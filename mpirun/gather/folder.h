@@ -5,6 +5,8 @@
  *     host-FIRST.NAME/           a host, and the first of its ranks
  *         rank-N/                the rank's records, while it runs
  *         rank-N.run             its raw file, once it has ended
+ *     likwid-mpirun-XXXXXXXX.2/  a folder like this one, for the second repeat, and so on
+ *     merged/                    see tree.h
  *
  * What does not fit, or cannot reach it, goes to a spare: a folder of the same name in the host's
  * memory or temporary folder. Functions that take `stores` use the folder and its spares as one.
@@ -21,6 +23,11 @@
 #define FOLDER_HOST_PREFIX "host-"
 #define FOLDER_RANK_PREFIX "rank-"
 
+#define FOLDER_TIMELINE "timeline.run" /* among a rank's records: it grows as the rank runs */
+
+/* In a larger job, ranks that see the folder store their raw files themselves. */
+enum { FOLDER_MANY_RANKS = 1024 };
+
 /* Whose records or raw file it is. */
 struct folder_slot {
     uint32_t rank, first_rank;
@@ -33,6 +40,13 @@ struct folder_slot {
  */
 int folder_make(char folder[static PATH_MAX], const char *parent, const char *temporary,
                 struct strlist *notes, struct error *err);
+
+/* Fills in and returns the folder of a repeat. That of the first, repeat 0, is the job's own. */
+char *folder_of_repeat(char path[static PATH_MAX], const char *folder, int repeat);
+int folder_make_for_repeat(const char *folder, int repeat, struct error *err);
+
+/* Those that have begun. */
+int folder_count_repeats(const char *folder);
 
 /* Whether this host sees the folder that folder_make() has made. */
 bool folder_is_shared(const char *folder);
@@ -62,7 +76,10 @@ long folder_store_anywhere(const struct strlist *stores, size_t first,
                            const struct folder_slot *slot, const char *data, size_t size,
                            struct error *err);
 
-/* Removes the README, the raw files if they are `spent`, and the folders that are then empty. */
-void folder_remove(const struct strlist *stores, bool spent);
+/*
+ * Removes the README, the raw files if they are `spent`, and the folders that are then empty. It
+ * does so for each repeat, and in the spares too.
+ */
+void folder_remove(const char *folder, const char *temporary, bool spent);
 
 #endif

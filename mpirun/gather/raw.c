@@ -9,8 +9,6 @@
 
 #include <errno.h>
 
-enum { NAMED_DAMAGES = 10 };
-
 static int compare_names(const void *left, const void *right)
 {
     return strverscmp(basename(*(char *const *)left), basename(*(char *const *)right));
@@ -82,6 +80,7 @@ static int read_remains(struct result *result, const char *folder, struct strlis
 static int read_entries(struct result *result, const struct strlist *paths, const char *suffix,
                         struct keyset *taken, struct strlist *damage)
 {
+    SCOPED(runfile_memo_clear) struct runfile_memo memo = {0};
     for (size_t i = 0; i < paths->count; i++) {
         char *rest;
         const char *path = paths->items[i];
@@ -90,9 +89,9 @@ static int read_entries(struct result *result, const struct strlist *paths, cons
             continue;
         struct error cause;
         size_t known = result->rank_count;
-        int status = *suffix ? runfile_load(result, path, NULL, NULL, &cause)
+        int status = *suffix ? runfile_load_alike(result, path, &memo, &cause)
                              : read_remains(result, path, damage, &cause);
-        if (status < 0 && damage->count < NAMED_DAMAGES)
+        if (status < 0 && damage->count < RAW_NAMED_DAMAGES)
             strlist_add(damage, cause.message);
         if (result->rank_count > known && keyset_add(taken, &rank, sizeof rank) < 0)
             return -1;

@@ -4,6 +4,8 @@
 
 #include "result/result.h"
 
+enum { RAW_NAMED_DAMAGES = 10 };
+
 /* For each host, by its first rank, the folders that hold its ranks. Starts zeroed. */
 struct raw_hosts {
     struct strlist *folders;

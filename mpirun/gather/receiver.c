@@ -108,10 +108,14 @@ static void answer(struct receiver *receiver, const struct caller *caller)
 {
     struct error ignored;
     const struct message *message = &caller->message;
-    if (message->size && folder_store_anywhere(receiver->stores, 0, &message->slot, caller->data,
-                                               message->size, &ignored) < 0)
+    bool is_result = message->size && !message->status;
+    if (message->size && !is_result && !*receiver->first_cause.message)
+        error_format(&receiver->first_cause, 0, "%.*s", (int)(message->size % INT_MAX),
+                     caller->data);
+    if (is_result && folder_store_anywhere(receiver->stores, 0, &message->slot, caller->data,
+                                           message->size, &ignored) < 0)
         return;
-    receiver->results += message->size > 0;
+    receiver->results += is_result;
     send(caller->connection, "", 1, MSG_NOSIGNAL);
 }
 
@@ -236,6 +240,7 @@ void receiver_close(struct receiver *receiver)
         close(receiver->listener);
     if (receiver->stop >= 0)
         close(receiver->stop);
-    *receiver =
-        (struct receiver){.results = receiver->results, .first_failure = receiver->first_failure};
+    *receiver = (struct receiver){.results = receiver->results,
+                                  .first_failure = receiver->first_failure,
+                                  .first_cause = receiver->first_cause};
 }

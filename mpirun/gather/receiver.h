@@ -10,7 +10,8 @@
 struct receiver {
     /* Read these after receiver_stop(). */
     size_t results;
-    int first_failure; /* the status of the first rank that failed by itself, or 0 */
+    int first_failure;        /* the status of the first rank that failed by itself, or 0 */
+    struct error first_cause; /* of the first that gave one; else the message is "" */
 
     /* Private. */
     const struct strlist *stores;

@@ -17,14 +17,6 @@ int roll_add_rank(struct roll *roll, const struct result_rank *rank)
     return 0;
 }
 
-int roll_merge(struct roll *roll, const struct roll *more)
-{
-    for (int kind = 0; kind < ROLL_KINDS; kind++)
-        if (rank_set_merge(&roll->sets[kind], &more->sets[kind]) < 0)
-            return -1;
-    return 0;
-}
-
 /* Returns whether there are any. */
 static bool name(const struct rank_set *ranks, const char *prefix, const char *fate,
                  struct strlist *notes)

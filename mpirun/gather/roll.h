@@ -26,9 +26,8 @@ enum roll_verdict {
     ROLL_EMPTY,     /* all are */
 };
 
-/* These return -1 if memory is short. */
+/* Returns -1 if memory is short. */
 int roll_add_rank(struct roll *roll, const struct result_rank *rank);
-int roll_merge(struct roll *roll, const struct roll *more);
 
 /* Names the ranks that the user should know of. `prefix` starts each note. */
 enum roll_verdict roll_call(const struct roll *roll, int expected_ranks, const char *prefix,

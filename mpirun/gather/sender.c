@@ -71,9 +71,9 @@ static int send_message(const struct contact *contact, struct message message, c
     struct timeval limit = {.tv_sec = ANSWER_PATIENCE};
     setsockopt(connection, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
     setsockopt(connection, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit);
-    bool confirmed = send_all(connection, (char *)&message, sizeof message, data ? MSG_MORE : 0) &&
-                     send_all(connection, data, message.size, 0) &&
-                     recv(connection, &answer, 1, 0) == 1;
+    bool confirmed =
+        send_all(connection, (char *)&message, sizeof message, message.size ? MSG_MORE : 0) &&
+        send_all(connection, data, message.size, 0) && recv(connection, &answer, 1, 0) == 1;
     close(connection);
     return confirmed ? 0 : error_set(err, "the launching host has not confirmed it");
 }
@@ -84,7 +84,10 @@ int send_result(const struct contact *contact, const struct folder_slot *slot, c
     return send_message(contact, (struct message){.slot = *slot, .size = size}, data, err);
 }
 
-int send_failure(const struct contact *contact, long rank, int status, struct error *err)
+int send_failure(const struct contact *contact, long rank, int status, const char *cause,
+                 struct error *err)
 {
-    return send_message(contact, (struct message){.slot.rank = rank, .status = status}, NULL, err);
+    return send_message(
+        contact, (struct message){.slot.rank = rank, .status = status, .size = strlen(cause)},
+        cause, err);
 }

@@ -7,6 +7,8 @@
 int send_result(const struct contact *contact, const struct folder_slot *slot, const char *data,
                 size_t size, struct error *err);
 
-int send_failure(const struct contact *contact, long rank, int status, struct error *err);
+/* `status` is not 0. `cause` may be "". */
+int send_failure(const struct contact *contact, long rank, int status, const char *cause,
+                 struct error *err);
 
 #endif

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 /* A folder that --record-dir names may be each host's own. */
 static bool make_parent(const char *folder)
@@ -26,7 +27,8 @@ int delivery_open(struct delivery *delivery, const struct mpirun_request *reques
     long first_rank = position->rank - position->local_rank;
     *delivery = (struct delivery){.contact = contact,
                                   .slot = {position->rank, first_rank > 0 ? first_rank : 0},
-                                  .is_shared = folder_is_shared(role->folder)};
+                                  .is_shared = folder_is_shared(role->folder),
+                                  .is_of_many = role->world > FOLDER_MANY_RANKS};
     host_name(delivery->slot.host);
     const char *temporary = strlist_value(request->variables.items, "TMPDIR");
     folder_list_stores(&delivery->stores, role->folder,
@@ -36,7 +38,7 @@ int delivery_open(struct delivery *delivery, const struct mpirun_request *reques
     delivery->is_done = flag == MAP_FAILED ? NULL : flag;
     if (!delivery->is_done || delivery->stores.failed)
         return error_no_memory(err);
-    if (!request->markers && !request->functions && !request->samples)
+    if (!request->markers && !request->functions && !request->samples && !request->interval)
         return 0;
     bool uses_folder = delivery->is_shared || (request->record_dir && make_parent(role->folder));
     return folder_make_for_records(delivery->records, &delivery->stores, !uses_folder,
@@ -46,6 +48,9 @@ int delivery_open(struct delivery *delivery, const struct mpirun_request *reques
 static void send_raw_file(struct delivery *delivery, const char *data, size_t size)
 {
     struct error cause, err;
+    if (delivery->is_shared && delivery->is_of_many &&
+        folder_store(delivery->stores.items[0], &delivery->slot, data, size, &err) == 0)
+        return;
     if (send_result(delivery->contact, &delivery->slot, data, size, &cause) == 0)
         return;
     long store = folder_store_anywhere(&delivery->stores, 0, &delivery->slot, data, size, &err);
@@ -54,6 +59,26 @@ static void send_raw_file(struct delivery *delivery, const char *data, size_t si
     else
         strlist_addf(&delivery->remarks, "%s, so its result goes to %s", cause.message,
                      delivery->stores.items[store]);
+}
+
+static const char *timeline_path(char path[static PATH_MAX], const struct delivery *delivery)
+{
+    return snprintf(path, PATH_MAX, "%s/" FOLDER_TIMELINE, delivery->records) < PATH_MAX ? path
+                                                                                         : "";
+}
+
+/* The rank keeps all its intervals, so a journal that fails costs nothing unless it is killed. */
+void delivery_keep_interval(struct delivery *delivery, struct result *result)
+{
+    char path[PATH_MAX];
+    struct result_rank *rank = result->ranks, whole = *rank;
+    if (rank->interval_count == 1)
+        journal_open(&delivery->timeline, timeline_path(path, delivery), result,
+                     &(struct error){0});
+    rank->intervals += rank->interval_count - 1;
+    rank->interval_count = 1;
+    journal_add_intervals(&delivery->timeline);
+    *rank = whole;
 }
 
 void delivery_send(struct delivery *delivery, const struct result *result)
@@ -69,6 +94,9 @@ void delivery_send(struct delivery *delivery, const struct result *result)
         send_raw_file(delivery, data, size);
     free(data);
     *delivery->is_done = true;
+    if (delivery->timeline.output.stream)
+        unlink(timeline_path((char[PATH_MAX]){0}, delivery));
+    journal_close(&delivery->timeline);
 }
 
 bool delivery_is_done(const struct delivery *delivery)
@@ -89,8 +117,7 @@ static void stand_in(struct delivery *delivery)
     char *data = remains_to_raw_file(delivery->records, &size, &delivery->remarks);
     if (data) {
         send_raw_file(delivery, data, size);
-        strlist_addf(&delivery->remarks,
-                     "its tool was killed; the records stay for: likwid-perfctr --recover %s",
+        strlist_addf(&delivery->remarks, "its tool was killed; its records stay in %s",
                      delivery->records);
     }
     free(data);

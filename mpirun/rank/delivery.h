@@ -7,6 +7,7 @@
 
 #include "mpirun/gather/contact.h"
 #include "mpirun/rank/role.h"
+#include "report/journal.h"
 
 /* Starts zeroed. */
 struct delivery {
@@ -18,13 +19,18 @@ struct delivery {
     struct folder_slot slot;
     struct strlist stores;
     bool is_shared; /* the front end sees the first store */
-    bool *is_done;  /* in memory that the keeper and the tool share */
+    bool is_of_many;
+    struct journal timeline;
+    bool *is_done; /* in memory that the keeper and the tool share */
 };
 
 /* It borrows the contact. Close the delivery even after a failure. */
 int delivery_open(struct delivery *delivery, const struct mpirun_request *request,
                   const struct role *role, const struct rank_position *position,
                   const struct contact *contact, struct error *err);
+
+/* Keeps the latest interval of the result's rank among the records, until the result is sent. */
+void delivery_keep_interval(struct delivery *delivery, struct result *result);
 
 /* Without a way to the front end, the result goes to its folder, or else to a local one. */
 void delivery_send(struct delivery *delivery, const struct result *result);

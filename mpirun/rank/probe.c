@@ -1,9 +1,8 @@
 #include "mpirun/rank/probe.h"
 
 #include "base/number.h"
-#include "launch/capture.h"
 #include "mpirun/rank/check.h"
-#include "mpirun/rank/role.h"
+#include "mpirun/rank/errand.h"
 #include "mpirun/words.h"
 
 #include <stdlib.h>
@@ -117,33 +116,6 @@ static int find_patience(const struct launcher *launcher, const struct hosts *ho
     return 0;
 }
 
-static FILE *run_probe(const struct launcher *launcher, const struct mpirun_request *request,
-                       struct hosts *hosts, long seconds, struct child *child, struct error *err)
-{
-    struct rank_block block = {.ranks = hosts->count};
-    struct job_step step = {hosts,
-                            &block,
-                            1,
-                            &request->launcher_options,
-                            .probing = true,
-                            .in_slurm = request->environment.in_slurm};
-    struct launcher_call call = {0};
-    struct launch launch = {0};
-    FILE *output = NULL;
-    for (size_t i = 0; i < hosts->count; i++)
-        hosts->items[i].ranks = 1;
-    if (role_to_words(&(struct role){ROLE_PROBE}, launcher->adapter, request, NULL, &block.words,
-                      err) == 0) {
-        launcher_compose(launcher, &step, &call);
-        if (call_prepare(&call, &launch, err) == 0)
-            output = capture_output(&launch, false, seconds, child, err);
-    }
-    launch_clear(&launch);
-    call_clear(&call);
-    strlist_clear(&block.words);
-    return output;
-}
-
 /* A launcher may give up on all hosts when one is down, so the first silent one need not be it. */
 static int check_all_answered(const struct hosts *hosts, const struct launcher *launcher,
                               int launcher_status, long seconds, struct error *err)
@@ -178,7 +150,10 @@ int probe_hosts(const struct launcher *launcher, const struct mpirun_request *re
     long seconds;
     if (find_patience(launcher, hosts, request->environment.probe_seconds, &seconds, err) < 0)
         return EXIT_FAILURE;
-    FILE *output = run_probe(launcher, request, hosts, seconds, &child, err);
+    for (size_t i = 0; i < hosts->count; i++)
+        hosts->items[i].ranks = 1;
+    FILE *output =
+        errand_run(launcher, request, &(struct role){ROLE_PROBE}, hosts, seconds, &child, err);
     if (!output)
         return EXIT_FAILURE;
     struct host_answers answers = {launcher->adapter, hosts, texts, notes};

@@ -40,13 +40,15 @@ static void say_notes(struct rank_process *self)
 
 /*
  * Ends a rank that could not start its program. After a mere exit, Hydra would let the other ranks
- * wait in MPI_Init for ever.
+ * wait in MPI_Init for ever. A launcher may drop the last output of a rank that is killed, so the
+ * front end tells the cause.
  */
 static int give_up(const struct rank_process *self, int status, const struct error *cause)
 {
-    struct error ignored;
-    say(self, "%s", cause->message);
-    send_failure(&self->contact, self->position.rank, status, &ignored);
+    struct error told = *cause, ignored;
+    error_prepend(&told, "rank %ld on %s", self->position.rank, self->position.host);
+    if (send_failure(&self->contact, self->position.rank, status, told.message, &ignored) < 0)
+        command_fail(&told);
     kill(self->keeper, SIGKILL);
     return status;
 }
@@ -100,6 +102,7 @@ static int leave_group(struct result *result, void *context, struct error *err)
     setpgid(0, 0);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGTTOU, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
     return 0;
 }
 
@@ -109,6 +112,11 @@ static void say_remarks(struct rank_process *self)
     for (size_t i = 0; i < remarks->count; i++)
         say(self, "%s", remarks->items[i]);
     strlist_clear(remarks);
+}
+
+static void keep_interval(struct result *result, void *context)
+{
+    delivery_keep_interval(&((struct rank_process *)context)->delivery, result);
 }
 
 static void deliver(struct result *result, void *context)
@@ -136,8 +144,8 @@ static int run_measured(void *context)
     struct rank_process *self = context;
     struct measure_request measuring =
         request_measuring(self->request, self->position.rank, self->topology, &self->cpus);
-    measuring.observer =
-        (struct measure_observer){.starting = leave_group, .ended = deliver, .context = self};
+    measuring.observer = (struct measure_observer){
+        .starting = leave_group, .sampled = keep_interval, .ended = deliver, .context = self};
     struct error err = {.message = "out of memory"};
     struct result *result = result_new();
     int status = EXIT_FAILURE;
@@ -171,7 +179,7 @@ static void report_failure(const struct rank_process *self, int status)
     if (crashed)
         say(self, "ended with status %d (%s)", status, strsignal(killer));
     /* If this fails, the launcher's own status stands. */
-    send_failure(&self->contact, self->position.rank, status, &ignored);
+    send_failure(&self->contact, self->position.rank, status, "", &ignored);
     if (crashed)
         keeper_die_of(killer);
 }

@@ -24,6 +24,12 @@ int role_to_words(const struct role *role, const struct adapter *adapter,
         strlist_addf(words, "--world=%ld", role->world);
     if (role->checks_world)
         strlist_add(words, "--one-world");
+    if (role->level)
+        strlist_addf(words, "--level=%ld", role->level);
+    if (role->by_path)
+        strlist_add(words, "--by-path");
+    if (role->saves)
+        strlist_add(words, "--saves");
     if (role->folder) {
         strlist_add(words, "--folder");
         words_add_encoded(words, role->folder);

@@ -9,6 +9,7 @@
 #define ROLE_OPTION "--role"
 #define ROLE_PROBE "probe"
 #define ROLE_RANK "rank"
+#define ROLE_MERGER "merger"
 
 /* What a role is told besides the request. */
 struct role {
@@ -17,6 +18,10 @@ struct role {
     const char *folder; /* for raw files: see gather/folder.h */
     const char *run;    /* the text of the job's `run` */
     bool checks_world;  /* see world.h */
+
+    /* For a merger: see gather/tree.h. */
+    long level;
+    bool by_path, saves;
 };
 
 /* The command that plays the role, for `only` or, if that is NULL, for all programs. */

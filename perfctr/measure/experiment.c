@@ -97,7 +97,8 @@ struct counter_site experiment_site(const struct experiment *experiment, pid_t p
                                  .pid = pid,
                                  .flags = experiment->request->perf_flags,
                                  .in_tool = true,
-                                 .job = experiment->request->job};
+                                 .job = experiment->request->job,
+                                 .rank = (uint32_t)experiment->request->rank};
 }
 
 int experiment_start(struct experiment *experiment, struct error *err)

@@ -287,6 +287,11 @@ void stretch_catch_up(struct stretch *stretch, struct unit_reader *reader, uint6
     stretch_leave(stretch, reader, totals);
 }
 
+bool stretch_is_led_by(const struct stretch *stretch, uint64_t standing)
+{
+    return stretch->first == standing;
+}
+
 void stretch_totals(const struct stretch *stretch, const struct unit *unit, uint64_t standing,
                     uint64_t *totals)
 {

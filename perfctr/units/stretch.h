@@ -38,6 +38,9 @@ void stretch_leave(struct stretch *stretch, struct unit_reader *reader, uint64_t
 /* As stretch_take(), for a caller that is outside. It does nothing if no thread is inside. */
 void stretch_catch_up(struct stretch *stretch, struct unit_reader *reader, uint64_t *totals);
 
+/* Whether that is the lowest standing so far. */
+bool stretch_is_led_by(const struct stretch *stretch, uint64_t standing);
+
 /* The thread with the lowest standing gets the totals of all threads. The others get zeros. */
 void stretch_totals(const struct stretch *stretch, const struct unit *unit, uint64_t standing,
                     uint64_t *totals);

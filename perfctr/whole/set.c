@@ -121,7 +121,7 @@ static void open_units(struct counter_set *set)
         int failure = held->reader.words
                           ? unit_keeper_open(set->keeper, set->plan, i, capacity, &unit)
                           : ENOMEM;
-        if (!failure && (held->stretch = stretch_find(unit, 0, 0)))
+        if (!failure && (held->stretch = stretch_find(unit, 0, set->site.rank)))
             held->reader.unit = unit;
         else
             fail_unit(held, plan_unit(set->plan, i), failure ? failure : ENOSPC);
@@ -223,7 +223,8 @@ static void collect_units(struct counter_set *set, bool leaves)
         int lost_before = held->reader.lost;
         held->reader.lost = 0;
         held->reader.fresh_until = 0;
-        held->last_failure = leaves ? 0 : stretch_take(held->stretch, &held->reader, words);
+        bool takes = !leaves && stretch_is_led_by(held->stretch, set->site.rank);
+        held->last_failure = takes ? stretch_take(held->stretch, &held->reader, words) : 0;
         if (leaves)
             stretch_leave(held->stretch, &held->reader, words);
         held->last_failure = held->reader.lost ? held->reader.lost : held->last_failure;

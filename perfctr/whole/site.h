@@ -26,6 +26,7 @@ struct counter_site {
     /* Sets of a host with the same job and number share their units, unless the job is 0. */
     uint64_t job;
     uint32_t number;
+    uint32_t rank; /* of those sets, the lowest rank's has a unit's counts in its intervals */
 };
 
 static inline size_t site_column_count(const struct counter_site *site)

@@ -92,9 +92,8 @@ static int add_rank(struct source_reading *reading, struct result_rank *rank, st
     if (!reading->before && run_times_add_rank(&inputs->times, inputs->result, rank,
                                                inputs->runs.items[rank->repeat].facts, err) < 0)
         return -1;
-    if (inputs->keep_ranks)
-        return 0;
-    int status = digest_add_rank(&inputs->digest, rank, err);
+    int status = inputs->for_tables ? view_add_rank(&inputs->view, rank, err)
+                                    : digest_add_rank(&inputs->digest, rank, err);
     result_drop_ranks(inputs->result);
     return status;
 }
@@ -146,8 +145,11 @@ static int read_source(struct source_reading reading, const char *path, struct e
 
 static int begin(struct inputs *inputs, struct error *err)
 {
-    if (!inputs->result && !(inputs->digest.result = inputs->result = result_new()))
+    if (inputs->result)
+        return 0;
+    if (!(inputs->digest.result = inputs->result = result_new()))
         return error_no_memory(err);
+    inputs->view = view_new(inputs->result, inputs->tree);
     return 0;
 }
 
@@ -174,7 +176,9 @@ int inputs_finish(struct inputs *inputs, bool weak_scaling, struct error *err)
 {
     if (scaling_compute(&inputs->scaling, &inputs->times, weak_scaling, err) < 0)
         return -1;
-    return scaling_is_study(&inputs->scaling) ? 0 : waits_finish(&inputs->digest.waits, err);
+    if (scaling_is_study(&inputs->scaling))
+        return 0;
+    return view_finish(&inputs->view, err) < 0 ? -1 : waits_finish(&inputs->digest.waits, err);
 }
 
 static bool holds_size(const struct input_source *source, const struct scaling *scaling,
@@ -189,6 +193,7 @@ static bool holds_size(const struct input_source *source, const struct scaling *
 int inputs_select(struct inputs *selected, struct inputs *study, size_t size, struct error *err)
 {
     digest_clear(&study->digest);
+    view_clear(&study->view);
     selected->programs = study->programs;
     selected->program_count = study->program_count;
     study->programs = NULL;
@@ -228,6 +233,7 @@ void inputs_clear(struct inputs *inputs)
     run_times_clear(&inputs->times);
     input_runs_clear(&inputs->runs);
     digest_clear(&inputs->digest);
+    view_clear(&inputs->view);
     result_free(inputs->result);
     *inputs = (struct inputs){0};
 }

@@ -6,6 +6,7 @@
 #include "report/command/runs.h"
 #include "report/digest/digest.h"
 #include "report/html/program.h"
+#include "report/view.h"
 
 /* A run file or a folder of profiles. */
 struct input_source {
@@ -14,9 +15,11 @@ struct input_source {
     size_t rank_count;
 };
 
-/* Starts zeroed but for `keep_ranks`. */
+/* Starts zeroed but for its first two fields. */
 struct inputs {
-    bool keep_ranks; /* in the result, for the tables; otherwise they go into the digest */
+    bool for_tables; /* the ranks go into the view, and not into the digest */
+    bool tree;       /* of that view */
+    struct view view;
     struct result *result;
     struct digest digest;
     struct program *programs;

@@ -156,10 +156,10 @@ static int deliver(const struct report_request *request, const struct content *c
     return -1;
 }
 
-static int deliver_tables(struct report_request *request, struct result *result,
+static int deliver_tables(struct report_request *request, const struct inputs *inputs,
                           struct strlist *notes, struct error *err)
 {
-    result_sort_ranks(result);
+    const struct result *result = inputs->result;
     for (size_t i = 0; i < result->notes.count; i++)
         strlist_add_once(notes, "%s", result->notes.items[i]);
     if (request->destination.output)
@@ -168,7 +168,7 @@ static int deliver_tables(struct report_request *request, struct result *result,
         progress_end();
     if (destination_prepare(&request->destination, notes, err) < 0)
         return -1;
-    return destination_deliver(&request->destination, result, stdout, stdout, notes, err);
+    return destination_show(&request->destination, &inputs->view, stdout, stdout, notes, err);
 }
 
 static bool is_cut_short(const struct inputs *inputs)
@@ -191,9 +191,8 @@ static int deliver_one_size(struct report_request *request, const struct content
          request->findings_only) &&
         is_cut_short(inputs))
         strlist_add(notes, TAU_CUT_SHORT_NOTE);
-    return inputs->keep_ranks && inputs->runs.count
-               ? deliver_tables(request, inputs->result, notes, err)
-               : deliver(request, content, notes, err);
+    return inputs->for_tables && inputs->runs.count ? deliver_tables(request, inputs, notes, err)
+                                                    : deliver(request, content, notes, err);
 }
 
 static void note_runs_left_out(const struct inputs *study, struct strlist *notes)
@@ -218,7 +217,7 @@ static int deliver_study(struct report_request *request, enum format format, str
         (format == FORMAT_TEXT || format == FORMAT_CSV ||
          strcasecmp(output_suffix(request->destination.output), "json") == 0))
         return deliver(request, &content, notes, err);
-    SCOPED(inputs_clear) struct inputs largest = {.keep_ranks = study->keep_ranks};
+    SCOPED(inputs_clear) struct inputs largest = {study->for_tables, study->tree};
     char label[SCALING_LABEL_SIZE];
     size_t size = scaling->size_count - 1;
     while (size > scaling->base && !scaling->sizes[size].runs)
@@ -248,8 +247,9 @@ static int deliver_inputs(struct report_request *request, enum format format, st
 int request_report(struct report_request *request, struct strlist *notes, struct error *err)
 {
     int format = choose_format(request, err), status = format < 0 ? -1 : 0;
-    struct inputs inputs = {.keep_ranks = !request->findings_only &&
-                                          (format == FORMAT_TEXT || format == FORMAT_RECORDS)};
+    struct inputs inputs = {.for_tables = !request->findings_only &&
+                                          (format == FORMAT_TEXT || format == FORMAT_RECORDS),
+                            .tree = request->destination.view.tree};
     progress_stage("reading");
     for (char **path = request->paths; status == 0 && *path; path++)
         status = inputs_add(&inputs, *path, notes, err);

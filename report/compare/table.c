@@ -34,19 +34,46 @@ static void add_change(struct table *table, const struct change *change)
         table_label(table, "%s", change->size);
 }
 
+/* Fills the next part, and leaves `*next` at a change that is to be shown, or at the end. */
+static void fill_part(struct table *part, const struct comparison *comparison, const char *metric,
+                      size_t *next)
+{
+    enum { ROWS_IN_A_PART = 1000 };
+    if (*next == 0)
+        table_heading(part, "Region", "Group", "Metric", "OLD", "NEW", "Change [%]", "Noise [%]",
+                      "Verdict");
+    if (*next == 0 && comparison->sizes.count)
+        table_text(part, "Size");
+    for (; *next < comparison->count; ++*next) {
+        if (metric && !gate_selects(metric, &comparison->changes[*next]))
+            continue;
+        if (part->rows == ROWS_IN_A_PART)
+            break;
+        add_change(part, &comparison->changes[*next]);
+    }
+}
+
 int comparison_write_table(const struct comparison *comparison, const char *metric, bool csv,
                            FILE *out, struct error *err)
 {
-    SCOPED(table_clear) struct table table = {0};
-    table_heading(&table, "Region", "Group", "Metric", "OLD", "NEW", "Change [%]", "Noise [%]",
-                  "Verdict");
-    if (comparison->sizes.count)
-        table_text(&table, "Size");
-    for (size_t i = 0; i < comparison->count; i++)
-        if (!metric || gate_selects(metric, &comparison->changes[i]))
-            add_change(&table, &comparison->changes[i]);
-
+    enum { MOST_COLUMNS = 9 };
+    size_t widths[MOST_COLUMNS] = {0}, columns = 0;
     for (int side = OLD; !csv && side < SIDE_COUNT; side++)
         escape_line(out, side == OLD ? "OLD: " : "NEW: ", comparison->names[side]);
-    return csv ? table_write_csv(&table, 0, out, err) : table_write_text(&table, out, err);
+    for (int writes = csv; writes <= 1; writes++) {
+        size_t next = 0;
+        do {
+            SCOPED(table_clear) struct table part = {0};
+            bool is_first = next == 0;
+            fill_part(&part, comparison, metric, &next);
+            columns = is_first ? part.columns : columns;
+            if (part.failed || (csv && table_write_csv(&part, 0, out, err) < 0))
+                return error_no_memory(err);
+            if (!writes)
+                table_measure(&part, widths);
+            else if (!csv)
+                table_write_part(&part, widths, columns, is_first, next == comparison->count, out);
+        } while (next < comparison->count);
+    }
+    return 0;
 }

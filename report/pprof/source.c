@@ -106,6 +106,28 @@ static int open_run(struct pprof_source *source, const char *prefix, struct erro
     return source->run.folders.count || source->run.records.count;
 }
 
+struct first_pass {
+    struct pprof_source *source;
+    const char *path;
+    size_t rows;
+};
+
+/* Beyond a limit, reading the input once for each metric is better than holding it. */
+static int keep_while_small(struct result *result, void *context, struct error *err)
+{
+    enum { MOST_HELD_ROWS = 50000 };
+    struct first_pass *pass = context;
+    const struct result_rank *rank = &result->ranks[result->rank_count - 1];
+    (void)err;
+    for (size_t i = 0; i < rank->place_count; i++)
+        pass->rows += rank->places[i].row_count;
+    if (pass->rows > MOST_HELD_ROWS && result->rank_count > 1)
+        pass->source->large_input = pass->path;
+    if (pass->source->large_input)
+        result_drop_ranks(result);
+    return 0;
+}
+
 static int open_path(struct pprof_source *source, const char *path, struct error *err)
 {
     struct stat status;
@@ -120,7 +142,9 @@ static int open_path(struct pprof_source *source, const char *path, struct error
     if (!exists)
         return error_set(
             err, "no profile files match %s.*; name their folder with -f or PROFILEDIR", path);
-    if (input_load(source->result, path, NULL, NULL, err) < 0)
+    bool can_be_reread = S_ISREG(status.st_mode) || S_ISDIR(status.st_mode);
+    if (input_load(source->result, path, can_be_reread ? keep_while_small : NULL,
+                   &(struct first_pass){source, path}, err) < 0)
         return -1;
     result_sort_ranks(source->result);
     return list_result_metrics(source, path) < 0 ? error_no_memory(err) : 0;
@@ -149,10 +173,48 @@ static size_t callpath_depth(const struct result_rank *rank)
     return !paths || strcmp(paths, "on") != 0 ? 0 : frames > 2 ? frames : 2;
 }
 
-static int read_rank(const struct result *result, const struct result_rank *rank,
-                     const struct pprof_metric *metric, pprof_visitor *visit, void *context,
-                     struct error *err)
+struct later_pass {
+    pprof_rank_visitor *visit;
+    void *context;
+};
+
+static int visit_and_drop(struct result *result, void *context, struct error *err)
 {
+    const struct later_pass *pass = context;
+    int status = pass->visit(&result->ranks[result->rank_count - 1], pass->context, err);
+    result_drop_ranks(result);
+    return status;
+}
+
+int pprof_source_read_ranks(struct pprof_source *source, pprof_rank_visitor *visit, void *context,
+                            struct error *err)
+{
+    if (source->large_input)
+        return input_load(source->result, source->large_input, visit_and_drop,
+                          &(struct later_pass){visit, context}, err);
+    int status = 0;
+    for (size_t i = 0; i < source->result->rank_count && status == 0; i++)
+        status = visit(&source->result->ranks[i], context, err);
+    return status;
+}
+
+struct thread_pass {
+    struct result *result;
+    const struct pprof_metric *metric;
+    const struct keyset *nodes;
+    pprof_visitor *visit;
+    void *context;
+};
+
+static int read_rank(const struct result_rank *rank, void *context, struct error *err)
+{
+    const struct thread_pass *pass = context;
+    const struct pprof_metric *metric = pass->metric;
+    struct result *result = pass->result;
+    if (!is_wanted(pass->nodes, rank->rank))
+        return 0;
+    if (tau_coverage(result, rank, metric->group, &metric->value) < 1)
+        tau_note_estimate(result, metric->value.name);
     int status = 0;
     for (size_t i = 0; i < rank->place_count && status == 0; i++) {
         const struct result_place *place = &rank->places[i];
@@ -162,7 +224,7 @@ static int read_rank(const struct result *result, const struct result_rank *rank
         status = tau_export(&file, result, place, metric->group, &metric->value,
                             callpath_depth(rank), err);
         if (status == 0 && (file.timer_count || file.event_count))
-            status = visit(&file, id, context, err);
+            status = pass->visit(&file, id, pass->context, err);
         tau_file_clear(&file);
     }
     return status;
@@ -186,15 +248,11 @@ int pprof_source_read(struct pprof_source *source, const struct pprof_metric *me
         }
         tau_file_clear(&file);
     }
-    struct result *result = source->result;
-    for (size_t i = 0; metric->group != RESULT_NONE && i < result->rank_count && status == 0; i++) {
-        if (!is_wanted(nodes, result->ranks[i].rank))
-            continue;
-        if (tau_coverage(result, &result->ranks[i], metric->group, &metric->value) < 1)
-            tau_note_estimate(result, metric->value.name);
-        status = read_rank(result, &result->ranks[i], metric, visit, context, err);
-    }
-    return status;
+    if (status < 0 || metric->group == RESULT_NONE)
+        return status;
+    return pprof_source_read_ranks(
+        source, read_rank, &(struct thread_pass){source->result, metric, nodes, visit, context},
+        err);
 }
 
 void pprof_source_close(struct pprof_source *source)

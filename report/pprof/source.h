@@ -16,14 +16,21 @@ struct pprof_metric {
 struct pprof_source {
     char *directory;
     struct tau_run run;
-    struct result *result; /* what does not come from profile files */
+    struct result *result;   /* what does not come from profile files */
+    const char *large_input; /* if set, the result has no ranks: each pass reads them from here */
     struct pprof_metric *metrics;
     size_t metric_count;
     struct error damage; /* of a record that could be read only in part; else the message is "" */
 };
 
-/* `path` is a prefix of profile files, a folder with such files, or a run file. */
+/* `path` is a prefix of profile files, a folder with such files, or a run file. It is borrowed. */
 int pprof_source_open(struct pprof_source *source, const char *path, struct error *err);
+
+typedef int pprof_rank_visitor(const struct result_rank *rank, void *context, struct error *err);
+
+/* Visits the ranks that do not come from profile files. */
+int pprof_source_read_ranks(struct pprof_source *source, pprof_rank_visitor *visit, void *context,
+                            struct error *err);
 
 typedef int pprof_visitor(const struct tau_file *file, struct tau_id id, void *context,
                           struct error *err);

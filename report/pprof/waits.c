@@ -12,6 +12,11 @@ static int add_file(const struct tau_file *file, struct tau_id id, void *waits, 
     return status;
 }
 
+static int add_rank(const struct result_rank *rank, void *waits, struct error *err)
+{
+    return waits_add_rank(waits, rank, err);
+}
+
 int pprof_write_waits(struct pprof_source *source, const struct pprof_request *request, FILE *out,
                       struct error *err)
 {
@@ -21,8 +26,8 @@ int pprof_write_waits(struct pprof_source *source, const struct pprof_request *r
     int status = source->metric_count ? pprof_source_read(source, source->metrics, &request->nodes,
                                                           add_file, &waits, err)
                                       : 0;
-    for (size_t i = 0; status == 0 && i < source->result->rank_count; i++)
-        status = waits_add_rank(&waits, &source->result->ranks[i], err);
+    if (status == 0)
+        status = pprof_source_read_ranks(source, add_rank, &waits, err);
     if (status == 0 && !waits.rank_count && !waits.damaged_count)
         status = error_set(err, "these profiles tell of no MPI waits");
     if (status == 0 && (status = waits_finish(&waits, err)) == 0)

@@ -114,13 +114,10 @@ int findings_write_text(const struct findings *findings, const struct result *re
     return write_tables(findings, result, true, out, err);
 }
 
-int findings_write_for(const struct result *result, FILE *out, struct error *err)
+int findings_write_found(const struct findings *findings, const struct result *result, FILE *out,
+                         struct error *err)
 {
-    SCOPED(findings_clear) struct findings findings = {0};
-    for (size_t i = 0; i < result->rank_count; i++)
-        if (findings_add_rank(&findings, result, &result->ranks[i], err) < 0)
-            return -1;
-    return write_tables(&findings, result, false, out, err);
+    return write_tables(findings, result, false, out, err);
 }
 
 static void write_cost_json(const struct cost *cost, const struct result *result, struct json *json)

@@ -9,8 +9,9 @@
 int findings_write_text(const struct findings *findings, const struct result *result,
                         const struct waits *waits, FILE *out, struct error *err);
 
-/* For a result that holds all its ranks: only the tables that it has something for. */
-int findings_write_for(const struct result *result, FILE *out, struct error *err);
+/* Only the tables that there is something for. */
+int findings_write_found(const struct findings *findings, const struct result *result, FILE *out,
+                         struct error *err);
 
 /* The members that docs/analyze.md describes. */
 void findings_write_json(const struct findings *findings, const struct result *result,

@@ -122,7 +122,7 @@ static void put_columns(struct json *json, const struct section_sheet *sheet)
     if (sections_are_ranked(sheet->sections) && sheet_balance(sheet, &balance)) {
         json_open(json, "Balance", '{');
         json_number(json, "Imbalance", balance.imbalance);
-        json_number(json, "Slowest rank", balance.slowest->rank);
+        json_number(json, "Slowest rank", balance.slowest.rank);
         json_close(json, '}');
     }
     json_open(json, "Columns", '[');
@@ -227,8 +227,8 @@ static void put_info(struct likwid_layout *layout)
         json_text(json, "CPU clock:", view_format_clock(clock, machine));
         json_open(json, "CPU list", '[');
         for (size_t i = 0; i < sections->column_count; i++)
-            if (sections->columns[i].place->cpu != RESULT_NONE)
-                json_number(json, NULL, sections->columns[i].place->cpu);
+            if (sections->columns[i].cpu != RESULT_NONE)
+                json_number(json, NULL, sections->columns[i].cpu);
         json_close(json, ']');
         json_text(json, "CPU name:", machine->cpu_name);
         json_text(json, "CPU type:", machine->cpu_type);

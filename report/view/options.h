@@ -10,6 +10,7 @@ struct view_options {
     enum view_format format;
     bool statistics; /* STAT tables even for one column */
     bool tree;       /* regions as they nested, inclusive and exclusive */
+    bool summary;    /* in text and CSV: no columns, but statistics and outliers */
     bool banners;    /* in text: the machine's banner before each group, as in a file */
     size_t widest;   /* in text: with more columns than this, statistics only; 0: no limit */
 };

@@ -1,48 +1,60 @@
 #include "report/view/sections.h"
 
 #include "base/keyed.h"
+#include "report/view/order.h"
+#include "report/view/threads.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-/* A longer path's name starts with its number, so that names do not grow with the depth. */
-enum { MOST_FRAMES_IN_A_NAME = 32 };
-
-struct sections_builder {
-    struct sections *sections;
-    bool tree;
-    struct keyset columns, keys;
-};
-
-/* `ordinal` counts the ranks of one repeat. */
-static long find_column(struct sections_builder *builder, size_t ordinal,
-                        const struct result_rank *rank, const struct result_place *place)
+static struct section *find_section(struct sections *sections, const struct total *total,
+                                    int repeat, int rank, int64_t use)
 {
-    struct sections *sections = builder->sections;
-    bool pinned = place->cpu != RESULT_NONE;
-    long key[] = {(long)ordinal, pinned ? PLACE_CPU : place->kind,
-                  pinned ? place->cpu : place->thread};
-    struct column *column =
-        KEYED_ELEMENT(&builder->columns, key, sections->columns, sections->column_count);
-    if (column && builder->columns.added)
-        *column = (struct column){rank, place};
-    return column ? column - sections->columns : -1;
+    int32_t key[] = {sections->tree ? total->path : total->region, total->group};
+    struct section *section = KEYED_ELEMENT(&sections->keys, key, sections->items, sections->count);
+    if (section && sections->keys.added)
+        *section = (struct section){.group = total->group,
+                                    .path = total->path,
+                                    .region_number = total->region,
+                                    .shelf = sections->count - 1,
+                                    .first_use = {repeat, rank, use}};
+    int64_t *first = section ? section->first_use : NULL;
+    if (first && (repeat < first[0] || (repeat == first[0] && rank < first[1])))
+        memcpy(first, (int64_t[]){repeat, rank, use}, sizeof section->first_use);
+    return section;
 }
 
-static int add_cell(struct sections_builder *builder, struct section_cell cell)
+static int store_cell(struct sections *sections, struct section *section,
+                      const struct section_cell *cell)
 {
-    struct sections *sections = builder->sections;
-    const struct total *total = &cell.total;
-    int32_t key[] = {builder->tree ? total->path : total->region, total->group};
-    struct section *section = KEYED_ELEMENT(&builder->keys, key, sections->items, sections->count);
-    if (!section)
-        return -1;
-    section->region = &sections->result->regions[total->region];
-    section->group = total->group;
-    section->path = total->path;
-    section->flags |= total->flags;
-    return ARRAY_PUSH(section->cells, section->cell_count, cell);
+    section->flags |= cell->total.flags;
+    section->cell_count++;
+    return cell_store_add(&sections->store, section->shelf, cell,
+                          result_value_count(sections->result, section->group));
+}
+
+/* A place of the rank at hand, with its column. */
+struct seat {
+    size_t column;
+    const struct result_place *place;
+};
+
+static int compare_seats(const void *left, const void *right)
+{
+    const struct seat *a = left, *b = right;
+    if (a->column != b->column)
+        return a->column < b->column ? -1 : 1;
+    return (a->place > b->place) - (a->place < b->place);
+}
+
+static long find_column(struct sections *sections, struct column_rank rank,
+                        const struct result_place *place)
+{
+    bool pinned = place->cpu != RESULT_NONE;
+    int key[] = {rank.rank, rank.occurrence, (int)(pinned ? PLACE_CPU : place->kind),
+                 pinned ? place->cpu : place->thread};
+    struct column *column =
+        KEYED_ELEMENT(&sections->column_keys, key, sections->columns, sections->column_count);
+    if (column && (sections->column_keys.added || rank.repeat < column->rank.repeat))
+        *column = (struct column){rank, place->kind, place->cpu, place->thread};
+    return column ? column - sections->columns : -1;
 }
 
 /* A region that was registered and never entered has nothing to show. */
@@ -53,24 +65,41 @@ static bool was_entered(const struct result *result, const struct total *total)
            result->regions[total->region].kind == REGION_PROGRAM;
 }
 
-static int add_place(struct sections_builder *builder, size_t ordinal,
+/* The cells of one column. Until they are stored, a cell's `column` holds its section's number. */
+struct column_cells {
+    struct section_cell *items;
+    size_t count;
+    struct totals *totals;
+    size_t totals_count;
+};
+
+static void column_cells_clear(struct column_cells *cells)
+{
+    for (size_t i = 0; i < cells->totals_count; i++)
+        totals_clear(&cells->totals[i]);
+    free(cells->totals);
+    free(cells->items);
+}
+
+static int add_place(struct sections *sections, struct column_cells *cells,
                      const struct result_rank *rank, const struct result_place *place,
                      struct error *err)
 {
-    struct sections *sections = builder->sections;
-    SCOPED(totals_clear) struct totals totals = {0};
-    long column = find_column(builder, ordinal, rank, place);
-    struct value **storage = ARRAY_APPEND(sections->storage, sections->storage_count);
-    if (column < 0 || !storage)
+    struct totals *totals = ARRAY_APPEND(cells->totals, cells->totals_count);
+    if (!totals)
         return error_no_memory(err);
-    if ((builder->tree ? totals_by_path : totals_by_region)(&totals, sections->result, place, err))
+    if ((sections->tree ? totals_by_path : totals_by_region)(totals, sections->result, place, err))
         return -1;
-    *storage = totals.storage;
-    totals.storage = NULL;
-    for (size_t i = 0; i < totals.count; i++)
-        if (was_entered(sections->result, &totals.items[i]) &&
-            add_cell(builder, (struct section_cell){column, rank->repeat, totals.items[i]}) < 0)
+    for (const struct total *total = totals->items; total < totals->items + totals->count;
+         total++) {
+        if (!was_entered(sections->result, total))
+            continue;
+        const struct section *section =
+            find_section(sections, total, rank->repeat, rank->rank, sections->uses++);
+        if (!section ||
+            ARRAY_PUSH(cells->items, cells->count, {section->shelf, rank->repeat, *total}))
             return error_no_memory(err);
+    }
     return 0;
 }
 
@@ -82,215 +111,199 @@ static int compare_cells(const void *left, const void *right)
     return (a->repeat > b->repeat) - (a->repeat < b->repeat);
 }
 
-static bool has_span(struct value time)
+/* Most cells are in order already. */
+static void sort_cells(struct section_cell *cells, size_t count)
 {
-    return time.span > 0 || time.number == 0;
+    for (size_t i = 1; i < count; i++)
+        if (compare_cells(&cells[i - 1], &cells[i]) > 0) {
+            qsort(cells, count, sizeof *cells, compare_cells);
+            return;
+        }
 }
 
-/* The CPU's runtime is the sum of its threads' parts of it, if those are known. */
-static void take_time_from_span(struct value *time, bool is_known)
+static int add_column(struct sections *sections, const struct result_rank *rank,
+                      const struct seat *seats, size_t count, struct error *err)
 {
-    if (time->state == VALUE_MEASURED)
-        *time = is_known ? value_measured(time->span) : value_absent(0);
-}
-
-/* Where a function's threads overlap, its exclusive time is the slowest's, as between columns. */
-static void share_function_time(struct total *sum, long double longest_exclusive)
-{
-    static const long double LEAST_APART = 0.99L;
-    struct value *inclusive = &sum->inclusive[ROW_TIME];
-    if (inclusive->state != VALUE_MEASURED || inclusive->span >= LEAST_APART * inclusive->number)
-        return;
-    sum->exclusive[ROW_TIME].number = longest_exclusive;
-    inclusive->number = fmaxl(inclusive->span, longest_exclusive);
-}
-
-/* Adds up the threads that share a CPU, and so its column. Returns whether its runtime is known. */
-static bool merge_threads(struct section_cell *cells, size_t count, size_t value_count,
-                          enum region_kind kind)
-{
-    struct total *sum = &cells->total;
-    size_t timed = 0;
-    bool has_inclusive = true, has_exclusive = true;
-    long double longest_exclusive = 0;
-    for (size_t i = 0; i < count; i++) {
-        timed += cells[i].total.inclusive[ROW_TIME].state == VALUE_MEASURED;
-        has_inclusive &= has_span(cells[i].total.inclusive[ROW_TIME]);
-        has_exclusive &= has_span(cells[i].total.exclusive[ROW_TIME]);
-        longest_exclusive = fmaxl(longest_exclusive, cells[i].total.exclusive[ROW_TIME].number);
-        if (i > 0)
-            total_add(sum, &cells[i].total, value_count);
-    }
-    if (kind == REGION_FUNCTION && timed > 1 && has_inclusive)
-        share_function_time(sum, longest_exclusive);
-    if (kind != REGION_MARKER || timed < 2)
-        return true;
-    take_time_from_span(&sum->inclusive[ROW_TIME], has_inclusive);
-    take_time_from_span(&sum->exclusive[ROW_TIME], has_exclusive);
-    return has_inclusive;
-}
-
-static void merge_cells(struct section *section, size_t value_count)
-{
-    struct section_cell *cells = section->cells;
-    size_t kept = 0;
-    qsort(cells, section->cell_count, sizeof *cells, compare_cells);
-    for (size_t first = 0, end = 0; first < section->cell_count; first = end) {
-        while (end < section->cell_count && compare_cells(&cells[first], &cells[end]) == 0)
+    SCOPED(column_cells_clear) struct column_cells cells = {0};
+    for (size_t i = 0; i < count; i++)
+        if (add_place(sections, &cells, rank, seats[i].place, err) < 0)
+            return -1;
+    sort_cells(cells.items, cells.count);
+    for (size_t first = 0, end = 0; first < cells.count; first = end) {
+        struct section_cell *cell = &cells.items[first];
+        struct section *section = &sections->items[cell->column];
+        while (end < cells.count && cells.items[end].column == cell->column)
             end++;
-        if (!merge_threads(cells + first, end - first, value_count, section->region->kind))
+        if (end - first > 1 &&
+            !threads_merge(cell, end - first, result_value_count(sections->result, section->group),
+                           sections->result->regions[section->region_number].kind))
             section->flags |= SECTION_CROWDED;
-        cells[kept++] = cells[first];
+        cell->column = seats->column;
+        if (store_cell(sections, section, cell) < 0)
+            return error_no_memory(err);
     }
-    section->cell_count = kept;
-}
-
-static void write_path(FILE *out, const struct result *result, int32_t path, int frames)
-{
-    const struct result_path *last = &result->paths[path];
-    if (last->parent != RESULT_NONE) {
-        if (frames > 1)
-            write_path(out, result, last->parent, frames - 1);
-        else
-            fprintf(out, "(path %d)", last->parent);
-        fputs(" => ", out);
-    }
-    fputs(result->regions[last->region].name, out);
-}
-
-/* Static functions of different files can have one name; later ones are told apart. */
-static int name_section(struct section *section, const struct result *result, struct keyset *taken)
-{
-    size_t size, known = taken->count;
-    FILE *out = open_memstream(&section->name, &size);
-    if (!out)
-        return -1;
-    fprintf(out, "%d ", section->group);
-    if (section->path == RESULT_NONE)
-        fputs(section->region->name, out);
-    else
-        write_path(out, result, section->path, MOST_FRAMES_IN_A_NAME);
-    bool failed = fflush(out) || keyset_add(taken, section->name, size) < 0;
-    if (taken->count == known && *section->region->file)
-        fprintf(out, " [%s:%d]", section->region->file, section->region->line);
-    else if (taken->count == known)
-        fprintf(out, " [%td]", section->region - result->regions);
-    if (fclose(out) || failed)
-        return -1;
-    const char *name = strchr(section->name, ' ') + 1;
-    memmove(section->name, name, strlen(name) + 1);
     return 0;
 }
 
-/* Where a path stands when each comes right before its descendants. */
-struct position {
-    size_t start, size, depth, next_child;
-};
-
-static int compare_positions(const void *left, const void *right, void *positions)
+/* How often the rank's number has come before in its repeat; -1 if memory is short. */
+static int count_rank(struct sections *sections, const struct result_rank *rank)
 {
-    const struct section *a = left, *b = right;
-    size_t first = ((struct position *)positions)[a->path].start;
-    size_t second = ((struct position *)positions)[b->path].start;
-    return a->group != b->group ? a->group - b->group : (first > second) - (first < second);
+    if (keyset_add(&sections->repeat_keys, &rank->repeat, sizeof rank->repeat) < 0)
+        return -1;
+    sections->repeats = (int)sections->repeat_keys.count;
+    sections->rank_count++;
+    int key[] = {rank->rank, rank->repeat};
+    int *count =
+        KEYED_ELEMENT(&sections->rank_keys, key, sections->occurrences, sections->occurrence_count);
+    return count ? (*count)++ : -1;
 }
 
-static int order_as_tree(struct sections *sections)
+int sections_add_rank(struct sections *sections, const struct result_rank *rank, struct error *err)
 {
-    const struct result *result = sections->result;
-    SCOPED_FREE struct position *all = array_new(result->path_count + 1, sizeof *all);
-    if (!all)
-        return -1;
-    struct position *positions = all + 1; /* so that RESULT_NONE is the common root */
-    for (size_t i = result->path_count; i-- > 0;)
-        positions[result->paths[i].parent].size += ++positions[i].size;
-    for (size_t i = 0; i < result->path_count; i++) {
-        struct position *parent = &positions[result->paths[i].parent];
-        positions[i].start = parent->next_child;
-        positions[i].next_child = parent->next_child + 1;
-        positions[i].depth = parent->depth + 1;
-        parent->next_child += positions[i].size;
+    struct column_rank own = {rank->rank, rank->repeat, rank->host, rank->machine,
+                              count_rank(sections, rank)};
+    SCOPED_FREE struct seat *seats = array_new(rank->place_count, sizeof *seats);
+    if (own.occurrence < 0 || !seats)
+        return error_no_memory(err);
+    for (size_t i = 0; i < rank->place_count; i++) {
+        long column = find_column(sections, own, &rank->places[i]);
+        if (column < 0)
+            return error_no_memory(err);
+        seats[i] = (struct seat){column, &rank->places[i]};
     }
+    qsort(seats, rank->place_count, sizeof *seats, compare_seats);
+    for (size_t first = 0, end = 0; first < rank->place_count; first = end) {
+        while (end < rank->place_count && seats[end].column == seats[first].column)
+            end++;
+        if (add_column(sections, rank, seats + first, end - first, err) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+/* Each machine has a column, since formulas need its clock. */
+int sections_add_summary(struct sections *sections, const struct summary *summary,
+                         struct error *err)
+{
+    sections->repeats = 1;
+    for (size_t i = 0; i < summary->result->machine_count; i++)
+        if (ARRAY_PUSH(sections->columns, sections->column_count, {.rank.machine = (int32_t)i}) < 0)
+            return error_no_memory(err);
+    for (size_t i = 0; i < summary->row_count; i++) {
+        const struct summary_row *row = &summary->rows[i];
+        struct section *section =
+            find_section(sections, &row->total, 0, row->first_rank, row->position);
+        if (!section ||
+            store_cell(sections, section, &(struct section_cell){row->machine, 0, row->total}) < 0)
+            return error_no_memory(err);
+        section->summary = row;
+    }
+    return 0;
+}
+
+static int compare_columns(const void *left, const void *right, void *columns)
+{
+    size_t first = *(const size_t *)left, second = *(const size_t *)right;
+    const struct column_rank *a = &((struct column *)columns)[first].rank;
+    const struct column_rank *b = &((struct column *)columns)[second].rank;
+    if (a->rank != b->rank)
+        return a->rank < b->rank ? -1 : 1;
+    if (a->occurrence != b->occurrence)
+        return a->occurrence < b->occurrence ? -1 : 1;
+    return (first > second) - (first < second);
+}
+
+static int order_columns(struct sections *sections)
+{
+    size_t count = sections->column_count;
+    SCOPED_FREE size_t *order = array_new(count, sizeof *order);
+    SCOPED_FREE struct column *former = array_new(count, sizeof *former);
+    if (!order || !former || !(sections->column_positions = array_new(count, sizeof *order)))
+        return -1;
+    for (size_t i = 0; i < count; i++) {
+        order[i] = i;
+        former[i] = sections->columns[i];
+    }
+    qsort_r(order, count, sizeof *order, compare_columns, former);
+    for (size_t i = 0; i < count; i++) {
+        sections->columns[i] = former[order[i]];
+        sections->column_positions[order[i]] = i;
+    }
+    return 0;
+}
+
+static void clear_keys(struct sections *sections)
+{
+    keyset_clear(&sections->keys);
+    keyset_clear(&sections->column_keys);
+    keyset_clear(&sections->rank_keys);
+    keyset_clear(&sections->repeat_keys);
+}
+
+int sections_finish(struct sections *sections, struct error *err)
+{
+    clear_keys(sections);
     for (size_t i = 0; i < sections->count; i++)
-        sections->items[i].depth = positions[sections->items[i].path].depth - 1;
-    qsort_r(sections->items, sections->count, sizeof *sections->items, compare_positions,
-            positions);
-    return 0;
-}
-
-static int finish(struct sections *sections, bool tree)
-{
-    SCOPED(keyset_clear) struct keyset names = {0};
-    int status = tree && sections->count ? order_as_tree(sections) : 0;
-    for (size_t i = 0; i < sections->count && status == 0; i++) {
-        struct section *section = &sections->items[i];
-        merge_cells(section, result_value_count(sections->result, section->group));
-        status = name_section(section, sections->result, &names);
-    }
-    return status;
+        sections->items[i].region = &sections->result->regions[sections->items[i].region_number];
+    return order_columns(sections) < 0 || order_and_name(sections) < 0 ? error_no_memory(err) : 0;
 }
 
 int sections_build(struct sections *sections, const struct result *result, bool tree,
                    struct error *err)
 {
-    *sections = (struct sections){.result = result};
-    struct sections_builder builder = {sections, tree};
-    int status = 0;
-    for (size_t i = 0, first = 0; i < result->rank_count && status == 0; i++) {
-        const struct result_rank *rank = &result->ranks[i];
-        if (i == 0 || rank->repeat != rank[-1].repeat) {
-            first = i;
-            sections->repeats++;
-        }
-        for (size_t place = 0; place < rank->place_count && status == 0; place++)
-            status = add_place(&builder, i - first, rank, &rank->places[place], err);
-    }
-    keyset_clear(&builder.columns);
-    keyset_clear(&builder.keys);
-    if (status == 0 && finish(sections, tree) < 0)
-        status = error_no_memory(err);
-    if (status < 0)
-        sections_clear(sections);
-    return status;
+    *sections = (struct sections){result, tree};
+    for (size_t i = 0; i < result->rank_count; i++)
+        if (sections_add_rank(sections, &result->ranks[i], err) < 0)
+            return -1;
+    return sections_finish(sections, err);
+}
+
+int sections_load_cells(const struct sections *sections, const struct section *section,
+                        struct section_cells *cells, struct error *err)
+{
+    if (cell_store_load(&sections->store, section->shelf,
+                        result_value_count(sections->result, section->group), cells, err) < 0)
+        return -1;
+    for (size_t i = 0; i < cells->count; i++)
+        cells->items[i].column = sections->column_positions[cells->items[i].column];
+    sort_cells(cells->items, cells->count);
+    return 0;
 }
 
 void sections_clear(struct sections *sections)
 {
-    for (size_t i = 0; i < sections->count; i++) {
+    for (size_t i = 0; i < sections->count; i++)
         free(sections->items[i].name);
-        free(sections->items[i].cells);
-    }
-    for (size_t i = 0; i < sections->storage_count; i++)
-        free(sections->storage[i]);
     free(sections->items);
     free(sections->columns);
-    free(sections->storage);
+    free(sections->column_positions);
+    free(sections->occurrences);
+    cell_store_clear(&sections->store);
+    clear_keys(sections);
     *sections = (struct sections){0};
 }
 
 bool sections_are_ranked(const struct sections *sections)
 {
-    return sections->result->expected_ranks > 0 ||
-           sections->result->rank_count > (size_t)sections->repeats;
+    return sections->result->expected_ranks > 0 || sections->rank_count > (size_t)sections->repeats;
 }
 
 void column_label(char label[static COLUMN_LABEL_SIZE], const struct sections *sections,
                   const struct column *column)
 {
-    const struct result_place *place = column->place;
     bool ranked = sections_are_ranked(sections);
     int used = 0;
-    const char *host = result_string(sections->result, column->rank->host);
+    const char *host = result_string(sections->result, column->rank.host);
     if (ranked)
         used = snprintf(label, COLUMN_LABEL_SIZE,
                         "%.*s:%d:", (int)fmin((double)strcspn(host, "."), UINT8_MAX), host,
-                        column->rank->rank);
-    if (place->cpu != RESULT_NONE)
+                        column->rank.rank);
+    if (column->cpu != RESULT_NONE)
         snprintf(label + used, COLUMN_LABEL_SIZE - used, "%s%d", ranked ? "" : "HWThread ",
-                 place->cpu);
-    else if (place->kind == PLACE_THREAD)
+                 column->cpu);
+    else if (column->kind == PLACE_THREAD)
         snprintf(label + used, COLUMN_LABEL_SIZE - used, "%s%d", ranked ? "T" : "Thread ",
-                 place->thread);
+                 column->thread);
     else
         snprintf(label + used, COLUMN_LABEL_SIZE - used, "%s", ranked ? "all" : "Process");
 }

@@ -45,6 +45,8 @@ static void add_cell(struct section_sheet *sheet, size_t column, const struct se
 
 static void divide(struct section_sheet *sheet, size_t column, size_t parts)
 {
+    if (parts == 1)
+        return;
     sheet->columns[column].calls /= parts;
     sheet->columns[column].untimed_calls /= parts;
     for (size_t i = 0; i < width_of(sheet); i++) {
@@ -53,24 +55,24 @@ static void divide(struct section_sheet *sheet, size_t column, size_t parts)
     }
 }
 
-static void fill_by_column(struct section_sheet *sheet, bool exclusive)
+static void fill_by_column(struct section_sheet *sheet, const struct section_cells *cells,
+                           bool exclusive)
 {
-    const struct section *section = sheet->section;
-    for (size_t i = 0; i < section->cell_count; sheet->column_count++) {
+    for (size_t i = 0; i < cells->count; sheet->column_count++) {
         size_t first = i;
-        for (; i < section->cell_count && section->cells[i].column == section->cells[first].column;
-             i++)
-            add_cell(sheet, sheet->column_count, &section->cells[i], exclusive, false);
+        for (; i < cells->count && cells->items[i].column == cells->items[first].column; i++)
+            add_cell(sheet, sheet->column_count, &cells->items[i], exclusive, false);
         divide(sheet, sheet->column_count, i - first);
     }
 }
 
-static int fill_by_repeat(struct section_sheet *sheet, bool exclusive)
+static int fill_by_repeat(struct section_sheet *sheet, const struct section_cells *cells,
+                          bool exclusive)
 {
     SCOPED(keyset_clear) struct keyset repeats = {0};
     long column = 0;
-    for (size_t i = 0; i < sheet->section->cell_count && column >= 0; i++) {
-        const struct section_cell *cell = &sheet->section->cells[i];
+    for (size_t i = 0; i < cells->count && column >= 0; i++) {
+        const struct section_cell *cell = &cells->items[i];
         if ((column = keyset_add(&repeats, &cell->repeat, sizeof cell->repeat)) >= 0)
             add_cell(sheet, column, cell, exclusive, true);
     }
@@ -95,12 +97,16 @@ static void average_columns(struct section_sheet *sheet)
 static int derive_metrics(struct section_sheet *sheet, struct error *err)
 {
     SCOPED_FREE struct metric_input *inputs = array_new(sheet->column_count, sizeof *inputs);
-    if (!inputs)
+    SCOPED_FREE struct result_rank *ranks = array_new(sheet->column_count, sizeof *ranks);
+    if (!inputs || !ranks)
         return error_no_memory(err);
-    for (size_t i = 0; i < sheet->column_count; i++)
+    for (size_t i = 0; i < sheet->column_count; i++) {
         /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every column has had a cell. */
-        inputs[i] = (struct metric_input){sheet->columns[i].column->rank,
-                                          &sheet->values[i * width_of(sheet)]};
+        struct column_rank rank = sheet->columns[i].column->rank;
+        ranks[i] =
+            (struct result_rank){.repeat = rank.repeat, .host = rank.host, .machine = rank.machine};
+        inputs[i] = (struct metric_input){&ranks[i], &sheet->values[i * width_of(sheet)]};
+    }
     int status = metrics_evaluate(sheet->sections->result, sheet->section->group, inputs,
                                   sheet->column_count, sheet->metrics, err);
     for (size_t i = 0; i < sheet->column_count; i++)
@@ -108,25 +114,40 @@ static int derive_metrics(struct section_sheet *sheet, struct error *err)
     return status;
 }
 
-int sheet_build(struct section_sheet *sheet, const struct sections *sections,
-                const struct section *section, enum sheet_columns columns, bool exclusive,
-                struct error *err)
+int sheet_build_from(struct section_sheet *sheet, const struct sections *sections,
+                     const struct section *section, const struct section_cells *cells,
+                     enum sheet_columns columns, bool exclusive, struct error *err)
 {
+    size_t most = columns == SHEET_BY_COLUMN || cells->count < (size_t)sections->repeats
+                      ? cells->count
+                      : (size_t)sections->repeats;
     *sheet = (struct section_sheet){sections, section, &sections->result->groups[section->group]};
-    sheet->columns = calloc(section->cell_count, sizeof *sheet->columns);
-    sheet->values = calloc(section->cell_count * width_of(sheet), sizeof *sheet->values);
-    sheet->metrics =
-        calloc(section->cell_count * sheet->group->metric_count + 1, sizeof *sheet->metrics);
-    sheet->room = calloc(section->cell_count, sizeof *sheet->room);
+    if (section->summary && columns == SHEET_BY_COLUMN)
+        sheet->spreads = section->summary->spreads;
+    sheet->columns = array_new(most, sizeof *sheet->columns);
+    sheet->values = array_new(most * width_of(sheet), sizeof *sheet->values);
+    sheet->metrics = array_new(most * sheet->group->metric_count, sizeof *sheet->metrics);
+    sheet->room = array_new(most, sizeof *sheet->room);
     if (!sheet->columns || !sheet->values || !sheet->metrics || !sheet->room)
         return error_no_memory(err);
     if (columns == SHEET_BY_COLUMN)
-        fill_by_column(sheet, exclusive);
-    else if (fill_by_repeat(sheet, exclusive) < 0)
+        fill_by_column(sheet, cells, exclusive);
+    else if (fill_by_repeat(sheet, cells, exclusive) < 0)
         return error_no_memory(err);
     if (columns == SHEET_TOTAL)
         average_columns(sheet);
     return derive_metrics(sheet, err);
+}
+
+int sheet_build(struct section_sheet *sheet, const struct sections *sections,
+                const struct section *section, enum sheet_columns columns, bool exclusive,
+                struct error *err)
+{
+    SCOPED(section_cells_clear) struct section_cells cells = {0};
+    *sheet = (struct section_sheet){0};
+    if (sections_load_cells(sections, section, &cells, err) < 0)
+        return -1;
+    return sheet_build_from(sheet, sections, section, &cells, columns, exclusive, err);
 }
 
 void sheet_clear(struct section_sheet *sheet)
@@ -140,7 +161,8 @@ void sheet_clear(struct section_sheet *sheet)
 
 struct series sheet_time(const struct section_sheet *sheet)
 {
-    return (struct series){"Runtime (RDTSC) [s]", "TSC", sheet->values, width_of(sheet), true};
+    return (struct series){"Runtime (RDTSC) [s]", "TSC", sheet->values,
+                           width_of(sheet),       true,  SUMMARY_VALUES + ROW_TIME};
 }
 
 size_t sheet_raw_count(const struct section_sheet *sheet)
@@ -154,7 +176,7 @@ struct series sheet_raw(const struct section_sheet *sheet, size_t row)
         return sheet_time(sheet);
     const struct result_event *event = &sheet->group->events[row];
     return (struct series){event->name, event->counter, &sheet->values[ROW_EVENTS + row],
-                           width_of(sheet)};
+                           width_of(sheet), .spread = SUMMARY_VALUES + ROW_EVENTS + row};
 }
 
 size_t sheet_metric_count(const struct section_sheet *sheet)
@@ -165,7 +187,72 @@ size_t sheet_metric_count(const struct section_sheet *sheet)
 struct series sheet_metric(const struct section_sheet *sheet, size_t row)
 {
     return (struct series){sheet->group->metrics[row].name, NULL, &sheet->metrics[row],
-                           sheet->group->metric_count};
+                           sheet->group->metric_count,
+                           .spread = SUMMARY_VALUES + width_of(sheet) + row};
+}
+
+static void add_point(struct spread *spread, const struct sheet_column *column, long double number)
+{
+    const struct column_rank *rank = &column->column->rank;
+    spread_add(spread, (struct spread_point){number, rank->rank, rank->host});
+}
+
+void series_add_to(const struct section_sheet *sheet, const struct series *series,
+                   struct spread *spread)
+{
+    for (size_t i = 0; i < sheet->column_count; i++)
+        if (series_at(series, i).state == VALUE_MEASURED)
+            add_point(spread, &sheet->columns[i], series_at(series, i).number);
+}
+
+void sheet_add_calls(const struct section_sheet *sheet, struct spread *spread)
+{
+    for (size_t i = 0; i < sheet->column_count; i++)
+        add_point(spread, &sheet->columns[i], sheet->columns[i].calls);
+}
+
+static bool are_of_one_rank(const struct sheet_column *a, const struct sheet_column *b)
+{
+    return a->column->rank.rank == b->column->rank.rank &&
+           a->column->rank.occurrence == b->column->rank.occurrence;
+}
+
+void sheet_add_rank_times(const struct section_sheet *sheet, struct spread *spread)
+{
+    struct series time = sheet_time(sheet);
+    for (size_t i = 0; i < sheet->column_count;) {
+        const struct sheet_column *first = &sheet->columns[i];
+        long double longest = NAN;
+        for (; i < sheet->column_count && are_of_one_rank(first, &sheet->columns[i]); i++)
+            longest = fmaxl(longest, value_number(series_at(&time, i)));
+        if (!isnan(longest))
+            add_point(spread, first, longest);
+    }
+}
+
+struct statistics series_statistics(const struct section_sheet *sheet, const struct series *series)
+{
+    return sheet->spreads
+               ? spread_statistics(&sheet->spreads[series->spread], &(double){0})
+               : statistics_of(series->values, sheet->column_count, series->stride, sheet->room);
+}
+
+struct spread series_spread(const struct section_sheet *sheet, const struct series *series)
+{
+    struct spread spread = {0};
+    if (sheet->spreads)
+        return sheet->spreads[series->spread];
+    series_add_to(sheet, series, &spread);
+    return spread;
+}
+
+struct spread sheet_calls(const struct section_sheet *sheet)
+{
+    struct spread spread = {0};
+    if (sheet->spreads)
+        return sheet->spreads[SUMMARY_CALLS];
+    sheet_add_calls(sheet, &spread);
+    return spread;
 }
 
 bool sheet_is_multiplexed(const struct section_sheet *sheet)
@@ -202,23 +289,12 @@ bool sheet_is_ratio(const struct section_sheet *sheet, size_t metric)
 
 bool sheet_balance(const struct section_sheet *sheet, struct balance *balance)
 {
-    struct series time = sheet_time(sheet);
-    long double sum = 0, longest = -1;
-    size_t ranks = 0;
-    for (size_t i = 0; i < sheet->column_count;) {
-        const struct result_rank *rank = sheet->columns[i].column->rank;
-        long double own = NAN;
-        for (; i < sheet->column_count && sheet->columns[i].column->rank == rank; i++)
-            own = fmaxl(own, value_number(series_at(&time, i)));
-        if (isnan(own))
-            continue;
-        ranks++;
-        sum += own;
-        if (own > longest) {
-            longest = own;
-            balance->slowest = rank;
-        }
-    }
-    balance->imbalance = sum > 0 ? longest * ranks / sum : NAN;
-    return ranks > 1 && longest >= 0;
+    struct spread times = {0};
+    if (sheet->spreads)
+        times = sheet->spreads[SUMMARY_RANK_TIME];
+    else
+        sheet_add_rank_times(sheet, &times);
+    balance->slowest = times.extremes[SPREAD_HIGH][0];
+    balance->imbalance = times.sum > 0 ? balance->slowest.number * times.count / times.sum : NAN;
+    return times.count > 1 && balance->slowest.number >= 0;
 }

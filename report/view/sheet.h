@@ -23,15 +23,21 @@ struct section_sheet {
     const struct result_group *group;
     struct sheet_column *columns;
     size_t column_count;
-    struct value *values;  /* a row's values, column after column */
-    struct value *metrics; /* likewise */
-    long double *room;     /* for sorting one series */
+    struct value *values;         /* a row's values, column after column */
+    struct value *metrics;        /* likewise */
+    const struct spread *spreads; /* if set, they stand for the columns: see result/summary.h */
+    long double *room;            /* for sorting one series */
 };
 
 /* Clear the sheet even after a failure. */
 int sheet_build(struct section_sheet *sheet, const struct sections *sections,
                 const struct section *section, enum sheet_columns columns, bool exclusive,
                 struct error *err);
+
+/* The same from the section's cells. */
+int sheet_build_from(struct section_sheet *sheet, const struct sections *sections,
+                     const struct section *section, const struct section_cells *cells,
+                     enum sheet_columns columns, bool exclusive, struct error *err);
 
 void sheet_clear(struct section_sheet *sheet);
 
@@ -42,6 +48,7 @@ struct series {
     const struct value *values;
     size_t stride;
     bool is_time;
+    size_t spread; /* its position among the spreads of a summary's row */
 };
 
 static inline struct value series_at(const struct series *series, size_t column)
@@ -68,11 +75,28 @@ struct series_kind {
 
 extern const struct series_kind RAW_SERIES, METRIC_SERIES;
 
-static inline struct statistics series_statistics(const struct section_sheet *sheet,
-                                                  const struct series *series)
+/* The rows that tell how ranks differ: the metrics, or without any the raw rows. */
+static inline const struct series_kind *sheet_judged_kind(const struct section_sheet *sheet)
 {
-    return statistics_of(series->values, sheet->column_count, series->stride, sheet->room);
+    return sheet_metric_count(sheet) ? &METRIC_SERIES : &RAW_SERIES;
 }
+
+/* How many columns the sheet has, or stands for. */
+static inline size_t sheet_width(const struct section_sheet *sheet)
+{
+    return sheet->spreads ? sheet->section->summary->columns : sheet->column_count;
+}
+
+/* These add the sheet's own columns to a spread. A rank's time is the longest of its columns'. */
+void series_add_to(const struct section_sheet *sheet, const struct series *series,
+                   struct spread *spread);
+void sheet_add_calls(const struct section_sheet *sheet, struct spread *spread);
+void sheet_add_rank_times(const struct section_sheet *sheet, struct spread *spread);
+
+/* These are of all the columns that it stands for. A spread's histogram is borrowed, or empty. */
+struct statistics series_statistics(const struct section_sheet *sheet, const struct series *series);
+struct spread series_spread(const struct section_sheet *sheet, const struct series *series);
+struct spread sheet_calls(const struct section_sheet *sheet);
 
 /* Whether any count was multiplexed. */
 bool sheet_is_multiplexed(const struct section_sheet *sheet);
@@ -88,10 +112,10 @@ bool sheet_is_ratio(const struct section_sheet *sheet, size_t metric);
 
 struct balance {
     long double imbalance; /* the longest of the ranks' times over their mean */
-    const struct result_rank *slowest;
+    struct spread_point slowest;
 };
 
-/* False if fewer than two ranks have a time. A rank's time is the longest of its columns'. */
+/* False if fewer than two ranks have a time. */
 bool sheet_balance(const struct section_sheet *sheet, struct balance *balance);
 
 #endif

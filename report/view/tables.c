@@ -2,6 +2,7 @@
 #include "base/escape.h"
 #include "base/table.h"
 #include "report/view/banner.h"
+#include "report/view/outliers.h"
 #include "report/view/writers.h"
 
 enum part {
@@ -14,13 +15,14 @@ enum part {
     COVERAGE,
     SPAN,
     BALANCE,
+    OUTLIERS,
     SPREAD,
     PARTS
 };
 
-static const char *const PART_TITLES[PARTS] = {NULL,          "Raw",   "Raw STAT", "Metric",
-                                               "Metric STAT", "Total", "Coverage", "Span",
-                                               "Balance",     "Spread"};
+static const char *const PART_TITLES[PARTS] = {NULL,          "Raw",      "Raw STAT", "Metric",
+                                               "Metric STAT", "Total",    "Coverage", "Span",
+                                               "Balance",     "Outliers", "Spread"};
 
 struct block {
     const struct writer *writer;
@@ -112,17 +114,13 @@ static void fill_values(struct table *table, const struct block *block,
 
 static void add_call_statistics(struct table *table, const struct section_sheet *sheet)
 {
-    long double sum = 0, least = INFINITY, most = 0;
-    for (size_t i = 0; i < sheet->column_count; i++) {
-        sum += sheet->columns[i].calls;
-        least = fminl(least, sheet->columns[i].calls);
-        most = fmaxl(most, sheet->columns[i].calls);
-    }
+    struct spread calls = sheet_calls(sheet);
+    struct statistics of = spread_statistics(&calls, &(double){0});
     start_series(table, &(struct series){"Region calls", "CTR"}, " STAT");
-    table_number(table, sum);
-    table_number(table, least);
-    table_number(table, most);
-    table_number(table, sum / sheet->column_count);
+    table_number(table, of.sum);
+    table_number(table, of.minimum);
+    table_number(table, of.maximum);
+    table_number(table, of.mean);
 }
 
 static void fill_statistics(struct table *table, const struct block *block,
@@ -201,9 +199,9 @@ static void fill_balance(struct table *table, const struct section_sheet *sheet)
     table_heading(table, "Imbalance (max/mean runtime)");
     table_number(table, balance.imbalance);
     table_heading(table, "Slowest rank");
-    table_number(table, balance.slowest->rank);
+    table_number(table, balance.slowest.rank);
     table_heading(table, "Slowest rank's host",
-                  result_string(sheet->sections->result, balance.slowest->host));
+                  result_string(sheet->sections->result, balance.slowest.host));
 }
 
 static int fill_spread(struct table *table, const struct block *block)
@@ -251,6 +249,8 @@ static int fill(struct block *block)
         return -1;
     if (block->ranked)
         fill_balance(&tables[BALANCE], sheet);
+    if (block->ranked && !columns)
+        outliers_fill(&tables[OUTLIERS], sheet);
     if (statistics)
         fill_statistics(&tables[RAW_STAT], block, &RAW_SERIES);
     if (statistics && metrics)
@@ -260,7 +260,7 @@ static int fill(struct block *block)
 
 static const struct result_machine *machine_of(const struct section_sheet *sheet)
 {
-    return &sheet->sections->result->machines[sheet->columns[0].column->rank->machine];
+    return &sheet->sections->result->machines[sheet->columns[0].column->rank.machine];
 }
 
 static int write_text(const struct block *block)

@@ -32,19 +32,20 @@ static inline bool has_own_tables(const struct section *section)
 
 static inline bool shows_statistics(const struct writer *writer, const struct section_sheet *sheet)
 {
-    return sheet->column_count > 1 || writer->options->statistics;
+    return writer->options->summary || sheet->column_count > 1 || writer->options->statistics;
 }
 
 static inline bool shows_totals(const struct writer *writer, const struct section_sheet *sheet)
 {
     return sheet_metric_count(sheet) &&
            (writer->options->statistics ||
-            (sections_are_ranked(sheet->sections) && sheet->column_count > 1));
+            (sections_are_ranked(sheet->sections) && sheet_width(sheet) > 1));
 }
 
 static inline bool hides_columns(const struct view_options *options, size_t column_count)
 {
-    return options->format == VIEW_TEXT && options->widest && column_count > options->widest;
+    return options->summary ||
+           (options->format == VIEW_TEXT && options->widest && column_count > options->widest);
 }
 
 /* LIKWID's tables for one section, as text or CSV. */

@@ -23,8 +23,8 @@ static void put_number(FILE *out, const struct section_sheet *sheet, size_t inde
     const struct column *column = sheet->columns[index].column;
     char text[TABLE_NUMBER_SIZE], label[COLUMN_LABEL_SIZE];
     table_format_number(text, number);
-    if (column->place->cpu != RESULT_NONE && !sections_are_ranked(sheet->sections)) {
-        snprintf(label, sizeof label, "hwthread%d", column->place->cpu);
+    if (column->cpu != RESULT_NONE && !sections_are_ranked(sheet->sections)) {
+        snprintf(label, sizeof label, "hwthread%d", column->cpu);
         put_text(out, 4, label, text);
         return;
     }
@@ -76,8 +76,8 @@ static void put_balance(FILE *out, const struct section_sheet *sheet)
         return;
     fputs("    <balance>\n", out);
     put_figure(out, 3, "imbalance", balance.imbalance);
-    put_figure(out, 3, "slowestrank", balance.slowest->rank);
-    put_text(out, 3, "slowesthost", result_string(sheet->sections->result, balance.slowest->host));
+    put_figure(out, 3, "slowestrank", balance.slowest.rank);
+    put_text(out, 3, "slowesthost", result_string(sheet->sections->result, balance.slowest.host));
     fputs("    </balance>\n", out);
 }
 

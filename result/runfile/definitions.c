@@ -33,6 +33,11 @@ static int32_t read_machine(struct runfile_reader *reader, const cJSON *item)
             *numbers[i] = field_integer(reader, next_element(&field), RESULT_NONE, "a CPU");
     }
     machine.cpus = cpus;
+    if (reader->known_cpus && !cpus) {
+        machine.cpus = reader->known_cpus;
+        machine.cpu_count = reader->known_cpu_count;
+    }
+    reader->known_cpus = NULL;
     return reader->failed ? -1 : result_machine(reader->result, &machine, reader->err);
 }
 

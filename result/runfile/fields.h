@@ -19,6 +19,8 @@ struct numbering {
 struct runfile_reader {
     struct result *result;
     struct numbering strings, machines, groups, regions, paths;
+    const struct result_cpu *known_cpus; /* of the next machine, whose own list was cut out */
+    size_t known_cpu_count;
     bool failed;
     struct error *err;
 };

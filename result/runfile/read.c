@@ -3,6 +3,7 @@
 #include "result/intervals.h"
 #include "result/runfile.h"
 #include "result/runfile/definitions.h"
+#include "result/runfile/memo.h"
 #include "result/runfile/words.h"
 
 #include <errno.h>
@@ -22,6 +23,7 @@ struct reading {
     bool visit_is_due;
     runfile_visitor *visit;
     void *context;
+    struct runfile_memo *memo; /* may be NULL */
 };
 
 static void visit_rank(struct reading *reading)
@@ -235,17 +237,22 @@ static bool line_is_too_long(FILE *in)
 }
 
 /* The next record, or NULL with `err` filled. */
-static cJSON *next_record(FILE *in, bool first, char **line, size_t *room, struct error *err)
+static cJSON *next_record(struct reading *reading, FILE *in, char **line, size_t *room)
 {
+    struct error *err = reading->reader.err;
+    bool first = ++reading->line == 1;
     /* Looking at one byte spares reading an endless line of some other file. */
     int start = ungetc(getc(in), in);
     cJSON *record = NULL;
     if (start == '{' && line_is_too_long(in))
         return error_format(err, 0, "a record can have at most 512 MiB"), NULL;
-    if (start == '{' && getline(line, room, in) > 0)
+    if (start == '{' && getline(line, room, in) > 0) {
+        if (first && reading->memo)
+            memo_cut_cpus(reading->memo, *line, &reading->reader);
         record = cJSON_ParseWithOpts(*line, NULL, true);
-    else if (ferror(in) || start == '{')
+    } else if (ferror(in) || start == '{') {
         return error_format(err, errno, "cannot read"), NULL;
+    }
     if (record)
         return record;
     if (feof(in) && (!first || start == '{'))
@@ -255,39 +262,59 @@ static cJSON *next_record(FILE *in, bool first, char **line, size_t *room, struc
     return NULL;
 }
 
-int runfile_read(struct result *result, FILE *in, const char *name, runfile_visitor *visit,
-                 void *context, struct error *err)
+static int read_all(struct reading reading, FILE *in, const char *name)
 {
-    struct reading reading = {{.result = result, .err = err}, .visit = visit, .context = context};
     struct runfile_reader *reader = &reading.reader;
     char *line = NULL;
     size_t room = 0;
     while (!reading.ended && !reader->failed) {
-        cJSON *record = next_record(in, ++reading.line == 1, &line, &room, err);
+        cJSON *record = next_record(&reading, in, &line, &room);
         if (!record && feof(in) && reading.outline &&
             (reading.ranks ? reading.visit_is_due : reading.waiting.interval_count > 0))
             end_unfinished(&reading, name);
         else if (reader_require(reader, record))
             read_record(&reading, record);
+        if (reading.line == 1 && reading.memo && !reader->failed)
+            memo_keep_cpus(reading.memo, line, reader);
         cJSON_Delete(record);
     }
     free(line);
     cJSON_Delete(reading.outline);
     result_drop_intervals(&reading.waiting);
     reader_clear(reader);
-    return reader->failed ? error_context(err, "%s:%zu", name, reading.line) : 0;
+    return reader->failed ? error_context(reader->err, "%s:%zu", name, reading.line) : 0;
+}
+
+int runfile_read(struct result *result, FILE *in, const char *name, runfile_visitor *visit,
+                 void *context, struct error *err)
+{
+    return read_all(
+        (struct reading){{.result = result, .err = err}, .visit = visit, .context = context}, in,
+        name);
+}
+
+static int load(struct reading start, const char *path)
+{
+    FILE *in = fopen(path, "re");
+    if (!in)
+        return error_system(start.reader.err, errno, "cannot read %s", path);
+    int status = read_all(start, in, path);
+    /* Run files that were joined into one are merged, like separate ones. */
+    while (status == 0 && ungetc(getc(in), in) == '{')
+        status = read_all(start, in, path);
+    fclose(in);
+    return status;
 }
 
 int runfile_load(struct result *result, const char *path, runfile_visitor *visit, void *context,
                  struct error *err)
 {
-    FILE *in = fopen(path, "re");
-    if (!in)
-        return error_system(err, errno, "cannot read %s", path);
-    int status = runfile_read(result, in, path, visit, context, err);
-    /* Run files that were joined into one are merged, like separate ones. */
-    while (status == 0 && ungetc(getc(in), in) == '{')
-        status = runfile_read(result, in, path, visit, context, err);
-    fclose(in);
-    return status;
+    return load(
+        (struct reading){{.result = result, .err = err}, .visit = visit, .context = context}, path);
+}
+
+int runfile_load_alike(struct result *result, const char *path, struct runfile_memo *memo,
+                       struct error *err)
+{
+    return load((struct reading){{.result = result, .err = err}, .memo = memo}, path);
 }

@@ -96,15 +96,6 @@ int waits_finish(struct waits *waits, struct error *err)
     return waits->count && find_causes(waits) < 0 ? error_no_memory(err) : 0;
 }
 
-int waits_of_result(struct waits *waits, const struct result *result, struct error *err)
-{
-    *waits = (struct waits){0};
-    for (size_t i = 0; i < result->rank_count; i++)
-        if (waits_add_rank(waits, &result->ranks[i], err) < 0)
-            return -1;
-    return waits_finish(waits, err);
-}
-
 static void clear_index(struct waits_index *index)
 {
     struct keyset *sets[] = {&index->texts,   &index->sites,     &index->activities,  &index->names,

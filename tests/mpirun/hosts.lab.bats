@@ -35,7 +35,12 @@ on_two_hosts() {
             0:tell:../orphan.$mpi 1:await:../orphan.$mpi 1:orphan
         record orphan-records.$mpi lab-rsh node2 "$(command -v likwid-perfctr)" -O --recover '/dev/shm/*/*/rank-1'
         rm -r unshared/likwid-mpirun-* /run/lab/node2.shm/likwid-mpirun-*
+        record tree.$mpi "${job[@]}" -d -np 4 -g PAGE_FAULTS:SW0 -m -O --summary --save tree.$mpi.run \
+            ./regions '*:fault:all' 3:fault:all
+        record no-tree.$mpi env -C unshared "${job[@]}" -np 4 -g PAGE_FAULTS:SW0 -m -O --summary \
+            ../regions '*:fault:all' 3:fault:all
         record failure.$mpi "${job[@]}" -np 2 -g CLOCK -m -O ./regions '*:run:work' 0:tell:$mpi 0:hang 1:await:$mpi 1:abort
+        rm -r "$(sed -n "s/.*likwid-mpirun --recover //p" failure.$mpi.err)"
         record down.$mpi env LIKWID_MPIRUN_PROBE_SECONDS=2 "${job[@]}" -hostfile down -np 2 touch ran
 
         "${job[@]}" -np 2 sh -c 'echo $$ >>pids; exec sleep 1000' >/dev/null 2>&1 </dev/null &
@@ -53,7 +58,7 @@ on_two_hosts() {
             export HWLOC_THISSYSTEM=1 HWLOC_SYNTHETIC='pack:2 core:1 pu:1(indexes=$FIRST,$SECOND)'" >/run/lab/node2.rc
         record shapes.$mpi taskset -c "$SECOND" "${job[@]}" -nperdomain S:1 ./where.$mpi
     done
-    record leftovers find unshared /run/lab/node{1,2}.{tmp,shm} -name '*likwid*' -o -name '*corescope*'
+    record leftovers find . /run/lab/node{1,2}.{tmp,shm} -name '*likwid*' -o -name '*corescope*'
 }
 
 setup() { cd "$BATS_FILE_TMPDIR" || return; }
@@ -105,6 +110,18 @@ setup() { cd "$BATS_FILE_TMPDIR" || return; }
         recall orphan-records.$mpi
         contains "$output" 'Region calls,CTR,1'
     done
+}
+
+@test "each host merges its own ranks, and the launching host does so where they cannot" {
+    for name in {no-tree,tree}.{openmpi,mpich}; do
+        recall "$name"
+        contains "$output" 'Region calls STAT,CTR,5,1,2,1.2500'
+        near "$(csv_value 'PAGE_FAULTS STAT' 3 <<<"$output")" 10000 5
+    done
+    contains "$stderr" 'merging level 0 of the tree on 2 hosts'
+    same "$(grep -o 'node.: has merged node 0-.' <<<"$stderr" | sort)" \
+        $'node1: has merged node 0-0\nnode2: has merged node 0-1'
+    contains "$(likwid-report tree.mpich.run -O)" 'Region calls,CTR,1,1,1,2'
 }
 
 @test "a host that is down stops the job before it starts" {

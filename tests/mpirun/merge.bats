@@ -43,6 +43,44 @@ setup() {
     contains "$output" node0:15:15
 }
 
+# without_columns: the CSV on stdin, less the tables that have a column for each rank, and the padding.
+without_columns() {
+    awk -F, '$1 == "TABLE" { hidden = $3 ~ /(Raw|Metric|Outliers)$/ } !hidden' | sed 's/,*$//'
+}
+
+@test "a summary has the statistics of the whole tables" {
+    rm raw/*/rank-{3,128}.run
+    run -1 --separate-stderr likwid-mpirun --recover raw -O
+    local whole=$output
+    run -1 --separate-stderr likwid-mpirun --recover raw -O --summary
+    lacks "$output" node0:0:0
+    same "$(without_columns <<<"$output")" "$(without_columns <<<"$whole")"
+    contains "$stderr" 'ranks 3,128: missing from the results'
+    lacks "$stderr" estimated
+    same "$(likwid-mpirun --recover raw -O --tree --summary)" "$(likwid-mpirun --recover raw -O --tree)"
+    run -1 likwid-mpirun --recover raw --summary -o r.json
+    contains "$output" '--summary is written as .txt or .csv'
+}
+
+@test "a terminal names the ranks that stand out, from the tables and from a summary" {
+    local ranks
+    for ranks in 200 1100; do
+        "$BUILD_DIR/tests/mpirun/simulate" "job$ranks" $ranks 1 7 150
+        run -0 script -qec "likwid-mpirun --recover job$ranks" /dev/null
+        same "$(grep 'Runtime (RDTSC) .s. [HL]' <<<"$output" | cut -d'|' -f2,4- | tr -s ' \r' ' ')" \
+            ' Runtime (RDTSC) [s] HIGH | 2.0003 | node1 | 150 7 | '
+    done
+    contains "$output" 'percentiles are estimated'
+    "$BUILD_DIR/tests/mpirun/simulate" even 200 1 999
+    omits 'Runtime (RDTSC) [s] HIGH' likwid-mpirun --recover even --summary
+}
+
+@test "beside a summary, the run file keeps every rank" {
+    likwid-mpirun --recover raw --summary --save r.run >/dev/null
+    same "$(likwid-report r.run -O)" "$(likwid-mpirun --recover raw -O)"
+    likwid-report --compare r.run r.run --fail-above 1% >/dev/null
+}
+
 @test "missing and damaged files cost only their own ranks" {
     rm raw/*/rank-{3,4,129}.run
     truncate -s 100 raw/*/rank-7.run
@@ -62,6 +100,24 @@ setup() {
     "$BUILD_DIR/tests/mpirun/simulate" large 2 8000
     likwid-mpirun --merge large -O >all.csv
     same "$(grep ^INSTRUCTIONS, all.csv | tail -1 | cut -d, -f3,4)" 1008002,2008005
+}
+
+@test "pprof streams a large run, with the tables of one that it holds" {
+    "$BUILD_DIR/tests/mpirun/simulate" large 520 100
+    likwid-mpirun --recover large --summary --save r.run >/dev/null
+    run -0 pprof -f r.run 0 519
+    contains "$output" 'NODE 519;'
+    same "$(grep -v ^Reading <<<"$output")" "$(pprof -f <(cat r.run) 0 519 | grep -v ^Reading)"
+}
+
+@test "a long comparison is one table, with a row for each quantity" {
+    "$BUILD_DIR/tests/mpirun/simulate" long 1 1200
+    likwid-mpirun --recover long --summary --save r.run >/dev/null
+    likwid-report --compare r.run r.run >all.txt 2>/dev/null
+    same "$(grep -c '^| region' all.txt)" $((1200 * 18))
+    same "$(grep -n '^+' all.txt | cut -d: -f1 | xargs)" "3 5 $((1200 * 18 + 6))"
+    same "$(awk 'NR > 2 { print length }' all.txt | uniq | wc -l)" 1
+    same "$(likwid-report --compare r.run r.run -O --metric CPI 2>/dev/null | wc -l)" 1201
 }
 
 @test "a folder without raw files is an error" {

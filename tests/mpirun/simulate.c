@@ -1,8 +1,9 @@
 /*
- * Usage: simulate FOLDER RANKS REGIONS
+ * Usage: simulate FOLDER RANKS REGIONS [SLOW...]
  * Writes the raw files of a job that never ran: hosts of 2 x 64 cores, a rank on each core.
  * In region r, rank k has k + 1 calls, takes 1 + k / 8 seconds, and counts 1000003 (k + 1) + r + e
- * for event e. The last of the 8 events is the socket's, which counts 50.
+ * for event e. The last of the 8 events is the socket's, which counts 50. With SLOW ranks, the
+ * times are 1 + k / 2^20 instead, and twice that in those.
  */
 #include "base/array.h"
 #include "mpirun/gather/folder.h"
@@ -58,7 +59,15 @@ static void define(struct result *result, int regions)
     }
 }
 
-static void add_rank(struct result *result, int number, int regions)
+static long double seconds_of(int number, char **slow)
+{
+    long double seconds = 1 + number / (*slow ? 0x1p20L : 8.0L);
+    for (; *slow; slow++)
+        seconds *= 1 + (strtol(*slow, NULL, 10) == number);
+    return seconds;
+}
+
+static void add_rank(struct result *result, int number, int regions, long double seconds)
 {
     char host[32];
     snprintf(host, sizeof host, "node%d", number / CORES);
@@ -71,7 +80,7 @@ static void add_rank(struct result *result, int number, int regions)
         struct result_row *row = result_add_row(result, place, region, 0, &err);
         require(row);
         row->calls = number + 1;
-        row->values[ROW_TIME] = value_measured(1 + number / 8.0L);
+        row->values[ROW_TIME] = value_measured(seconds);
         for (int event = 0; event < SHARED_EVENT; event++)
             row->values[ROW_EVENTS + event] =
                 value_measured(1000003.0L * (number + 1) + region + event);
@@ -99,14 +108,16 @@ static void store(const struct result *result, const char *folder)
 
 int main(int argc, char **argv)
 {
-    struct result *result = argc == 4 ? result_new() : NULL;
+    struct result *result = argc >= 4 ? result_new() : NULL;
     if (!result)
         return EXIT_FAILURE;
     int regions = (int)strtol(argv[3], NULL, 10);
     result->expected_ranks = (int)strtol(argv[2], NULL, 10);
     define(result, regions);
     for (int rank = 0; rank < result->expected_ranks; rank++) {
-        add_rank(result, rank, regions);
+        /* Each process measures the clock itself. */
+        result->machines->clock_hz = 2e9 + rank % CORES;
+        add_rank(result, rank, regions, seconds_of(rank, argv + 4));
         store(result, argv[1]);
         result_drop_ranks(result);
     }

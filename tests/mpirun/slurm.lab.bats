@@ -30,6 +30,7 @@ in_allocation() {
     SLURM_MPI_TYPE=pmix record mismatch likwid-mpirun -np 2 ./where.mpich
     SLURM_MPI_TYPE=pmi2 record script likwid-mpirun -np 2 sh -c 'exec ./where.mpich'
     SLURM_MPI_TYPE=none record ensemble likwid-mpirun -np 2 ./where.mpich
+    record tree likwid-mpirun -d -np 3 -g CLOCK -m -O --summary ./regions '*:run:work'
     record dealt likwid-mpirun --oversubscribe -np 5 ./where.mpich
     record threads likwid-mpirun -np 2 -t 2 ./hybrid
     record parts likwid-mpirun -e 'V=a b' --mpiopts --label -np 1 printenv V : -np 2 printf '[%s]' '' : '$V'
@@ -154,6 +155,12 @@ setup() { cd "$BATS_FILE_TMPDIR" || return; }
     recall outside
     placed "node1 $FIRST" "node2 $FIRST"
     contains "$stderr" 'use salloc or sbatch'
+}
+
+@test "a second step merges each host's ranks" {
+    recall tree
+    contains "$output" 'Region calls STAT,CTR,3,1,1,1'
+    same "$(grep -c 'has merged node' <<<"$stderr")" 2
 }
 
 @test "a batch job gets one merged table" {

@@ -53,10 +53,12 @@ START_TEST(the_first_failure_stands)
     struct link link;
     struct error err;
     link_open(&link, "failures");
-    ck_assert_int_eq(send_failure(&link.contact, 2, 43, &err), 0);
-    ck_assert_int_eq(send_failure(&link.contact, 0, 1, &err), 0);
+    ck_assert_int_eq(send_failure(&link.contact, 2, 43, "first", &err), 0);
+    ck_assert_int_eq(send_failure(&link.contact, 0, 1, "second", &err), 0);
     link_close(&link);
     ck_assert_int_eq(link.receiver.first_failure, 43);
+    ck_assert_str_eq(link.receiver.first_cause.message, "first");
+    ck_assert_int_eq(link.receiver.results, 0);
 }
 END_TEST
 
@@ -68,7 +70,7 @@ START_TEST(what_is_not_from_the_job_is_dropped)
     ck_assert_int_eq(send_result(&link.contact, &(struct folder_slot){4}, "x", 1, &err), -1);
     link.contact.secret[0] = 'x';
     ck_assert_int_eq(send_result(&link.contact, &(struct folder_slot){0}, "x", 1, &err), -1);
-    ck_assert_int_eq(send_failure(&link.contact, 0, 9, &err), -1);
+    ck_assert_int_eq(send_failure(&link.contact, 0, 9, "", &err), -1);
     link_close(&link);
     ck_assert_int_eq(link.receiver.first_failure, 0);
     ck_assert_int_eq(access(unit_path("strangers"), F_OK), -1);

@@ -25,7 +25,8 @@ START_TEST(ranges_hold_what_a_bitmap_holds)
                 ck_assert_int_eq(missing.ranges[range++].last, rank);
         }
         ck_assert_int_eq(missing.count, range);
-        ck_assert_int_eq(rank_set_merge(&set, &missing), 0);
+        for (size_t i = 0; i < missing.count; i++)
+            ck_assert_int_eq(rank_set_add(&set, missing.ranges[i]), 0);
         ck_assert_int_eq(set.count, 1);
         rank_set_clear(&set);
         rank_set_clear(&missing);

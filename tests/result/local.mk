@@ -1,5 +1,6 @@
 UNIT_TESTS += tests/result/unit
-tests_result_unit_SOURCES = \
+tests_result_unit_SOURCES = tests/result/test_summary.c \
+	\
 	tests/result/sample.c tests/result/sample.h \
 	tests/result/test_format_1.c \
 	tests/result/test_meaning.c \

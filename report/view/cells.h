@@ -1,0 +1,48 @@
+/*
+ * The cells of all sections. They come rank by rank and are read section by section, so they wait
+ * here packed, and beyond a limit in a temporary file.
+ */
+#ifndef REPORT_VIEW_CELLS_H
+#define REPORT_VIEW_CELLS_H
+
+#include "result/flat.h"
+#include "result/packed.h"
+
+#include <stdio.h>
+
+/* A section's totals in one column and one repeat. */
+struct section_cell {
+    size_t column;
+    int repeat;
+    struct total total; /* its flags, calls and values */
+};
+
+/* One section's cells, unpacked. Starts zeroed. */
+struct section_cells {
+    struct section_cell *items;
+    size_t count;
+    struct value *storage;
+};
+
+/* Starts zeroed. A section's cells are on the shelf of its number. */
+struct cell_store {
+    struct cell_shelf *shelves;
+    size_t shelf_count;
+    size_t limit; /* in bytes; 0 for the usual one */
+    size_t held;
+    FILE *file;
+    bool cannot_spill;
+};
+
+/* Shelves are used in order. Returns -1 if memory is short. */
+int cell_store_add(struct cell_store *store, size_t shelf, const struct section_cell *cell,
+                   size_t value_count);
+
+/* In the order of adding. Clear the cells even after a failure. */
+int cell_store_load(const struct cell_store *store, size_t shelf, size_t value_count,
+                    struct section_cells *cells, struct error *err);
+
+void cell_store_clear(struct cell_store *store);
+void section_cells_clear(struct section_cells *cells);
+
+#endif
