@@ -32,6 +32,9 @@ packaging/$(VERSION): packaging/modulefile.in config.h
 		-e 's|[@]BIN_TO_LIB@|$(BIN_TO_LIB)|' -e 's|[@]BIN_TO_INCLUDE@|$(BIN_TO_INCLUDE)|' \
 		-e 's|[@]BIN_TO_DATA@|$(BIN_TO_DATA)|' $(srcdir)/packaging/modulefile.in >$@
 
+slurmdir = $(datadir)/likwid/slurm
+dist_slurm_SCRIPTS = packaging/slurm/counter-access
+
 dist_doc_DATA = README.md CHANGELOG.md LICENSE
 manualdir = $(docdir)/docs
 manual_DATA = $(wildcard $(srcdir)/docs/*.md $(srcdir)/docs/*.png)

@@ -2,10 +2,12 @@
 
 #include "base/array.h"
 #include "base/escape.h"
+#include "base/install.h"
 #include "base/sysfs.h"
 #include "perfctr/counters/probe.h"
 #include "perfctr/tool/info.h"
 
+#include <errno.h>
 #include <sched.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -83,8 +85,9 @@ static void describe_system(const struct patient *patient, const struct result_m
             (int)geteuid(), level);
 }
 
-static void check_access(const struct patient *patient, const char *label,
-                         enum counter_access access, const char *use)
+/* Returns 0, or the errno of the failure. */
+static int check_access(const struct patient *patient, const char *label,
+                        enum counter_access access, const char *use)
 {
     struct event_encoding encoding = COUNTER_DUMMY;
     struct counter_target target = COUNTER_THIS_THREAD;
@@ -96,6 +99,17 @@ static void check_access(const struct patient *patient, const char *label,
     if (failure)
         counter_failure_text(cure, failure, access);
     say(patient, label, failure ? "no" : "yes", "%s", failure ? cure : use);
+    return failure;
+}
+
+static void point_to_prolog(const struct patient *patient)
+{
+    char path[PATH_MAX];
+    if (install_path(path, INSTALL_DATA, "slurm/counter-access", &(struct error){0}) == 0)
+        say(patient, "Under Slurm", "",
+            "a job with --exclusive --comment=hwperf gets whole CPUs, MEM and ENERGY, if the "
+            "administrator has made this the Prolog and Epilog: %s",
+            path);
 }
 
 /* How many copies of the event the kernel can count at once. */
@@ -249,7 +263,9 @@ void doctor_write(const struct event_target *target, const struct result_machine
     check_access(&patient, "Own programs", COUNTER_ACCESS_USER, "in user mode");
     check_access(&patient, "Kernel mode", COUNTER_ACCESS_KERNEL,
                  "the KERNEL option, context switches and migrations");
-    check_access(&patient, "Whole CPUs", COUNTER_ACCESS_CPUS, "-c, and -S or -t without a command");
+    if (check_access(&patient, "Whole CPUs", COUNTER_ACCESS_CPUS,
+                     "-c, and -S or -t without a command") == EACCES)
+        point_to_prolog(&patient);
     check_core(&patient);
     check_shared(&patient, "Uncore", "MEM", "MEM");
     check_shared(&patient, "Energy", "ENERGY", "PWR_PKG_ENERGY");

@@ -76,6 +76,19 @@ recall() {
     same "$(cat "$1.status")" "${2:-0}"
 }
 
+# write_access_hook [COMMAND]: ./hook runs that, and then the prolog with the lab's copy of Slurm.
+write_access_hook() {
+    local usr
+    usr=${LAB_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/perf-lab}/slurm-$(dpkg --print-architecture)/usr
+    cat >hook <<END
+#!/bin/sh
+${1:-}
+plugins=\$(echo '$usr'/lib/*/slurm-wlm)
+CORESCOPE_SLURM_BIN='$usr/bin' LD_LIBRARY_PATH=\$plugins:\${plugins%/*} exec '$INSTALLED/share/likwid/slurm/counter-access'
+END
+    chmod +x hook
+}
+
 # placed "HOST CPU..."...: what where.* printed into `output` is one world with exactly these ranks.
 placed() {
     local rank=0 place

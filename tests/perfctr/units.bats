@@ -225,4 +225,5 @@ about() { near "$1" "$2" 15; }
         "Virtual machine +yes" "Energy +no" "Uncore +no" "User-space reads +no"; do
         grep -E "^$verdict" <<<"$output"
     done
+    [ -x "$(sed -n 's/^Under Slurm.*Epilog: //p' <<<"$output")" ]
 }
