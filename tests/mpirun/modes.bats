@@ -63,7 +63,7 @@ sums() { awk -F, '/^# Rank/ { rank = $0 } /^1,/ { sum[rank] += $5 } END { for (r
     near "$(awk -F, '{ print $4 - $3 }' <<<"$totals")" 4000 25
     same "$(grep -c ^1, <<<"$output")" "$(grep -c '"record":"interval"' r.run)"
     likwid-report r.run -o r.html
-    same "$(ls -A | xargs)" 'r.html r.run regions'
+    same "$(ls -A)" $'r.html\nr.run\nregions'
     run -0 "${JOB[@]}" --timeline 10ms -g CLOCK -o t.txt true
     same "$(grep -c '^# GID' t.txt)" 2
 }

@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # The prolog and epilog under a real Slurm. Each node's kernel setting is a file of the test's own;
 # numa.lab.bats has the real one.
-# shellcheck disable=SC2154,SC2016
+# shellcheck disable=SC2154,SC2016,SC2317
 load ../support/common
 load ../support/lab
 load helpers
