@@ -102,8 +102,7 @@ static int write_tables(const struct writer *writer, const struct view *view)
         if (write_profile_tables(writer, (int32_t)group) < 0)
             return -1;
     if (writer->options->format != VIEW_TEXT)
-        return estimates_write_tables(writer->estimates, true, writer->out,
-                                      writer->err);
+        return estimates_write_tables(writer->estimates, true, writer->out, writer->err);
     bool is_brief = writer->options->widest || writer->options->summary;
     if (waits_write_tables(&view->waits, is_brief ? MOST_WAITS_ON_A_TERMINAL : 0, writer->out,
                            writer->err) < 0)

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* A longer path's name starts with its number, so that names do not grow with the depth. */
@@ -57,9 +58,8 @@ static int compare_positions(const void *left, const void *right, void *position
     return a->group != b->group ? a->group - b->group : (first > second) - (first < second);
 }
 
-static int order_as_tree(struct sections *sections)
+static int order_as_tree(struct section *items, size_t count, const struct result *result)
 {
-    const struct result *result = sections->result;
     SCOPED_FREE struct position *all = array_new(result->path_count + 1, sizeof *all);
     if (!all)
         return -1;
@@ -73,10 +73,9 @@ static int order_as_tree(struct sections *sections)
         positions[i].depth = parent->depth + 1;
         parent->next_child += positions[i].size;
     }
-    for (size_t i = 0; i < sections->count; i++)
-        sections->items[i].depth = positions[sections->items[i].path].depth - 1;
-    qsort_r(sections->items, sections->count, sizeof *sections->items, compare_positions,
-            positions);
+    for (size_t i = 0; i < count; i++)
+        items[i].depth = positions[items[i].path].depth - 1;
+    qsort_r(items, count, sizeof *items, compare_positions, positions);
     return 0;
 }
 
@@ -90,12 +89,12 @@ static int compare_first_uses(const void *left, const void *right)
     return (a[i] > b[i]) - (a[i] < b[i]);
 }
 
-int order_and_name(struct sections *sections)
+int order_and_name(struct section *items, size_t count, const struct result *result, bool tree)
 {
     SCOPED(keyset_clear) struct keyset names = {0};
-    ARRAY_SORT(sections->items, sections->count, compare_first_uses);
-    int status = sections->tree && sections->count ? order_as_tree(sections) : 0;
-    for (size_t i = 0; i < sections->count && status == 0; i++)
-        status = name_section(&sections->items[i], sections->result, &names);
+    ARRAY_SORT(items, count, compare_first_uses);
+    int status = tree && count ? order_as_tree(items, count, result) : 0;
+    for (size_t i = 0; i < count && status == 0; i++)
+        status = name_section(&items[i], result, &names);
     return status;
 }

@@ -1,7 +1,6 @@
 #include "report/view/sections.h"
 
 #include "base/keyed.h"
-#include "report/view/order.h"
 #include "report/view/threads.h"
 
 static struct section *find_section(struct sections *sections, const struct total *total,
@@ -245,7 +244,10 @@ int sections_finish(struct sections *sections, struct error *err)
     clear_keys(sections);
     for (size_t i = 0; i < sections->count; i++)
         sections->items[i].region = &sections->result->regions[sections->items[i].region_number];
-    return order_columns(sections) < 0 || order_and_name(sections) < 0 ? error_no_memory(err) : 0;
+    return order_columns(sections) < 0 || order_and_name(sections->items, sections->count,
+                                                         sections->result, sections->tree) < 0
+               ? error_no_memory(err)
+               : 0;
 }
 
 int sections_build(struct sections *sections, const struct result *result, bool tree,

@@ -6,7 +6,7 @@
 #define REPORT_VIEW_SECTIONS_H
 
 #include "report/view/cells.h"
-#include "result/summary.h"
+#include "report/view/order.h"
 
 /* What the tables need of a rank: see struct result_rank. */
 struct column_rank {
@@ -20,25 +20,6 @@ struct column {
     struct column_rank rank;
     enum place_kind kind;
     int cpu, thread;
-};
-
-/* Beside those of enum row_flag: threads shared a CPU, whose runtime is unknown. */
-enum { SECTION_CROWDED = 1 << 16 };
-
-struct section {
-    char *name; /* distinct among the sections of a group; a path is "outer => inner" */
-    const struct result_region *region;
-    int32_t group;
-    int32_t path; /* RESULT_NONE unless the sections are those of the tree */
-    size_t depth;
-    uint32_t flags; /* of any cell */
-    size_t cell_count;
-    const struct summary_row *summary; /* if set, the one cell is the total of all columns */
-
-    /* Private. */
-    int32_t region_number;
-    size_t shelf;
-    int64_t first_use[3]; /* a repeat, a rank, and a number that rises within those */
 };
 
 /* Starts zeroed but for its first two fields. Read it after sections_finish(). */
