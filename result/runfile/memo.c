@@ -26,13 +26,15 @@ void memo_keep_cpus(struct runfile_memo *memo, const char *header,
         return;
     const struct result_machine *machine = &reader->result->machines[*reader->machines.numbers];
     size_t length = (size_t)(end + 2 - list), size = machine->cpu_count * sizeof *machine->cpus;
+    struct runfile_memo next = {strndup(list, length), length, size ? malloc(size) : NULL,
+                                machine->cpu_count};
+    if (!next.text || !next.cpus) {
+        runfile_memo_clear(&next);
+        return;
+    }
+    memcpy(next.cpus, machine->cpus, size);
     runfile_memo_clear(memo);
-    *memo = (struct runfile_memo){strndup(list, length), length, size ? malloc(size) : NULL,
-                                  machine->cpu_count};
-    if (memo->text && memo->cpus)
-        memcpy(memo->cpus, machine->cpus, size);
-    else
-        runfile_memo_clear(memo);
+    *memo = next;
 }
 
 void runfile_memo_clear(struct runfile_memo *memo)
