@@ -11,6 +11,7 @@
 
 #include <stdlib.h>
 #include <strings.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static bool is_page(const char *path)
@@ -28,6 +29,15 @@ static int check_output(const struct analysis_request *request, const char *path
     if (request->save && strcmp(path, request->save) == 0)
         return error_set(err, "-o and --save both name %s", path);
     return tries ? output_check(path, err) : 0;
+}
+
+static int refuse_replacing(const char *path, char *const *command, struct error *err)
+{
+    struct stat own, other;
+    for (bool exists = stat(path, &own) == 0 && S_ISREG(own.st_mode); exists && *command; command++)
+        if (stat(*command, &other) == 0 && own.st_dev == other.st_dev && own.st_ino == other.st_ino)
+            return error_set(err, "%s is part of the command, and would be replaced", path);
+    return 0;
 }
 
 /* Only the ceilings are kept. */
@@ -50,17 +60,20 @@ static int load_ceilings(struct result *result, const char *path, struct error *
     return status;
 }
 
-int delivery_check(const struct analysis_request *request, bool tries_files, struct error *err)
+int delivery_check(const struct analysis_request *request, char *const *command, bool tries_files,
+                   struct error *err)
 {
     bool has_page = false;
     for (size_t i = 0; i < request->outputs.count; i++) {
         has_page |= is_page(request->outputs.items[i]);
-        if (check_output(request, request->outputs.items[i], tries_files, err) < 0)
+        if (check_output(request, request->outputs.items[i], tries_files, err) < 0 ||
+            refuse_replacing(request->outputs.items[i], command, err) < 0)
             return -1;
     }
     if (request->with_source && !has_page)
         return error_set(err, "source can be embedded only in a page: add -o FILE.html");
-    if (tries_files && request->save && output_check(request->save, err) < 0)
+    if (tries_files && request->save &&
+        (refuse_replacing(request->save, command, err) < 0 || output_check(request->save, err) < 0))
         return -1;
     return tries_files && request->ceilings ? load_ceilings(NULL, request->ceilings, err) : 0;
 }
@@ -131,7 +144,9 @@ static int write_output(const struct analysis_request *request, char *run_file, 
                                     .destination.output = path,
                                     .findings_only = !is_page(path),
                                     .with_source = request->with_source && is_page(path)};
-    int status = request_report(&report, notes, err);
+    /* The verdict has had the run's notes, and a page shows its own. Missing source is news. */
+    SCOPED(strlist_clear) struct strlist known = {0};
+    int status = request_report(&report, report.with_source ? notes : &known, err);
     destination_clear(&report.destination);
     return status;
 }

@@ -7,7 +7,8 @@
 #include <stdio.h>
 
 /* Before the job. Only one rank need try whether the files can be written. */
-int delivery_check(const struct analysis_request *request, bool tries_files, struct error *err);
+int delivery_check(const struct analysis_request *request, char *const *command, bool tries_files,
+                   struct error *err);
 
 /*
  * Prints the verdict on `out`, and writes the files that were asked for. A failure keeps none of

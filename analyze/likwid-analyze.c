@@ -72,7 +72,7 @@ static int check(struct choices *choices, char **command, struct rank rank, stru
         (number_parse_real(choices->skip, &request.skip, err) < 0 || request.skip < 0) &&
         number_parse_duration(choices->skip, &request.skip, err) < 0)
         return error_context(err, "--skip");
-    return delivery_check(&request, rank.number == 0, err);
+    return delivery_check(&request, command, rank.number == 0, err);
 }
 
 /* ---- Delivering ---- */

@@ -281,23 +281,36 @@ static void add_pair(struct strlist *metadata, const char *key, const char *valu
     }
 }
 
-static int save(struct measuring *measuring, struct error *err)
+/* A script may have started a whole job. What was seen from outside then goes to its first rank. */
+static void describe_ranks(const struct measuring *measuring)
 {
-    struct result_rank *rank = gather(measuring, err);
+    struct result *result = measuring->result;
     SCOPED_FREE char *cpus = cpulist_ranges(&measuring->cpus);
     SCOPED_FREE char *start_up =
         measuring->start_up ? text_format("%.3f", measuring->start_up) : NULL;
+    for (struct result_rank *rank = result->ranks; rank < result->ranks + result->rank_count;
+         rank++) {
+        rank->machine = measuring->machine;
+        rank->exit_status = measuring->child->status;
+        rank->is_unfinished |= measuring->child->killed_by || measuring->child->interrupted_by;
+        int size = rank->mpi_jobs > 0 ? (int)lround(rank->mpi_processes / rank->mpi_jobs) : 1;
+        if (measuring->rank.job_size == 1 && size > 1 && size > result->expected_ranks)
+            result->expected_ranks = size;
+        add_pair(&rank->metadata, USAGE_GIVEN_CPUS, cpus);
+        add_pair(&rank->metadata, USAGE_BATCH_JOB, measuring->rank.batch_id);
+        add_pair(&rank->metadata, USAGE_START_UP, start_up);
+        add_pair(&rank->metadata, USAGE_NO_PROFILE, measuring->no_profile);
+    }
+    watch_describe(&measuring->watch, measuring->child, &result->ranks->metadata);
+}
+
+static int save(struct measuring *measuring, struct error *err)
+{
+    struct result_rank *rank = gather(measuring, err);
     SCOPED_FREE char *path = text_format("%s/" WORKSPACE_RANK_FILE, measuring->folder);
     if (!rank || counting_describe(&measuring->counting, measuring->result, rank, err) < 0)
         return -1;
-    rank->machine = measuring->machine;
-    rank->exit_status = measuring->child->status;
-    rank->is_unfinished |= measuring->child->killed_by || measuring->child->interrupted_by;
-    watch_describe(&measuring->watch, measuring->child, &rank->metadata);
-    add_pair(&rank->metadata, USAGE_GIVEN_CPUS, cpus);
-    add_pair(&rank->metadata, USAGE_BATCH_JOB, measuring->rank.batch_id);
-    add_pair(&rank->metadata, USAGE_START_UP, start_up);
-    add_pair(&rank->metadata, USAGE_NO_PROFILE, measuring->no_profile);
+    describe_ranks(measuring);
     return path && !rank->metadata.failed ? runfile_save(measuring->result, path, err)
                                           : error_no_memory(err);
 }

@@ -83,8 +83,9 @@ bool verdict_list_gaps(struct verdict *verdict)
     }
     if (survey->ranks < expected)
         add(verdict, "Missing ranks",
-            "only %d of %d left a result; they need a folder that all hosts share", survey->ranks,
-            expected);
+            "only %d of %d left a result; put likwid-analyze next to the launcher, in a folder "
+            "that all hosts share",
+            survey->ranks, expected);
     if (findings->unfinished_ranks)
         add(verdict, "The rest of the run", "it was killed, and this is what it did until then");
     if (survey->has_unseen_openmp)

@@ -37,7 +37,7 @@ static bool names_a_routine(const struct result_region *region)
 {
     return region->kind != REGION_PROGRAM && region->role != REGION_CONTEXT &&
            region->role != REGION_INLINED && region->role != REGION_OPENMP_IDLE &&
-           region->role != REGION_THREAD_WAIT;
+           region->role != REGION_THREAD_WAIT && region->role != REGION_RUNNING;
 }
 
 /* Routines match by their name and the last part of their file's, as in a comparison. */

@@ -166,6 +166,14 @@ struct spot spots_caller_of(const struct spots *spots, const char *routine)
     return best ? best->spot : (struct spot){0};
 }
 
+bool spots_is_callee(const struct spots *spots, const char *routine)
+{
+    for (size_t i = 0; *routine && i < spots->line_count; i++)
+        if (is_named(spots->lines[i].callee, routine))
+            return true;
+    return false;
+}
+
 double spots_total(const struct spots *spots, enum spot_time time)
 {
     double total = 0;

@@ -70,6 +70,9 @@ struct spot spots_heaviest(const struct spots *spots, enum spot_time time, long 
 /* The line that has most of the time of a routine that it calls, or that is its own. */
 struct spot spots_caller_of(const struct spots *spots, const char *routine);
 
+/* Whether the routine has run as a library's, below the user's own code. */
+bool spots_is_callee(const struct spots *spots, const char *routine);
+
 double spots_total(const struct spots *spots, enum spot_time time);
 
 void spots_clear(struct spots *spots);

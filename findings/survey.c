@@ -6,8 +6,10 @@
 #include "result/tau/name.h"
 #include "result/usage.h"
 
-/* A thread that runs for less than this share of the busiest one's time only helps or watches. */
+/* A thread that runs for less than this share of the time only helps or watches. */
 static const double HELPING = 0.05;
+
+static const double BRIEF_LIFE_SECONDS = 0.02;
 
 struct rank_threads {
     struct thread_time *items;
@@ -40,24 +42,32 @@ static bool is_parallel(const struct thread_time *thread)
     return thread->is_worker || thread->starts_mpi || thread->team_size > 0;
 }
 
+/* A thread that lives only briefly may have neither a sample nor an account. */
+static double awake_time(const struct thread_time *thread)
+{
+    return !thread->is_accounted && thread->elapsed < BRIEF_LIFE_SECONDS ? thread->elapsed
+                                                                         : thread->running;
+}
+
 /* Drops shells, launchers and the threads of libraries. Of a program that only sleeps, one stays.
  */
 static void keep_working(struct rank_threads *threads)
 {
-    double most_running = 0, longest = 0;
+    double awake = 0, longest = 0;
     bool has_parallel = false;
     size_t kept = 0;
     for (const struct thread_time *it = threads->items; it < threads->items + threads->count;
          it++) {
-        most_running = fmax(most_running, it->running);
+        awake += awake_time(it);
         longest = fmax(longest, it->elapsed);
         has_parallel |= is_parallel(it);
     }
-    double least = HELPING * (has_parallel ? longest : most_running);
-    bool has_busy = has_parallel || most_running > HELPING * longest;
+    bool has_busy = has_parallel || awake > HELPING * longest;
     for (size_t i = 0; i < threads->count; i++) {
         struct thread_time *it = &threads->items[i];
-        if (is_parallel(it) || (has_busy ? it->running > least : !kept && it->elapsed == longest))
+        double own = has_parallel ? longest : it->elapsed - it->cpu_wait;
+        bool works = awake_time(it) > HELPING * own;
+        if (is_parallel(it) || (has_busy ? works : !kept && it->elapsed == longest))
             threads->items[kept++] = *it;
         else
             thread_time_clear(it);
@@ -148,11 +158,13 @@ static void add_thread(struct survey *survey, struct rank_sums *sums, const stru
     survey->is_measured[USE_KERNEL] |= thread->is_accounted;
 }
 
-/* CPU timers cannot tell the kernel's time from the program's, but the rank's total is known. */
-static void part_kernel(double uses[static USE_COUNT], const struct result_rank *rank)
+/* CPU timers cannot tell the kernel's time from the program's, but the rank's total is known,
+ * unless a script has started all ranks. */
+static void part_kernel(double uses[static USE_COUNT], const struct result_rank *rank,
+                        bool is_in_script)
 {
     const char *total = tau_metadata_value(&rank->metadata, USAGE_KERNEL_SECONDS);
-    if (!total || uses[USE_KERNEL] > 0)
+    if (!total || uses[USE_KERNEL] > 0 || is_in_script)
         return;
     double rest = strtod(total, NULL) - uses[USE_IO] - uses[USE_MPI] - uses[USE_OPENMP_WAIT];
     uses[USE_KERNEL] = fmin(fmax(rest, 0), uses[USE_COMPUTE]);
@@ -209,11 +221,16 @@ int survey_add_rank(struct survey *survey, const struct result *result,
     if (!(sums.elapsed > 0))
         return 0;
     keep_working(&threads);
+    /* The launcher and the script around it are no part of the job. */
+    double in_mpi = 0;
+    for (size_t i = 0; i < threads.count; i++)
+        in_mpi += threads.items[i].starts_mpi ? threads.items[i].elapsed : 0;
+    sums.elapsed = in_mpi > 0 ? fmin(in_mpi, sums.elapsed) : sums.elapsed;
     for (int workers = 1; workers >= 0; workers--)
         for (size_t i = 0; i < threads.count; i++)
             if (threads.items[i].is_worker == workers)
                 add_thread(survey, &sums, result, &threads.items[i]);
-    part_kernel(sums.uses, rank);
+    part_kernel(sums.uses, rank, result->expected_ranks > result->run.size);
     add_idle(&sums);
     survey->repeat = rank->repeat;
     survey->has_unseen_openmp |= tau_metadata_value(&rank->metadata, PARALLEL_UNSEEN_KEY) != NULL;

@@ -30,6 +30,7 @@ struct reading {
     /* Of each activity: the timers' time, and what of that has samples. */
     double timed[ACTIVITY_COUNT], sampled[ACTIVITY_COUNT];
     double in_kernel, unsampled, cpu_wait, asleep; /* the rows of result/unsampled.h */
+    double measuring;                              /* samples in our own code, between the timers */
     bool failed;
 };
 
@@ -179,6 +180,10 @@ static void add_sample(struct reading *reading, const struct total *total)
         return;
     }
     timer->sampled += piece.seconds;
+    if (timer->activity == ACTIVITY_WORK && region->placeholder == PLACEHOLDER_MEASURING) {
+        reading->measuring += piece.seconds;
+        return;
+    }
     reading->sampled[timer->activity] += piece.seconds;
     piece.is_own = piece.region != RESULT_NONE;
     piece.region = piece.is_own ? piece.region : piece.leaf;
@@ -271,6 +276,20 @@ static void list_timers(struct reading *reading, double unsampled)
     }
 }
 
+/* A wrapper's own time lies outside its timer. It goes to the activity that was called most. */
+static void move_measuring(struct reading *reading)
+{
+    const struct timer *most = reading->timers;
+    for (const struct timer *it = most; it < reading->timers + reading->timer_count; it++)
+        most = it->calls > most->calls ? it : most;
+    if (!most)
+        return;
+    double seconds = fmin(reading->measuring, reading->timed[ACTIVITY_WORK]);
+    reading->timed[ACTIVITY_WORK] -= seconds;
+    reading->timed[most->activity] += seconds;
+    reading->sampled[most->activity] += seconds;
+}
+
 static void conclude(struct reading *reading)
 {
     struct thread_time *time = reading->time;
@@ -354,6 +373,7 @@ int thread_time_read(struct thread_time *time, const struct result *result,
             add_sample(&reading, &totals.items[i]);
     for (size_t i = 0; i < place->user_event_count; i++)
         add_event(time, result_string(result, place->user_events[i].name), &place->user_events[i]);
+    move_measuring(&reading);
     if (root->flags & ROW_OPEN || sum_of(reading.sampled) > 1.1 * time->elapsed)
         lengthen(&reading);
     conclude(&reading);

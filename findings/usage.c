@@ -49,15 +49,18 @@ static bool add_cores(struct usage *usage, const struct result_machine *machine)
 int usage_add_rank(struct usage *usage, const struct result *result, const struct result_rank *rank,
                    double threads, struct error *err)
 {
-    double faults = number_of(rank, USAGE_FAULTS, NAN);
-    if (isnan(faults))
+    if (!tau_metadata_value(&rank->metadata, USAGE_GIVEN_CPUS))
         return 0;
+    /* Of the ranks that one script has started, the first has the sums, and the peak of any. */
+    double faults = number_of(rank, USAGE_FAULTS, 0);
+    usage->last_peak_bytes = number_of(rank, USAGE_PEAK_BYTES, usage->last_peak_bytes);
     if (!usage->ranks++)
         usage->host = rank->host;
     usage->faults += faults;
     usage->bytes_touched += faults * number_of(rank, USAGE_PAGE_BYTES, 0);
-    usage->peak_bytes += number_of(rank, USAGE_PEAK_BYTES, NAN);
-    usage->migrations += number_of(rank, USAGE_MIGRATIONS, NAN);
+    usage->peak_bytes += usage->last_peak_bytes;
+    usage->kernel_seconds += number_of(rank, USAGE_KERNEL_SECONDS, 0);
+    usage->migrations += number_of(rank, USAGE_MIGRATIONS, faults ? NAN : 0);
     usage->start_up = fmax(usage->start_up, number_of(rank, USAGE_START_UP, 0));
     usage->is_batch_job |= tau_metadata_value(&rank->metadata, USAGE_BATCH_JOB) != NULL;
     keep_reason(&usage->no_core_counters, rank, USAGE_NO_CORE_COUNTERS);

@@ -8,8 +8,9 @@
 struct usage {
     int ranks;                                /* that have it */
     double faults, bytes_touched, peak_bytes; /* sums over those */
-    double migrations;                        /* NaN if a rank's kernel does not tell */
-    double start_up;                          /* the longest that was left out, in seconds */
+    double kernel_seconds, last_peak_bytes;
+    double migrations; /* NaN if a rank's kernel does not tell */
+    double start_up;   /* the longest that was left out, in seconds */
     bool is_batch_job;
     /* These have no message if that was had. */
     struct error no_core_counters, no_socket_counters, no_top_down, no_profile;

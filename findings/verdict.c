@@ -38,7 +38,10 @@ void verdict_reach(struct verdict *verdict, const struct findings *findings,
     struct inquiry inquiry = {verdict, findings, &findings->survey,
                               waits,   program,  survey_total(&findings->survey)};
     *verdict = (struct verdict){findings, result};
-    name_program(program, sizeof program, &result->command);
+    /* The command of a job that a script has started is not that of its ranks. */
+    name_program(program, sizeof program,
+                 result->expected_ranks > result->run.size ? &(struct strlist){0}
+                                                           : &result->command);
     verdict->is_judged = verdict_list_gaps(verdict);
     for (size_t i = 0; verdict->is_judged && i < ARRAY_LENGTH(RULES); i++)
         RULES[i](&inquiry);

@@ -32,6 +32,8 @@ enum loop_number {
     /* These may be left out. */
     LOOP_ARRAY_ACCESSES, /* loads and stores, but for those of single variables */
     LOOP_IS_INDIRECT,    /* it loads an index */
+    LOOP_IS_RECURRENCE,
+    LOOP_ATOMICS,
     LOOP_NUMBER_COUNT
 };
 

@@ -35,8 +35,8 @@ static double lost_to_divides(const struct hot_loop *loop)
 static double lost_to_scalars(const struct hot_loop *loop)
 {
     const double *numbers = loop->numbers;
-    bool could_be_vector =
-        numbers[LOOP_FLOPS] > 0 && numbers[LOOP_ARRAY_ACCESSES] > 0 && !numbers[LOOP_CALLS];
+    bool could_be_vector = numbers[LOOP_FLOPS] > 0 && numbers[LOOP_ARRAY_ACCESSES] > 0 &&
+                           !numbers[LOOP_CALLS] && !(numbers[LOOP_IS_RECURRENCE] > 0);
     return could_be_vector && hot_loop_vector_share(loop) < 0.5 && numbers[LOOP_CPU_VECTOR_BITS] > 0
                ? 1 - 64 / fmin(numbers[LOOP_CPU_VECTOR_BITS], USUAL_BITS)
                : 0;
@@ -95,12 +95,19 @@ static const struct fault *fault_of(const struct hot_loop *loop)
 {
     /* A loop that gathers its data waits for that, and gains little from faster arithmetic. */
     if (!loop->numbers[LOOP_IS_INNERMOST] || loop->numbers[LOOP_IS_INDIRECT] > 0 ||
-        strcmp(loop->optimisation, "-O0") == 0)
+        loop->numbers[LOOP_ATOMICS] > 0 || strcmp(loop->optimisation, "-O0") == 0)
         return NULL;
     for (size_t i = 0; i < ARRAY_LENGTH(FAULTS); i++)
         if (FAULTS[i].lost(loop) > 0)
             return &FAULTS[i];
     return NULL;
+}
+
+/* A library's templates are compiled with the program, but its other code is not. */
+static bool can_be_rebuilt(const struct inquiry *inquiry, const struct hot_loop *loop)
+{
+    return strstr(loop->file, "/include/") ||
+           !spots_is_callee(&inquiry->survey->spots, loop->routine);
 }
 
 static void look_for(struct inquiry *inquiry, const struct fault *fault)
@@ -109,7 +116,7 @@ static void look_for(struct inquiry *inquiry, const struct fault *fault)
     const struct hot_loop *hottest = NULL;
     double lost = 0, share = 0;
     for (const struct hot_loop *it = loops->items; it < loops->items + loops->count; it++) {
-        if (fault_of(it) != fault)
+        if (fault_of(it) != fault || !can_be_rebuilt(inquiry, it))
             continue;
         share += rule_loop_share(inquiry, it);
         lost += rule_loop_share(inquiry, it) * fault->lost(it);

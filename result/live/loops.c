@@ -120,7 +120,9 @@ static void write_loop(const struct machine_loop *loop, double amount, unsigned 
         [LOOP_GATHERS] = work->gathers,
         [LOOP_CALLS] = loop->calls,
         [LOOP_ARRAY_ACCESSES] = work->accesses - work->fixed_accesses,
-        [LOOP_IS_INDIRECT] = work->gathers || (work->loaded_registers & work->index_registers)};
+        [LOOP_IS_INDIRECT] = work->gathers || (work->loaded_registers & work->index_registers),
+        [LOOP_IS_RECURRENCE] = work_is_recurrence(work),
+        [LOOP_ATOMICS] = work->atomics};
     json_open(json, NULL, '[');
     json_text(json, NULL, loop->routine);
     json_text(json, NULL, loop->file);

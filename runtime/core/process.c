@@ -375,7 +375,7 @@ void corescope_set_impatient(bool impatient)
 
 void corescope_set_rank(int rank)
 {
-    if (corescope_launch() != CORESCOPE_ALONE || !process_lock())
+    if (corescope_launch() == CORESCOPE_FOR_MARKERS || !process_lock())
         return;
     record_set_rank(rank);
     lock_release();

@@ -91,6 +91,9 @@ void profiler_join_world(int rank, int size)
         entry->job_size = size;
     process.has_told_node = size != profiler_settings.rank.job_size;
     profiler_set_node(rank);
+    /* likwid-analyze around a job script takes itself for the only rank. */
+    if (profiler_is_analysed() && entry && entry->run.size == 1)
+        corescope_set_rank(rank);
     if (rank == 0)
         roster_seal(&process.roster);
     profiler_unshield(saved);

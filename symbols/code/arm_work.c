@@ -113,6 +113,11 @@ static void weigh_arithmetic(uint32_t word, unsigned scalable_bits, struct work 
                                                              : 0;
         unsigned elements = bits ? bits / element_bits(word, it->sizing) : 1;
         work_add_arithmetic(work, elements * (it->operation == FUSED ? 2 : 1), bits);
+        uint32_t read = 1U << field(word, 9, 5) |
+                        (it->operation == ROOT ? 0 : 1U << field(word, 20, 16)) |
+                        (it->operation == FUSED ? 1U << field(word, 14, 10) : 0);
+        if (!bits)
+            work_use_registers(work, read, 1U << field(word, 4, 0));
         work->divides += it->operation == DIVIDE;
         work->square_roots += it->operation == ROOT;
         return;
@@ -141,6 +146,11 @@ static void weigh_register(uint32_t word, struct work *work)
     unsigned size = field(word, 31, 30), operation = field(word, 23, 22);
     if (matches(word, "..11 1.00 ..1. .... .... 10"))
         work->index_registers |= 1U << field(word, 20, 16);
+    if (bit(word, 26) && operation & 1)
+        work_use_registers(work, 0, 1U << field(word, 4, 0));
+    else if (bit(word, 26) && !has_fixed_address(word))
+        work->stored_registers |= 1U << field(word, 4, 0);
+    work->atomics += matches(word, "..11 1000 ..1. .... .... 00") && field(word, 15, 12) != 0xc;
     if (!bit(word, 26) && operation && !has_fixed_address(word))
         work->loaded_registers |= 1U << field(word, 4, 0);
     if (bit(word, 26))

@@ -42,7 +42,15 @@ struct work {
     uint32_t bytes_loaded, bytes_stored;
     uint32_t arithmetic_bits, access_bits;      /* of the widest vector; 0 without one */
     uint32_t loaded_registers, index_registers; /* integer ones, a bit for each */
-    bool is_scalable;                           /* it has SVE instructions */
+    /* Floating-point registers: those read before any write, those written, and those stored. */
+    uint32_t inherited_registers, written_registers, stored_registers;
+    /* On x86-64, for loads and for stores: the base registers, and the lowest offset from each. */
+    struct work_bases {
+        uint32_t registers;
+        int32_t lowest[16];
+    } loads, stores;
+    uint32_t atomics;
+    bool is_scalable; /* it has SVE instructions */
 };
 
 struct decoder {
@@ -83,6 +91,23 @@ static inline void work_add_arithmetic(struct work *work, unsigned flops, unsign
     work->flops += flops;
     if (vector_bits > work->arithmetic_bits)
         work->arithmetic_bits = vector_bits;
+}
+
+static inline void work_use_registers(struct work *work, uint32_t read, uint32_t written)
+{
+    work->inherited_registers |= read & ~work->written_registers;
+    work->written_registers |= written;
+}
+
+/* Whether it stores a value that the next iteration goes on from. */
+static inline bool work_is_recurrence(const struct work *work)
+{
+    for (unsigned i = 0; i < 16; i++) {
+        int64_t behind = (int64_t)work->stores.lowest[i] - work->loads.lowest[i];
+        if ((work->loads.registers & work->stores.registers) >> i & 1 && behind > 0 && behind <= 16)
+            return true;
+    }
+    return work->inherited_registers & work->written_registers & work->stored_registers;
 }
 
 static inline void work_add_access(struct work *work, unsigned loaded, unsigned stored,

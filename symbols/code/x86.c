@@ -179,6 +179,16 @@ static uint32_t bit_of(ZydisRegister name)
                : 0;
 }
 
+static void add_base(struct work_bases *bases, const ZydisDecodedOperand *operand)
+{
+    uint32_t bit = is_fixed(operand) ? 0 : bit_of(operand->mem.base);
+    int32_t offset = (int32_t)operand->mem.disp.value,
+            *lowest = &bases->lowest[bit ? __builtin_ctz(bit) : 0];
+    if (bit && (!(bases->registers & bit) || offset < *lowest))
+        *lowest = offset;
+    bases->registers |= bit;
+}
+
 static void weigh_access(const ZydisDecodedOperand *operand, const char *name, unsigned vector_bits,
                          struct work *work)
 {
@@ -192,11 +202,31 @@ static void weigh_access(const ZydisDecodedOperand *operand, const char *name, u
     } else if (operand->mem.type != ZYDIS_MEMOP_TYPE_MEM) {
         return;
     }
+    add_base(operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE ? &work->stores : &work->loads,
+             operand);
     work->fixed_accesses += is_fixed(operand);
     work->index_registers |= bit_of(operand->mem.index);
     work_add_access(work, operand->actions & ZYDIS_OPERAND_ACTION_MASK_READ ? bits / 8 : 0,
                     operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE ? bits / 8 : 0,
                     is_gather || bits >= 128 ? vector_bits : 0);
+}
+
+static void weigh_registers(const ZydisDecodedOperand *operands, size_t count, const char *name,
+                            struct work *work)
+{
+    uint32_t read = 0, written = 0;
+    for (const ZydisDecodedOperand *it = operands; it < operands + count; it++) {
+        if (it->type != ZYDIS_OPERAND_TYPE_REGISTER || it->reg.value < ZYDIS_REGISTER_XMM0 ||
+            it->reg.value > ZYDIS_REGISTER_XMM31)
+            continue;
+        uint32_t bit = 1U << (it->reg.value - ZYDIS_REGISTER_XMM0);
+        read |= it->actions & ZYDIS_OPERAND_ACTION_MASK_READ ? bit : 0;
+        written |= it->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE ? bit : 0;
+    }
+    /* A register that is combined with itself by xor is only cleared. */
+    work_use_registers(work, read == written && strstr(name, "xor") ? 0 : read, written);
+    if (count && operands->type == ZYDIS_OPERAND_TYPE_MEMORY && !is_fixed(operands))
+        work->stored_registers |= read;
 }
 
 static void weigh(const unsigned char *code, size_t left, unsigned scalable_bits, struct work *work)
@@ -216,6 +246,8 @@ static void weigh(const unsigned char *code, size_t left, unsigned scalable_bits
         weigh_arithmetic(name, vector_bits, work);
     work->divides +=
         decoded.mnemonic == ZYDIS_MNEMONIC_DIV || decoded.mnemonic == ZYDIS_MNEMONIC_IDIV;
+    weigh_registers(operands, decoded.operand_count_visible, name, work);
+    work->atomics += has_prefix(&decoded, LOCK);
     if (text_starts_with(name, "mov") && decoded.operand_count_visible == 2 &&
         operands[0].type == ZYDIS_OPERAND_TYPE_REGISTER &&
         operands[1].type == ZYDIS_OPERAND_TYPE_MEMORY && !is_fixed(&operands[1]))

@@ -51,6 +51,19 @@ two_ranks() { needs_two_cpus && analyze mpirun.openmpi --oversubscribe -np 2 ran
     is_healthy
 }
 
+@test "lock-contention, by atomic updates" {
+    [ "$(uname -m)" = x86_64 ] || skip "the compiler calls a routine for them here"
+    two_threads update
+    finds lock-contention update threads.c
+    two_threads update near
+    is_healthy
+}
+
+@test "threads that are too brief for a sample still count as computing" {
+    analyze threads hand-over
+    between "$(verdict '.time.compute')" 0.5 1
+}
+
 @test "small-regions" {
     two_threads regions
     finds small-regions regions threads.c REGION
@@ -98,6 +111,9 @@ two_ranks() { needs_two_cpus && analyze mpirun.openmpi --oversubscribe -np 2 ran
     finds rank-imbalance extra ranks.c EXTRA
     same "$(first rank)" 1
     loses 0.27 0.38 # one rank waits for 0.6 s of 0.9
+    two_ranks polling
+    finds rank-imbalance extra ranks.c EXTRA
+    loses 0.25 0.38
     two_ranks moving
     finds rank-imbalance
     same "$(first rank)" null
@@ -122,7 +138,7 @@ two_ranks() { needs_two_cpus && analyze mpirun.openmpi --oversubscribe -np 2 ran
     between "$(verdict .time.mpi)" 0.7 1
 }
 
-@test "small-io, but not for large writes or for characters that only go to a buffer" {
+@test "small-io, but not for large writes or for text and characters that only go to a buffer" {
     analyze system store
     finds small-io store system.c WRITE
     contains "$(first evidence)" "8 bytes"
@@ -130,6 +146,8 @@ two_ranks() { needs_two_cpus && analyze mpirun.openmpi --oversubscribe -np 2 ran
     is_healthy
     between "$(verdict .time.io)" 0.7 1
     analyze system characters
+    is_healthy
+    analyze system numbers
     is_healthy
 }
 
@@ -165,12 +183,15 @@ two_ranks() { needs_two_cpus && analyze mpirun.openmpi --oversubscribe -np 2 ran
     finds unoptimised multiply loops.c
 }
 
-@test "scalar-loop, but not for a loop that has no arrays, or loads its indices" {
+@test "scalar-loop, but not for a loop that vectors cannot help" {
     analyze scalar
     finds scalar-loop multiply loops.c MULTIPLY
     analyze scalar recur
     is_healthy
     analyze scalar gather
+    is_healthy
+    [ "$(uname -m)" = x86_64 ] || return 0
+    analyze scalar carry
     is_healthy
 }
 

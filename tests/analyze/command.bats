@@ -60,6 +60,7 @@ gives_one_verdict() {
     done
     run -1 likwid-analyze mpirun.openmpi -np 2 no-such-program
     contains "$output" "is a program"
+    run -1 likwid-analyze --save "$BATS_FILE_TMPDIR/system" "$BATS_FILE_TMPDIR/system"
     run -1 likwid-analyze --recover
     run -1 likwid-mpirun --analyze -g CLOCK -np 1 touch ran
     same "$(ls -A)" ""
@@ -118,6 +119,7 @@ gives_one_verdict() {
     for mpi in openmpi mpich; do
         gives_one_verdict 0 mpirun.$mpi -np 2 likwid-analyze -o verdict.json ranks.$mpi
         gives_one_verdict 0 likwid-analyze -o verdict.json mpirun.$mpi -np 1 ranks.$mpi : -np 1 ranks.$mpi
+        gives_one_verdict 0 likwid-analyze -o verdict.json sh -c "mpirun.$mpi -np 2 ranks.$mpi; true"
         gives_one_verdict 0 likwid-mpirun --oversubscribe -np 2 --analyze -o verdict.json ranks.$mpi
     done
     # "node" and "time" are commands too.

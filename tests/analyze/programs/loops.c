@@ -25,6 +25,12 @@ ROUTINE void gather(double *restrict to, const double *restrict from)
         to[i] = from[indices[i]] * 0.5 + 1;
 }
 
+ROUTINE void carry(double *restrict to, const double *restrict from)
+{
+    for (int i = 1; i < LENGTH; i++)
+        to[i] = to[i - 1] * from[i] + 0.5;
+}
+
 /* No vector could help it. */
 ROUTINE void recur(void)
 {
@@ -38,6 +44,7 @@ int main(int argc, char **argv)
     const char *name = argc > 1 ? argv[1] : "";
     int divides = strcmp(name, "divide") == 0, recurs = strcmp(name, "recur") == 0;
     int seldom = strcmp(name, "seldom") == 0, gathers = strcmp(name, "gather") == 0;
+    int carries = strcmp(name, "carry") == 0;
     for (int i = 0; i < LENGTH; i++)
         b[i] = divides ? 2 : 0.5;
     FOR_SECONDS(0.5)
@@ -46,6 +53,8 @@ int main(int argc, char **argv)
             divide(a, b);
         else if (gathers)
             gather(a, b);
+        else if (carries)
+            carry(a, b);
         else if (recurs)
             recur();
         else

@@ -29,6 +29,18 @@ ROUTINE void uneven(double more, int moves)
     }
 }
 
+ROUTINE void poll_for_other(void)
+{
+    MPI_Request request;
+    int is_done = 0;
+    common(0.3);
+    if (rank == 1)
+        extra(0.6);
+    MPI_Ibarrier(MPI_COMM_WORLD, &request);
+    while (!is_done)
+        MPI_Test(&request, &is_done, MPI_STATUS_IGNORE);
+}
+
 /* The ranks have equal work. Each may do its own only after the other's, or at the same time. */
 ROUTINE void relay(int overlaps)
 {
@@ -64,6 +76,8 @@ int main(int argc, char **argv)
         uneven(misses ? 0.001 : 0.06, 0);
     } else if (strcmp(name, "moving") == 0) {
         uneven(0.06, 1);
+    } else if (strcmp(name, "polling") == 0) {
+        poll_for_other();
     } else if (strcmp(name, "relay") == 0) {
         relay(misses);
     } else if (strcmp(name, "chatter") == 0) {

@@ -32,6 +32,15 @@ ROUTINE void copy_characters(void)
     fclose(out);
 }
 
+ROUTINE void print_numbers(void)
+{
+    FILE *out = fopen("/dev/null", "w");
+    FOR_SECONDS(0.6)
+    for (int i = 0; i < 1000; i++)
+        fprintf(out, "%.17g\n", i / 7e30);
+    fclose(out);
+}
+
 ROUTINE void fill(char *array, size_t size)
 {
     memset(array, 1, size); /* FILL */
@@ -81,6 +90,8 @@ int main(int argc, char **argv)
         store(misses ? sizeof block : 8);
     } else if (strcmp(name, "characters") == 0) {
         copy_characters();
+    } else if (strcmp(name, "numbers") == 0) {
+        print_numbers();
     } else if (strcmp(name, "refill") == 0) {
         refill(misses);
     } else if (strcmp(name, "allocate") == 0) {

@@ -2,6 +2,7 @@
 #include "work.h"
 
 #include <omp.h>
+#include <pthread.h>
 #include <sched.h>
 #include <string.h>
 
@@ -53,6 +54,33 @@ ROUTINE void regions(long steps)
         }
 }
 
+ROUTINE void update(long between)
+{
+    static long total;
+#pragma omp parallel
+    FOR_SECONDS(0.4)
+    for (int i = 0; i < 10000; i++) {
+#pragma omp atomic
+        total += i;
+        if (between)
+            spin(between);
+    }
+}
+
+static void *live_briefly(void *unused)
+{
+    common(0.001);
+    return unused;
+}
+
+static void hand_over(void)
+{
+    pthread_t thread;
+    for (int i = 0; i < 400; i++)
+        if (pthread_create(&thread, NULL, live_briefly, NULL) == 0)
+            pthread_join(thread, NULL);
+}
+
 static void wander(double stay)
 {
     cpu_set_t allowed, one;
@@ -84,6 +112,10 @@ int main(int argc, char **argv)
         locked(misses ? 0.0001 : 0.004, misses ? 0.005 : 0);
     else if (strcmp(name, "regions") == 0)
         regions(misses ? 1000000 : 100);
+    else if (strcmp(name, "update") == 0)
+        update(misses ? 5000 : 0);
+    else if (strcmp(name, "hand-over") == 0)
+        hand_over();
     else if (strcmp(name, "wander") == 0)
         wander(misses ? 0.02 : 0.0003);
     else
