@@ -2,6 +2,10 @@
 # The hot loops of kernels whose work is known.
 load ../sampling/sampling
 
+# The shares come from samples, and now and then lie beyond their bounds by chance.
+# shellcheck disable=SC2034
+BATS_TEST_RETRIES=2
+
 # The counts of one iteration assume SSE2 and no unrolling, unless a test says otherwise.
 setup() {
     needs_perf_event

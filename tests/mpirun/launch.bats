@@ -75,6 +75,8 @@ setup() {
 @test "the exit status is that of the rank that failed" {
     run -43 likwid-mpirun -mpi mpich -np 1 true : -np 1 sh -c 'exit 43'
     run -43 likwid-mpirun -mpi openmpi -np 1 true : -np 1 sh -c 'exit 43'
+    # The library that is preloaded may bring a sanitizer's handler with it.
+    export ASAN_OPTIONS=${ASAN_OPTIONS:-}:handle_segv=0
     run -139 likwid-mpirun -mpi mpich -np 1 sh -c 'sleep 60; touch survived' : -np 1 sh -c 'ulimit -c 0; kill -SEGV $$'
     contains "$output" 'rank 1 on '
     [ ! -e survived ]

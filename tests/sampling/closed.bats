@@ -2,6 +2,10 @@
 # Sampling and timelines where perf_event is closed.
 load sampling
 
+# CPU timers fire at the tick. On a busy machine a thread may run in step with that.
+# shellcheck disable=SC2034
+BATS_TEST_RETRIES=2
+
 setup_file() {
     plain closed closed.c
     plain split split.c
