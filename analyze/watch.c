@@ -1,9 +1,8 @@
 #include "analyze/watch.h"
 
 #include "base/clock.h"
-#include "base/folder.h"
+#include "base/family.h"
 #include "base/keyed.h"
-#include "base/text.h"
 #include "result/usage.h"
 
 #include <math.h>
@@ -20,24 +19,22 @@ enum { BUSY_TICKS = 2 };
 enum { MOST_CPUS = 8192 };
 
 /* Empty if it cannot be read. */
-static char *read_of_thread(char *text, size_t size, const char *tasks, const char *tid,
-                            const char *file)
+static char *read_of_thread(char *text, size_t size, pid_t pid, const char *tid, const char *file)
 {
-    snprintf(text, size, "%s/%s/%s", tasks, tid, file);
-    FILE *in = fopen(text, "re");
+    FILE *in = family_open(pid, tid, file);
     text[in ? fread(text, 1, size - 1, in) : 0] = '\0';
     if (in)
         fclose(in);
     return text;
 }
 
-static bool read_counts(struct watch *watch, struct thread_counts *counts, const char *tasks,
+static bool read_counts(struct watch *watch, struct thread_counts *counts, pid_t pid,
                         const char *tid)
 {
     /* The fields of stat, counted from that after the state. */
     enum { MINOR = 6, MAJOR = 8, USER = 10, KERNEL, FIELDS };
     uint64_t fields[FIELDS];
-    char text[1024], *at = strrchr(read_of_thread(text, sizeof text, tasks, tid, "stat"), ')');
+    char text[1024], *at = strrchr(read_of_thread(text, sizeof text, pid, tid, "stat"), ')');
     if (!at || strlen(at) < strlen(") S"))
         return false;
     at += strlen(") S");
@@ -45,7 +42,7 @@ static bool read_counts(struct watch *watch, struct thread_counts *counts, const
         fields[i] = strtoull(at, &at, 10);
     *counts = (struct thread_counts){fields[USER] + fields[KERNEL], fields[KERNEL],
                                      fields[MINOR] + fields[MAJOR]};
-    at = strstr(read_of_thread(text, sizeof text, tasks, tid, "sched"), "se.nr_migrations");
+    at = strstr(read_of_thread(text, sizeof text, pid, tid, "sched"), "se.nr_migrations");
     at = at ? strchr(at, ':') : NULL;
     counts->migrations = at ? strtoull(at + 1, NULL, 10) : 0;
     watch->knows_migrations |= at != NULL;
@@ -62,11 +59,12 @@ static void add_allowed(struct cpulist *cpus, pid_t tid)
             cpulist_add(cpus, cpu, &(struct error){0});
 }
 
-static void look_at_thread(struct watch *watch, const char *tasks, const char *tid)
+static void look_at_thread(pid_t pid, const char *tid, void *context)
 {
+    struct watch *watch = context;
     struct thread_counts now;
     struct thread_counts *seen = KEYED_TEXT(&watch->tids, tid, watch->threads, watch->thread_count);
-    if (!seen || !read_counts(watch, &now, tasks, tid))
+    if (!seen || !read_counts(watch, &now, pid, tid))
         return;
     /* Fewer than before are those of a new thread with the same number. */
     if (now.ticks < seen->ticks || now.faults < seen->faults || now.migrations < seen->migrations)
@@ -79,29 +77,10 @@ static void look_at_thread(struct watch *watch, const char *tasks, const char *t
     *seen = now;
 }
 
-static void look_at_family(struct watch *watch, const char *pid)
-{
-    SCOPED(strlist_clear) struct strlist tids = {0};
-    SCOPED(strlist_clear) struct strlist children = {0};
-    SCOPED_FREE char *tasks = text_format("/proc/%s/task", pid);
-    char text[4096];
-    if (!tasks || folder_list(&tids, tasks, "[0-9]*") < 0)
-        return;
-    for (size_t i = 0; i < tids.count; i++) {
-        look_at_thread(watch, tasks, tids.items[i]);
-        strlist_split(&children,
-                      read_of_thread(text, sizeof text, tasks, tids.items[i], "children"), " ");
-    }
-    for (size_t i = 0; i < children.count; i++)
-        look_at_family(watch, children.items[i]);
-}
-
 void watch_look(struct watch *watch, pid_t command)
 {
-    char pid[sizeof "-2147483648"];
     uint64_t before = clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID);
-    snprintf(pid, sizeof pid, "%d", (int)command);
-    look_at_family(watch, pid);
+    family_walk(command, &(struct family_visitor){.thread = look_at_thread, .context = watch});
     watch->due = clock_nanoseconds(CLOCK_MONOTONIC) + PAUSE_NANOSECONDS +
                  PAUSE_FACTOR * (clock_nanoseconds(CLOCK_THREAD_CPUTIME_ID) - before);
 }

@@ -6,6 +6,7 @@ base_libbase_la_SOURCES = \
 	base/descriptors.h \
 	base/error.c base/error.h \
 	base/escape.c base/escape.h \
+	base/family.c base/family.h \
 	base/folder.c base/folder.h \
 	base/host.c base/host.h \
 	base/install.c base/install.h \

@@ -1,7 +1,7 @@
 #include "perfctr/whole/usage.h"
 
 #include "base/clock.h"
-#include "base/folder.h"
+#include "base/family.h"
 #include "base/keyed.h"
 #include "base/sysfs.h"
 
@@ -25,16 +25,15 @@ void usage_of_process(uint64_t *words, const struct rusage *usage)
 
 /* ---- A command that is running ---- */
 
-static FILE *open_of_thread(pid_t pid, const char *tid, const char *file)
-{
-    char path[PATH_MAX];
-    snprintf(path, sizeof path, "/proc/%d/task/%s/%s", (int)pid, tid, file);
-    return fopen(path, "re");
-}
+struct look {
+    struct usage_watch *watch;
+    uint64_t *words;
+};
 
 /* With its dead threads, and the children that it has waited for. */
-static bool add_process(pid_t pid, uint64_t *words)
+static bool add_process(pid_t pid, void *context)
 {
+    uint64_t *words = ((struct look *)context)->words;
     /* The fields of /proc/PID/stat, counted from that after the state. */
     enum { MINOR = 6, CHILD_MINOR, MAJOR, CHILD_MAJOR, CHILD_USER = 12, CHILD_KERNEL, FIELDS };
     char line[1024], *at = NULL;
@@ -61,13 +60,14 @@ static bool add_process(pid_t pid, uint64_t *words)
     return true;
 }
 
-static void add_switches(struct usage_watch *watch, pid_t pid, const char *tid)
+static void add_switches(pid_t pid, const char *tid, void *context)
 {
+    struct usage_watch *watch = ((struct look *)context)->watch;
     static const char KEY[] = "voluntary_ctxt_switches:"; /* also after "non" */
     SCOPED_FREE char *line = NULL;
     size_t capacity = 0;
     uint64_t switches = 0;
-    FILE *in = open_of_thread(pid, tid, "status");
+    FILE *in = family_open(pid, tid, "status");
     if (!in)
         return;
     while (getline(&line, &capacity, in) > 0)
@@ -83,33 +83,14 @@ static void add_switches(struct usage_watch *watch, pid_t pid, const char *tid)
 }
 
 /* A parent is read before its children, so one that it reaps meanwhile is not counted twice. */
-static bool add_family(struct usage_watch *watch, pid_t pid, uint64_t *words)
-{
-    char folder[sizeof "/proc/-2147483648/task"], child[sizeof "-2147483648"];
-    struct strlist tids = {0};
-    if (!add_process(pid, words))
-        return false;
-    snprintf(folder, sizeof folder, "/proc/%d/task", (int)pid);
-    folder_list(&tids, folder, "[0-9]*");
-    for (size_t i = 0; i < tids.count; i++) {
-        add_switches(watch, pid, tids.items[i]);
-        FILE *in = open_of_thread(pid, tids.items[i], "children");
-        while (in && fscanf(in, "%11s", child) == 1)
-            add_family(watch, (pid_t)strtol(child, NULL, 10), words);
-        if (in)
-            fclose(in);
-    }
-    strlist_clear(&tids);
-    return true;
-}
-
 bool usage_watch_add(struct usage_watch *watch, const struct child *command, uint64_t *words)
 {
     uint64_t now[PLAN_USAGE_COUNT] = {0};
     if (command->ended) {
         usage_of_process(now, &command->usage);
     } else {
-        if (!add_family(watch, command->pid, now))
+        if (!family_walk(command->pid, &(struct family_visitor){add_process, add_switches,
+                                                                &(struct look){watch, now}}))
             return false;
         now[PLAN_FAULTS] = now[PLAN_MINOR_FAULTS] + now[PLAN_MAJOR_FAULTS];
         now[PLAN_SWITCHES] = watch->all_switches;
