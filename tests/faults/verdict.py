@@ -16,7 +16,7 @@ NO_ROSTER = "cannot keep runs apart"
 TOOL_MISSED = re.compile(r"markers are off|runs without a profile")
 COLLECTOR_LOST = re.compile(r"collector|samples")
 CANNOT_START = re.compile(r"error while loading shared libraries|worker cannot start|"
-                          r"cannot allocate TLS|cannot be preloaded")
+                          r"cannot allocate TLS|cannot be preloaded|prlimit: failed")
 
 
 def could_not_start(run: Run) -> bool:
@@ -139,5 +139,8 @@ def check_tidiness(box: Sandbox, runs: dict[str, Run]) -> None:
         return
     said = "".join(run.stderr for run in runs.values())
     for path in (*SHARED_MEMORY.iterdir(), *box.temporary.iterdir()):
-        if path.name not in said and not path.name.startswith("ompi."):
+        # SIGKILL may strike a program while it plans its counters, before it has measured anything.
+        is_plan = any(run.killed for run in runs.values()) and path.is_dir() and \
+            {entry.name for entry in path.iterdir()} <= {"brief"}
+        if path.name not in said and not path.name.startswith("ompi.") and not is_plan:
             raise Violation(f"{path} was left behind")

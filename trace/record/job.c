@@ -35,9 +35,14 @@ static struct {
 
 static int ask_clerk(const char *task)
 {
+    enum { MOST_CLERKS = 3 };
     const char *arguments[] = {job.clerk, task,        job.directory, job.roster.folder,
                                job.run,   job.markers, job.converter, NULL};
-    return detached_run((char **)arguments);
+    /* A clerk that is killed must not cost the job its trace. The next goes on with its work. */
+    int status = EINTR;
+    for (int attempt = 0; attempt < MOST_CLERKS && status == EINTR; attempt++)
+        status = detached_run((char **)arguments);
+    return status;
 }
 
 /* Returns 0, EAGAIN if another has it, or another errno value if there are no locks. */
