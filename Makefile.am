@@ -1,7 +1,7 @@
 # One non-recursive build. Each folder lists its own sources in local.mk.
 ACLOCAL_AMFLAGS = -I m4
 
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(HWLOC_CFLAGS) $(CJSON_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(HWLOC_CFLAGS) $(CJSON_CFLAGS) $(ARCHIVE_CFLAGS)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wno-missing-field-initializers $(WERROR) \
 	-fvisibility=hidden -ffunction-sections -fdata-sections

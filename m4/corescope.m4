@@ -14,6 +14,7 @@ $corescope_summary
 AC_DEFUN([CORESCOPE_REQUIRED_LIBRARIES], [
 PKG_CHECK_MODULES([HWLOC], [hwloc >= 2.4])
 PKG_CHECK_MODULES([CJSON], [libcjson >= 1.7.13])
+PKG_CHECK_MODULES([ARCHIVE], [zlib expat])
 # libpfm4 has no pkg-config file. It is loaded on demand, so programs link only the loader.
 AC_CHECK_LIB([pfm], [pfm_get_os_event_encoding], [AC_SUBST([PFM_LIBS], [-ldl])],
     [AC_MSG_ERROR([libpfm4 is required (libpfm4-dev or libpfm-devel)])])

@@ -55,7 +55,7 @@ profile_liboutput_la_SOURCES = \
 	profile/output/profile.c profile/output/profile.h \
 	profile/output/publish.c profile/output/publish.h \
 	profile/output/xml.c profile/output/xml.h
-PROFILE_OUTPUT_LIBS = profile/liboutput.la $(FINDINGS_LIBS) $(INPUT_LIBS)
+PROFILE_OUTPUT_LIBS = profile/liboutput.la $(FINDINGS_LIBS) $(TAU_RUN_LIBS)
 
 bin_PROGRAMS += bin/tau_recover
 bin_tau_recover_SOURCES = profile/command/tau_recover.c

@@ -54,7 +54,13 @@ include result/live/local.mk
 include result/tau/local.mk
 
 # Apart from the rest, because reading a live record needs libdw.
-noinst_LTLIBRARIES += result/libinput.la
-result_libinput_la_SOURCES = result/input.c result/input.h result/tau/run.c result/tau/run.h
+noinst_LTLIBRARIES += result/tau/librun.la
+result_tau_librun_la_SOURCES = result/tau/run.c result/tau/run.h
 
-INPUT_LIBS = result/libinput.la $(LIVE_LIBS)
+TAU_RUN_LIBS = result/tau/librun.la $(LIVE_LIBS)
+
+# Only for commands: it needs zlib and Expat, which stay out of users' processes.
+noinst_LTLIBRARIES += result/libinput.la
+result_libinput_la_SOURCES = result/input.c result/input.h
+
+INPUT_LIBS = result/libinput.la $(TAU_RUN_LIBS) $(ARCHIVE_LIBS)
