@@ -47,7 +47,7 @@ def by_report(box: Sandbox, path: Path) -> Table:
         read(box, table, "likwid-report", path, "-o", output)
     if output.exists():
         for row in csv.DictReader(output.read_text().splitlines()):
-            if row["metric"] in ("Calls", "Untimed calls") and row["value"]:
+            if row["metric"] == "Calls" and row["value"]:
                 table.add(row["region"], int(row["value"]), int(row["rank"]))
     return table
 
