@@ -47,7 +47,7 @@ void values_add_beside(struct value *sum, const struct value *part, size_t count
 {
     long double longer = fmaxl(sum[ROW_TIME].number, part[ROW_TIME].number);
     for (size_t i = 0; i < count; i++) {
-        float span = fmaxf(sum[i].span, part[i].span);
+        float span = part[i].span > sum[i].span ? part[i].span : sum[i].span;
         value_add(&sum[i], part[i]);
         sum[i].span = span;
     }

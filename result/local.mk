@@ -24,6 +24,7 @@ result_libresult_la_SOURCES = \
 	result/runfile/fields.c result/runfile/fields.h \
 	result/runfile/memo.c result/runfile/memo.h \
 	result/runfile/read.c \
+	result/runfile/rows.c result/runfile/rows.h \
 	result/runfile/words.h \
 	result/runfile/write.c \
 	result/sampled.h \

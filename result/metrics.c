@@ -11,8 +11,10 @@ struct evaluation {
     const struct metric_input *columns;
     struct keyset units;          /* the shared counts that some column holds */
     const struct value **holders; /* by their numbers */
-    bool *uses;                   /* by event, for the metric at hand */
+    size_t *used, used_count;     /* the events of the metric at hand */
     long double *counts;
+    int32_t machine; /* of `variables` */
+    long double variables[FORMULA_VARIABLE_COUNT];
 };
 
 struct unit_key {
@@ -82,20 +84,29 @@ static struct value seen_value(const struct evaluation *evaluation,
     return number < 0 ? value_absent(0) : *evaluation->holders[number];
 }
 
-static struct value evaluate(const struct evaluation *evaluation, const struct metric_input *column,
+static void describe_machine(struct evaluation *evaluation, int32_t number)
+{
+    const struct result_machine *machine = &evaluation->result->machines[number];
+    long double *variables = evaluation->variables;
+    evaluation->machine = number;
+    variables[FORMULA_INVERSE_CLOCK] = machine->clock_hz > 0 ? 1.0L / machine->clock_hz : NAN;
+    variables[FORMULA_NUM_SOCKETS] = machine->sockets > 0 ? (long double)machine->sockets : NAN;
+    variables[FORMULA_NUM_NUMADOMAINS] =
+        machine->numa_domains > 0 ? (long double)machine->numa_domains : NAN;
+}
+
+static struct value evaluate(struct evaluation *evaluation, const struct metric_input *column,
                              const struct formula *formula)
 {
     struct value metric = value_measured(0), gap = metric;
-    size_t used = 0, elsewhere = 0, spanned = 0;
+    size_t used = evaluation->used_count, elsewhere = 0, spanned = 0;
     float span = 0;
-    for (size_t event = 0; event < evaluation->group->event_count; event++) {
-        if (!evaluation->uses[event])
-            continue;
+    for (size_t i = 0; i < used; i++) {
+        size_t event = evaluation->used[i];
         struct value value = seen_value(evaluation, column, event);
-        used++;
         elsewhere += column->values[ROW_EVENTS + event].state == VALUE_ELSEWHERE;
         spanned += value.span > 0;
-        span = fmaxf(span, value.span);
+        span = value.span > span ? value.span : span;
         evaluation->counts[event] = value.number;
         if (value.state == VALUE_ABSENT)
             gap = value_absent(value.reason);
@@ -107,15 +118,11 @@ static struct value evaluate(const struct evaluation *evaluation, const struct m
     if (gap.state == VALUE_ABSENT)
         return gap;
 
-    const struct result_machine *machine = &evaluation->result->machines[column->rank->machine];
-    long double variables[FORMULA_VARIABLE_COUNT] = {
-        [FORMULA_TIME] = used && spanned == used ? span : value_number(column->values[ROW_TIME]),
-        [FORMULA_INVERSE_CLOCK] = machine->clock_hz > 0 ? 1.0L / machine->clock_hz : NAN,
-        [FORMULA_NUM_SOCKETS] = machine->sockets > 0 ? (long double)machine->sockets : NAN,
-        [FORMULA_NUM_NUMADOMAINS] =
-            machine->numa_domains > 0 ? (long double)machine->numa_domains : NAN,
-    };
-    metric.number = formula_evaluate(formula, evaluation->counts, variables);
+    if (column->rank->machine != evaluation->machine)
+        describe_machine(evaluation, column->rank->machine);
+    evaluation->variables[FORMULA_TIME] =
+        used && spanned == used ? span : value_number(column->values[ROW_TIME]);
+    metric.number = formula_evaluate(formula, evaluation->counts, evaluation->variables);
     return isnan(metric.number) ? value_absent(0) : metric;
 }
 
@@ -128,21 +135,24 @@ int metrics_evaluate(const struct result *result, int32_t group, const struct me
                                     &result->groups[group],
                                     columns,
                                     .holders = calloc(count * events + 1, sizeof(struct value *)),
-                                    .uses = calloc(events + 1, sizeof(bool)),
-                                    .counts = calloc(events + 1, sizeof(long double))};
-    bool ready = evaluation.holders && evaluation.uses && evaluation.counts &&
+                                    .used = calloc(events + 1, sizeof(size_t)),
+                                    .counts = calloc(events + 1, sizeof(long double)),
+                                    .machine = RESULT_NONE};
+    bool ready = evaluation.holders && evaluation.used && evaluation.counts &&
                  find_holders(&evaluation, count) == 0;
     for (size_t metric = 0; ready && metric < metric_count; metric++) {
         const struct formula *formula = result_formula(result, group, metric);
+        evaluation.used_count = 0;
         for (size_t event = 0; event < events; event++)
-            evaluation.uses[event] = formula_uses_counter(formula, event);
+            if (formula_uses_counter(formula, event))
+                evaluation.used[evaluation.used_count++] = event;
         for (size_t i = 0; i < count; i++)
             metrics[i * metric_count + metric] =
                 columns[i].values ? evaluate(&evaluation, &columns[i], formula) : value_absent(0);
     }
     keyset_clear(&evaluation.units);
     free(evaluation.holders);
-    free(evaluation.uses);
+    free(evaluation.used);
     free(evaluation.counts);
     return ready ? 0 : error_no_memory(err);
 }

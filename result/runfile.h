@@ -65,14 +65,15 @@ int runfile_load(struct result *result, const char *path, runfile_visitor *visit
                  struct error *err);
 
 /*
- * Most of a rank's own run file is its machine's list of CPUs. The memo keeps the last such list,
- * so that it is not parsed again for each file of a host. Starts zeroed.
+ * The run files of a host's ranks mostly define the same CPUs, groups, regions and paths. The memo
+ * keeps the last of these, so that they are not parsed again. Starts zeroed, and serves one result.
  */
 struct runfile_memo {
-    char *text;
-    size_t length;
-    struct result_cpu *cpus;
-    size_t cpu_count;
+    char *text; /* of a header, from its CPUs on */
+    size_t cpus_length;
+    int32_t machine;
+    struct numbering *numberings; /* of its groups, regions and paths */
+    bool is_whole;                /* all of the text was cut out of the header at hand */
 };
 
 /* As runfile_load(), for one of many files of the same machine. */

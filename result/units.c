@@ -116,10 +116,19 @@ static int share_gap(struct adder *adder, struct account *account, const struct 
     return 0;
 }
 
+static bool has_gap(const struct adder *adder)
+{
+    for (size_t i = 0; i < adder->account_count; i++)
+        if (adder->accounts[i].sum.state != VALUE_MEASURED)
+            return true;
+    return false;
+}
+
 int units_add_up(struct result *result, size_t first_rank, struct error *err)
 {
     struct adder adder = {result, first_rank};
-    bool failed = visit_all(&adder, move_part) < 0 || visit_all(&adder, share_gap) < 0;
+    bool failed =
+        visit_all(&adder, move_part) < 0 || (has_gap(&adder) && visit_all(&adder, share_gap) < 0);
     keyset_clear(&adder.keys);
     keyset_clear(&adder.paths);
     free(adder.accounts);

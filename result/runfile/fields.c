@@ -64,9 +64,14 @@ int field_word(struct runfile_reader *reader, const cJSON *item, const char *con
     return 0;
 }
 
+static bool is_finite_number(const cJSON *item)
+{
+    return item && item->type == cJSON_Number && isfinite(item->valuedouble);
+}
+
 long double field_number(struct runfile_reader *reader, const cJSON *item, const char *what)
 {
-    if (cJSON_IsNumber(item) && isfinite(item->valuedouble))
+    if (is_finite_number(item))
         return item->valuedouble;
     if (cJSON_IsNull(item))
         return NAN;
@@ -119,8 +124,10 @@ void field_strings(struct runfile_reader *reader, const cJSON *item, struct strl
         reader_allocated(reader, NULL);
 }
 
-static struct value field_value(struct runfile_reader *reader, const cJSON *item)
+struct value field_value(struct runfile_reader *reader, const cJSON *item)
 {
+    if (is_finite_number(item))
+        return value_measured(item->valuedouble);
     const cJSON *part;
     bool detailed = cJSON_IsObject(item);
     if (detailed && (part = member(item, "absent"))) {

@@ -69,6 +69,8 @@ int32_t field_reference(struct runfile_reader *reader, const cJSON *item,
 void field_strings(struct runfile_reader *reader, const cJSON *item, struct strlist *list,
                    const char *what);
 
+struct value field_value(struct runfile_reader *reader, const cJSON *item);
+
 /* An array of exactly `count` values. */
 void field_values(struct runfile_reader *reader, const cJSON *item, struct value *values,
                   size_t count);

@@ -5,12 +5,11 @@
 #include "result/runfile.h"
 #include "result/runfile/fields.h"
 
-/* Before a header is parsed: empties its list of CPUs if the memo has that, and tells the reader.
- */
-void memo_cut_cpus(const struct runfile_memo *memo, char *header, struct runfile_reader *reader);
+/* Before a header is parsed: cuts out what the memo has of it, and tells the reader of the CPUs. */
+void memo_cut(struct runfile_memo *memo, char *header, struct runfile_reader *reader);
 
-/* After it has been read: keeps its list, unless that was cut out. */
-void memo_keep_cpus(struct runfile_memo *memo, const char *header,
-                    const struct runfile_reader *reader);
+/* After it has been read: gives the reader the definitions that were cut out, or else keeps them.
+ */
+void memo_finish(struct runfile_memo *memo, const char *header, struct runfile_reader *reader);
 
 #endif

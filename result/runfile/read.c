@@ -4,6 +4,7 @@
 #include "result/runfile.h"
 #include "result/runfile/definitions.h"
 #include "result/runfile/memo.h"
+#include "result/runfile/rows.h"
 #include "result/runfile/words.h"
 
 #include <errno.h>
@@ -15,7 +16,8 @@
 struct reading {
     struct runfile_reader reader;
     size_t line, ranks;
-    bool ended;
+    bool is_large, ended;
+    struct cut_rows rows; /* of the record at hand */
     /* The intervals that wait for their rank, and how many places they are for. */
     struct result_rank waiting;
     /* Of a growing file: the outline of its first rank. A rank's visit waits for what follows. */
@@ -64,26 +66,6 @@ static void read_interval(struct reading *reading, const cJSON *record)
         field_values(reader, values, interval->values, reading->waiting.place_count * count);
 }
 
-static void read_row(struct runfile_reader *reader, struct result_place *place, const cJSON *item)
-{
-    const cJSON *field = field_elements(reader, item, "a row");
-    int32_t path = field_reference(reader, next_element(&field), &reader->paths, "a row's path");
-    int32_t group = field_reference(reader, next_element(&field), &reader->groups, "a row's group");
-    struct result_row *row =
-        reader->failed ? NULL : result_add_row(reader->result, place, path, group, reader->err);
-    if (!reader_require(reader, row))
-        return;
-    size_t count = result_value_count(reader->result, group);
-    row->flags = field_integer(reader, next_element(&field), 0, "a row's flags");
-    row->calls = field_count(reader, next_element(&field), "a row's calls");
-    row->untimed_calls = field_count(reader, next_element(&field), "a row's untimed calls");
-    field_values(reader, next_element(&field), row->values, count);
-    if (row->exclusive) {
-        row->child_calls = field_count(reader, next_element(&field), "a row's child calls");
-        field_values(reader, field, row->exclusive, count);
-    }
-}
-
 static void read_user_event(struct runfile_reader *reader, struct result_place *place,
                             const cJSON *item)
 {
@@ -98,9 +80,9 @@ static void read_user_event(struct runfile_reader *reader, struct result_place *
         *numbers[i] = (double)field_number(reader, next_element(&field), "a user event's value");
 }
 
-static void read_place(struct runfile_reader *reader, struct result_rank *rank,
-                       const cJSON *definition)
+static void read_place(struct reading *reading, struct result_rank *rank, const cJSON *definition)
 {
+    struct runfile_reader *reader = &reading->reader;
     int kind = field_word(reader, member(definition, "kind"), PLACE_KIND_WORDS, "a place's kind");
     int cpu = field_integer(reader, member(definition, "cpu"), RESULT_NONE, "a place's CPU");
     int thread = field_integer(reader, member(definition, "thread"), RESULT_NONE, "a thread");
@@ -108,10 +90,8 @@ static void read_place(struct runfile_reader *reader, struct result_rank *rank,
     if (!reader_require(reader, place))
         return;
     place->partial_paths = cJSON_IsTrue(member(definition, "partial_paths"));
-    const cJSON *item = field_elements(reader, member(definition, "rows"), "rows");
-    for (; item && !reader->failed; item = item->next)
-        read_row(reader, place, item);
-    item = field_elements(reader, member(definition, "user_events"), "user_events");
+    rows_read(reader, &reading->rows, member(definition, "rows"), place);
+    const cJSON *item = field_elements(reader, member(definition, "user_events"), "user_events");
     for (; item && !reader->failed; item = item->next)
         read_user_event(reader, place, item);
 }
@@ -127,8 +107,9 @@ static void read_message(struct runfile_reader *reader, struct result_rank *rank
     message->bytes = field_count(reader, field, "a message's bytes");
 }
 
-static void fill_rank(struct runfile_reader *reader, struct result_rank *rank, const cJSON *record)
+static void fill_rank(struct reading *reading, struct result_rank *rank, const cJSON *record)
 {
+    struct runfile_reader *reader = &reading->reader;
     rank->repeat = field_integer(reader, member(record, "repeat"), 0, "repeat");
     rank->exit_status =
         field_integer(reader, member(record, "exit_status"), RESULT_NONE, "exit_status");
@@ -139,7 +120,7 @@ static void fill_rank(struct runfile_reader *reader, struct result_rank *rank, c
     secrets_hide_pairs(&rank->metadata);
     const cJSON *item = field_elements(reader, member(record, "places"), "places");
     for (; item && !reader->failed; item = item->next)
-        read_place(reader, rank, item);
+        read_place(reading, rank, item);
     item = field_elements(reader, member(record, "messages"), "messages");
     for (; item && !reader->failed; item = item->next)
         read_message(reader, rank, item);
@@ -156,7 +137,7 @@ static void read_rank(struct reading *reading, const cJSON *record)
         reader->failed ? NULL : result_add_rank(reader->result, number, host, machine, reader->err);
     if (!reader_require(reader, rank))
         return;
-    fill_rank(reader, rank, record);
+    fill_rank(reading, rank, record);
     if (reading->waiting.interval_count && reading->waiting.place_count != rank->place_count)
         reader_reject(reader, "the number of values in the rank's intervals");
     if (reader->failed) {
@@ -220,14 +201,18 @@ static void read_record(struct reading *reading, const cJSON *record)
     reading->ended = kind == END;
 }
 
-/* Looks ahead without keeping what it sees. A pipe cannot be looked into, and passes. */
+/* A pipe cannot be looked into, and passes. */
+static bool may_have_long_lines(FILE *in)
+{
+    struct stat file;
+    return fstat(fileno(in), &file) == 0 && file.st_size > RUNFILE_RECORD_LIMIT;
+}
+
+/* Looks ahead without keeping what it sees. */
 static bool line_is_too_long(FILE *in)
 {
-    char block[1 << 16];
-    struct stat file;
+    char block[1 << 13];
     off_t start = ftello(in);
-    if (start < 0 || fstat(fileno(in), &file) < 0 || file.st_size - start <= RUNFILE_RECORD_LIMIT)
-        return false;
     for (off_t seen = 0; seen < RUNFILE_RECORD_LIMIT; seen += sizeof block) {
         ssize_t size = pread(fileno(in), block, sizeof block, start + seen);
         if (size <= 0 || memchr(block, '\n', (size_t)size))
@@ -244,12 +229,16 @@ static cJSON *next_record(struct reading *reading, FILE *in, char **line, size_t
     /* Looking at one byte spares reading an endless line of some other file. */
     int start = ungetc(getc(in), in);
     cJSON *record = NULL;
-    if (start == '{' && line_is_too_long(in))
+    if (start == '{' && reading->is_large && line_is_too_long(in))
         return error_format(err, 0, "a record can have at most 512 MiB"), NULL;
-    if (start == '{' && getline(line, room, in) > 0) {
-        if (first && reading->memo)
-            memo_cut_cpus(reading->memo, *line, &reading->reader);
+    ssize_t length = start == '{' ? getline(line, room, in) : 0;
+    reading->rows.count = 0;
+    if (length > 0 && first) {
+        if (reading->memo)
+            memo_cut(reading->memo, *line, &reading->reader);
         record = cJSON_ParseWithOpts(*line, NULL, true);
+    } else if (length > 0) {
+        record = rows_parse_record(&reading->rows, *line, (size_t)length);
     } else if (ferror(in) || start == '{') {
         return error_format(err, errno, "cannot read"), NULL;
     }
@@ -267,6 +256,7 @@ static int read_all(struct reading reading, FILE *in, const char *name)
     struct runfile_reader *reader = &reading.reader;
     char *line = NULL;
     size_t room = 0;
+    reading.is_large = may_have_long_lines(in);
     while (!reading.ended && !reader->failed) {
         cJSON *record = next_record(&reading, in, &line, &room);
         if (!record && feof(in) && reading.outline &&
@@ -275,10 +265,11 @@ static int read_all(struct reading reading, FILE *in, const char *name)
         else if (reader_require(reader, record))
             read_record(&reading, record);
         if (reading.line == 1 && reading.memo && !reader->failed)
-            memo_keep_cpus(reading.memo, line, reader);
+            memo_finish(reading.memo, line, reader);
         cJSON_Delete(record);
     }
     free(line);
+    cut_rows_clear(&reading.rows);
     cJSON_Delete(reading.outline);
     result_drop_intervals(&reading.waiting);
     reader_clear(reader);

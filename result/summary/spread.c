@@ -11,8 +11,8 @@ static bool is_further(enum spread_end end, const struct spread_point *a,
 }
 
 /* `known` is how many the end has. */
-static void offer(struct spread *spread, enum spread_end end, size_t known,
-                  const struct spread_point *point)
+static inline void offer(struct spread *spread, enum spread_end end, size_t known,
+                         const struct spread_point *point)
 {
     struct spread_point *extremes = spread->extremes[end];
     size_t at = known < SPREAD_EXTREMES ? known : SPREAD_EXTREMES;
@@ -25,8 +25,8 @@ static void offer(struct spread *spread, enum spread_end end, size_t known,
 
 void spread_add(struct spread *spread, struct spread_point point)
 {
-    for (enum spread_end end = 0; end < SPREAD_ENDS; end++)
-        offer(spread, end, spread->count, &point);
+    offer(spread, SPREAD_LOW, spread->count, &point);
+    offer(spread, SPREAD_HIGH, spread->count, &point);
     spread->count++;
     spread->sum += point.number;
 }

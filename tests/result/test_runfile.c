@@ -137,6 +137,102 @@ START_TEST(a_damaged_file_is_refused_or_consistent)
 }
 END_TEST
 
+/* Reads a file with one place, which has that member, and one group without events. */
+static struct result *read_rows(const char *member)
+{
+    char text[1024];
+    struct result *result = result_new();
+    snprintf(text, sizeof text,
+             "{\"record\":\"header\",\"format\":1,\"start_time\":0,\"expected_ranks\":0,"
+             "\"strings\":[\"]\"],\"machines\":[{\"cpu_name\":\"\",\"cpu_type\":\"\","
+             "\"architecture\":\"\",\"clock_hz\":0,\"sockets\":0,\"numa_domains\":0}],"
+             "\"groups\":[{\"name\":\"G\"}],\"regions\":[[\"r\",\"marker\",\"\",0,\"\"]],"
+             "\"paths\":[[-1,0]]}\n"
+             "{\"record\":\"rank\",\"rank\":0,\"repeat\":0,\"machine\":0,\"exit_status\":0,"
+             "\"host\":\"rows\",\"metadata\":[\"rows\",\"\\\"rows\\\":[[\"],"
+             "\"places\":[{\"kind\":\"cpu\",%s,\"cpu\":3,\"thread\":0}]}\r\n"
+             "{\"record\":\"end\",\"ranks\":1}\n",
+             member);
+    if (read_text(result, text, strlen(text)) == 0)
+        return result;
+    result_free(result);
+    return NULL;
+}
+
+START_TEST(rows_are_json_however_they_are_spaced)
+{
+    static const char *const sound[] = {
+        "\"rows\":[[0,0,0,7,0,[1.5]]]", "\"rows\" :\t[ [ 0 , 0, 0, 7.0, 0, [ 15e-1 ] ] ] ",
+        "\"rows\":[[0,0,0,\"7\",0,[{\"value\":1.5,\"coverage\":1,\"unit\":0,\"]\":\"\\\"[\"}]]]",
+        "\"rows\":[[0,0,0,7,0,[1.5],[\"later\",[]],2]]"};
+    static const char *const damaged[] = {"\"rows\":0",
+                                          "\"rows\":[0]",
+                                          "\"rows\":[[0,0,0,7,0]]",
+                                          "\"rows\":[[0,0,0,7,0,[]]]",
+                                          "\"rows\":[[0,0,0,7,0,[1,2]]]",
+                                          "\"rows\":[[0,0,0,7,0,[1,]]]",
+                                          "\"rows\":[[0,0,0,7,0,[1]],]",
+                                          "\"rows\":[[0,0,0,7 0,[1]]]",
+                                          "\"rows\":[[0,0,0,7.5,0,[1]]]",
+                                          "\"rows\":[[1,0,0,7,0,[1]]]",
+                                          "\"rows\":[[0,0,0,7,0,[1]][0,0,0,7,0,[1]]]",
+                                          "\"rows\":[[0,0,0,7,0,[1]]]0",
+                                          "\"rows\":[[0,0,0,7,0,[1]]"};
+    for (size_t i = 0; i < ARRAY_LENGTH(sound); i++) {
+        struct result *result = read_rows(sound[i]);
+        ck_assert_msg(result, "%s: %s", sound[i], err.message);
+        const struct result_place *place = result->ranks->places;
+        ck_assert(place->cpu == 3 && place->row_count == 1 && place->rows->calls == 7 &&
+                  place->rows->values->number == 1.5);
+        ck_assert_str_eq(result->ranks->metadata.items[1], "\"rows\":[[");
+        result_free(result);
+    }
+    for (size_t i = 0; i < ARRAY_LENGTH(damaged); i++) {
+        ck_assert_msg(!read_rows(damaged[i]), "%s", damaged[i]);
+        ck_assert_msg(strstr(err.message, "run:2: damaged run file"), "%s", err.message);
+    }
+}
+END_TEST
+
+START_TEST(numbers_are_rounded_as_by_strtod)
+{
+    uint64_t bits = 1;
+    for (int round = 0; round < 2000; round++) {
+        char number[64], member[128];
+        bits = bits * 6364136223846793005U + 1442695040888963407U;
+        snprintf(number, sizeof number, "%.*f", round % 23,
+                 ldexp((double)(bits >> 11), round % 97 - 90));
+        snprintf(member, sizeof member, "\"rows\":[[0,0,0,1,0,[%s]]]", number);
+        struct result *result = read_rows(member);
+        ck_assert_msg(result->ranks->places->rows->values->number == strtod(number, NULL), "%s",
+                      number);
+        result_free(result);
+    }
+}
+END_TEST
+
+START_TEST(files_of_one_host_keep_their_own_regions)
+{
+    static const char *const names[][2] = {
+        {"a", "b"}, {"a", "b"}, {"b", "a"}, {"b", "a"}, {"a", "c"}};
+    SCOPED(runfile_memo_clear) struct runfile_memo memo = {0};
+    struct result *result = result_new();
+    for (size_t i = 0; i < ARRAY_LENGTH(names); i++) {
+        char *text = rank_file((int)i, names[i][0], names[i][1]);
+        FILE *out = fopen(unit_path("rank.run"), "we");
+        ck_assert(out && fputs(text, out) >= 0 && fclose(out) == 0);
+        free(text);
+        ck_assert_int_eq(runfile_load_alike(result, unit_path("rank.run"), &memo, &err), 0);
+        const struct result_row *rows = result->ranks[i].places->rows;
+        for (size_t row = 0; row < 2; row++)
+            ck_assert_str_eq(result->regions[result->paths[rows[row].path].region].name,
+                             names[i][row]);
+    }
+    ck_assert(result->machine_count == 1 && result->machines->cpus[1].core == 1);
+    result_free(result);
+}
+END_TEST
+
 START_TEST(notes_keep_their_codes_whatever_their_wording)
 {
     struct result *result = sample_result();
@@ -164,7 +260,8 @@ START_TEST(notes_keep_their_codes_whatever_their_wording)
 }
 END_TEST
 
-UNIT_SUITE("runfile", notes_keep_their_codes_whatever_their_wording,
+UNIT_SUITE("runfile", rows_are_json_however_they_are_spaced, numbers_are_rounded_as_by_strtod,
+           files_of_one_host_keep_their_own_regions, notes_keep_their_codes_whatever_their_wording,
            every_section_and_digit_comes_back, ranks_files_merge_by_what_they_define,
            no_part_of_a_file_passes_for_the_whole, a_newer_format_and_other_files_are_named_as_such,
            a_damaged_file_is_refused_or_consistent)
