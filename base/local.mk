@@ -19,6 +19,7 @@ base_libbase_la_SOURCES = \
 	base/options.c base/options.h \
 	base/output.c base/output.h \
 	base/secrets.c base/secrets.h \
+	base/site.c base/site.h \
 	base/strlist.c base/strlist.h \
 	base/sysfs.c base/sysfs.h \
 	base/table.c base/table.h \

@@ -53,8 +53,9 @@ void HPMfinalize(void);
 /* ---- Configuration ---- */
 
 typedef struct {
-    char *configFileName, *topologyCfgFileName, *daemonPath; /* empty */
-    char *groupPath;
+    char *configFileName;                   /* the likwid.cfg that was read, or empty */
+    char *topologyCfgFileName, *daemonPath; /* empty */
+    char *groupPath; /* from config_setGroupPath(), or likwid.cfg, or else the shipped folder */
     AccessMode daemonMode; /* ACCESSMODE_PERF */
     int maxNumThreads;     /* above every CPU number */
     int maxNumNodes;

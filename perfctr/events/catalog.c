@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/install.h"
+#include "base/site.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -64,7 +65,13 @@ static int open_table(struct catalog *catalog, struct error *err)
 int catalog_open(struct catalog *catalog, const struct event_target *target, struct error *err)
 {
     const char *home = secure_getenv("HOME");
+    struct site site;
     *catalog = (struct catalog){.target = target};
+    if (site_load(&site, err) < 0)
+        return -1;
+    if (*site.groups &&
+        !join(catalog->folders[CATALOG_SITE_FOLDER], site.groups, target->architecture, ""))
+        return error_system(err, ENAMETOOLONG, "the folder of the site's groups");
     if (home && *home)
         join(catalog->folders[CATALOG_USER_FOLDER], home, ".likwid/groups/", target->architecture);
     if (open_table(catalog, err) < 0)
@@ -102,6 +109,7 @@ bool catalog_find_group(const struct catalog *catalog, const char *name, char pa
         return is_file(name);
     /* A shipped NAME.txt spells out the usual units for other tools; NAME.each covers any. */
     return has_group(catalog->folders[CATALOG_USER_FOLDER], name, ".txt", path) ||
+           has_group(catalog->folders[CATALOG_SITE_FOLDER], name, ".txt", path) ||
            has_group(shipped, name, ".each", path) || has_group(shipped, name, ".txt", path);
 }
 

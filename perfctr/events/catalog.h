@@ -8,7 +8,7 @@
 
 #include <limits.h>
 
-enum { CATALOG_USER_FOLDER, CATALOG_SHIPPED_FOLDER, CATALOG_FOLDER_COUNT };
+enum { CATALOG_USER_FOLDER, CATALOG_SITE_FOLDER, CATALOG_SHIPPED_FOLDER, CATALOG_FOLDER_COUNT };
 
 struct catalog {
     const struct event_target *target;

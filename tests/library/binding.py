@@ -71,6 +71,13 @@ def groups():
     library.print_supportedCPUs()
 
 
+def site():
+    print(*(path.decode() for path in get(library.get_configuration, struct(*[text] * 4))[::3]))
+    assert library.perfmon_init(1, (c.c_int * 1)(library.likwid_getProcessorId())) == 0
+    library.perfmon_getGroupInfoShort.restype = text
+    print(library.perfmon_getGroupInfoShort(library.perfmon_addEventSet(b"OURS")).decode())
+
+
 def instructions():
     library.perfmon_getResult.restype = c.c_double
     assert library.perfmon_init(1, (c.c_int * 1)(library.likwid_getProcessorId())) == 0

@@ -2,6 +2,7 @@
 
 #include "base/folder.h"
 #include "base/install.h"
+#include "base/site.h"
 #include "markerapi/library/plugin/attach.h"
 
 #include <stdio.h>
@@ -9,7 +10,8 @@
 #include <unistd.h>
 
 static char chosen_folder[PATH_MAX], shipped_folder[PATH_MAX];
-static Likwid_Configuration configuration = {"", "", "", shipped_folder, ACCESSMODE_PERF};
+static struct site site;
+static Likwid_Configuration configuration = {site.file, "", "", shipped_folder, ACCESSMODE_PERF};
 
 int init_configuration(void)
 {
@@ -19,8 +21,12 @@ int init_configuration(void)
         return -ENODEV;
     configuration.maxNumThreads = (int)host->topology->id_limit;
     configuration.maxNumNodes = (int)host->topology->node_count;
-    return install_path(shipped_folder, INSTALL_DATA, "perfgroups", &err) < 0 ? library_fail(&err)
-                                                                              : 0;
+    if (install_path(shipped_folder, INSTALL_DATA, "perfgroups", &err) < 0 ||
+        site_load(&site, &err) < 0)
+        return library_fail(&err);
+    if (configuration.groupPath != chosen_folder)
+        configuration.groupPath = *site.groups ? site.groups : shipped_folder;
+    return 0;
 }
 
 int destroy_configuration(void)
