@@ -12,23 +12,29 @@ markerapi_liblikwid_la_SOURCES = \
 markerapi_liblikwid_la_CFLAGS = $(AM_CFLAGS) -fno-plt -fno-semantic-interposition
 markerapi_liblikwid_la_LIBADD = $(COUNTERS_LIBS) $(COUNT_LIBS) $(LOADED_LIBS) $(BASE_LIBS) \
 	-ldl -lpthread
-markerapi_liblikwid_la_LDFLAGS = $(AM_LDFLAGS) -version-info 5:0:0 \
+# No LIKWID has this soname, so the loader cannot give one of those to a program linked against us.
+LIKWID_OWN_VERSION = 500
+markerapi_liblikwid_la_LDFLAGS = $(AM_LDFLAGS) -version-info $(LIKWID_OWN_VERSION):0:0 \
 	-Wl,--version-script=$(srcdir)/markerapi/liblikwid.map \
 	-Wl,-Bsymbolic-functions -Wl,-z,now -Wl,-z,nodelete
 EXTRA_markerapi_liblikwid_la_DEPENDENCIES = markerapi/liblikwid.map
 
-# Programs that were linked against LIKWID ask for its minor version. The folder "marker" has the
-# same names and nothing else, for the LD_LIBRARY_PATH of a measured program.
-LIKWID_SONAMES = liblikwid.so.5.2 liblikwid.so.5.3 liblikwid.so.5.4 liblikwid.so.5.5
+# Programs that were linked against LIKWID ask for its sonames. The folder "marker" has all names
+# and nothing else, for the LD_LIBRARY_PATH of a measured program. ldconfig would point
+# liblikwid.so.5 at the file that an earlier installation has left, so that one goes.
+LIKWID_OWN_SONAME = liblikwid.so.$(LIKWID_OWN_VERSION)
+LIKWID_SONAMES = liblikwid.so.5 liblikwid.so.5.2 liblikwid.so.5.3 liblikwid.so.5.4 liblikwid.so.5.5
 INSTALL_HOOKS += install-sonames
 UNINSTALL_HOOKS += uninstall-sonames
 .PHONY: install-sonames uninstall-sonames
 install-sonames:
 	$(MKDIR_P) '$(DESTDIR)$(pkglibdir)/marker'
+	rm -f '$(DESTDIR)$(libdir)/liblikwid.so.5.0.0'
 	cd '$(DESTDIR)$(libdir)' && for name in $(LIKWID_SONAMES); do \
-		ln -sf liblikwid.so.5 $$name || exit; done
-	cd '$(DESTDIR)$(pkglibdir)/marker' && for name in liblikwid.so liblikwid.so.5 $(LIKWID_SONAMES); do \
-		ln -sf ../../liblikwid.so.5 $$name || exit; done
+		ln -sf $(LIKWID_OWN_SONAME) $$name || exit; done
+	cd '$(DESTDIR)$(pkglibdir)/marker' && \
+	for name in liblikwid.so $(LIKWID_OWN_SONAME) $(LIKWID_SONAMES); do \
+		ln -sf ../../$(LIKWID_OWN_SONAME) $$name || exit; done
 uninstall-sonames:
 	rm -rf '$(DESTDIR)$(pkglibdir)/marker'
 	for name in $(LIKWID_SONAMES); do rm -f '$(DESTDIR)$(libdir)'/$$name; done
@@ -46,6 +52,7 @@ $(PACKAGE_FILES): $(PACKAGE_TEMPLATES) base/command.h config.h
 	version=$$(sed -n 's/^#define INTERFACE_VERSION_[A-Z]* //p' $(srcdir)/base/command.h | \
 		paste -sd.) && \
 	sed -e "s|[@]INTERFACE_VERSION@|$$version|" -e 's|[@]PACKAGE_VERSION@|$(PACKAGE_VERSION)|' \
+		-e 's|[@]SONAME@|$(LIKWID_OWN_SONAME)|' \
 		-e 's|[@]LIB_TO_INCLUDE@|$(LIB_TO_BIN)/$(BIN_TO_INCLUDE)|' $(srcdir)/$@.in >$@
 
 fortranmoduledir = $(includedir)

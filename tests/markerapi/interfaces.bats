@@ -149,9 +149,9 @@ END
 @test "the library has LIKWID's sonames, and needs only libc" {
     library=$INSTALLED/lib/liblikwid.so
     run -0 objdump -p "$library"
-    [[ $output =~ SONAME\ +liblikwid\.so\.5$'\n' ]]
+    [[ $output =~ SONAME\ +liblikwid\.so\.500$'\n' ]]
     [ "$(grep NEEDED <<<"$output" | grep -cvE ' (libc|libm|libdl|libpthread|ld-linux.*)\.so')" = 0 ]
-    for minor in 2 3 4 5; do [ "$library.5.$minor" -ef "$library" ]; done
+    for version in 5 5.2 5.3 5.4 5.5; do [ "$library.$version" -ef "$library" ]; done
 }
 
 # Programs that were linked with an earlier release need every one of them.
@@ -171,7 +171,7 @@ END
     [ "$(cells triad "call count")" = 20 ]
     cmake -S "$EXAMPLES" -B build -DCMAKE_PREFIX_PATH="$PWD/moved"
     cmake --build build
-    contains "$(ldd build/triad)" "$PWD/moved/lib/liblikwid.so.5"
+    contains "$(ldd build/triad)" "$PWD/moved/lib/liblikwid.so.500"
     timed build/triad
     [ "$(cells triad "call count")" = 20 ]
 }

@@ -27,7 +27,7 @@ C
     # shellcheck disable=SC2086
     cc ${TEST_CFLAGS:-} $LIKWID_INC -DLIKWID_PERFMON app.c $LIKWID_LIB -llikwid
     unset LD_LIBRARY_PATH
-    contains "$(ldd a.out)" "$PWD/moved/lib/liblikwid.so.5"
+    contains "$(ldd a.out)" "$PWD/moved/lib/liblikwid.so.500"
     run -0 likwid-perfctr -g TIME -m -O ./a.out
     [ "$(csv_value "call count" 2 <<<"$output")" = 1 ]
 }
