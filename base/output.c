@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -86,6 +87,19 @@ static bool is_surely_writable(const char *path)
     if (file >= 0)
         close(file);
     return file >= 0;
+}
+
+FILE *output_open_scratch(void)
+{
+    struct rlimit limit;
+    const char *folder = secure_getenv("TMPDIR");
+    if (getrlimit(RLIMIT_FSIZE, &limit) < 0 || limit.rlim_cur != RLIM_INFINITY)
+        return NULL;
+    int file = open(folder && *folder ? folder : "/tmp", O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    FILE *stream = file < 0 ? NULL : fdopen(file, "w");
+    if (!stream && file >= 0)
+        close(file);
+    return stream;
 }
 
 int output_open(struct output *output, const char *path, struct error *err)

@@ -31,6 +31,12 @@ int output_commit(struct output *output, struct error *err);
 /* Closes and removes the temporary file. Does nothing to a zeroed or released output. */
 void output_discard(struct output *output);
 
+/*
+ * A file without a name in TMPDIR, to write and read again. NULL if there can be none, and under a
+ * limit on the size of files, where a write could end the process.
+ */
+FILE *output_open_scratch(void);
+
 /* Makes the folder, and those above it, unless they exist. */
 int output_make_folder(const char *path, struct error *err);
 

@@ -3,8 +3,8 @@
 #include "result/live/format.h"
 #include "result/live/mapped.h"
 #include "result/live/record.h"
+#include "result/tau/archive/find.h"
 #include "result/tau/import.h"
-#include "result/tau/run.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -25,20 +25,20 @@ static int rank_done(const struct loading *loading)
     return loading->visit ? loading->visit(loading->result, loading->context, loading->err) : 0;
 }
 
-/* Returns 1 if it added the thread, and 0 if its files are outdated. */
+/* A thread whose files are outdated is left out. */
 static int load_thread(const struct loading *loading, struct tau_run *run,
                        struct tau_import *import, struct tau_id id, bool starts_rank)
 {
     struct tau_file *files = calloc(run->folders.count, sizeof *files);
     if (!files)
         return error_no_memory(loading->err);
-    int status = 1;
-    for (size_t i = 0; i < run->folders.count && status > 0; i++)
-        status = tau_run_read(run, i, id, &files[i], loading->err);
-    if (status > 0 &&
-        tau_import_thread(import, id, starts_rank, files, run->folders.count, loading->err) < 0)
-        status = -1;
-    for (size_t i = 0; i < run->folders.count; i++)
+    int status = 0;
+    size_t count = 0;
+    for (size_t i = 0; i < run->folders.count && status >= 0; i++)
+        count += (status = tau_run_read(run, i, id, &files[count], loading->err)) > 0;
+    if (status >= 0 && count)
+        status = tau_import_thread(import, id, starts_rank, files, count, loading->err);
+    for (size_t i = 0; i < count; i++)
         tau_file_clear(&files[i]);
     free(files);
     return status;
@@ -103,7 +103,7 @@ static int load_profiles(const struct loading *loading, struct tau_run *run, con
         status = load_rank(loading, run, &import, at, rank);
         if (status > 0) {
             tau_run_close(run);
-            status = tau_run_open(run, directory, "profile", loading->err);
+            status = archive_open_run(run, directory, "profile", loading->err);
             at = (struct position){0};
         } else {
             rank++;
@@ -158,16 +158,16 @@ static int load_run_files(const struct loading *loading, const char *directory)
     return status;
 }
 
-static int load_folder(const struct loading *loading, const char *directory)
+static int load_folder_or_archive(const struct loading *loading, const char *path)
 {
     struct tau_run run;
-    if (tau_run_open(&run, directory, "profile", loading->err) < 0)
+    if (archive_open_run(&run, path, "profile", loading->err) < 0)
         return -1;
     int status = 0;
     if (!run.folders.count && !run.records.count)
-        status = load_run_files(loading, directory);
+        status = load_run_files(loading, path);
     else
-        status = load_profiles(loading, &run, directory);
+        status = load_profiles(loading, &run, path);
     tau_run_close(&run);
     return status;
 }
@@ -176,11 +176,13 @@ bool input_holds_profiles(const char *path)
 {
     struct tau_run run;
     struct error ignored;
+    if (archive_recognize(path))
+        return true;
     if (tau_run_open(&run, path, "profile", &ignored) < 0)
         return false;
     bool holds = run.folders.count || run.records.count;
     tau_run_close(&run);
-    return holds;
+    return holds || archive_is_in(path);
 }
 
 int input_load(struct result *result, const char *path, runfile_visitor *visit, void *context,
@@ -188,8 +190,8 @@ int input_load(struct result *result, const char *path, runfile_visitor *visit, 
 {
     struct loading loading = {result, visit, context, err};
     struct stat status;
-    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-        return load_folder(&loading, path);
+    if ((stat(path, &status) == 0 && S_ISDIR(status.st_mode)) || archive_recognize(path))
+        return load_folder_or_archive(&loading, path);
     if (starts_with(path, LIVE_MAGIC))
         return live_read(result, path, err) < 0 ? -1 : rank_done(&loading);
     return runfile_load(result, path, visit, context, err);

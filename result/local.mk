@@ -56,12 +56,17 @@ include result/tau/local.mk
 
 # Apart from the rest, because reading a live record needs libdw.
 noinst_LTLIBRARIES += result/tau/librun.la
-result_tau_librun_la_SOURCES = result/tau/run.c result/tau/run.h
+result_tau_librun_la_SOURCES = result/tau/run.c result/tau/run.h \
+	result/tau/archive/archive.c result/tau/archive/archive.h \
+	result/tau/archive/spool.c result/tau/archive/spool.h
 
 TAU_RUN_LIBS = result/tau/librun.la $(LIVE_LIBS)
 
 # Only for commands: it needs zlib and Expat, which stay out of users' processes.
 noinst_LTLIBRARIES += result/libinput.la
-result_libinput_la_SOURCES = result/input.c result/input.h
+result_libinput_la_SOURCES = result/input.c result/input.h \
+	result/tau/archive/find.c result/tau/archive/find.h \
+	result/tau/archive/formats.h result/tau/archive/ppk.c result/tau/archive/xml.c \
+	result/tau/archive/stream.c result/tau/archive/stream.h
 
 INPUT_LIBS = result/libinput.la $(TAU_RUN_LIBS) $(ARCHIVE_LIBS)

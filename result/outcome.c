@@ -50,17 +50,7 @@ void outcome_to_metadata(const struct live_process *process, struct strlist *met
     }
 }
 
-/* These values need no escapes, so a reader of many files need not decode all of the metadata. */
-#define VALUE_OF(file, key, text) find_value(file, "<name>" key "</name><value>", text)
-
-static const char *find_value(const struct tau_file *file, const char *start,
-                              char text[static RUN_ID_SIZE])
-{
-    const char *found = strstr(file->metadata, start);
-    found = found ? found + strlen(start) : "";
-    snprintf(text, RUN_ID_SIZE, "%.*s", (int)strcspn(found, "<"), found);
-    return text;
-}
+#define VALUE_OF(file, key, text) tau_file_plain_value(file, key, text, sizeof(text))
 
 static int32_t size_of(const char *text)
 {

@@ -93,7 +93,8 @@ static int copy_folder(const struct tau_run *run, const struct tau_folder *folde
                        const char *directory, struct error *err)
 {
     char target[PATH_MAX], from[PATH_MAX], to[PATH_MAX];
-    snprintf(target, sizeof target, "%s/%s", directory, folder->metric_folder);
+    snprintf(target, sizeof target, "%s/%s", directory,
+             folder->metric ? basename(folder->path) : "");
     for (const struct tau_id *id = folder->ids; id < folder->ids + folder->count; id++)
         if (!tau_run_has_record(run, *id) &&
             (output_make_folder(target, err) < 0 ||

@@ -12,24 +12,25 @@
 static char **read_command_line(struct report_request *request, int argc, char **argv)
 {
     static const char export[] = "use likwid-report DIR -o FILE.csv";
-    static const char pack[] = "the report is one file already, and .ppk files are not supported";
     const struct option_spec options[] = {
         {"-o, --output", OPTION_TEXT, "FILE", &request->destination.output,
          "write the report there, not to paraprof.html"},
         {"--source", OPTION_FLAG, NULL, &request->with_source, "embed the source"},
         {"--text", OPTION_REFUSED, NULL, NULL, export},
         {"--writecomm", OPTION_REFUSED, NULL, NULL, "the report shows the communication matrix"},
-        {"--pack", OPTION_REFUSED, NULL, NULL, pack},
-        {"--dump", OPTION_REFUSED, NULL, NULL, pack},
+        {"--pack", OPTION_REFUSED, NULL, NULL, "the report is one file already"},
+        {"--dump", OPTION_REFUSED, NULL, NULL, "pprof and likwid-report read a .ppk as it is"},
         {0},
     };
     const struct command command = {
         .name = "paraprof",
-        .usage = "[OPTION]... [DIR]",
-        .summary = "Show a profile in the browser.\n\n"
-                   "Writes the report of likwid-report for the profiles in DIR, and opens it\n"
-                   "where there is a display. DIR defaults to $PROFILEDIR, then to the current\n"
-                   "folder. $BROWSER names the program that opens it; the default is xdg-open.",
+        .usage = "[OPTION]... [DIR | FILE]",
+        .summary =
+            "Show a profile in the browser.\n\n"
+            "Writes the report of likwid-report for the profiles in DIR, a tauprofile.xml\n"
+            "or a .ppk, and opens it where there is a display. DIR defaults to $PROFILEDIR,\n"
+            "then to the current folder. $BROWSER names the program that opens it; the\n"
+            "default is xdg-open.",
         .options = options,
         .examples = "paraprof profiles/run1\n    Write paraprof.html and open it.",
         .operands_anywhere = true,

@@ -92,7 +92,8 @@ int main(int argc, char **argv)
         {"-p", OPTION_FLAG, NULL, &request.style.plain_times, "show plain milliseconds"},
         {"-n", OPTION_COUNT, "N", &request.style.most_rows, "show N rows, and the rest as one"},
         {"-f", OPTION_TEXT, "PREFIX", &input,
-         "read PREFIX.N.C.T, a folder of profiles or a run file (default: $PROFILEDIR/profile)"},
+         "read PREFIX.N.C.T, a folder, TAU's XML, a .ppk or a run file (default: "
+         "$PROFILEDIR/profile)"},
         {"-l", OPTION_FLAG, NULL, &request.names_only, "list the timers' names"},
         {"-d", OPTION_FLAG, NULL, &request.dump, "write a dump for tau_reduce"},
         {"-w", OPTION_FLAG, NULL, &request.waits, "show who waited for whom in MPI"},

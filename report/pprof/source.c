@@ -1,8 +1,10 @@
 #include "report/pprof/source.h"
 
 #include "base/array.h"
+#include "base/text.h"
 #include "result/input.h"
 #include "result/live/record.h"
+#include "result/tau/archive/find.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,12 +49,23 @@ static void match_records(const struct result *result, struct pprof_metric *metr
                           const char *name)
 {
     for (size_t value = 0; result->group_count && value < result_value_count(result, 0); value++)
-        if (*name ? strcmp(name + strlen(TAU_METRIC_FOLDER),
-                           value_of(result->groups, value).name) == 0
-                  : value == ROW_TIME) {
+        if (name ? strcmp(name, value_of(result->groups, value).name) == 0 : value == ROW_TIME) {
             metric->group = 0;
             metric->value = value_of(result->groups, value);
         }
+}
+
+static char *title_of(const struct tau_run *run, const char *metric, const char *prefix)
+{
+    int leading = (int)(basename(prefix) - prefix);
+    if (run->archive && run->folders.count == 1)
+        return text_format("%s", tau_archive_title(run->archive));
+    if (run->archive)
+        return text_format("%s (%s)", tau_archive_title(run->archive), metric);
+    if (metric)
+        return text_format("%.*s" TAU_METRIC_FOLDER "%s/%s.*", leading, prefix, metric,
+                           run->prefix);
+    return text_format("%.*s%s.*", leading, prefix, run->prefix);
 }
 
 static int list_folder_metrics(struct pprof_source *source, const char *prefix)
@@ -63,11 +76,9 @@ static int list_folder_metrics(struct pprof_source *source, const char *prefix)
         if (!metric)
             return -1;
         metric->folder = (long)i;
-        match_records(source->result, metric, folder->metric_folder);
-        int leading = (int)(basename(prefix) - prefix);
-        if (asprintf(&metric->title, "%.*s%s%s%s.*", leading, prefix, folder->metric_folder,
-                     *folder->metric_folder ? "/" : "", source->run.prefix) < 0)
-            return source->metric_count--, -1;
+        match_records(source->result, metric, folder->metric);
+        if (!(metric->title = title_of(&source->run, folder->metric, prefix)))
+            return -1;
     }
     return 0;
 }
@@ -75,7 +86,7 @@ static int list_folder_metrics(struct pprof_source *source, const char *prefix)
 static int read_records(struct pprof_source *source, const char *prefix, struct error *err)
 {
     for (;;) {
-        if (tau_run_open(&source->run, source->directory, prefix, err) < 0)
+        if (archive_open_run(&source->run, source->directory, prefix, err) < 0)
             return -1;
         if (live_read_all(source->result, &source->run.records, &source->damage) == 0)
             source->damage.message[0] = '\0';
@@ -130,6 +141,10 @@ static int keep_while_small(struct result *result, void *context, struct error *
 
 static int open_path(struct pprof_source *source, const char *path, struct error *err)
 {
+    if (archive_recognize(path))
+        return archive_open_run(&source->run, path, "", err) < 0 ? -1
+               : list_folder_metrics(source, path) < 0           ? error_no_memory(err)
+                                                                 : 0;
     struct stat status;
     bool exists = stat(path, &status) == 0;
     char prefix[PATH_MAX];

@@ -1,4 +1,4 @@
-/* Gives pprof one thread after another, from profile files, live records or a run file. */
+/* Gives pprof one thread after another, from profile files, an archive, records or a run file. */
 #ifndef REPORT_PPROF_SOURCE_H
 #define REPORT_PPROF_SOURCE_H
 
@@ -23,7 +23,7 @@ struct pprof_source {
     struct error damage; /* of a record that could be read only in part; else the message is "" */
 };
 
-/* `path` is a prefix of profile files, a folder with such files, or a run file. It is borrowed. */
+/* `path` is a prefix of profile files, a folder, an archive or a run file. It is borrowed. */
 int pprof_source_open(struct pprof_source *source, const char *path, struct error *err);
 
 typedef int pprof_rank_visitor(const struct result_rank *rank, void *context, struct error *err);

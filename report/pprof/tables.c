@@ -1,6 +1,8 @@
 #include "report/pprof/tables.h"
 
 #include "base/array.h"
+#include "base/text.h"
+#include "result/tau/name.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -125,12 +127,48 @@ static void write_row(FILE *out, const struct tau_timer *timer, double whole,
     fprintf(out, " %s\n", timer->name);
 }
 
+/* Timers share out a thread's values once, and samples once more. All other rows repeat those. */
+enum row_kind { TIMER_ROW, SAMPLE_ROW, REPEATING_ROW };
+
+static enum row_kind kind_of(const struct tau_timer *timer)
+{
+    if (strstr(timer->name, TAU_PATH_SEPARATOR) || tau_is_parameter_group(timer->group) ||
+        strcmp(timer->group, TAU_UNTIMED_GROUP) == 0 || text_starts_with(timer->name, "[SUMMARY] "))
+        return REPEATING_ROW;
+    if (text_starts_with(timer->name, "[SAMPLE] "))
+        return SAMPLE_ROW;
+    return tau_names_sample(timer->name) ? REPEATING_ROW : TIMER_ROW;
+}
+
+/*
+ * The rows from `shown` on may call each other, so their inclusive values have no sum. Together
+ * they stand for their own code: the timers among them, or the samples if those have more.
+ */
+static void write_others(FILE *out, const struct tau_timer *timers, size_t shown, size_t count,
+                         double whole, const struct pprof_style *style)
+{
+    struct tau_timer rest[REPEATING_ROW + 1] = {0};
+    double all[REPEATING_ROW + 1] = {0};
+    for (size_t i = 0; i < count; i++) {
+        enum row_kind kind = kind_of(&timers[i]);
+        all[kind] += timers[i].exclusive;
+        if (i >= shown)
+            tau_timer_add(&rest[kind], &timers[i]);
+    }
+    enum row_kind kind =
+        rest[SAMPLE_ROW].exclusive > rest[TIMER_ROW].exclusive ? SAMPLE_ROW : TIMER_ROW;
+    rest[kind].name = "-others-";
+    rest[kind].inclusive = rest[kind].exclusive;
+    /* Without one timer around all others, no single row has the whole. */
+    if (rest[kind].calls != 0)
+        write_row(out, &rest[kind], fmax(whole, all[kind]), style, 6);
+}
+
 int pprof_write_table(const struct pprof_rows *rows, double divisor,
                       const struct pprof_style *style, FILE *out, struct error *err)
 {
     size_t count;
     SCOPED_FREE struct tau_timer *timers = sorted(rows, divisor, style, &count);
-    struct tau_timer others = {"-others-"};
     if (!timers)
         return error_no_memory(err);
     fprintf(out, "%s%s%s", RULE,
@@ -144,11 +182,8 @@ int pprof_write_table(const struct pprof_rows *rows, double divisor,
         style->most_rows && (size_t)style->most_rows < count ? (size_t)style->most_rows : count;
     for (size_t i = 0; i < shown; i++)
         write_row(out, &timers[i], rows->whole / divisor, style, 6);
-    for (size_t i = shown; i < count; i++)
-        if (strcmp(timers[i].group, TAU_UNTIMED_GROUP) != 0)
-            tau_timer_add(&others, &timers[i]);
-    if (others.calls != 0)
-        write_row(out, &others, rows->whole / divisor, style, 6);
+    if (shown < count)
+        write_others(out, timers, shown, count, rows->whole / divisor, style);
     return 0;
 }
 

@@ -5,7 +5,7 @@
 static int add_file(const struct tau_file *file, struct tau_id id, void *waits, struct error *err)
 {
     struct result_rank rank = {.rank = id.node};
-    int status = file->metadata ? tau_file_metadata(file, &rank.metadata, err) : 0;
+    int status = tau_file_metadata(file, &rank.metadata, err);
     if (status == 0)
         status = waits_add_rank(waits, &rank, err);
     strlist_clear(&rank.metadata);

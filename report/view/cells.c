@@ -1,11 +1,10 @@
 #include "report/view/cells.h"
 
 #include "base/array.h"
+#include "base/output.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 enum { USUAL_LIMIT = 24 << 20 };
@@ -22,24 +21,10 @@ struct cell_shelf {
     struct packed latest;
 };
 
-/* Under a limit on the size of files, a write could end the process. */
-static FILE *open_file(void)
-{
-    struct rlimit limit;
-    const char *folder = secure_getenv("TMPDIR");
-    if (getrlimit(RLIMIT_FSIZE, &limit) < 0 || limit.rlim_cur != RLIM_INFINITY)
-        return NULL;
-    int file = open(folder && *folder ? folder : "/tmp", O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
-    FILE *stream = file < 0 ? NULL : fdopen(file, "w");
-    if (!stream && file >= 0)
-        close(file);
-    return stream;
-}
-
 /* What the file does not take stays in memory. */
 static void spill(struct cell_store *store)
 {
-    store->cannot_spill = !store->file && !(store->file = open_file());
+    store->cannot_spill = !store->file && !(store->file = output_open_scratch());
     for (size_t i = 0; i < store->shelf_count && !store->cannot_spill; i++) {
         struct cell_shelf *shelf = &store->shelves[i];
         if (!shelf->latest.size)

@@ -7,9 +7,12 @@
 #include "result/result.h"
 
 #include <inttypes.h>
+#include <locale.h>
 #include <stdio.h>
 
-enum { TAU_FILE_LIMIT = 1 << 30 };
+enum { TAU_FILE_LIMIT = 1 << 30, TAU_MOST_ID = 999999999 };
+
+#define TAU_METRIC_KEY "Metric Name"
 
 /* The group of a row that holds calls whose values were not measured. */
 #define TAU_UNTIMED_GROUP "TAU_UNTIMED"
@@ -52,6 +55,9 @@ static inline void tau_timer_add(struct tau_timer *sum, const struct tau_timer *
     sum->exclusive_squares += part->exclusive_squares;
 }
 
+/* Files have zeros for what was not measured, and a group that says so. This makes them NaN. */
+void tau_timer_mark_unmeasured(struct tau_timer *timer);
+
 struct tau_event {
     const char *name;
     double count, maximum, minimum, mean, sum_of_squares;
@@ -60,7 +66,8 @@ struct tau_event {
 /* Starts zeroed. */
 struct tau_file {
     const char *metric;
-    const char *metadata; /* as XML, when the file was read */
+    const char *metadata; /* as XML, when a profile file was read; else NULL */
+    struct strlist pairs; /* the keys and values of the metadata, from an archive */
     struct tau_timer *timers;
     size_t timer_count;
     struct tau_event *events;
@@ -72,8 +79,20 @@ struct tau_file {
 /* An error names the file and the line. `path` must outlive `file`. */
 int tau_file_read(struct tau_file *file, const char *path, struct error *err);
 
+/* As strtod_l(), but quick for the usual numbers. */
+double tau_parse_number(char *text, char **end, locale_t locale);
+
 /* Adds the keys and values of a read file's metadata to `pairs`. */
 int tau_file_metadata(const struct tau_file *file, struct strlist *pairs, struct error *err);
+
+/* These two spare a reader of many files the decoding. The first may also say yes wrongly. */
+bool tau_file_may_have_key(const struct tau_file *file, const char *start);
+/* Copies a value that needs no escapes into `text`, and returns that. It is "" without the key. */
+const char *tau_file_plain_value(const struct tau_file *file, const char *key, char *text,
+                                 size_t size);
+
+/* Waits, loops and sampled groups are long, so only a process's first thread has them. */
+bool tau_is_process_key(const char *key);
 
 /* The share of the time for which a read file's metric was counted. */
 float tau_file_coverage(const struct tau_file *file);

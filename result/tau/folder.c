@@ -35,7 +35,7 @@ bool tau_parse_id(const char *name, const char *prefix, struct tau_id *id)
     return !*name;
 }
 
-static int compare_ids(const void *left, const void *right)
+int tau_compare_ids(const void *left, const void *right)
 {
     const struct tau_id *a = left, *b = right;
     return a->node != b->node         ? a->node - b->node
@@ -63,14 +63,15 @@ static int list(struct tau_folder *folder, const char *prefix, struct strlist *b
     }
     closedir(stream);
     if (folder->count)
-        qsort(folder->ids, folder->count, sizeof *folder->ids, compare_ids);
+        qsort(folder->ids, folder->count, sizeof *folder->ids, tau_compare_ids);
     return failed ? error_no_memory(err) : 0;
 }
 
 static void drop(struct tau_folders *folders, size_t index)
 {
+    if (folders->items[index].path)
+        free(folders->items[index].ids);
     free(folders->items[index].path);
-    free(folders->items[index].ids);
     memmove(&folders->items[index], &folders->items[index + 1],
             (--folders->count - index) * sizeof *folders->items);
 }
@@ -82,7 +83,7 @@ static int add(struct tau_folders *folders, const char *path, const char *prefix
     struct tau_folder *folder = ARRAY_APPEND(folders->items, folders->count);
     if (!folder || !(folder->path = strdup(path)))
         return error_no_memory(err);
-    folder->metric_folder = below ? "" : basename(folder->path);
+    folder->metric = below ? NULL : basename(folder->path) + strlen(TAU_METRIC_FOLDER);
     if (list(folder, prefix, below, err) < 0)
         return -1;
     if (!folder->count)

@@ -7,11 +7,14 @@
 #include <limits.h>
 
 #define TAU_METRIC_FOLDER "MULTI__"
+#define TAU_MERGED_FILE "tauprofile.xml"
+#define TAU_SNAPSHOT_PREFIX "snapshot"
 
+/* One that stands in for a part of an archive has no path, and borrows all else. */
 struct tau_folder {
     char *path;
-    const char *metric_folder; /* its last part, "MULTI__TIME"; "" for the run's own folder */
-    struct tau_id *ids;        /* in order; there may be gaps */
+    const char *metric; /* what follows "MULTI__"; NULL for the run's own folder */
+    struct tau_id *ids; /* in order; there may be gaps */
     size_t count;
 };
 
@@ -28,6 +31,9 @@ int tau_folders_scan(struct tau_folders *folders, const char *directory, const c
                      struct error *err);
 
 void tau_folders_clear(struct tau_folders *folders);
+
+/* For qsort() and bsearch(), on a struct tau_id or on what starts with one. */
+int tau_compare_ids(const void *left, const void *right);
 
 /* False unless the name is PREFIX.N.C.T. */
 bool tau_parse_id(const char *name, const char *prefix, struct tau_id *id);

@@ -200,8 +200,8 @@ static int add_rank(struct result *result, int node, const struct tau_file *file
 static int add_process(struct result_rank *rank, const struct tau_file *file, struct error *err)
 {
     SCOPED(strlist_clear) struct strlist pairs = {0};
-    if ((strstr(file->metadata, SAMPLED_KEY) || strstr(file->metadata, LOOPS_KEY) ||
-         strstr(file->metadata, WAITS_KEY)) &&
+    if ((tau_file_may_have_key(file, SAMPLED_KEY) || tau_file_may_have_key(file, LOOPS_KEY) ||
+         tau_file_may_have_key(file, WAITS_KEY)) &&
         tau_file_metadata(file, &pairs, err) < 0)
         return -1;
     for (size_t i = 0; i + 1 < pairs.count; i += 2)

@@ -2,13 +2,15 @@
 #include "base/array.h"
 #include "base/number.h"
 #include "base/secrets.h"
+#include "base/text.h"
 #include "result/live/keys.h"
+#include "result/loops.h"
+#include "result/sampled.h"
 #include "result/tau/file.h"
+#include "result/waits/format.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-#define COST_START "<name>" KEY_COST_PERCENT "</name><value>"
 
 enum { NOTABLE_COST_PERCENT = 5 };
 
@@ -49,6 +51,8 @@ static bool take_content(const char **at, const char *opening, char *text)
 int tau_file_metadata(const struct tau_file *file, struct strlist *pairs, struct error *err)
 {
     const char *at = file->metadata;
+    if (!at)
+        return strlist_extend(pairs, &file->pairs) < 0 ? error_no_memory(err) : 0;
     size_t size = strlen(at) + 1;
     char *key = malloc(2 * size);
     if (!key)
@@ -62,12 +66,37 @@ int tau_file_metadata(const struct tau_file *file, struct strlist *pairs, struct
     return pairs->failed ? error_no_memory(err) : 0;
 }
 
+bool tau_file_may_have_key(const struct tau_file *file, const char *start)
+{
+    for (size_t i = 0; i < file->pairs.count; i += 2)
+        if (text_starts_with(file->pairs.items[i], start))
+            return true;
+    return file->metadata && strstr(file->metadata, start);
+}
+
+const char *tau_file_plain_value(const struct tau_file *file, const char *key, char *text,
+                                 size_t size)
+{
+    char start[128];
+    const char *value = tau_metadata_value(&file->pairs, key);
+    int length = snprintf(start, sizeof start, "<name>%s</name><value>", key);
+    if (file->metadata && (value = strstr(file->metadata, start)))
+        value += length;
+    snprintf(text, size, "%.*s", value ? (int)strcspn(value, "<") : 0, value ? value : "");
+    return text;
+}
+
+bool tau_is_process_key(const char *key)
+{
+    return waits_is_key(key) || sampled_is_key(key) || loops_is_key(key);
+}
+
 float tau_file_coverage(const struct tau_file *file)
 {
     struct strlist pairs = {0};
     struct error ignored;
     double coverage = 1;
-    if (strstr(file->metadata, TAU_ESTIMATE_KEY))
+    if (tau_file_may_have_key(file, TAU_ESTIMATE_KEY))
         tau_file_metadata(file, &pairs, &ignored);
     for (size_t i = 0; i + 1 < pairs.count; i += 2)
         if (strncmp(pairs.items[i], TAU_ESTIMATE_KEY, strlen(TAU_ESTIMATE_KEY)) == 0 &&
@@ -91,12 +120,13 @@ void tau_note_cut_short(struct result *result)
 
 void tau_file_add_notes(const struct tau_file *file, struct result *result)
 {
+    char text[32];
     if (tau_file_coverage(file) < 1)
         tau_note_estimate(result, file->metric);
-    if (strstr(file->metadata, "<name>" TAU_CUT_SHORT_KEY "</name>"))
+    if (*tau_file_plain_value(file, TAU_CUT_SHORT_KEY, text, sizeof text))
         tau_note_cut_short(result);
-    const char *cost = strstr(file->metadata, COST_START);
-    if (cost && strtol(cost + strlen(COST_START), NULL, 10) >= NOTABLE_COST_PERCENT)
+    tau_file_plain_value(file, KEY_COST_PERCENT, text, sizeof text);
+    if (strtol(text, NULL, 10) >= NOTABLE_COST_PERCENT)
         result_add_note(result, (struct result_note){NOTE_ESTIMATE},
                         "measuring took over %d%% of a process's time; likwid-report --findings "
                         "names the routines, for a select file",

@@ -1,5 +1,7 @@
 #include "result/tau/name.h"
 
+#include "base/text.h"
+
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,16 +14,20 @@ void tau_write_name(FILE *out, const struct result_region *region)
                 region->kind == REGION_SAMPLE ? "" : ",0");
 }
 
-static bool starts_with(const char *text, const char *start)
+bool tau_names_sample(const char *name)
 {
-    return strncmp(text, start, strlen(start)) == 0;
+    return text_starts_with(name, "[SAMPLE] ") || text_starts_with(name, "[UNWIND] ") ||
+           text_starts_with(name, "[CONTEXT] ") || text_starts_with(name, TAU_INLINED_MARK);
+}
+
+bool tau_is_parameter_group(const char *group)
+{
+    return text_has_word(group, "| ", "TAU_PARAM");
 }
 
 struct result_region tau_parse_name(char *name)
 {
-    bool sampled = starts_with(name, "[SAMPLE] ") || starts_with(name, "[UNWIND] ") ||
-                   starts_with(name, "[CONTEXT] ") || starts_with(name, TAU_INLINED_MARK);
-    struct result_region region = {name, sampled ? REGION_SAMPLE : REGION_FUNCTION};
+    struct result_region region = {name, tau_names_sample(name) ? REGION_SAMPLE : REGION_FUNCTION};
     char *file = strstr(name, " [{"), *line = file ? strstr(file, "} {") : NULL;
     char *end = line ? strstr(line, "}]") : NULL;
     if (!end || end[2])
@@ -35,7 +41,7 @@ struct result_region tau_parse_name(char *name)
 int tau_parse_peer(const char *name)
 {
     char *end;
-    if (!starts_with(name, RESULT_TRAFFIC_EVENT))
+    if (!text_starts_with(name, RESULT_TRAFFIC_EVENT))
         return RESULT_NONE;
     long peer = strtol(name + strlen(RESULT_TRAFFIC_EVENT), &end, 10);
     return end[strspn(end, " ")] || peer < 0 || peer > INT_MAX ? RESULT_NONE : (int)peer;

@@ -35,6 +35,12 @@ static inline const char *tau_unmarked_name(const char *name)
     return strncmp(name, CALLER, strlen(CALLER)) == 0 ? name + strlen(CALLER) : name;
 }
 
+/* Whether it is the name of a sample, of one's caller or context, or of an inlined routine. */
+bool tau_names_sample(const char *name);
+
+/* Whether a row of this group repeats those calls of a timer in which a parameter had one value. */
+bool tau_is_parameter_group(const char *group);
+
 /* "name", "name [{file} {line,0}]" or, for samples, "name [{file} {line}]". */
 void tau_write_name(FILE *out, const struct result_region *region);
 

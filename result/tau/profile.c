@@ -1,10 +1,7 @@
 #include "result/tau/profile.h"
 
 #include "base/output.h"
-#include "result/loops.h"
-#include "result/sampled.h"
 #include "result/tau/folder.h"
-#include "result/waits/format.h"
 
 #include <errno.h>
 #include <string.h>
@@ -26,7 +23,6 @@ static int make_metric_folder(char folder[static PATH_MAX], const struct tau_lay
     return 0;
 }
 
-/* A rank's waits, loops and sampled groups are long, so only its first thread's file has them. */
 static int save(const struct tau_file *file, const struct strlist *metadata, bool is_first,
                 const char *path, struct error *err)
 {
@@ -35,9 +31,7 @@ static int save(const struct tau_file *file, const struct strlist *metadata, boo
         return -1;
     struct strlist kept = {0};
     for (size_t i = 0; i < metadata->count; i++)
-        if (is_first || (!waits_is_key(metadata->items[i - i % 2]) &&
-                         !sampled_is_key(metadata->items[i - i % 2]) &&
-                         !loops_is_key(metadata->items[i - i % 2])))
+        if (is_first || !tau_is_process_key(metadata->items[i - i % 2]))
             strlist_add(&kept, metadata->items[i]);
     bool is_whole = !kept.failed;
     tau_file_write(file, &kept, output.stream);

@@ -29,7 +29,7 @@ static char *parse_heading(char *line, const char *word, size_t *count)
 }
 
 /* Most numbers are short and whole, and strtod() would take most of the reading time. */
-static double parse_number(char *text, char **end, locale_t locale)
+double tau_parse_number(char *text, char **end, locale_t locale)
 {
     enum { EXACT_DIGITS = 15 };
     long long whole = 0;
@@ -51,7 +51,7 @@ static const char *parse_row(char *line, double *numbers, size_t count, locale_t
     *at++ = '\0';
     for (size_t i = 0; i < count; i++) {
         char *start = at + strspn(at, " \t");
-        numbers[i] = parse_number(start, &at, locale);
+        numbers[i] = tau_parse_number(start, &at, locale);
         if (at == start)
             return NULL;
     }
@@ -70,6 +70,14 @@ static const char *take_group(char *line)
     return start + 1;
 }
 
+void tau_timer_mark_unmeasured(struct tau_timer *timer)
+{
+    if (strstr(timer->group, TAU_UNCOUNTED_GROUP))
+        timer->calls = timer->child_calls = NAN;
+    if (strcmp(timer->group, TAU_UNTIMED_GROUP) == 0)
+        timer->exclusive = timer->inclusive = NAN;
+}
+
 static int read_timers(struct tau_file *file, size_t count, bool has_squares, struct error *err)
 {
     locale_t locale = number_locale();
@@ -86,8 +94,6 @@ static int read_timers(struct tau_file *file, size_t count, bool has_squares, st
             return textfile_error(&file->text, err,
                                   "expected timer %zu of %zu: a quoted name and %zu numbers", i + 1,
                                   count, columns);
-        if (strstr(group, TAU_UNCOUNTED_GROUP))
-            numbers[0] = numbers[1] = NAN;
         struct tau_timer *timer = ARRAY_APPEND(file->timers, file->timer_count);
         if (!timer)
             return error_no_memory(err);
@@ -98,8 +104,7 @@ static int read_timers(struct tau_file *file, size_t count, bool has_squares, st
                                     numbers[2],
                                     numbers[3],
                                     has_squares ? numbers[4] : 0};
-        if (strcmp(group, TAU_UNTIMED_GROUP) == 0)
-            timer->exclusive = timer->inclusive = NAN;
+        tau_timer_mark_unmeasured(timer);
         /* Old versions could list each call. */
         for (size_t call = 0; (double)call < numbers[columns - 1] && next_line(&file->text); call++)
             continue;
@@ -171,6 +176,7 @@ void tau_file_clear(struct tau_file *file)
 {
     free(file->timers);
     free(file->events);
+    strlist_clear(&file->pairs);
     textfile_close(&file->text);
     keyset_clear(&file->names);
     *file = (struct tau_file){0};

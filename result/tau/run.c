@@ -29,6 +29,18 @@ static struct candidate candidate_of(const struct live_process *process, uint64_
                               outcome_job_size(process)};
 }
 
+/* Returns as tau_archive_read() does. The run's `path` is then that of the file. */
+static int read_file(struct tau_run *run, size_t number, struct tau_id id, struct tau_file *file,
+                     struct error *err)
+{
+    const struct tau_folder *folder = &run->folders.items[number];
+    if (run->archive)
+        return tau_archive_read(run->archive, folder, id, file, err);
+    if (tau_path(run->path, folder->path, run->prefix, id, err) < 0)
+        return -1;
+    return tau_file_read(file, run->path, err) < 0 ? -1 : 1;
+}
+
 /* All files of a folder are of one run, or the user has put them together. */
 static struct candidate run_of_files(struct tau_run *run)
 {
@@ -37,10 +49,10 @@ static struct candidate run_of_files(struct tau_run *run)
     struct tau_file file = {0};
     struct stat status = {0};
     struct error ignored;
-    if (run->folders.count &&
-        tau_path(run->path, folder->path, run->prefix, *folder->ids, &ignored) == 0 &&
-        stat(run->path, &status) == 0 && tau_file_read(&file, run->path, &ignored) == 0)
+    if (run->folders.count && read_file(run, 0, *folder->ids, &file, &ignored) >= 0)
         outcome_from_file(&file, &process);
+    if (run->folders.count)
+        stat(run->path, &status);
     tau_file_clear(&file);
     return candidate_of(&process, (uint64_t)status.st_mtim.tv_sec * NANOSECONDS_PER_SECOND +
                                       status.st_mtim.tv_nsec);
@@ -203,7 +215,7 @@ static void choose(struct choice *choice, const struct run_id *wanted,
     }
     if (run->folders.count && !wanted && !tau_may_be_one_run(files.id, choice->latest.id)) {
         strlist_add(&run->notes, "the profile files are of an earlier run, and are left out");
-        tau_folders_clear(&run->folders);
+        tau_run_drop_files(run);
     }
     list_own(choice, found, count);
     for (size_t i = 0; i < count; i++) {
@@ -218,21 +230,39 @@ static void choose(struct choice *choice, const struct run_id *wanted,
     note_missing_ranks(choice);
 }
 
+void tau_run_note_missing_ranks(struct tau_run *run)
+{
+    struct choice choice = {run, .latest = run_of_files(run)};
+    list_own(&choice, NULL, 0);
+    note_missing_ranks(&choice);
+    keyset_clear(&choice.ranks);
+    keyset_clear(&choice.filed);
+}
+
+static int scan(struct tau_run *run, const char *directory, tau_archive_finder *find_archive,
+                struct error *err)
+{
+    if (tau_folders_scan(&run->folders, directory, run->prefix, err) < 0)
+        return -1;
+    return find_archive ? find_archive(run, directory, err) : 0;
+}
+
 /* `wanted` is the run that was moved from `results` to `directory`, or NULL. */
 static int find_files(struct tau_run *run, const char *directory, const char *results,
-                      const struct run_id *wanted, struct error *err)
+                      const struct run_id *wanted, tau_archive_finder *find_archive,
+                      struct error *err)
 {
     run->prefix = wanted ? SHELF_EARLIER "profile" : "profile";
-    if (tau_folders_scan(&run->folders, directory, run->prefix, err) < 0)
+    if (scan(run, directory, find_archive, err) < 0)
         return -1;
     if (!wanted || run->folders.count)
         return 0;
     /* Until the next run writes, a run's files are still where it wrote them. */
     run->prefix = "profile";
-    if (tau_folders_scan(&run->folders, results, run->prefix, err) < 0)
+    if (scan(run, results, find_archive, err) < 0)
         return -1;
     if (!run_id_equal(run_of_files(run).id, *wanted))
-        tau_folders_clear(&run->folders);
+        tau_run_drop_files(run);
     return 0;
 }
 
@@ -243,7 +273,8 @@ static bool is_removed(const char *record)
 }
 
 /* A process's files come before its record goes, so the records are looked for first. */
-static int find_run(struct tau_run *run, const char *directory, struct error *err)
+static int find_run(struct tau_run *run, const char *directory, tau_archive_finder *find_archive,
+                    struct error *err)
 {
     char moved_from[PATH_MAX];
     struct run_id moved;
@@ -259,7 +290,7 @@ static int find_run(struct tau_run *run, const char *directory, struct error *er
     for (size_t i = 0; i < count; i++)
         if (found[i].owner.rank != RESULT_NONE || !is_removed(found[i].path))
             found[present++] = found[i];
-    if (find_files(run, directory, choice.results, wanted, err) < 0)
+    if (find_files(run, directory, choice.results, wanted, find_archive, err) < 0)
         return -1;
     choose(&choice, wanted, found, present);
     keyset_clear(&choice.ranks);
@@ -267,16 +298,20 @@ static int find_run(struct tau_run *run, const char *directory, struct error *er
     return run->records.failed ? error_no_memory(err) : 0;
 }
 
-int tau_run_open(struct tau_run *run, const char *directory, const char *prefix, struct error *err)
+int tau_run_open_with(struct tau_run *run, const char *directory, const char *prefix,
+                      tau_archive_finder *find_archive, struct error *err)
 {
-    *run = (struct tau_run){.prefix = prefix};
     /* Dumps and snapshots are of their own moment. */
-    int status = strcmp(prefix, "profile") == 0
-                     ? find_run(run, directory, err)
-                     : tau_folders_scan(&run->folders, directory, prefix, err);
+    *run = (struct tau_run){prefix, .shows_run = strcmp(prefix, "profile") == 0};
+    int status = (run->shows_run ? find_run : scan)(run, directory, find_archive, err);
     if (status < 0)
         tau_run_close(run);
     return status;
+}
+
+int tau_run_open(struct tau_run *run, const char *directory, const char *prefix, struct error *err)
+{
+    return tau_run_open_with(run, directory, prefix, NULL, err);
 }
 
 bool tau_any_record_is_gone(const struct strlist *records)
@@ -318,9 +353,11 @@ int tau_run_read(struct tau_run *run, size_t folder, struct tau_id id, struct ta
     *file = (struct tau_file){0};
     if (tau_run_has_record(run, id))
         return 0;
-    if (tau_path(run->path, run->folders.items[folder].path, run->prefix, id, err) < 0 ||
-        tau_file_read(file, run->path, err) < 0)
-        return -1;
+    int status = read_file(run, folder, id, file, err);
+    if (status <= 0) {
+        tau_file_clear(file);
+        return status;
+    }
     for (size_t i = 0; !run->recorded.count && i < run->records.count; i++)
         if (run->owners[i].rank == id.node && outdates(&run->owners[i], file, run->path)) {
             tau_file_clear(file);
@@ -334,9 +371,16 @@ int tau_run_read(struct tau_run *run, size_t folder, struct tau_id id, struct ta
     return 1;
 }
 
-void tau_run_close(struct tau_run *run)
+void tau_run_drop_files(struct tau_run *run)
 {
     tau_folders_clear(&run->folders);
+    tau_archive_free(run->archive);
+    run->archive = NULL;
+}
+
+void tau_run_close(struct tau_run *run)
+{
+    tau_run_drop_files(run);
     strlist_clear(&run->records);
     strlist_clear(&run->notes);
     keyset_clear(&run->recorded);

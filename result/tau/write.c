@@ -95,9 +95,9 @@ void tau_file_write(const struct tau_file *file, const struct strlist *metadata,
         count += can_be_written(&file->timers[i]);
     fprintf(out, "%zu templated_functions_MULTI_%s\n", count, file->metric);
     fputs("# Name Calls Subrs Excl Incl ProfileCalls # <metadata>", out);
-    write_attribute(out, "Metric Name", file->metric);
+    write_attribute(out, TAU_METRIC_KEY, file->metric);
     for (size_t i = 0; i + 1 < metadata->count; i += 2)
-        if (strcmp(metadata->items[i], "Metric Name") != 0)
+        if (strcmp(metadata->items[i], TAU_METRIC_KEY) != 0)
             write_attribute(out, metadata->items[i], metadata->items[i + 1]);
     fputs("</metadata>\n", out);
     for (size_t i = 0; i < file->timer_count; i++)

@@ -84,7 +84,7 @@ static int write_event(void *context, const struct stream_item *event, struct er
         const struct result_region *region = &trace->result->regions[event->number];
         struct json json = begin_timed(chrome, event->kind == RAW_ENTER ? "B" : "E", chrome->stream,
                                        event->time, region->name);
-        if (event->kind == RAW_ENTER && *region->label)
+        if (*region->label)
             json_text(&json, "cat", region->label);
         end_event(&json);
     } else if ((event->kind == RAW_VALUE || event->kind == RAW_COUNTER) && chrome->with_counters &&
