@@ -34,6 +34,7 @@ include symbols/local.mk
 include topology/local.mk
 include launch/local.mk
 include pin/local.mk
+include tuning/local.mk
 include result/local.mk
 include findings/local.mk
 include report/local.mk

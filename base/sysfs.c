@@ -7,11 +7,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static const char *stand_in(void)
+{
+    const char *root = secure_getenv("CORESCOPE_SYSROOT");
+    return root ? root : "";
+}
+
+bool sysfs_is_replaced(void)
+{
+    return *stand_in();
+}
+
 __attribute__((format(printf, 2, 0))) static int resolve(char path[static PATH_MAX],
                                                          const char *format, va_list arguments)
 {
-    const char *root = secure_getenv("CORESCOPE_SYSROOT");
-    int used = snprintf(path, PATH_MAX, "%s", root ? root : "");
+    int used = snprintf(path, PATH_MAX, "%s", stand_in());
     if (used < PATH_MAX &&
         used + vsnprintf(path + used, PATH_MAX - used, format, arguments) < PATH_MAX)
         return 0;

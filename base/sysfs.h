@@ -11,6 +11,9 @@
 #include <limits.h>
 #include <stddef.h>
 
+/* Whether a folder stands in. */
+bool sysfs_is_replaced(void);
+
 /* These return -1 with errno set: a missing file is usually an answer, not an error. */
 
 /* Where the file really is. */

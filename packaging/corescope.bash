@@ -17,6 +17,8 @@ _corescope_values() {
     local folder=${1%"${1##*/}"}
     case $2 in
     GROUP) "${folder}likwid-perfctr" -a | awk -F'\t' 'NR > 2 && NF > 1 { print $1 }' ;;
+    GOVERNOR) "$1" -m | sed '1d; s/ /\n/g' ;;
+    FEATURES) "$1" -a | sed -n 's/^\t//p' ;;
     KERNEL) "$1" -a | awk '$2 == "-" { print $1 }' ;;
     CPUS | EXPR) "${folder}likwid-pin" -p | sed -n 's/^Domain \(.*\):$/\1/p' ;;
     esac 2>/dev/null

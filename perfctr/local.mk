@@ -76,4 +76,4 @@ bin_likwid_powermeter_SOURCES = \
 	perfctr/likwid-powermeter.c \
 	perfctr/powermeter/energy.c perfctr/powermeter/energy.h \
 	perfctr/powermeter/sensors.c perfctr/powermeter/sensors.h
-bin_likwid_powermeter_LDADD = $(PERFCTR_TOOL_LIBS)
+bin_likwid_powermeter_LDADD = $(TUNING_LIBS) $(PERFCTR_TOOL_LIBS)

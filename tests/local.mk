@@ -45,6 +45,7 @@ include tests/symbols/local.mk
 include tests/topology/local.mk
 include tests/launch/local.mk
 include tests/pin/local.mk
+include tests/tuning/local.mk
 include tests/result/local.mk
 include tests/runs/local.mk
 include tests/ranges/local.mk

@@ -3,30 +3,25 @@
 #include "base/sysfs.h"
 #include "perfctr/counters/powercap.h"
 #include "topology/readings.h"
+#include "tuning/cpufreq.h"
+#include "tuning/temperature.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define CPU_FOLDER "/sys/devices/system/cpu"
-#define HWMON_FOLDER "/sys/class/hwmon"
-
-static void write_clock(const char *label, int cpu, const char *file, FILE *out)
+static void write_clock(const char *label, int cpu, enum cpufreq_clock which, FILE *out)
 {
-    long long kilohertz;
-    if (sysfs_read_integer(&kilohertz, CPU_FOLDER "/cpu%d/cpufreq/%s", cpu, file) == 0)
+    long kilohertz = cpufreq_clock(cpu, which, &(struct error){0});
+    if (kilohertz >= 0)
         fprintf(out, "%s:\t%.2f MHz\n", label, (double)kilohertz / 1e3);
     else
         fprintf(out, "%s:\t-\n", label);
 }
 
-static const char *turbo_mode(void)
+static const char *turbo_mode(int cpu)
 {
-    long long value;
-    if (sysfs_read_integer(&value, CPU_FOLDER "/intel_pstate/no_turbo") == 0)
-        return value ? "off" : "on";
-    if (sysfs_read_integer(&value, CPU_FOLDER "/cpufreq/boost") == 0)
-        return value ? "on" : "off";
-    return "-";
+    int state = cpufreq_turbo(cpu, &(struct error){0});
+    return state < 0 ? "-" : state ? "on" : "off";
 }
 
 static void write_constraints(const struct powercap_zone *zone, FILE *out)
@@ -74,9 +69,9 @@ int sensors_write_limits(const struct topology *topology, const struct cpulist *
         fprintf(out, "Base clock:\t%.2f MHz\n", hertz / 1e6);
     else
         fputs("Base clock:\t-\n", out);
-    write_clock("Minimal clock", topology->cpus->id, "cpuinfo_min_freq", out);
-    write_clock("Maximal clock", topology->cpus->id, "cpuinfo_max_freq", out);
-    fprintf(out, "Turbo mode:\t%s\n", turbo_mode());
+    write_clock("Minimal clock", topology->cpus->id, CPUFREQ_LOWEST, out);
+    write_clock("Maximal clock", topology->cpus->id, CPUFREQ_HIGHEST, out);
+    fprintf(out, "Turbo mode:\t%s\n", turbo_mode(topology->cpus->id));
     for (size_t i = 0; i < count; i++) {
         if (cpulist_find(sockets, zones[i].socket) < 0)
             continue;
@@ -91,97 +86,32 @@ int sensors_write_limits(const struct topology *topology, const struct cpulist *
     return 0;
 }
 
-struct thermometer {
-    const struct topology *topology;
-    const struct cpulist *sockets;
-    bool fahrenheit;
-    FILE *out;
-    size_t lines;
-};
-
-/* The reading, in thousandths of a degree, of the device's sensor with that label. */
-static bool read_sensor(const char *device, const char *label, long long *reading)
-{
-    static const char SUFFIX[] = "_label";
-    SCOPED(strlist_clear) struct strlist files = {0};
-    bool found = false;
-    sysfs_list(&files, HWMON_FOLDER "/%s", device);
-    for (size_t i = 0; i < files.count && !found; i++) {
-        char text[32];
-        const char *file = files.items[i], *suffix = strstr(file, SUFFIX);
-        found = suffix && sysfs_read(text, sizeof text, HWMON_FOLDER "/%s/%s", device, file) == 0 &&
-                strcmp(text, label) == 0 &&
-                sysfs_read_integer(reading, HWMON_FOLDER "/%s/%.*s_input", device,
-                                   (int)(suffix - file), file) == 0;
-    }
-    return found;
-}
-
-static void write_temperature(struct thermometer *thermometer, long long reading)
+static void write_temperature(long long reading, bool fahrenheit, FILE *out)
 {
     double celsius = (double)reading / 1e3;
-    fprintf(thermometer->out, "%g %c\n", thermometer->fahrenheit ? celsius * 9 / 5 + 32 : celsius,
-            thermometer->fahrenheit ? 'F' : 'C');
-    thermometer->lines++;
-}
-
-/* Whether the device has a sensor named `kind` and the number in that topology file of the CPU. */
-static bool read_cpu_sensor(const char *device, int cpu, const char *kind, const char *file,
-                            long long *reading)
-{
-    long long number;
-    char label[48];
-    if (sysfs_read_integer(&number, CPU_FOLDER "/cpu%d/topology/%s", cpu, file) < 0)
-        return false;
-    snprintf(label, sizeof label, "%s %lld", kind, number);
-    return read_sensor(device, label, reading);
-}
-
-/* Intel's driver has a device for each socket, with a sensor for each core. */
-static void write_cores(struct thermometer *thermometer, const char *device)
-{
-    const struct topology *topology = thermometer->topology;
-    for (const struct cpu *cpu = topology->cpus; cpu < topology->cpus + topology->cpu_count;
-         cpu++) {
-        long long reading;
-        if (cpulist_find(thermometer->sockets, cpu->socket) >= 0 &&
-            read_cpu_sensor(device, cpu->id, "Package id", "physical_package_id", &reading) &&
-            read_cpu_sensor(device, cpu->id, "Core", "core_id", &reading)) {
-            fprintf(thermometer->out, "Socket %d HWThread %d: ", cpu->socket, cpu->id);
-            write_temperature(thermometer, reading);
-        }
-    }
-}
-
-/* AMD's has a device for each socket, in their order, and knows no cores. */
-static void write_socket(struct thermometer *thermometer, const char *device, int socket)
-{
-    long long reading;
-    if (cpulist_find(thermometer->sockets, socket) >= 0 &&
-        (read_sensor(device, "Tdie", &reading) || read_sensor(device, "Tctl", &reading))) {
-        fprintf(thermometer->out, "Socket %d: ", socket);
-        write_temperature(thermometer, reading);
-    }
+    fprintf(out, "%g %c\n", fahrenheit ? celsius * 9 / 5 + 32 : celsius, fahrenheit ? 'F' : 'C');
 }
 
 int sensors_write_temperatures(const struct topology *topology, const struct cpulist *sockets,
                                bool fahrenheit, FILE *out, struct error *err)
 {
-    struct thermometer thermometer = {topology, sockets, fahrenheit, out};
-    SCOPED(strlist_clear) struct strlist devices = {0};
-    int socket = 0;
+    long long reading;
+    size_t lines = 0;
     fputs("Current HW thread temperatures:\n", out);
-    sysfs_list(&devices, HWMON_FOLDER);
-    for (size_t i = 0; i < devices.count; i++) {
-        char driver[32] = "";
-        sysfs_read(driver, sizeof driver, HWMON_FOLDER "/%s/name", devices.items[i]);
-        if (strcmp(driver, "coretemp") == 0)
-            write_cores(&thermometer, devices.items[i]);
-        else if (strcmp(driver, "k10temp") == 0)
-            write_socket(&thermometer, devices.items[i], socket++);
+    for (size_t i = 0; i < topology->cpu_count; i++) {
+        const struct cpu *cpu = &topology->cpus[i];
+        if (cpulist_find(sockets, cpu->socket) >= 0 && temperature_of_core(cpu->id, &reading)) {
+            fprintf(out, "Socket %d HWThread %d: ", cpu->socket, cpu->id);
+            write_temperature(reading, fahrenheit, out);
+            lines++;
+        }
     }
-    if (thermometer.lines > 0)
-        return 0;
-    return error_set(err, "no temperature can be read: " HWMON_FOLDER " has no sensor of the "
-                          "processor; on real hardware, try: sudo modprobe coretemp (or k10temp)");
+    for (int socket = 0; (size_t)socket < topology->socket_count; socket++) {
+        if (cpulist_find(sockets, socket) >= 0 && temperature_of_socket(socket, &reading)) {
+            fprintf(out, "Socket %d: ", socket);
+            write_temperature(reading, fahrenheit, out);
+            lines++;
+        }
+    }
+    return lines > 0 ? 0 : temperature_missing(err);
 }
