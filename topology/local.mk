@@ -30,3 +30,7 @@ bin_likwid_topology_SOURCES = \
 	topology/view/view.h \
 	topology/view/xml.c
 bin_likwid_topology_LDADD = $(TOPOLOGY_LIBS) $(BASE_LIBS)
+
+bin_PROGRAMS += bin/likwid-genTopoCfg
+bin_likwid_genTopoCfg_SOURCES = topology/likwid-genTopoCfg.c
+bin_likwid_genTopoCfg_LDADD = $(TOPOLOGY_LIBS) $(BASE_LIBS)
