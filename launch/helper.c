@@ -9,6 +9,12 @@
 
 int helper_start(pid_t *pid, char *const *argv, const int *streams, bool detached)
 {
+    return helper_start_with(pid, argv, environ, streams, detached);
+}
+
+int helper_start_with(pid_t *pid, char *const *argv, char *const *variables, const int *streams,
+                      bool detached)
+{
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     sigset_t none;
@@ -23,7 +29,7 @@ int helper_start(pid_t *pid, char *const *argv, const int *streams, bool detache
     posix_spawnattr_setsigmask(&attributes, &none);
     posix_spawnattr_setflags(&attributes,
                              POSIX_SPAWN_SETSIGMASK | (detached ? POSIX_SPAWN_SETSID : 0));
-    int failure = posix_spawnp(pid, argv[0], &actions, &attributes, argv, environ);
+    int failure = posix_spawnp(pid, argv[0], &actions, &attributes, argv, variables);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return failure;

@@ -16,6 +16,10 @@ enum { HELPER_OURS = -1, HELPER_NOTHING = -2 };
  */
 int helper_start(pid_t *pid, char *const *argv, const int *streams, bool detached);
 
+/* The same with these variables in place of ours. */
+int helper_start_with(pid_t *pid, char *const *argv, char *const *variables, const int *streams,
+                      bool detached);
+
 /* Its exit status as a shell gives it, or -1 with errno set. */
 int helper_wait(pid_t pid);
 

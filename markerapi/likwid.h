@@ -1,6 +1,6 @@
 /*
- * The library interface: topology, counters, energy and timers, with LIKWID 5.5's names and
- * layouts. It includes the markers. docs/library.md has examples.
+ * The library interface: topology, counters, energy, clocks and timers, with LIKWID 5.5's names
+ * and layouts. It includes the markers. docs/library.md has examples.
  *
  * Any thread may call any function. Indices start at 0, and a "thread" is a position in the list
  * given to perfmon_init(). Unless stated, a function that returns int gives 0 or a count on success
@@ -32,6 +32,14 @@ int likwid_getMajorVersion(void);
 int likwid_getMinorVersion(void);
 int likwid_getBugfixVersion(void);
 
+/* Both are 65536: no table here has a fixed size below that. */
+int likwid_getMaxSupportedThreads(void);
+int likwid_getMaxSupportedSockets(void);
+
+/* Both are 0: there are no sysft or GPU calls. */
+int likwid_getSysFeaturesSupport(void);
+int likwid_getNvidiaSupport(void);
+
 /* ---- Pinning ---- */
 
 /* The CPU that the calling thread is on. */
@@ -41,6 +49,15 @@ int likwid_getProcessorId(void);
 int likwid_pinProcess(int processorId);
 int likwid_pinThread(int processorId);
 
+/* The same without a result; the third call allows a set of CPUs. */
+void affinity_pinProcess(int processorId);
+void affinity_pinThread(int processorId);
+void affinity_pinProcesses(int cpu_count, const int *processorIds);
+
+/* The lowest CPU that the main thread, or the calling one, may run on. */
+int affinity_processGetProcessorId(void);
+int affinity_threadGetProcessorId(void);
+
 /* ---- Access: everything goes through perf_event, so these have nothing to do ---- */
 
 typedef enum { ACCESSMODE_PERF = -1, ACCESSMODE_DIRECT = 0, ACCESSMODE_DAEMON = 1 } AccessMode;
@@ -49,6 +66,8 @@ void HPMmode(int mode);
 int HPMinit(void);
 int HPMaddThread(uint32_t cpu_id);
 void HPMfinalize(void);
+int perfmon_init_maps(void);
+void perfmon_check_counter_map(int cpu_id);
 
 /* ---- Configuration ---- */
 
@@ -148,8 +167,19 @@ void numa_finalize(void);
 NumaTopology_t get_numaTopology(void);
 int likwid_getNumberOfNodes(void);
 
+/* The memory policy of the calling thread and of what it starts, over the nodes of these CPUs. */
+void numa_setInterleaved(const int *processorList, int numberOfProcessors);
+void numa_setMembind(const int *processorList, int numberOfProcessors);
+
+/* Pages of the range that are touched from now on come from the node with that `id`. */
+void numa_membind(void *ptr, size_t size, int domainId);
+
+/* Run likwid-memsweeper on the domain M<domainId>, or on those of these CPUs, and wait for it. */
+void memsweep_domain(int domainId);
+void memsweep_threadGroup(const int *processorList, int numberOfProcessors);
+
 typedef struct {
-    char *tag;
+    char *tag; /* a program for LIKWID 5.2 may read it as a bstring */
     uint32_t numberOfProcessors, numberOfCores;
     int *processorList;
 } AffinityDomain;
@@ -169,11 +199,15 @@ AffinityDomains_t get_affinityDomains(void);
 /* Resolves a CPU expression, stores up to `length` of its CPUs, and returns how many it stored. */
 int cpustr_to_cpulist(const char *cpustring, int *cpulist, int length);
 
+/* Likewise for a list of numbers of M or S domains. Those that do not exist are left out. */
+int nodestr_to_nodelist(const char *nodestr, int *nodes, int length);
+int sockstr_to_socklist(const char *sockstr, int *sockets, int length);
+
 /* ---- Counters ---- */
 
 /*
  * Chooses the CPUs. A second call changes nothing until perfmon_finalize(), and neither does one
- * after the markers have started: their CPUs and groups stay.
+ * after the markers have started: their CPUs and groups stay, until they are closed and finalized.
  */
 int perfmon_init(int nrThreads, const int *threadsToCpu);
 void perfmon_finalize(void);
@@ -226,6 +260,57 @@ char *perfmon_getGroupInfoLong(int groupId);
 /* The groups for this processor. Returns their number; release them with the second call. */
 int perfmon_getGroups(char ***groups, char ***shortinfos, char ***longinfos);
 void perfmon_returnGroups(int nrgroups, char **groups, char **shortinfos, char **longinfos);
+
+/* ---- Groups as data. Structures and returned strings are the caller's, to be released ---- */
+
+typedef struct {
+    char *groupname, *shortinfo;
+    int nevents;
+    char **events, **counters;
+    int nmetrics;
+    char **metricnames, **metricformulas;
+    char *longinfo;
+} GroupInfo;
+
+/* These three overwrite the structure. After a failure it is empty. */
+int perfgroup_new(GroupInfo *ginfo);
+/* Reads GROUPPATH/ARCHITECTURE/GROUPNAME.txt, without looking its events up. */
+int perfgroup_readGroup(const char *grouppath, const char *architecture, const char *groupname,
+                        GroupInfo *ginfo);
+/* The events that perfmon_addEventSet() would count for the string. All texts are "Custom". */
+int perfgroup_customGroup(const char *eventStr, GroupInfo *ginfo);
+/* Frees the members, and leaves it empty. */
+void perfgroup_returnGroup(GroupInfo *ginfo);
+
+/* Removing what is not there gives -ENOENT. */
+int perfgroup_addEvent(GroupInfo *ginfo, const char *counter, const char *event);
+int perfgroup_removeEvent(GroupInfo *ginfo, const char *counter);
+int perfgroup_addMetric(GroupInfo *ginfo, const char *mname, const char *mcalc);
+int perfgroup_removeMetric(GroupInfo *ginfo, const char *mname);
+
+/* Adds the events of the second to the first. -EEXIST, and no change, if they differ on a counter.
+ */
+int perfgroup_mergeGroups(GroupInfo *grp1, GroupInfo *grp2);
+
+/* "EVENT:COUNTER,...", or NULL without events. */
+char *perfgroup_getEventStr(GroupInfo *ginfo);
+void perfgroup_returnEventStr(char *text);
+
+/* Each of these gives a copy or NULL, stores a copy, or frees one. */
+char *perfgroup_getGroupName(GroupInfo *ginfo);
+int perfgroup_setGroupName(GroupInfo *ginfo, const char *text);
+void perfgroup_returnGroupName(char *text);
+char *perfgroup_getShortInfo(GroupInfo *ginfo);
+int perfgroup_setShortInfo(GroupInfo *ginfo, const char *text);
+void perfgroup_returnShortInfo(char *text);
+char *perfgroup_getLongInfo(GroupInfo *ginfo);
+int perfgroup_setLongInfo(GroupInfo *ginfo, const char *text);
+void perfgroup_returnLongInfo(char *text);
+
+/* The groups in GROUPPATH/ARCHITECTURE. Returns their number; release them with the second call. */
+int perfgroup_getGroups(const char *grouppath, const char *architecture, char ***groupnames,
+                        char ***groupshort, char ***grouplong);
+void perfgroup_returnGroups(int groups, char **groupnames, char **groupshort, char **grouplong);
 
 /* ---- Marker result files. Here a thread is a position in the region's own list of CPUs ---- */
 
@@ -342,6 +427,88 @@ int power_limitGet(int cpuId, PowerType domain, double *power, double *time);
 int power_limitState(int cpuId, PowerType domain);
 /* Always -EPERM: nothing here changes the machine. */
 int power_limitSet(int cpuId, PowerType domain, double power, double time, int doClamping);
+
+/* ---- Clocks, from the kernel's cpufreq. Setting usually needs root ---- */
+
+/* Neither is needed. */
+int freq_init(void);
+void freq_finalize(void);
+
+/* In kHz; 0 on failure. The base clock is the driver's, or else the nominal one of the timers. */
+uint64_t freq_getCpuClockCurrent(int cpu_id);
+uint64_t freq_getCpuClockBase(int cpu_id);
+
+/* The limits that are set, and those of the hardware, in kHz. All bits are set on failure. */
+uint64_t freq_getCpuClockMin(int cpu_id);
+uint64_t freq_getCpuClockMax(int cpu_id);
+uint64_t freq_getConfCpuClockMin(int cpu_id);
+uint64_t freq_getConfCpuClockMax(int cpu_id);
+
+/* Return `freq`, or 0 on failure, as for a clock that the hardware lacks. */
+uint64_t freq_setCpuClockMin(int cpu_id, uint64_t freq);
+uint64_t freq_setCpuClockMax(int cpu_id, uint64_t freq);
+
+/* Words with blanks between them, for the caller to free; or NULL. Not all drivers list clocks. */
+char *freq_getGovernor(int cpu_id);
+char *freq_getAvailGovs(int cpu_id);
+char *freq_getAvailFreq(int cpu_id);
+int freq_setGovernor(int cpu_id, const char *gov);
+
+/* 1 is on, 0 off. Most drivers have one switch for all CPUs. */
+int freq_getTurbo(int cpu_id);
+int freq_setTurbo(int cpu_id, int turbo);
+
+/* Intel's uncore, in MHz; 0 on failure. Setting gives -ENODEV where there is no such control. */
+uint64_t freq_getUncoreFreqMin(int socket_id);
+uint64_t freq_getUncoreFreqMax(int socket_id);
+uint64_t freq_getUncoreFreqCur(int socket_id);
+int freq_setUncoreFreqMin(int socket_id, uint64_t freq);
+int freq_setUncoreFreqMax(int socket_id, uint64_t freq);
+
+/* ---- Temperatures, from hwmon ---- */
+
+void thermal_init(int cpuId);
+
+/* The core's, or on AMD the socket's, in degrees Celsius. -EIO without a sensor. */
+int thermal_read(int cpuId, uint32_t *data);
+int thermal_tread(int socket_fd, int cpuId, uint32_t *data);
+
+/* ---- Features. Most are known only to a model-specific register, and so not here ---- */
+
+typedef enum {
+    FEAT_HW_PREFETCHER,
+    FEAT_CL_PREFETCHER,
+    FEAT_DCU_PREFETCHER,
+    FEAT_IP_PREFETCHER,
+    FEAT_FAST_STRINGS,
+    FEAT_THERMAL_CONTROL,
+    FEAT_PERF_MON,
+    FEAT_FERR_MULTIPLEX,
+    FEAT_BRANCH_TRACE_STORAGE,
+    FEAT_XTPR_MESSAGE,
+    FEAT_PEBS,
+    FEAT_SPEEDSTEP,
+    FEAT_MONITOR,
+    FEAT_SPEEDSTEP_LOCK,
+    FEAT_CPUID_MAX_VAL,
+    FEAT_XD_BIT,
+    FEAT_DYN_ACCEL,
+    FEAT_TURBO_MODE,
+    FEAT_TM2,
+    CPUFEATURES_MAX
+} CpuFeature;
+
+void cpuFeatures_init(void);
+/* A phrase for people, or NULL. */
+char *cpuFeatures_name(CpuFeature type);
+/* 1, 0, or -EINVAL if it is not known. */
+int cpuFeatures_get(int cpu, CpuFeature type);
+/* Prints a line for each feature. */
+void cpuFeatures_print(int cpu);
+
+/* These change nothing: 0 if it is so already; else -EPERM for a prefetcher, or -EINVAL. */
+int cpuFeatures_enable(int cpu, CpuFeature type, int print);
+int cpuFeatures_disable(int cpu, CpuFeature type, int print);
 
 #ifdef __cplusplus
 }

@@ -3,6 +3,7 @@
 #include "markerapi/likwid-marker.h"
 #pragma GCC visibility pop
 
+#include "markerapi/library/session.h"
 #include "runtime/core/nodes.h"
 #include "runtime/core/passes.h"
 #include "runtime/core/pins.h"
@@ -258,10 +259,12 @@ int likwid_markerStopRegion(const char *regionTag)
 void likwid_markerInit(void)
 {
     static atomic_flag told = ATOMIC_FLAG_INIT;
-    if (process_start())
+    if (process_start()) {
         pins_place_main();
-    else if (corescope_launch() == CORESCOPE_ALONE && !atomic_flag_test_and_set(&told))
+        session_open();
+    } else if (corescope_launch() == CORESCOPE_ALONE && !atomic_flag_test_and_set(&told)) {
         warn_user("running without markers; to measure them, use likwid-perfctr -m");
+    }
 }
 
 void likwid_markerThreadInit(void)
@@ -369,5 +372,7 @@ int likwid_markerWriteFile(const char *markerfile)
 
 void likwid_markerClose(void)
 {
+    if (process_state == PROCESS_ON)
+        session_close();
     process_close();
 }

@@ -49,22 +49,29 @@ static int find_nodes(const struct topology *topology, const struct cpulist *cpu
 }
 
 /* Without an area, it sets the calling thread's policy. */
-static int bind_memory(const struct topology *topology, const struct cpulist *cpus,
-                       hwloc_membind_policy_t policy, void *area, size_t size, struct error *err)
+static int bind_to_nodes(const struct topology *topology, hwloc_const_nodeset_t nodes,
+                         hwloc_membind_policy_t policy, void *area, size_t size, struct error *err)
 {
     /* Unless it is strict, hwloc only states a preference. */
     const int flags = HWLOC_MEMBIND_BYNODESET | HWLOC_MEMBIND_STRICT;
+    if ((area
+             ? hwloc_set_area_membind(topology->hwloc, area, size, nodes, policy, flags)
+             : hwloc_set_membind(topology->hwloc, nodes, policy, flags | HWLOC_MEMBIND_THREAD)) < 0)
+        return error_system(err, errno, "cannot place memory on NUMA nodes");
+    return 0;
+}
+
+static int bind_memory(const struct topology *topology, const struct cpulist *cpus,
+                       hwloc_membind_policy_t policy, void *area, size_t size, struct error *err)
+{
     if (binding_check(topology, err) < 0)
         return -1;
     if (topology->node_count == 1)
         return 0;
     hwloc_nodeset_t nodes = hwloc_bitmap_alloc();
     int status = nodes ? find_nodes(topology, cpus, nodes, err) : error_no_memory(err);
-    if (status == 0 &&
-        (area
-             ? hwloc_set_area_membind(topology->hwloc, area, size, nodes, policy, flags)
-             : hwloc_set_membind(topology->hwloc, nodes, policy, flags | HWLOC_MEMBIND_THREAD)) < 0)
-        status = error_system(err, errno, "cannot place memory on NUMA nodes");
+    if (status == 0)
+        status = bind_to_nodes(topology, nodes, policy, area, size, err);
     hwloc_bitmap_free(nodes);
     return status;
 }
@@ -83,4 +90,24 @@ int bind_memory_area(const struct topology *topology, const struct cpulist *cpus
                      size_t size, struct error *err)
 {
     return bind_memory(topology, cpus, HWLOC_MEMBIND_BIND, area, size, err);
+}
+
+int bind_memory_to_node(const struct topology *topology, int node, void *area, size_t size,
+                        struct error *err)
+{
+    size_t at = 0;
+    while (at < topology->node_count && topology->nodes[at].id != node)
+        at++;
+    if (binding_check(topology, err) < 0)
+        return -1;
+    if (at == topology->node_count || !topology->nodes[at].allowed)
+        return error_set(err, "there is no NUMA node %d whose memory this job may use", node);
+    if (topology->node_count == 1 || !area)
+        return 0;
+    hwloc_nodeset_t nodes = hwloc_bitmap_alloc();
+    int status = nodes && hwloc_bitmap_set(nodes, node) == 0
+                     ? bind_to_nodes(topology, nodes, HWLOC_MEMBIND_BIND, area, size, err)
+                     : error_no_memory(err);
+    hwloc_bitmap_free(nodes);
+    return status;
 }

@@ -24,4 +24,8 @@ int bind_memory_policy(const struct topology *topology, const struct cpulist *cp
 int bind_memory_area(const struct topology *topology, const struct cpulist *cpus, void *area,
                      size_t size, struct error *err);
 
+/* Likewise on the node with that number of the kernel's, which may be only memory. */
+int bind_memory_to_node(const struct topology *topology, int node, void *area, size_t size,
+                        struct error *err);
+
 #endif

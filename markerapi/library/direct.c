@@ -9,6 +9,7 @@
 
 #include <sched.h>
 #include <stdio.h>
+#include <unistd.h>
 
 const char *power_names[NUM_POWER_DOMAINS] = {"PKG", "PP0", "PP1", "DRAM", "PLATFORM"};
 
@@ -27,26 +28,91 @@ int likwid_getBugfixVersion(void)
     return INTERFACE_VERSION_BUGFIX;
 }
 
+int likwid_getMaxSupportedThreads(void)
+{
+    return CPULIST_LIMIT;
+}
+
+int likwid_getMaxSupportedSockets(void)
+{
+    return CPULIST_LIMIT;
+}
+
+int likwid_getSysFeaturesSupport(void)
+{
+    return 0;
+}
+
+int likwid_getNvidiaSupport(void)
+{
+    return 0;
+}
+
 int likwid_getProcessorId(void)
 {
     return sched_getcpu();
 }
 
-int likwid_pinThread(int processorId)
+typedef cpu_set_t whole_mask[CPULIST_LIMIT / CPU_SETSIZE];
+
+static int pin(int count, const int *cpus)
 {
-    cpu_set_t set[CPULIST_LIMIT / CPU_SETSIZE] = {0};
+    whole_mask mask = {0};
     int saved = errno;
-    CPU_SET_S(processorId, sizeof set, set);
-    int pinned = sched_setaffinity(0, sizeof set, set) == 0;
-    if (!pinned)
-        fprintf(stderr, "liblikwid: CPU %d does not exist or is not allowed\n", processorId);
+    for (int i = 0; i < count; i++)
+        CPU_SET_S(cpus[i], sizeof mask, mask);
+    int pinned = sched_setaffinity(0, sizeof mask, mask) == 0;
+    if (!pinned && count == 1)
+        fprintf(stderr, "liblikwid: CPU %d does not exist or is not allowed\n", *cpus);
+    else if (!pinned)
+        fputs("liblikwid: none of the CPUs exists and is allowed\n", stderr);
     errno = saved;
     return pinned;
 }
 
+int likwid_pinThread(int processorId)
+{
+    return pin(1, &processorId);
+}
+
 int likwid_pinProcess(int processorId)
 {
-    return likwid_pinThread(processorId);
+    return pin(1, &processorId);
+}
+
+void affinity_pinThread(int processorId)
+{
+    pin(1, &processorId);
+}
+
+void affinity_pinProcess(int processorId)
+{
+    pin(1, &processorId);
+}
+
+void affinity_pinProcesses(int cpu_count, const int *processorIds)
+{
+    pin(processorIds ? cpu_count : 0, processorIds);
+}
+
+static int first_cpu(pid_t thread)
+{
+    whole_mask mask;
+    int saved = errno, cpu = sched_getaffinity(thread, sizeof mask, mask) < 0 ? -errno : 0;
+    while (cpu >= 0 && cpu < CPULIST_LIMIT - 1 && !CPU_ISSET_S(cpu, sizeof mask, mask))
+        cpu++;
+    errno = saved;
+    return cpu;
+}
+
+int affinity_processGetProcessorId(void)
+{
+    return first_cpu(getpid());
+}
+
+int affinity_threadGetProcessorId(void)
+{
+    return first_cpu(0);
 }
 
 void HPMmode(int mode)
@@ -67,6 +133,16 @@ int HPMaddThread(uint32_t cpu_id)
 
 void HPMfinalize(void)
 {
+}
+
+int perfmon_init_maps(void)
+{
+    return 0;
+}
+
+void perfmon_check_counter_map(int cpu_id)
+{
+    (void)cpu_id;
 }
 
 void timer_init(void)
@@ -138,4 +214,10 @@ int power_limitSet(int cpuId, PowerType domain, double power, double time, int d
 {
     (void)cpuId, (void)domain, (void)power, (void)time, (void)doClamping;
     return -EPERM;
+}
+
+int thermal_tread(int socket_fd, int cpuId, uint32_t *data)
+{
+    (void)socket_fd;
+    return thermal_read(cpuId, data);
 }

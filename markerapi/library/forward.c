@@ -4,6 +4,7 @@
 #pragma GCC visibility pop
 
 #include "markerapi/library/interface.h"
+#include "markerapi/library/session.h"
 #include "runtime/core/process.h"
 #include "runtime/plugin/load.h"
 
@@ -26,7 +27,8 @@ static void release(void)
 
 static void load(void)
 {
-    static const struct library_markers markers = {process_active_group, process_marker_totals};
+    static const struct library_markers markers = {process_active_group, process_marker_totals,
+                                                   session_closing, session_groups, session_cpus};
     struct error err;
     pthread_atfork(acquire, release, release);
     __typeof__(corescope_library) *attach = plugin_load("library.so", "corescope_library", &err);

@@ -10,6 +10,9 @@ struct marker_file;
 struct library_markers {
     int (*active_group)(void);                 /* -1 if they are off */
     int (*totals)(struct marker_file *totals); /* as process_marker_totals() */
+    /* As in session.h. */
+    unsigned (*closing)(void);
+    const char *(*groups)(void), *(*cpus)(void);
 };
 
 /* None of them is thread-safe. */

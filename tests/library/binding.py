@@ -54,6 +54,15 @@ def affinity():
         print("domain", tag.decode(), cores, *cpus[:cpu_count])
 
 
+def bstrings():
+    domain = struct(c.POINTER(struct(c.c_int, c.c_int, text)), u32, u32, c.c_void_p)
+    *counts, domains = get(library.get_affinityDomains, struct(*[u32] * 7, c.POINTER(domain)))
+    for i in range(counts[6]):
+        _, length, data = values(domains[i].f0.contents)
+        assert length == len(data)
+        print(data.decode())
+
+
 def info():
     layout = struct(*[u32] * 5, u64, c.c_int, *[text] * 4, c.c_int, c.c_char * 20)
     fields = get(library.get_cpuInfo, layout)

@@ -2,6 +2,7 @@
 # The tests that load the library into Python are "nosan": it has no sanitizer's runtime.
 load ../support/common
 load ../perfctr/machine
+load ../tuning/tree
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -44,6 +45,12 @@ binding() { python3 "$BATS_TEST_DIRNAME/binding.py" "$INSTALLED/lib/liblikwid.so
     cpu=$(likwid-pin -p -c N:0)
     LIKWID_EVENTS='./FAULTS.txt|TIME' LIKWID_THREADS=$cpu LIKWID_FILEPATH=$PWD/own LIKWID_MODE=2 \
         taskset -c "$cpu" ./regions
+}
+
+@test "markers that are set up again keep their groups, and the library does not rename them" {
+    build again
+    run -0 ./again
+    contains "$output" "go on with './FAULTS.txt'"
 }
 
 @test "energy is read for each domain that has it, with its limit" {
@@ -96,6 +103,46 @@ binding() { python3 "$BATS_TEST_DIRNAME/binding.py" "$INSTALLED/lib/liblikwid.so
     contains "$output" $'RAPL,0\nPKG,0,nan,nan,nan'
 }
 
+@test "clocks, temperatures and features come from the kernel's files, and go there" {
+    build machine
+    play_bare_machine
+    run -0 --separate-stderr ./machine bare
+    equal "${#stderr_lines[@]}" 3
+    play_intel_pstate
+    put "$CPUS/cpu2/cpufreq" "scaling_available_frequencies=3000000 800000 "
+    put root/sys/class/hwmon/hwmon0 name=k10temp temp1_label=Tctl temp1_input=62875
+    put root/sys/class/hwmon/hwmon1 name=coretemp "temp1_label=Package id 2" temp1_input=70000 \
+        "temp2_label=Core 0" temp2_input=48000 "temp6_label=Core 4" temp6_input=51000
+    run -0 ./machine
+    contains "$output" "Turbo mode                                      : disabled"
+    equal "$(held "$CPUS"/cpu1/cpufreq/scaling_{min_freq,max_freq,governor})" \
+        "2100000 2200000 performance"
+    equal "$(held "$UNCORE"/package_02_die_01/{min,max}_freq_khz "$CPUS/intel_pstate/no_turbo")" \
+        "1500000 1600000 1"
+}
+
+@test "groups are read, built and merged as data" {
+    build groups
+    mkdir -p ours/any
+    mv FAULTS.txt ours/any
+    echo nonsense >ours/any/BROKEN.txt
+    run -0 ./groups
+    contains "$output" "BROKEN.txt is not a group file"
+}
+
+# The made-up nodes have little memory, so that the sweep spares the real ones.
+@test "threads are pinned, domains are checked, and memory is swept" {
+    build placement
+    for node in /sys/devices/system/node/node[0-9]* /proc; do
+        put "root$node" "meminfo=Node 0 MemFree: 1024 kB"
+    done
+    CORESCOPE_SYSROOT=$PWD/root run -0 --separate-stderr ./placement
+    equal "$output$(grep -c 'swept M' <<<"$stderr")" 1
+    for cause in "CPU -1 does not" "no domain S9999" "no NUMA node 9999" "no NUMA domain 9999"; do
+        contains "$stderr" "$cause"
+    done
+}
+
 # bats test_tags=nosan
 @test "the structures have the layouts that bindings assume" {
     export HWLOC_SYNTHETIC="pack:2 [numa(memory=1048576)] l2:1(size=65536) core:2 pu:2(indexes=0,4,1,5,2,6,3,7)"
@@ -106,6 +153,7 @@ binding() { python3 "$BATS_TEST_DIRNAME/binding.py" "$INSTALLED/lib/liblikwid.so
     [ "$output" = $'node 0 1024 0 4 1 5\nnode 1 1024 2 6 3 7' ]
     run -0 binding affinity
     contains "$output" $'counts 2 2 4 2 2 4 9\ndomain N 4 0 4 1 5 2 6 3 7\ndomain S0 2 0 4 1 5\n'
+    equal "$(binding bstrings | xargs)" "N S0 S1 D0 D1 C0 C1 M0 M1"
 }
 
 # bats test_tags=nosan
@@ -137,7 +185,7 @@ binding() { python3 "$BATS_TEST_DIRNAME/binding.py" "$INSTALLED/lib/liblikwid.so
 @test "likwid.h is C99 and C++, and the library exports all that it declares" {
     cc -E -P -I"$INSTALLED/include" "$INSTALLED/include/likwid.h" |
         sed -n '/likwid_getMajorVersion/,$p' | grep -oE '\w+\(' | tr -d '(' >declared
-    [ "$(wc -l <declared)" -gt 90 ]
+    [ "$(wc -l <declared)" -gt 160 ]
     nm -D --defined-only "$INSTALLED/lib/liblikwid.so" | sed 's/.* //; s/@.*//' >exported
     run -1 grep -vxFf exported declared
     cc -std=c99 -pedantic -Wall -Werror -fsyntax-only "$INSTALLED/include/likwid.h"

@@ -24,3 +24,11 @@ setup() {
     [ "$calls" = 3 ]
     about "$faults" 3000
 }
+
+# The two that are left out belong to its Lua commands and to its assembly.
+@test "every function that it exports is here too" {
+    exported() { nm -D --defined-only --without-symbol-versions "$1" | awk '$2 == "T" { print $3 }'; }
+    exported "$INSTALLED/lib/liblikwid.so" >ours
+    exported "$(cc -print-file-name=liblikwid.so)" >theirs
+    equal "$(grep -vxFf ours theirs | LC_ALL=C sort | xargs)" "_loadData luaopen_liblikwid"
+}

@@ -9,6 +9,7 @@ setup_file() {
     build_where where-gomp -fopenmp
     COMPILER=clang build_where where-llvm -fopenmp
     build_where where
+    compile placement "$SOURCE_DIR/tests/library/placement.c" -llikwid
     truncate -s 160M ../sparse # the guest does not cache the current directory
     in_numa_guest <<'EOF'
 exec 2>stderr
@@ -19,6 +20,7 @@ likwid-pin -c S:scatter:4 ./where pthreads 4 >scatter
 
 likwid-pin -i -c S:scatter:2 cat /proc/self/numa_maps >interleaved
 likwid-pin -m -c S1:0-1 cat /proc/self/numa_maps >bound
+for way in range bind interleave; do ./placement $way; done >placed-by-library
 
 file_cache() { awk '/ctive\(file\)/ { kb += $4 } END { print int(kb / 1024) }' /sys/devices/system/node/node1/meminfo; }
 likwid-pin -m -c M1:0 dd if=../sparse of=/dev/null bs=4M
@@ -83,4 +85,11 @@ setup() { cd "$BATS_FILE_TMPDIR" && cat stderr; }
 @test "offline CPUs are passed over, or refused by name" {
     equals "$(cat offline-threads)" "pthreads: 0 4 6"
     contains "$(cat offline-refusal)" "CPU 1 is offline; usable CPUs: 0,4-31"
+}
+
+@test "the library's calls place memory on the nodes that they name" {
+    run -0 cat "$BATS_FILE_TMPDIR/placed-by-library"
+    [[ ${lines[0]} == *" bind:1 "*" N1=256 "* ]]
+    [[ ${lines[1]} == *" bind:1 "*" N1=256 "* ]]
+    [[ ${lines[2]} == *" interleave:0-1 "*" N0=128 N1=128 "* ]]
 }

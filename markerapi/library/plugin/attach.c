@@ -9,7 +9,8 @@ const struct library_markers *library_markers;
 struct library_settings library_settings(void)
 {
     return (struct library_settings){getenv("LIKWID_EVENTS"), getenv("LIKWID_THREADS"),
-                                     getenv("LIKWID_FILEPATH"), getenv("LIKWID_PERF_PID")};
+                                     getenv("LIKWID_FILEPATH"), getenv("LIKWID_PERF_PID"),
+                                     getenv("LIKWID_SILENT")};
 }
 
 void library_say(const char *format, ...)
@@ -29,8 +30,25 @@ void library_say_notes(struct strlist *notes)
     strlist_clear(notes);
 }
 
+static int as_errno(const struct error *err)
+{
+    return err->code ? -err->code : -EINVAL;
+}
+
 int library_fail(const struct error *err)
 {
     library_say("%s", err->message);
-    return err->code ? -err->code : -EINVAL;
+    return as_errno(err);
+}
+
+int library_fail_once(const struct error *err)
+{
+    enum { MOST_CAUSES = 64 };
+    static struct strlist said;
+    size_t before = said.count;
+    if (before < MOST_CAUSES)
+        strlist_add_once(&said, "%s", err->message);
+    if (said.count > before)
+        library_say("%s", err->message);
+    return as_errno(err);
 }

@@ -10,7 +10,7 @@ extern const struct library_markers *library_markers;
 
 /* The variables that the library heeds. Each is NULL if it is not set. */
 struct library_settings {
-    const char *groups, *cpus, *marker_file, *process;
+    const char *groups, *cpus, *marker_file, *process, *silent;
 };
 
 /* Their values now. Programs set them between calls, so they cannot be kept from the first. */
@@ -24,5 +24,8 @@ void library_say_notes(struct strlist *notes);
 
 /* Says the error, and returns it as a negative errno. */
 int library_fail(const struct error *err);
+
+/* Likewise for a call that programs repeat: it says each of the first causes once. */
+int library_fail_once(const struct error *err);
 
 #endif

@@ -7,8 +7,22 @@
 
 #include <stdlib.h>
 
+/*
+ * A tag is a C string in LIKWID 5.5, but a bstring in 5.2 and in LIKWID.jl. This is both: the text
+ * lies where a bstring has its capacity, which readers do not look at. From four characters on it
+ * covers the length as well, and then only `data` is right.
+ */
+union tag {
+    char text[2 * sizeof(int)];
+    struct {
+        int capacity, length;
+        const char *data;
+    } bstring;
+};
+
 static NumaTopology numa;
 static AffinityDomains affinity;
+static union tag *tags;
 
 static int describe_node(NumaNode *out, const struct topology *topology,
                          const struct numa_node *node)
@@ -76,17 +90,27 @@ int affinity_init(void)
         .numberOfProcessorsPerCache = topology->cpu_count / topology->llc_count,
         .numberOfAffinityDomains = topology->domain_count,
         .domains = calloc(topology->domain_count, sizeof *affinity.domains)};
-    for (size_t i = 0; affinity.domains && i < topology->domain_count; i++) {
+    tags = calloc(topology->domain_count, sizeof *tags);
+    if (!affinity.domains || !tags) {
+        affinity_finalize();
+        return -ENOMEM;
+    }
+    for (size_t i = 0; i < topology->domain_count; i++) {
         struct domain *domain = &topology->domains[i];
-        affinity.domains[i] = (AffinityDomain){domain->tag, domain->compact.count,
+        tags[i].bstring.length = (int)strlen(domain->tag);
+        tags[i].bstring.data = domain->tag;
+        memcpy(tags[i].text, domain->tag, strnlen(domain->tag, sizeof tags[i].text - 1) + 1);
+        affinity.domains[i] = (AffinityDomain){tags[i].text, domain->compact.count,
                                                domain->core_count, domain->compact.ids};
     }
-    return affinity.domains ? 0 : -ENOMEM;
+    return 0;
 }
 
 void affinity_finalize(void)
 {
     free(affinity.domains);
+    free(tags);
+    tags = NULL;
     affinity = (AffinityDomains){0};
     host_release(HOST_AFFINITY);
 }
@@ -115,4 +139,36 @@ int cpustr_to_cpulist(const char *cpustring, int *cpulist, int length)
         cpulist[count] = cpus.ids[count];
     topology_free(fuller);
     return count;
+}
+
+static int list_domains(char type, const char *text, int *numbers, int length)
+{
+    if (!text || !numbers || length < 0)
+        return -EINVAL;
+    const struct library_host *host = host_acquire(HOST_AFFINITY);
+    if (!host)
+        return -ENODEV;
+    struct error err;
+    SCOPED(cpulist_clear) struct cpulist wanted = {0};
+    if (cpulist_parse(&wanted, text, &err) < 0)
+        return library_fail(&err);
+    size_t domain_count;
+    int count = 0;
+    topology_domains(host->topology, type, &domain_count);
+    for (size_t i = 0; i < wanted.count && count < length; i++)
+        if ((size_t)wanted.ids[i] < domain_count)
+            numbers[count++] = wanted.ids[i];
+        else
+            library_say("there is no domain %c%d", type, wanted.ids[i]);
+    return count;
+}
+
+int nodestr_to_nodelist(const char *nodestr, int *nodes, int length)
+{
+    return list_domains('M', nodestr, nodes, length);
+}
+
+int sockstr_to_socklist(const char *sockstr, int *sockets, int length)
+{
+    return list_domains('S', sockstr, sockets, length);
 }

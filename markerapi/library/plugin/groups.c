@@ -1,5 +1,6 @@
 #include "markerapi/library/plugin/groups.h"
 
+#include "base/array.h"
 #include "base/folder.h"
 #include "base/install.h"
 #include "base/site.h"
@@ -86,26 +87,46 @@ void print_supportedCPUs(void)
         printf("\t%s\n", names.items[i]);
 }
 
-enum { NAMES, SUMMARIES, HELPS, LIST_COUNT };
+void group_lists_add(struct group_lists *lists, const char *name, const char *summary,
+                     const char *help)
+{
+    strlist_add(&lists->names, name);
+    strlist_add(&lists->summaries, summary);
+    strlist_add(&lists->helps, help);
+}
 
-static int describe_groups(const struct library_host *host, struct strlist lists[LIST_COUNT],
+int group_lists_hand_over(struct group_lists *lists, char ***names, char ***summaries,
+                          char ***helps)
+{
+    bool failed = lists->names.failed || lists->summaries.failed || lists->helps.failed;
+    if (failed) {
+        strlist_clear(&lists->names);
+        strlist_clear(&lists->summaries);
+        strlist_clear(&lists->helps);
+    }
+    *names = lists->names.items;
+    *summaries = lists->summaries.items;
+    *helps = lists->helps.items;
+    return failed ? -ENOMEM : (int)lists->names.count;
+}
+
+static int describe_groups(const struct library_host *host, struct group_lists *lists,
                            struct error *err)
 {
     SCOPED(strlist_clear) struct strlist names = {0};
-    int status = event_set_list_groups(&host->target, &names, err);
+    if (event_set_list_groups(&host->target, &names, err) < 0)
+        return -1;
     if (configuration.groupPath == chosen_folder)
         list_folder(&names, chosen_folder, host->target.architecture, ".txt");
-    for (size_t i = 0; status == 0 && i < names.count; i++) {
+    for (size_t i = 0; i < names.count; i++) {
         struct event_set *set = groups_resolve(host, names.items[i], err);
-        if (!set)
+        if (set)
+            group_lists_add(lists, names.items[i], set->summary, set->help);
+        else
             library_fail(err); /* one faulty file must not hide the others */
-        else if (strlist_add(&lists[NAMES], names.items[i]) < 0 ||
-                 strlist_add(&lists[SUMMARIES], set->summary) < 0 ||
-                 strlist_add(&lists[HELPS], set->help) < 0)
-            status = error_no_memory(err);
         event_set_free(set);
     }
-    return status;
+    return 0;
 }
 
 int perfmon_getGroups(char ***groups, char ***shortinfos, char ***longinfos)
@@ -116,21 +137,17 @@ int perfmon_getGroups(char ***groups, char ***shortinfos, char ***longinfos)
     if (!host)
         return -ENODEV;
     struct error err;
-    struct strlist lists[LIST_COUNT] = {0};
-    int status = describe_groups(host, lists, &err);
+    struct group_lists lists = {0};
+    int status = describe_groups(host, &lists, &err);
     host_release(HOST_ONE_CALL);
-    for (int i = 0; status < 0 && i < LIST_COUNT; i++)
-        strlist_clear(&lists[i]);
-    *groups = lists[NAMES].items;
-    *shortinfos = lists[SUMMARIES].items;
-    *longinfos = lists[HELPS].items;
-    return status < 0 ? library_fail(&err) : (int)lists[NAMES].count;
+    int count = group_lists_hand_over(&lists, groups, shortinfos, longinfos);
+    return status < 0 ? library_fail(&err) : count;
 }
 
 void perfmon_returnGroups(int nrgroups, char **groups, char **shortinfos, char **longinfos)
 {
-    char **lists[LIST_COUNT] = {groups, shortinfos, longinfos};
-    for (int i = 0; i < LIST_COUNT; i++)
+    char **lists[] = {groups, shortinfos, longinfos};
+    for (size_t i = 0; i < ARRAY_LENGTH(lists); i++)
         if (lists[i] && nrgroups >= 0)
             strlist_clear(&(struct strlist){lists[i], nrgroups});
 }

@@ -12,7 +12,9 @@ enum host_user {
     HOST_AFFINITY = 1 << 3,
     HOST_PERFMON = 1 << 4,
     HOST_POWER = 1 << 5,
-    HOST_ONE_CALL = 1 << 6,
+    HOST_CLOCKS = 1 << 6,
+    HOST_FEATURES = 1 << 7,
+    HOST_ONE_CALL = 1 << 8,
 };
 
 struct library_host {

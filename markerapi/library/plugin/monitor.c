@@ -9,6 +9,8 @@
 
 static struct monitor monitor;
 static int verbosity;
+static unsigned
+    finalized_closing; /* the CLOSE of the markers that perfmon_finalize() has followed */
 
 void perfmon_setVerbosity(int verbose)
 {
@@ -25,7 +27,7 @@ static void clear_group(struct monitor_group *group)
         free(group->metrics[period]);
 }
 
-void perfmon_finalize(void)
+static void end_monitor(void)
 {
     for (size_t i = 0; i < monitor.group_count; i++)
         clear_group(&monitor.groups[i]);
@@ -33,6 +35,12 @@ void perfmon_finalize(void)
     cpulist_clear(&monitor.cpus);
     monitor = (struct monitor){0};
     host_release(HOST_PERFMON);
+}
+
+void perfmon_finalize(void)
+{
+    finalized_closing = library_markers->closing();
+    end_monitor();
 }
 
 static int choose_cpus(const int *cpus, int count, struct error *err)
@@ -57,18 +65,19 @@ static int begin_monitor(const int *cpus, int count)
     struct error err;
     if (choose_cpus(cpus, count, &err) == 0)
         return 0;
-    perfmon_finalize();
+    end_monitor();
     error_prepend(&err, "perfmon_init");
     return library_fail(&err);
 }
 
-/* Once the markers are on, their groups and CPUs are used, as in LIKWID. */
+/* As in LIKWID, the markers' groups and CPUs are used until they are closed and finalized. */
 int perfmon_init(int nrThreads, const int *threadsToCpu)
 {
-    if (library_markers->active_group() >= 0)
+    bool are_over = finalized_closing && finalized_closing == library_markers->closing();
+    if (library_markers->active_group() >= 0 && !are_over)
         monitor_get();
     else if (monitor.of_markers)
-        perfmon_finalize();
+        end_monitor();
     return monitor.host ? 0 : begin_monitor(threadsToCpu, nrThreads);
 }
 
@@ -106,6 +115,10 @@ static int add_group(const char *argument)
 
 static void adopt_markers(struct library_settings settings)
 {
+    if (library_markers->groups() && library_markers->cpus()) {
+        settings.groups = library_markers->groups();
+        settings.cpus = library_markers->cpus();
+    }
     if (!settings.groups || !settings.cpus)
         return;
     struct error err;

@@ -1,5 +1,4 @@
 /* topology_init() and what it gives: the processor, its threads, caches and clock. */
-#include "base/sysfs.h"
 #include "markerapi/library/plugin/attach.h"
 #include "markerapi/library/plugin/host.h"
 
@@ -122,12 +121,4 @@ uint64_t timer_getCpuClock(void)
         host_release(HOST_ONE_CALL);
     }
     return clock_hz;
-}
-
-uint64_t timer_getCpuClockCurrent(int cpu_id)
-{
-    long long khz;
-    int status =
-        sysfs_read_integer(&khz, "/sys/devices/system/cpu/cpu%d/cpufreq/scaling_cur_freq", cpu_id);
-    return status < 0 ? 0 : khz * 1000;
 }
