@@ -4,7 +4,7 @@ ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir) $(HWLOC_CFLAGS) $(CJSON_CFLAGS) $(ARCHIVE_CFLAGS)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wno-missing-field-initializers $(WERROR) \
-	-fvisibility=hidden -ffunction-sections -fdata-sections
+	-fno-common -fvisibility=hidden -ffunction-sections -fdata-sections
 # A program loads only the libraries that it calls: each adds some tenths of a millisecond to a start.
 AM_LDFLAGS = -Wl,--as-needed -Wl,--gc-sections
 

@@ -12,6 +12,7 @@ base_libbase_la_SOURCES = \
 	base/install.c base/install.h \
 	base/job.c base/job.h \
 	base/json.c base/json.h \
+	base/kernel.h \
 	base/keyed.h \
 	base/keyset.c base/keyset.h \
 	base/map.c base/map.h \

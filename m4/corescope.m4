@@ -12,7 +12,11 @@ $corescope_summary
 ])
 
 AC_DEFUN([CORESCOPE_REQUIRED_LIBRARIES], [
-PKG_CHECK_MODULES([HWLOC], [hwloc >= 2.4])
+PKG_CHECK_MODULES([HWLOC], [hwloc >= 2.0])
+# Before glibc 2.34 these are libraries of their own. Only what calls them gets to depend on them.
+AC_SEARCH_LIBS([pthread_once], [pthread])
+AC_SEARCH_LIBS([dlsym], [dl])
+AC_SEARCH_LIBS([shm_open], [rt])
 PKG_CHECK_MODULES([CJSON], [libcjson >= 1.7.13])
 PKG_CHECK_MODULES([ARCHIVE], [zlib expat])
 # libpfm4 has no pkg-config file. It is loaded on demand, so programs link only the loader.

@@ -40,6 +40,7 @@ RUNTIME_CORE_SOURCES = \
 RUNTIME_PROFILER_SOURCES = \
 	pin/preload/exec_lists.c \
 	runtime/core/longjmp.c \
+	runtime/profiler/allocated.c runtime/profiler/allocated.h \
 	runtime/profiler/attention.h \
 	runtime/profiler/deferral.c runtime/profiler/deferral.h \
 	runtime/profiler/detached.c runtime/profiler/detached.h \

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/clock.h"
+#include "base/kernel.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -100,7 +101,7 @@ RUNS_EARLY static struct slot *take_slot(struct channel *channel)
         struct timespec now;
         syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &now);
         slot->time = (uint64_t)now.tv_sec * NANOSECONDS_PER_SECOND + (uint64_t)now.tv_nsec;
-        slot->tid = (pid_t)syscall(SYS_gettid);
+        slot->tid = KERNEL_THREAD_ID();
         return slot;
     }
     return NULL;
@@ -174,12 +175,12 @@ int cpu_timers_start(struct channel *channel, struct error *err)
     if (!*OLDEST_KERNEL || uname(&system) < 0 || strverscmp(system.release, OLDEST_KERNEL) < 0)
         return error_set(err, "perf_event is closed, and this kernel's CPU timers could cut system "
                               "calls short");
-    if (!take_signal() || !arm(channel, gettid(), &self.timer))
+    if (!take_signal() || !arm(channel, KERNEL_THREAD_ID(), &self.timer))
         return error_system(err, errno, "perf_event is closed, and a CPU timer cannot be set");
     self.has_joined = self.has_timer = true;
     elder_count = tasks_list(&elders, channel->folder, err);
     for (long i = 0; i < elder_count; i++)
-        if (elders[i].tid != gettid())
+        if (elders[i].tid != KERNEL_THREAD_ID())
             arm(channel, elders[i].tid, &(int){0});
     shared = channel;
     return 0;
@@ -200,7 +201,7 @@ RUNS_EARLY void cpu_timers_join(bool is_newborn)
     if (!channel || self.has_joined)
         return;
     self.has_joined = true;
-    pid_t tid = gettid();
+    pid_t tid = KERNEL_THREAD_ID();
     for (long i = 0; i < elder_count && !is_newborn; i++)
         if (elders[i].tid == tid)
             return;

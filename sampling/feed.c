@@ -21,18 +21,6 @@ static const struct sampled_register {
 #endif
 };
 
-/* Asks for what Linux 5.12 and 5.13 have added. Older headers lack it. */
-static void add_refinements(struct perf_event_attr *attr, unsigned flags)
-{
-#ifdef PERF_RECORD_MISC_MMAP_BUILD_ID
-    attr->build_id = flags & FEED_TRACKS;
-#endif
-#ifdef PERF_ATTR_SIZE_VER7
-    attr->inherit_thread = !!(flags & FEED_THREADS_ONLY);
-#endif
-    (void)attr, (void)flags;
-}
-
 int feed_open(struct feed *feed, struct perf_event_attr attr, pid_t tid, int cpu, unsigned flags)
 {
     for (size_t i = 0; FEED_HAS_REGISTERS && i < ARRAY_LENGTH(REGISTERS); i++)
@@ -48,7 +36,10 @@ int feed_open(struct feed *feed, struct perf_event_attr attr, pid_t tid, int cpu
     attr.mmap = attr.mmap2 = attr.task = attr.comm = attr.comm_exec = flags & FEED_TRACKS;
     if (flags) {
         struct perf_event_attr refined = attr;
-        add_refinements(&refined, flags);
+        if (flags & FEED_TRACKS)
+            rings_refine(&refined, RINGS_BUILD_ID);
+        if (flags & FEED_THREADS_ONLY)
+            rings_refine(&refined, RINGS_INHERIT_THREAD);
         int status = rings_open(&feed->rings, refined, tid, cpu);
         if (status == 0 || errno != EINVAL)
             return status;

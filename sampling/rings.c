@@ -5,7 +5,9 @@
 #include "base/descriptors.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <sched.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -31,6 +33,13 @@ struct ring_event {
     int fd;
     size_t ring;
 };
+
+void rings_refine(struct perf_event_attr *attr, enum rings_refinement flag)
+{
+    unsigned char *flags = (unsigned char *)attr + offsetof(struct perf_event_attr, read_format) +
+                           sizeof attr->read_format;
+    flags[flag / CHAR_BIT] |= 1U << flag % CHAR_BIT;
+}
 
 int rings_cpu_limit(void)
 {

@@ -18,6 +18,12 @@ struct rings {
     size_t event_count;
 };
 
+/* Flags of an event from Linux 5.12 and 5.13, by their bits. Older kernels answer with EINVAL. */
+enum rings_refinement { RINGS_BUILD_ID = 34, RINGS_INHERIT_THREAD = 35 };
+
+/* Sets one, also if the headers are older than the kernel. */
+void rings_refine(struct perf_event_attr *attr, enum rings_refinement flag);
+
 /* One more than the highest number that a CPU can have. */
 int rings_cpu_limit(void);
 

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/install.h"
+#include "base/kernel.h"
 #include "result/live/patience.h"
 #include "runtime/core/tree.h"
 #include "runtime/profiler/detached.h"
@@ -40,7 +41,7 @@ static __thread struct {
 
 static struct timer_log *take_log(struct channel *channel)
 {
-    pid_t tid = gettid();
+    pid_t tid = KERNEL_THREAD_ID();
     for (struct timer_log *log = channel->logs; log < channel->logs + channel->shape.count; log++) {
         pid_t none = 0;
         if (atomic_compare_exchange_strong(&log->tid, &none, tid))

@@ -1,6 +1,7 @@
 #include "sampling/tally.h"
 
 #include "base/clock.h"
+#include "base/kernel.h"
 #include "base/keyed.h"
 #include "result/unsampled.h"
 #include "sampling/account.h"
@@ -289,8 +290,9 @@ static void drain_slots(struct tally *tally)
 {
     for (size_t i = 0; i < tally->thread_count; i++) {
         struct task task = task_at(tally, i);
-        tally->threads[i].is_gone =
-            tally->threads[i].is_alive && tgkill(task.pid, task.tid, 0) < 0 && errno == ESRCH;
+        tally->threads[i].is_gone = tally->threads[i].is_alive &&
+                                    syscall(SYS_tgkill, task.pid, task.tid, 0) < 0 &&
+                                    errno == ESRCH;
     }
     slots_drain(&tally->slots, tally->feed, &TALLY_LISTENER, tally);
     for (size_t i = 0; i < tally->thread_count; i++)

@@ -1,4 +1,5 @@
 /* Samples the process that started it, until that finishes or dies. See channel.h. */
+#include "base/kernel.h"
 #include "result/live/start_up.h"
 #include "sampling/extras.h"
 #include "sampling/probes/choice.h"
@@ -109,7 +110,7 @@ static void collect(struct tally *tally, int wake)
     char program[sizeof channel->folder + sizeof "/exe"];
     snprintf(program, sizeof program, "%s/exe", channel->folder);
     tally->stacks->resolver.running_program = program;
-    struct pollfd others[] = {{wake}, {(int)syscall(SYS_pidfd_open, channel->pid, 0)}};
+    struct pollfd others[] = {{wake}, {(int)syscall(KERNEL_PIDFD_OPEN, channel->pid, 0)}};
     int round = channel->by_cpu_timers ? SLOTS_ROUND_MILLISECONDS : ROUND_MILLISECONDS;
     bool is_in_start_up = channel->request.is_for_analyst;
     SCOPED(extras_clear) struct extras extras = {0};

@@ -27,10 +27,8 @@ static bool open_everywhere(struct touches *touches)
         .exclude_kernel = true,
         .exclude_hv = true,
     };
-#ifdef PERF_ATTR_SIZE_VER7
-    /* Child processes are left out from Linux 5.13. */
-    attr.inherit_thread = touches->tells_presence;
-#endif
+    if (touches->tells_presence)
+        rings_refine(&attr, RINGS_INHERIT_THREAD);
     for (size_t i = 0; i < process->task_count; i++)
         for (int cpu = 0, limit = rings_cpu_limit(); cpu < limit; cpu++)
             if (rings_open(&touches->rings, attr, process->tasks[i].tid, cpu) < 0 && errno != ESRCH)

@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2154 # ./dev sets $jobs
-# The build variants of ./dev, each in build/VARIANT: plain, asan, tsan, arm64, coverage and fuzz.
+# The build variants of ./dev, each in build/VARIANT: plain, asan, tsan, el8, arm64, coverage and
+# fuzz.
 
 sanitizer_flags() {
     case $1 in
@@ -31,6 +32,11 @@ configure() {
     fuzz) # Clang's pointer check objects to the end of an empty array, NULL + 0.
         options=(CC=clang CFLAGS="-O1 -g $(sanitizer_flags asan) -fno-sanitize=pointer-overflow \
             -fsanitize=fuzzer-no-link") ;;
+    el8)
+        sysroot=$("$SOURCE_DIR/tests/lab/el8-toolchain" --root)
+        options=(--enable-werror CC="$sysroot/bin/gcc"
+            PKG_CONFIG_LIBDIR="$sysroot/conda/lib/pkgconfig:$sysroot/host/lib/pkgconfig")
+        ;;
     arm64)
         sysroot=$("$SOURCE_DIR/tests/lab/arm-pmu-guest" --sysroot)
         options=(--enable-werror --host=aarch64-linux-gnu --with-sysroot="$sysroot"
@@ -49,13 +55,15 @@ build() {
 }
 
 # check VARIANT MAKE_ARGUMENT...: runs tests, shows the logs of those that failed, and counts.
+# TEST_RUNNER names a program that starts them.
 check() {
     local directory=$SOURCE_DIR/build/$1 status=0 results
     build "$1"
     find "$directory/tests" -name '*.trs' -delete
     # ASan is in the commands, not in the system's programs that they start and preload into.
     TEST_CFLAGS=$(sanitizer_flags "$1") ASAN_OPTIONS=verify_asan_link_order=0 \
-        make -s -C "$directory" -j"$jobs" "${@:2}" >"$directory/check.log" 2>&1 || status=$?
+        ${TEST_RUNNER:+"$TEST_RUNNER"} make -s -C "$directory" -j"$jobs" "${@:2}" \
+        >"$directory/check.log" 2>&1 || status=$?
     mapfile -t results < <(find "$directory/tests" -name '*.trs')
     [ ${#results[@]} -gt 0 ] || { cat "$directory/check.log" && return 1; }
     grep '^SKIP: .*# SKIP' "$directory/check.log" || :

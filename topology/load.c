@@ -1,6 +1,7 @@
 #include "topology/load.h"
 
 #include "topology/import/import.h"
+#include "topology/import/release.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -82,11 +83,11 @@ static int discover(hwloc_topology_t *hwloc, const struct topology_settings *set
     /* Without the disallowed CPUs, a cpuset would renumber the sockets. */
     hwloc_topology_set_flags(*hwloc, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
     if (!(extras & TOPOLOGY_CACHE_INCLUSION))
-        hwloc_topology_set_components(*hwloc, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
+        release_leave_out(*hwloc, "x86");
     if (extras & TOPOLOGY_DEVICES) {
         hwloc_topology_set_io_types_filter(*hwloc, HWLOC_TYPE_FILTER_KEEP_IMPORTANT);
         /* This one would connect to X displays. */
-        hwloc_topology_set_components(*hwloc, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "gl");
+        release_leave_out(*hwloc, "gl");
     }
     if (choose_source(*hwloc, settings, err) < 0)
         return -1;

@@ -6,7 +6,7 @@ topology_libtopology_la_SOURCES = \
 	topology/expression.c topology/expression.h \
 	topology/import/cpus.c \
 	topology/import/devices.c \
-	topology/import/import.h \
+	topology/import/import.h topology/import/release.h \
 	topology/import/memory.c \
 	topology/load.c topology/load.h \
 	topology/readings.c topology/readings.h \

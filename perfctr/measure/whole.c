@@ -5,9 +5,10 @@
 #include "perfctr/whole/set.h"
 
 #include <errno.h>
-#include <poll.h>
+#include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <sys/syscall.h>
+#include <string.h>
 #include <unistd.h>
 
 /* How often to look whether a process that is not our child has ended. */
@@ -26,7 +27,7 @@ struct counted_run {
     size_t set_count;
     size_t active; /* whose turn it is */
     bool pooled;
-    int process; /* a descriptor of the process that ends the run, or -1 */
+    int process; /* the open stat file of the process that ends the run, or -1 */
     uint64_t start;
 };
 
@@ -220,15 +221,31 @@ static int watch_process(struct counted_run *run, struct error *err)
     const struct measure_request *request = run->request;
     if (request->scope != MEASURE_PROCESS)
         return 0;
-    run->process = (int)syscall(SYS_pidfd_open, request->pid, 0);
+    char path[32];
+    snprintf(path, sizeof path, "/proc/%d/stat", (int)request->pid);
+    run->process = open(path, O_RDONLY | O_CLOEXEC);
     if (run->process < 0)
-        return error_system(err, errno, "cannot measure process %d", (int)request->pid);
+        return error_system(err, errno == ENOENT ? ESRCH : errno, "cannot measure process %d",
+                            (int)request->pid);
     return 0;
 }
 
+/* The main thread is a zombie also while others go on. Linux 4.18 has no pidfd to poll. */
 static bool process_has_ended(const struct counted_run *run)
 {
-    return run->process >= 0 && poll(&(struct pollfd){run->process, POLLIN}, 1, 0) > 0;
+    enum { FIELDS_FROM_STATE_TO_THREADS = 17 };
+    char text[1024] = "";
+    if (run->process < 0)
+        return false;
+    const char *field =
+        pread(run->process, text, sizeof text - 1, 0) > 0 ? strrchr(text, ')') : NULL;
+    if (!field)
+        return true;
+    if (field[2] != 'Z')
+        return false;
+    for (int i = 0; field && i <= FIELDS_FROM_STATE_TO_THREADS; i++)
+        field = strchr(field + 1, ' ');
+    return !field || strtol(field, NULL, 10) <= 1;
 }
 
 /* A column for each CPU; or one for the command, if nothing is known of single CPUs. */

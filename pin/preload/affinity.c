@@ -2,6 +2,7 @@
  * The hooks on affinity masks. A runtime such as a JVM reads its thread's mask to learn how many
  * CPUs the process has, so it is told the whole list. Any other caller gets the thread's real mask.
  */
+#include "base/kernel.h"
 #include "pin/preload/interpose.h"
 #include "pin/preload/origin.h"
 #include "pin/preload/pinning.h"
@@ -28,7 +29,7 @@ static void widen(uintptr_t caller, size_t size, cpu_set_t *set)
 
 static bool is_own(pid_t thread)
 {
-    return !thread || thread == getpid() || thread == gettid();
+    return !thread || thread == getpid() || thread == KERNEL_THREAD_ID();
 }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's are reserved. */

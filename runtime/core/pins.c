@@ -1,5 +1,6 @@
 #include "runtime/core/pins.h"
 
+#include "base/kernel.h"
 #include "pin/preload/hook.h"
 #include "runtime/core/lock.h"
 #include "runtime/core/process.h"
@@ -50,7 +51,7 @@ void pins_place_caller(void)
     size_t count = brief->cpu_count;
     pins_place_main();
     /* LLVM's OpenMP would take the main thread's one CPU for all that the program may use. */
-    if (count == 0 || (gettid() == getpid() && dlsym(RTLD_DEFAULT, "__kmpc_fork_call")) ||
+    if (count == 0 || (KERNEL_THREAD_ID() == getpid() && dlsym(RTLD_DEFAULT, "__kmpc_fork_call")) ||
         !lock_take())
         return;
     if (pins_cpu(0) == LIVE_NONE) {

@@ -1,5 +1,7 @@
 #include "runtime/core/workers.h"
 
+#include "base/kernel.h"
+
 #include <unistd.h>
 
 static struct worker *first;
@@ -31,7 +33,7 @@ void workers_remove(struct worker *worker)
 int workers_own_number(void)
 {
     if (!own_number)
-        own_number = 1 + (gettid() == getpid() ? 0 : ++last_number);
+        own_number = 1 + (KERNEL_THREAD_ID() == getpid() ? 0 : ++last_number);
     return own_number - 1;
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/profiler/detached.h"
 
 #include "base/array.h"
+#include "base/kernel.h"
 #include "base/secrets.h"
 
 #include <errno.h>
@@ -124,11 +125,15 @@ BARE static void keep_statuses(void)
     syscall(SYS_rt_sigaction, SIGCHLD, default_action, NULL, _NSIG / CHAR_BIT);
 }
 
+enum { WRITER_DESCRIPTORS = 64 };
+
 BARE static int spawn_and_wait(void *argument)
 {
     keep_statuses();
     /* The program may have used up its descriptors. */
-    syscall(SYS_close_range, FIRST_GIVEN, ~0U, 0);
+    if (syscall(KERNEL_CLOSE_RANGE, FIRST_GIVEN, ~0U, 0) < 0)
+        for (long fd = FIRST_GIVEN; fd < FIRST_GIVEN + WRITER_DESCRIPTORS; fd++)
+            syscall(SYS_close, fd);
     long program = syscall(SYS_openat, AT_FDCWD, "/proc/self/exe", O_RDONLY);
     if (program != FIRST_GIVEN)
         syscall(SYS_dup3, program, FIRST_GIVEN, 0);
@@ -157,7 +162,7 @@ BARE static bool arrange_descriptors(const struct departure *departure)
     for (int i = 0; i < departure->count; i++)
         if (syscall(SYS_dup3, copies[i], FIRST_GIVEN + i, 0) < 0)
             return false;
-    if (syscall(SYS_close_range, end, ~0U, 0) < 0)
+    if (syscall(KERNEL_CLOSE_RANGE, end, ~0U, 0) < 0)
         for (long limit = sysconf(_SC_OPEN_MAX); end < limit; end++)
             syscall(SYS_close, end);
     return true;

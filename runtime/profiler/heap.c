@@ -1,12 +1,12 @@
 /* The heap's level, and TAU_TRACK_HEAP, which takes it at each start and stop of a timer. */
 #include "runtime/profiler/heap.h"
 
+#include "runtime/profiler/allocated.h"
 #include "runtime/profiler/events.h"
 #include "runtime/profiler/profiler.h"
 #include "runtime/profiler/settings.h"
 
 #include <errno.h>
-#include <malloc.h>
 #include <math.h>
 #include <sys/mman.h>
 
@@ -19,14 +19,9 @@ static __thread double *entry_levels __attribute__((tls_model("initial-exec")));
 
 double heap_kilobytes(void)
 {
-    if (profiler_settings.heap_bytes)
-        return (double)profiler_settings.heap_bytes() / 1024;
-#if __GLIBC_PREREQ(2, 33)
-    struct mallinfo2 heap = mallinfo2();
-#else
-    struct mallinfo heap = mallinfo();
-#endif
-    return ((double)heap.uordblks + (double)heap.hblkhd) / 1024;
+    return (profiler_settings.heap_bytes ? (double)profiler_settings.heap_bytes()
+                                         : allocated_bytes()) /
+           1024;
 }
 
 static void note_entry(struct thread *thread, const struct node *node, double level)
@@ -40,7 +35,8 @@ static void note_entry(struct thread *thread, const struct node *node, double le
     }
     if (entry_levels && node->depth < DEEPEST)
         entry_levels[node->depth] = level;
-    events_add(thread, at_entry, level, true);
+    if (!isnan(level))
+        events_add(thread, at_entry, level, true);
 }
 
 static void note_exit(struct thread *thread, const struct node *node, double level)
@@ -48,8 +44,9 @@ static void note_exit(struct thread *thread, const struct node *node, double lev
     double change = entry_levels && node->depth < DEEPEST ? level - entry_levels[node->depth] : 0;
     /* The context is the timer that has just been left. */
     thread->top = (struct node *)node;
-    events_add(thread, at_exit, level, true);
-    if (change)
+    if (!isnan(level))
+        events_add(thread, at_exit, level, true);
+    if (fabs(change) > 0)
         events_add(thread, change > 0 ? increase : decrease, fabs(change), true);
     thread->top = node->parent;
     if (entry_levels && !thread->top->parent) {

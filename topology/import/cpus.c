@@ -1,4 +1,5 @@
 #include "topology/import/import.h"
+#include "topology/import/release.h"
 
 #include "base/array.h"
 
@@ -66,6 +67,7 @@ static void identify(struct topology *topology, hwloc_obj_t pu)
     topology->stepping = inherited_info(pu, "CPUStepping", inherited_info(pu, "CPURevision", NULL));
 }
 
+#if RELEASE_HAS_CORE_KINDS
 static struct core_kind read_kind(hwloc_topology_t hwloc, unsigned index)
 {
     struct core_kind kind = {0};
@@ -93,6 +95,15 @@ static int import_kinds(struct topology *topology, struct error *err)
             return error_no_memory(err);
     return 0;
 }
+
+static int kind_of(const struct topology *topology, hwloc_obj_t pu)
+{
+    return topology->kind_count ? hwloc_cpukinds_get_by_cpuset(topology->hwloc, pu->cpuset, 0) : -1;
+}
+#else
+#define import_kinds(topology, err) 0
+#define kind_of(topology, pu) (-1)
+#endif
 
 static void add_pin_list(hwloc_bitmap_t available, const char *text)
 {
@@ -133,7 +144,7 @@ static int add_cpus(struct topology *topology, hwloc_obj_t pu, hwloc_const_bitma
             .socket = number(&sockets, socket),
             .llc = number(&llcs, last_cache(pu, socket)),
             .numa = -1,
-            .kind = topology->kind_count ? hwloc_cpukinds_get_by_cpuset(hwloc, pu->cpuset, 0) : -1,
+            .kind = kind_of(topology, pu),
             .available = hwloc_bitmap_isset(available, pu->os_index),
         };
     }
