@@ -40,4 +40,5 @@ manualdir = $(docdir)/docs
 manual_DATA = $(wildcard $(srcdir)/docs/*.md $(srcdir)/docs/*.png)
 
 CLEANFILES += $(man1_MANS) $(modulefile_DATA)
-EXTRA_DIST += packaging/manpage.awk packaging/modulefile.in packaging/debian
+EXTRA_DIST += packaging/manpage.awk packaging/modulefile.in packaging/debian packaging/rpm \
+	packaging/spack

@@ -1,0 +1,3 @@
+repo:
+  namespace: corescope
+  api: v2.0
