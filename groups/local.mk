@@ -1,8 +1,13 @@
 likwiddatadir = $(datadir)/likwid
 dist_likwiddata_DATA = groups/cpu-models.txt
 
+vendornamesdir = $(likwiddatadir)/events/vendor
+dist_vendornames_DATA = $(wildcard $(srcdir)/groups/vendor/*.txt)
+spellingsdir = $(likwiddatadir)/events/spellings
+dist_spellings_DATA = $(wildcard $(srcdir)/groups/spellings/*.txt)
+
 # Each architecture of the map gets a folder of plain LIKWID group files, and its event table.
-GROUP_FILES = $(wildcard $(srcdir)/groups/*/*.txt $(srcdir)/groups/*/*.group \
+GROUP_FILES = $(wildcard $(srcdir)/groups/*/events.txt $(srcdir)/groups/*/*.group \
 	$(srcdir)/groups/*/*.part)
 GROUP_NAMES = $(sort $(basename $(notdir $(filter %.group,$(GROUP_FILES)))))
 GROUP_AWK_FILES = groups/architecture.awk groups/group.awk

@@ -48,13 +48,15 @@ static int refuse_architecture(const char *root, const char *name, struct error 
 static int open_table(struct catalog *catalog, struct error *err)
 {
     const struct event_target *target = catalog->target;
-    char data[PATH_MAX], root[PATH_MAX], path[PATH_MAX];
+    char *data = catalog->data_folder, root[PATH_MAX], path[PATH_MAX];
     char *folder = catalog->folders[CATALOG_SHIPPED_FOLDER];
 
-    if (!target->data_folder && install_path(data, INSTALL_DATA, "", err) < 0)
+    if (target->data_folder)
+        snprintf(data, PATH_MAX, "%s", target->data_folder);
+    else if (install_path(data, INSTALL_DATA, "", err) < 0)
         return -1;
-    if (!join(root, target->data_folder ? target->data_folder : data, "perfgroups", "") ||
-        !join(folder, root, target->architecture, "") || !join(path, folder, "events.table", ""))
+    if (!join(root, data, "perfgroups", "") || !join(folder, root, target->architecture, "") ||
+        !join(path, folder, "events.table", ""))
         return error_system(err, ENAMETOOLONG, "the folder of the groups");
     if (event_table_open(&catalog->table, path, err) < 0)
         return err->code == ENOENT ? refuse_architecture(root, target->architecture, err) : -1;
@@ -66,7 +68,9 @@ int catalog_open(struct catalog *catalog, const struct event_target *target, str
 {
     const char *home = secure_getenv("HOME");
     struct site site;
-    *catalog = (struct catalog){.target = target};
+    *catalog = (struct catalog){.target = target, .lazy = calloc(1, sizeof *catalog->lazy)};
+    if (!catalog->lazy)
+        return error_no_memory(err);
     if (site_load(&site, err) < 0)
         return -1;
     if (*site.groups &&
@@ -83,6 +87,9 @@ void catalog_close(struct catalog *catalog)
 {
     event_table_close(&catalog->table);
     pmu_list_clear(&catalog->pmus);
+    for (int i = 0; catalog->lazy && i < LIST_COUNT; i++)
+        name_list_close(&catalog->lazy->lists[i]);
+    free(catalog->lazy);
 }
 
 static bool is_file(const char *path)
@@ -127,6 +134,20 @@ void catalog_list_events(const struct catalog *catalog, struct strlist *names)
         strlist_add(names, catalog->table.events[i].name);
         strlist_split(names, others ? others : "", ",");
     }
+}
+
+const struct definition *catalog_class_of_pmu(const struct catalog *catalog, const char *pmu)
+{
+    const struct definition *found = NULL;
+    if (pmu_is_core_name(pmu))
+        return catalog->core;
+    for (size_t i = 0; i < catalog->table.class_count; i++) {
+        const struct definition *class = &catalog->table.classes[i];
+        const char *family = definition_get(class, "pmu");
+        if (family && pmu_in_family(pmu, family) && !definition_get(found, "counters"))
+            found = class;
+    }
+    return found;
 }
 
 bool catalog_has_unit(const struct catalog *catalog, const struct definition *class, int unit)

@@ -66,17 +66,35 @@ bool counter_option_known(const char *text, size_t length)
     return find_option(text, length);
 }
 
-/* `target` is TERM, then ":BITS" for a part of it, then "+TERM" for one that must not stay 0. */
+bool counter_options_set(const struct definition *event, const char *term)
+{
+    for (size_t i = 0; i < ARRAY_LENGTH(OPTIONS); i++) {
+        const char *target =
+            OPTIONS[i].attribute ? NULL : definition_get(event, OPTIONS[i].spelling);
+        if (target && strcspn(target, ":+-") == strlen(term) &&
+            strncmp(target, term, strlen(term)) == 0)
+            return true;
+    }
+    return false;
+}
+
+/*
+ * `target` is TERM, then ":BITS" for a part of it, then "+TERM" for one that must not stay 0. Or it
+ * is TERM, then "-TERM" for one that would overrule it.
+ */
 static int set_target(const char *target, uint64_t value, struct terms *terms, struct error *err)
 {
     char name[TERM_NAME_SIZE];
     const char *bits = strchr(target, ':'), *companion = strchr(target, '+');
-    snprintf(name, sizeof name, "%.*s", (int)strcspn(target, ":+"), target);
+    const char *end = target + strcspn(target, ":+-");
+    snprintf(name, sizeof name, "%.*s", (int)(end - target), target);
     uint64_t whole = terms_get(terms, name);
     if (!bits_deposit(&whole, bits ? bits + 1 : "0-63", value))
         return error_set(err, "the value is too large");
     if (terms_set(terms, name, whole, err) < 0)
         return -1;
+    if (*end == '-')
+        return terms_set(terms, end + 1, 0, err);
     if (companion && value && !terms_get(terms, companion + 1))
         return terms_set(terms, companion + 1, 1, err);
     return 0;

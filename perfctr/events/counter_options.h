@@ -14,6 +14,9 @@ struct event_setting {
 /* Whether the first `length` bytes of `text` name an option, with or without a value. */
 bool counter_option_known(const char *text, size_t length);
 
+/* Whether one of the event's options sets this term. */
+bool counter_options_set(const struct definition *event, const char *term);
+
 /* Applies the colon-separated `options`. The event's attributes say which term each one sets. */
 int counter_options_apply(const struct definition *event, const char *options,
                           struct event_setting *setting, struct error *err);

@@ -1,5 +1,7 @@
 #include "perfctr/events/group_text.h"
 
+#include "perfctr/events/published.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,28 +16,40 @@ static bool looks_like_counter(const char *word)
            strspn(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789") == length;
 }
 
-/* Whether the field after `colon` is a counter. `item` is the same afterwards. */
-static bool starts_counter(const struct event_table *table, const char *item, char *colon)
+/* Whether the text before `end` names an event. `item` is the same afterwards. */
+static bool ends_event(const struct catalog *catalog, const char *item, char *end)
+{
+    SCOPED(strlist_clear) struct strlist places = {0};
+    char held = *end;
+    *end = '\0';
+    bool in_table = event_table_find(&catalog->table, item, NULL);
+    if (!in_table)
+        published_list_places(catalog, item, &places);
+    *end = held;
+    return in_table || places.count;
+}
+
+/* Whether the field after `colon` is a counter. */
+static bool starts_counter(const struct catalog *catalog, const char *item, char *colon)
 {
     char field[GROUP_WORD_LIMIT + 1];
     snprintf(field, sizeof field, "%.*s", (int)strcspn(colon + 1, ":"), colon + 1);
-    *colon = '\0';
-    bool after_event = event_table_find(table, item, NULL);
-    *colon = ':';
     /* A class without a number could be one of libpfm4's unit masks, such as SW. */
-    if (event_table_counter(table, field).class)
-        return after_event || strpbrk(field, "0123456789") || strcasestr(field, "FIX");
-    return after_event && looks_like_counter(field);
+    if (event_table_counter(&catalog->table, field).class)
+        return strpbrk(field, "0123456789") || strcasestr(field, "FIX") ||
+               ends_event(catalog, item, colon);
+    return looks_like_counter(field) && ends_event(catalog, item, colon) &&
+           !ends_event(catalog, item, colon + 1 + strlen(field));
 }
 
-static int add_item(struct group_text *group, char *item, const struct event_table *table,
+static int add_item(struct group_text *group, char *item, const struct catalog *catalog,
                     struct error *err)
 {
     if (!*item)
         return 0;
     for (char *colon = strchr(item, ':'); colon && colon - item <= GROUP_WORD_LIMIT;
          colon = strchr(colon + 1, ':')) {
-        if (starts_counter(table, item, colon)) {
+        if (starts_counter(catalog, item, colon)) {
             *colon = '\0';
             return group_text_add_event(group, item, colon + 1, 0, err);
         }
@@ -43,7 +57,7 @@ static int add_item(struct group_text *group, char *item, const struct event_tab
     return group_text_add_event(group, item, NULL, 0, err);
 }
 
-int group_text_parse(struct group_text *group, const char *text, const struct event_table *table,
+int group_text_parse(struct group_text *group, const char *text, const struct catalog *catalog,
                      struct error *err)
 {
     char *item = malloc(strlen(text) + 1);
@@ -60,7 +74,7 @@ int group_text_parse(struct group_text *group, const char *text, const struct ev
         }
         item[length] = '\0';
         length = 0;
-        status = add_item(group, item, table, err);
+        status = add_item(group, item, catalog, err);
         if (!*next)
             break;
     }

@@ -32,6 +32,23 @@ const char *definition_get(const struct definition *definition, const char *key)
     return NULL;
 }
 
+bool definition_lists(const struct definition *definition, const char *key, const char *item)
+{
+    size_t length = strlen(item);
+    for (const char *list = definition_get(definition, key); list; list = strchr(list, ',')) {
+        list += *list == ',';
+        if (strncmp(list, item, length) == 0 && strchr(",", list[length]))
+            return true;
+    }
+    return false;
+}
+
+bool definitions_share_pmu(const struct definition *left, const struct definition *right)
+{
+    const char *first = definition_get(left, "pmu"), *second = definition_get(right, "pmu");
+    return first && second ? strcmp(first, second) == 0 : first == second;
+}
+
 long definition_number(const struct definition *definition, const char *key, long otherwise)
 {
     const char *value = definition_get(definition, key);
@@ -85,6 +102,20 @@ static int fold(char c)
     if (c >= 'a' && c <= 'z')
         return c - 'a' + 'A';
     return c == '.' || c == ':' || c == '-' ? '_' : c;
+}
+
+const char *event_name_after(const char *name, const char *start)
+{
+    for (; *start; name++, start++)
+        if (fold(*name) != fold(*start))
+            return NULL;
+    return name;
+}
+
+void event_name_fold(char *name)
+{
+    for (; *name; name++)
+        *name = (char)fold(*name);
 }
 
 /* Whether the comma-separated `list` holds `name`. */

@@ -33,6 +33,12 @@ const struct definition *event_table_class(const struct event_table *table, cons
 const struct definition *event_table_find(const struct event_table *table, const char *name,
                                           const struct definition *class);
 
+/* What follows `start` in `name`, or NULL if that begins otherwise. They are compared as above. */
+const char *event_name_after(const char *name, const char *start);
+
+/* Turns a name into the one spelling of all that compare equal: capitals and "_". */
+void event_name_fold(char *name);
+
 /* A counter's name taken apart. MBOX3C0 is in unit 3 of MBOX, and MBOX*C0 in each unit. */
 enum { UNIT_ALL = -1, UNIT_EACH = -2 };
 struct counter {
@@ -51,7 +57,12 @@ const char *definition_next(const struct definition *definition, const char *pre
 /* An attribute's value: "" if it has none, and NULL if there is no such attribute. */
 const char *definition_get(const struct definition *definition, const char *key);
 
-/* Likewise as a number, or `otherwise`. */
+/* Whether the attribute's comma-separated value holds `item`. */
+bool definition_lists(const struct definition *definition, const char *key, const char *item);
+
+bool definitions_share_pmu(const struct definition *left, const struct definition *right);
+
+/* An attribute's value as a number, or `otherwise`. */
 long definition_number(const struct definition *definition, const char *key, long otherwise);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef PERFCTR_EVENTS_GROUP_TEXT_H
 #define PERFCTR_EVENTS_GROUP_TEXT_H
 
-#include "perfctr/events/event_table.h"
+#include "perfctr/events/catalog.h"
 
 enum { GROUP_FILE_SIZE_LIMIT = 1 << 20, GROUP_WORD_LIMIT = 500 };
 
@@ -31,8 +31,8 @@ struct group_text {
 /* Reads a file in LIKWID's format. An error names the line. */
 int group_text_read(struct group_text *group, const char *path, struct error *err);
 
-/* Parses EVENT[:COUNTER][:OPTION]...[,...]. The table tells a counter from a unit mask. */
-int group_text_parse(struct group_text *group, const char *text, const struct event_table *table,
+/* Parses EVENT[:COUNTER][:OPTION]...[,...]. The catalog tells a counter from a unit mask. */
+int group_text_parse(struct group_text *group, const char *text, const struct catalog *catalog,
                      struct error *err);
 
 /* Copies the strings. */

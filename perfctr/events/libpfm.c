@@ -15,6 +15,7 @@ static char load_failure[256];
 
 static struct {
     __typeof__(pfm_initialize) *initialize;
+    __typeof__(pfm_find_event) *find_event;
     __typeof__(pfm_get_pmu_info) *get_pmu_info;
     __typeof__(pfm_get_event_info) *get_event_info;
     __typeof__(pfm_get_event_next) *get_event_next;
@@ -27,8 +28,9 @@ static bool load(void)
 {
     void *library = dlopen("libpfm.so.4", RTLD_NOW);
 #define FIND(name) (*(void **)&pfm.name = dlsym(library, "pfm_" #name))
-    return library && FIND(initialize) && FIND(get_pmu_info) && FIND(get_event_info) &&
-           FIND(get_event_next) && FIND(get_event_attr_info) && FIND(get_os_event_encoding);
+    return library && FIND(initialize) && FIND(find_event) && FIND(get_pmu_info) &&
+           FIND(get_event_info) && FIND(get_event_next) && FIND(get_event_attr_info) &&
+           FIND(get_os_event_encoding);
 #undef FIND
 }
 
@@ -90,6 +92,28 @@ bool libpfm_encode(const char *name, struct libpfm_event *event)
     return describe_model(raw.idx, event) && !event->core;
 }
 
+/* The name of an event's attribute, if that is a unit mask. */
+static const char *mask_name(int index, int attribute)
+{
+    pfm_event_attr_info_t info = {.size = sizeof info};
+    bool known = pfm.get_event_attr_info(index, attribute, PFM_OS_NONE, &info) == PFM_SUCCESS;
+    return known && info.type == PFM_ATTR_UMASK ? info.name : NULL;
+}
+
+bool libpfm_has_mask(const char *event, const char *mask)
+{
+    pfm_event_info_t info = {.size = sizeof info};
+    int index = libpfm_failure() ? -1 : pfm.find_event(event);
+    if (index < 0 || pfm.get_event_info(index, PFM_OS_NONE, &info) != PFM_SUCCESS)
+        return false;
+    for (int i = 0; i < info.nattrs; i++) {
+        const char *name = mask_name(index, i);
+        if (name && strcasecmp(name, mask) == 0)
+            return true;
+    }
+    return false;
+}
+
 static void list_event(int index, struct strlist *names)
 {
     pfm_event_info_t info = {.size = sizeof info};
@@ -97,10 +121,9 @@ static void list_event(int index, struct strlist *names)
     if (pfm.get_event_info(index, PFM_OS_NONE, &info) != PFM_SUCCESS)
         return;
     for (int i = 0; i < info.nattrs; i++) {
-        pfm_event_attr_info_t mask = {.size = sizeof mask};
-        if (pfm.get_event_attr_info(index, i, PFM_OS_NONE, &mask) == PFM_SUCCESS &&
-            mask.type == PFM_ATTR_UMASK)
-            strlist_addf(names, "%s:%s", info.name, mask.name);
+        const char *mask = mask_name(index, i);
+        if (mask)
+            strlist_addf(names, "%s:%s", info.name, mask);
     }
     if (names->count == before)
         strlist_add(names, info.name);

@@ -20,6 +20,9 @@ const char *libpfm_failure(void);
 /* Encodes [MODEL::]EVENT[:MASK]..., for any model that the library has tables for. */
 bool libpfm_encode(const char *name, struct libpfm_event *event);
 
+/* Whether [MODEL::]EVENT has this unit mask. A modifier, such as "i", is none. */
+bool libpfm_has_mask(const char *event, const char *mask);
+
 /* Adds the events of a model, as EVENT or EVENT:MASK; of the detected cores for NULL. */
 void libpfm_list(const char *model, struct strlist *names);
 

@@ -13,6 +13,7 @@ struct event_listing {
     const char *pattern; /* NULL for all */
     struct strlist events, counters;
     struct keyset classes; /* those that the listed events use */
+    struct keyset names;   /* of the listed events, each with its PMU */
 };
 
 /* ", EDGEDETECT|THRESHOLD": the attributes in upper case. */
@@ -43,28 +44,58 @@ static void add_class(struct event_listing *listing, const struct definition *cl
         strlist_addf(&listing->counters, "%s%dC%d, %s", class->name, i / count, i % count, rest);
 }
 
-static void add_event(struct event_listing *listing, const char *name,
-                      const struct definition *event)
+/* `text` are its terms. Of two events with one name and class, the first is the one that is used.
+ */
+static void add_line(struct event_listing *listing, const char *name, const char *text,
+                     const struct definition *event, const struct definition *class)
 {
-    const char *text = definition_get(event, "terms"), *place = definition_get(event, "at");
-    const char *layout = definition_get(event, "layout");
+    const char *place = definition_get(event, "at"), *layout = definition_get(event, "layout");
+    const char *pmu = definition_get(class, "pmu");
+    char key[LISTED_NAME_SIZE + ENCODING_PMU_SIZE];
     struct terms terms = {0};
     struct error ignored;
-    if (!text || !*text)
-        text = definition_get(event, "cpu_atom"); /* only E-cores have it */
-    if (!event->class || terms_parse(&terms, text ? text : "", &ignored) < 0)
+    snprintf(key, sizeof key, "%s %s", name, pmu ? pmu : "");
+    if (!class || terms_parse(&terms, text ? text : "", &ignored) < 0 ||
+        keyset_add(&listing->names, key, strlen(key)) < 0 || !listing->names.added)
         return;
     if (layout && !definition_get(event, "type"))
         terms_split_config(&terms, layout);
     strlist_addf(&listing->events, "%s, 0x%" PRIX64 ", 0x%" PRIX64 ", %s%s", name,
                  terms_get(&terms, "event") | terms_get(&terms, "config"),
-                 terms_get(&terms, "umask"), event->class->name, place ? place : "");
-    keyset_add(&listing->classes, event->class->name, strlen(event->class->name));
+                 terms_get(&terms, "umask"), class->name, place ? place : "");
+    keyset_add(&listing->classes, class->name, strlen(class->name));
+}
+
+static void add_event(struct event_listing *listing, const char *name,
+                      const struct definition *event)
+{
+    const char *text = definition_get(event, "terms");
+    if (!text || !*text)
+        text = definition_get(event, "cpu_atom"); /* only E-cores have it */
+    add_line(listing, name, text, event, event->class);
 }
 
 static bool is_wanted(const struct event_listing *listing, const char *name)
 {
-    return !listing->pattern || strcasestr(name, listing->pattern);
+    for (const char *rest = name; listing->pattern && *rest; rest++)
+        if (event_name_after(rest, listing->pattern))
+            return true;
+    return !listing->pattern;
+}
+
+/* They appear as LIKWID spells them, and are also found by the vendor's spelling. */
+static void add_published_events(struct event_listing *listing)
+{
+    const struct catalog *catalog = listing->catalog;
+    for (const struct listed_event *event = NULL; (event = published_next(catalog, event));) {
+        char name[LISTED_NAME_SIZE], terms[LISTED_TERMS_SIZE];
+        snprintf(name, sizeof name, "%s%s", event->prefix, event->name);
+        if (!is_wanted(listing, name))
+            continue;
+        listed_short_name(event, name);
+        listed_terms(event, terms);
+        add_line(listing, name, terms, NULL, published_class(catalog, event));
+    }
 }
 
 /* They appear as LIKWID spells them, which resolves too. */
@@ -101,6 +132,7 @@ static void gather(struct event_listing *listing)
     const struct event_table *table = &listing->catalog->table;
     for (size_t i = 0; i < table->event_count; i++)
         add_table_event(listing, &table->events[i]);
+    add_published_events(listing);
     add_libpfm_events(listing);
     for (size_t i = 0; i < table->class_count; i++) {
         const struct definition *class = &table->classes[i];
@@ -141,6 +173,8 @@ int listing_events(const struct event_target *target, const char *pattern, FILE 
     struct event_listing listing = {.catalog = &catalog, .pattern = pattern};
     if (catalog_open(&catalog, target, err) < 0)
         return -1;
+    if (published_failure(&catalog))
+        return error_set(err, "%s", published_failure(&catalog));
     gather(&listing);
     int status = listing.events.failed || listing.counters.failed ? error_no_memory(err) : 0;
     if (status == 0)
@@ -148,5 +182,6 @@ int listing_events(const struct event_target *target, const char *pattern, FILE 
     strlist_clear(&listing.events);
     strlist_clear(&listing.counters);
     keyset_clear(&listing.classes);
+    keyset_clear(&listing.names);
     return status;
 }

@@ -15,8 +15,10 @@ perfctr_events_libevents_la_SOURCES = \
 	perfctr/events/listing.h \
 	perfctr/events/lookup.c perfctr/events/lookup.h \
 	perfctr/events/metrics.c perfctr/events/metrics.h \
+	perfctr/events/name_list.c perfctr/events/name_list.h \
 	perfctr/events/pmu.c perfctr/events/pmu.h \
 	perfctr/events/program.c perfctr/events/program.h \
+	perfctr/events/published.c perfctr/events/published.h \
 	perfctr/events/resolve.c perfctr/events/resolve.h \
 	perfctr/events/suggest.c perfctr/events/suggest.h \
 	perfctr/events/terms.c perfctr/events/terms.h

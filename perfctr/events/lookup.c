@@ -2,6 +2,7 @@
 
 #include "perfctr/events/counter_options.h"
 #include "perfctr/events/libpfm.h"
+#include "perfctr/events/program.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -9,24 +10,6 @@
 #include <string.h>
 
 enum { NAME_SIZE = GROUP_WORD_LIMIT + 1, LONGEST_LIBPFM_EVENT = 64 };
-
-static bool is_core_name(const char *pmu)
-{
-    return strcmp(pmu, PMU_CORE) == 0 || strcmp(pmu, "cpu") == 0 ||
-           strncmp(pmu, "cpu_", strlen("cpu_")) == 0 || strncmp(pmu, "armv", strlen("armv")) == 0;
-}
-
-static const struct definition *class_of_pmu(const struct catalog *catalog, const char *pmu)
-{
-    if (is_core_name(pmu))
-        return catalog->core;
-    for (size_t i = 0; i < catalog->table.class_count; i++) {
-        const char *family = definition_get(&catalog->table.classes[i], "pmu");
-        if (family && pmu_in_family(pmu, family))
-            return &catalog->table.classes[i];
-    }
-    return NULL;
-}
 
 /* Makes up the definition of an event of `pmu` that the table lacks. Yields true. */
 PRINTF_LIKE(4)
@@ -38,7 +21,8 @@ static bool define(const struct catalog *catalog, struct found_event *found, con
     va_start(arguments, format);
     vsnprintf(found->words + used, sizeof found->words - used, format, arguments);
     va_end(arguments);
-    found->definition = (struct definition){.name = "", .class = class_of_pmu(catalog, pmu)};
+    found->definition =
+        (struct definition){.name = "", .class = catalog_class_of_pmu(catalog, pmu)};
     definition_set_words(&found->definition, found->words);
     return true;
 }
@@ -87,12 +71,70 @@ static bool find_alias(const struct catalog *catalog, const char *family, const 
     }
     const char *terms = known ? definition_get(known, "terms") : "";
     const char *powercap = known ? definition_get(known, "powercap") : NULL;
-    return define(catalog, found, family, "alias=%s needs=%s terms=%s extra=%s everywhere%s%s",
+    return define(catalog, found, family, "alias=%s needs=%s terms=%s written=%s everywhere%s%s",
                   alias, alias, terms, extra, powercap ? " powercap=" : "",
                   powercap ? powercap : "");
 }
 
-/* PMU/TERMS/MODIFIERS, where the first term may be an alias. */
+/*
+ * The table's event gives way to the vendor's if it is another unit's than the counter. So it does
+ * for the vendor's spelling on a hybrid processor, where the table may have it for P-cores only.
+ */
+static bool gives_way(const struct catalog *catalog, const struct definition *event,
+                      const char *name, const struct definition *class)
+{
+    if (definition_get(class, "scope"))
+        return !definitions_share_pmu(event->class, class);
+    return event->class == catalog->core && strchr(name, '.') &&
+           strchr(definition_get(catalog->core, "cores"), ',');
+}
+
+/* The event of the table or of the vendor. It may be kept in `found`. */
+static const struct definition *find_named(const struct catalog *catalog, const char *name,
+                                           const struct definition *class,
+                                           struct found_event *found)
+{
+    const struct definition *own = event_table_find(&catalog->table, name, class);
+    if (own && !gives_way(catalog, own, name, class))
+        return own;
+    return published_find(catalog, name, class, &found->published) ? &found->published.definition
+                                                                   : own;
+}
+
+static bool is_of_pmu(const struct definition *event, const char *pmu)
+{
+    const char *family = definition_get(event, "pmu");
+    if (family)
+        return pmu_in_family(pmu, family);
+    return pmu_is_core_name(pmu) && (strcmp(pmu, PMU_CORE) == 0 || definition_get(event, "sum") ||
+                                     program_terms(event, pmu));
+}
+
+/* PMU/NAME,TERMS/. `extra` are the terms. */
+static bool find_named_in(const struct catalog *catalog, const char *pmu, const char *name,
+                          const char *extra, struct found_event *found)
+{
+    const struct definition *class = catalog_class_of_pmu(catalog, pmu);
+    const struct definition *event = find_named(catalog, name, class, found);
+    if (event && !is_of_pmu(event, pmu) && published_find(catalog, name, class, &found->published))
+        event = &found->published.definition;
+    if (!event || !is_of_pmu(event, pmu))
+        return false;
+    define(catalog, found, pmu, "written=%s", extra);
+    found->definition.name = event->name;
+    found->definition.class = event;
+    return true;
+}
+
+/* Whether the machine or the architecture has the PMU. Arm's cores have many names. */
+static bool is_known_pmu(const struct catalog *catalog, const char *pmu)
+{
+    if (strncmp(pmu, "cpu_", strlen("cpu_")) == 0 && catalog->target->on_paper)
+        return definition_lists(catalog->core, "cores", pmu);
+    return catalog_class_of_pmu(catalog, pmu) || pmu_list_next(&catalog->pmus, pmu, NULL);
+}
+
+/* PMU/TERMS/MODIFIERS, where the first term may be an alias or an event's name. */
 static bool find_terms(const struct catalog *catalog, char *name, struct found_event *found)
 {
     const char *pmu = strsep(&name, "/");
@@ -109,17 +151,11 @@ static bool find_terms(const struct catalog *catalog, char *name, struct found_e
     snprintf(first, sizeof first, "%.*s", (int)length, terms);
     if (find_alias(catalog, pmu, first, terms + length, found))
         return true;
-    bool known_pmu = class_of_pmu(catalog, pmu) || pmu_list_next(&catalog->pmus, pmu, NULL);
-    if (!strchr(terms, '=')) {
-        const struct definition *event = event_table_find(&catalog->table, terms, NULL);
-        if (!event || !known_pmu || event->class != class_of_pmu(catalog, pmu))
-            return false;
-        define(catalog, found, pmu, "strict");
-        found->definition.class = event;
+    if (!is_known_pmu(catalog, pmu))
+        return false;
+    if (!strchr(first, '=') && find_named_in(catalog, pmu, first, terms + length, found))
         return true;
-    }
-    return (known_pmu || catalog->target->on_paper) &&
-           define(catalog, found, pmu, "terms=%s strict everywhere", terms);
+    return strchr(terms, '=') && define(catalog, found, pmu, "terms= written=%s everywhere", terms);
 }
 
 static bool find_raw(const struct catalog *catalog, const char *name, struct found_event *found)
@@ -164,56 +200,73 @@ static bool define_from_libpfm(const struct catalog *catalog, const struct libpf
     return define(catalog, found, event->model, "%s", terms);
 }
 
-static bool ask_libpfm(const struct catalog *catalog, const char *name, struct found_event *found)
+/* `mask` is NULL, or one that the event must have. */
+static bool encode_libpfm(const char *name, const char *mask, struct libpfm_event *event)
+{
+    char full[3 * NAME_SIZE];
+    snprintf(full, sizeof full, "%s%s%s", name, mask ? ":" : "", mask ? mask : "");
+    return (!mask || libpfm_has_mask(name, mask)) && libpfm_encode(full, event);
+}
+
+static bool ask_libpfm(const struct catalog *catalog, const char *name, const char *mask,
+                       struct found_event *found)
 {
     const char *model = definition_get(catalog->core, "libpfm");
     struct libpfm_event event;
     char full[2 * NAME_SIZE];
     snprintf(full, sizeof full, "%s::%s", model ? model : "", name);
-    if (model && !strstr(name, "::") && libpfm_encode(full, &event))
+    if (model && !strstr(name, "::") && encode_libpfm(full, mask, &event))
         return define_from_libpfm(catalog, &event, found);
-    if (!libpfm_encode(name, &event))
+    if (!encode_libpfm(name, mask, &event))
         return false;
-    /* On paper, the cores of the machine that we happen to run on have no say. */
-    return (strstr(name, "::") || !event.core || !catalog->target->on_paper) &&
-           define_from_libpfm(catalog, &event, found);
+    /*
+     * For a name without a model, the library tries all of them. Only the kernel's own events and
+     * this machine's count then; and on paper, the machine that we happen to run on has no say.
+     */
+    bool is_ours = event.type == PERF_TYPE_HARDWARE || event.type == PERF_TYPE_HW_CACHE ||
+                   event.type == PERF_TYPE_SOFTWARE ||
+                   (!catalog->target->on_paper && (event.detected || event.core));
+    return (strstr(name, "::") || is_ours) && define_from_libpfm(catalog, &event, found);
 }
 
-/* LIKWID joins an event and its unit mask with "_", where libpfm4 has ":". */
+/*
+ * LIKWID joins an event and its unit mask with "_", where libpfm4 has ":". The rest must be a mask,
+ * or else the "_I" of L2_LINES_IN_I would be read as the modifier that inverts L2_LINES_IN.
+ */
 static bool find_libpfm(const struct catalog *catalog, char *name, struct found_event *found)
 {
     if (strchr(name, ','))
         return false;
-    if (ask_libpfm(catalog, name, found))
+    if (ask_libpfm(catalog, name, NULL, found))
         return true;
     for (size_t i = strchr(name, ':') ? 0 : strnlen(name, LONGEST_LIBPFM_EVENT); i-- > 0;) {
         if (name[i] != '_')
             continue;
-        name[i] = ':';
-        if (ask_libpfm(catalog, name, found))
+        name[i] = '\0';
+        if (ask_libpfm(catalog, name, name + i + 1, found))
             return true;
         name[i] = '_';
     }
     return false;
 }
 
-static bool find_in_table(const struct catalog *catalog, const char *name,
-                          const struct definition *class, struct found_event *found)
+static bool find_by_name(const struct catalog *catalog, const char *name,
+                         const struct definition *class, struct found_event *found)
 {
-    /* The table overrules libpfm4 under its names too, as that misencodes some events. */
+    /* We overrule libpfm4 under its names too, as it misencodes some events. */
     const char *model = definition_get(catalog->core, "libpfm"), *colons = strstr(name, "::");
     if (model && colons == name + strnlen(name, strlen(model)) &&
         strncasecmp(name, model, strlen(model)) == 0)
         name = colons + 2;
-    const struct definition *event = event_table_find(&catalog->table, name, class);
-    if (event)
-        found->definition = *event;
-    else if (class && strcasecmp(name, "GENERIC_EVENT") == 0)
+    if (class && strcasecmp(name, "GENERIC_EVENT") == 0) {
         found->definition =
             (struct definition){"", class, "terms=event=0", strlen("terms=event=0")};
-    else
-        return false;
-    return true;
+        return true;
+    }
+    const struct definition *event = find_named(catalog, name, class, found);
+    if (event)
+        found->definition = *event;
+    return event;
 }
 
 /* Moves the options at the end of `name` to `options`. */
@@ -235,9 +288,12 @@ bool lookup_event(const struct catalog *catalog, const char *name, const struct 
     split_options(bare, found->options);
     if (strchr(bare, '/'))
         return find_terms(catalog, bare, found);
-    return *bare &&
-           (find_in_table(catalog, bare, class, found) || find_raw(catalog, bare, found) ||
-            find_alias(catalog, NULL, bare, "", found) || find_libpfm(catalog, bare, found));
+    if (!*bare)
+        return false;
+    /* Without the vendor's list, libpfm4 would answer for the names that it misencodes. */
+    return find_raw(catalog, bare, found) || find_by_name(catalog, bare, class, found) ||
+           find_alias(catalog, NULL, bare, "", found) ||
+           (!published_failure(catalog) && find_libpfm(catalog, bare, found));
 }
 
 void lookup_list_libpfm(const struct catalog *catalog, struct strlist *names)

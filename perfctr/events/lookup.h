@@ -2,19 +2,20 @@
 #ifndef PERFCTR_EVENTS_LOOKUP_H
 #define PERFCTR_EVENTS_LOOKUP_H
 
-#include "perfctr/events/catalog.h"
 #include "perfctr/events/group_text.h"
+#include "perfctr/events/published.h"
 
 /* Must stay in place: `definition` may point into it. */
 struct found_event {
     struct definition definition;
     char options[GROUP_WORD_LIMIT + 1]; /* those that were part of the name */
-    char words[2 * GROUP_WORD_LIMIT];
+    char words[4 * GROUP_WORD_LIMIT];
+    struct published_event published;
 };
 
 /*
- * Tries PMU/TERMS/, the table, raw codes, the kernel's aliases and libpfm4, in that order. `class`
- * is that of the counter, or NULL. Returns false for an unknown name.
+ * Tries PMU/TERMS/, raw codes, the table, the vendor's names, the kernel's aliases and libpfm4, in
+ * that order. `class` is that of the counter, or NULL. Returns false for an unknown name.
  */
 bool lookup_event(const struct catalog *catalog, const char *name, const struct definition *class,
                   struct found_event *found);

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/sysfs.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -43,8 +44,16 @@ void pmu_list_clear(struct pmu_list *list)
     *list = (struct pmu_list){0};
 }
 
+bool pmu_is_core_name(const char *name)
+{
+    return strcmp(name, PMU_CORE) == 0 || strcmp(name, "cpu") == 0 ||
+           strncmp(name, "cpu_", strlen("cpu_")) == 0 || strncmp(name, "armv", strlen("armv")) == 0;
+}
+
 bool pmu_in_family(const char *name, const char *family)
 {
+    if (strchr(family, '*'))
+        return fnmatch(family, name, 0) == 0;
     size_t length = strlen(family);
     if (strncmp(name, family, length) != 0)
         return false;
@@ -90,8 +99,18 @@ static int suffix(const struct pmu *pmu, const char *family)
     return *rest ? (int)strtol(rest + 1, NULL, 10) : 0;
 }
 
+static int position(const struct pmu_list *list, const char *family, const struct pmu *pmu)
+{
+    int count = 0;
+    for (const struct pmu *other = NULL; (other = pmu_list_next(list, family, other)) != pmu;)
+        count++;
+    return count;
+}
+
 int pmu_unit(const struct pmu_list *list, const char *family, const struct pmu *pmu)
 {
+    if (strchr(family, '*'))
+        return position(list, family, pmu);
     const struct pmu *lowest = pmu_list_next(list, family, NULL), *first = lowest;
     while (first && memcmp(first->cpus, pmu->cpus, sizeof pmu->cpus) != 0)
         first = pmu_list_next(list, family, first);
@@ -131,6 +150,18 @@ static uint64_t *config_word(struct event_encoding *encoding, const char *name)
     if (strcmp(name, "config1") == 0)
         return &encoding->config1;
     return strcmp(name, "config2") == 0 ? &encoding->config2 : NULL;
+}
+
+bool pmu_is_whole_word(const char *term)
+{
+    return config_word(&(struct event_encoding){0}, term);
+}
+
+bool pmu_has_field(const struct pmu *pmu, const char *term)
+{
+    char format[8];
+    return pmu_is_whole_word(term) ||
+           sysfs_read(format, sizeof format, DEVICES "/%s/format/%s", pmu->name, term) == 0;
 }
 
 static int encode_field(const struct pmu *pmu, const struct term *term,

@@ -29,7 +29,13 @@ struct pmu_list {
 int pmu_list_read(struct pmu_list *list, struct error *err);
 void pmu_list_clear(struct pmu_list *list);
 
-/* Whether `name` is `family`, or that with a number: uncore_imc_3 belongs to uncore_imc. */
+/* Whether a PMU of that name would be a core's. */
+bool pmu_is_core_name(const char *name);
+
+/*
+ * Whether `name` is `family`, or that with a number: uncore_imc_3 belongs to uncore_imc. A family
+ * with "*" is a pattern, for names with several numbers such as hisi_sccl1_ddrc0.
+ */
 bool pmu_in_family(const char *name, const char *family);
 
 /* The PMU of `family` that follows `previous`, or the first for NULL. Any family for NULL. */
@@ -52,6 +58,10 @@ struct pmu_alias {
 
 bool pmu_has_alias(const struct pmu *pmu, const char *name);
 bool pmu_read_alias(const struct pmu *pmu, const char *name, struct pmu_alias *alias);
+
+/* Whether the PMU has a field for this term. Each has the whole words: config, config1, config2. */
+bool pmu_has_field(const struct pmu *pmu, const char *term);
+bool pmu_is_whole_word(const char *term);
 
 /* Fills in the config words. Fails if the PMU has no field for a term, or too narrow a one. */
 int pmu_encode(const struct pmu *pmu, const struct terms *terms, struct event_encoding *encoding,

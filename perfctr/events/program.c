@@ -48,23 +48,47 @@ static bool is_small_core(const char *pmu)
     return strcmp(pmu, "cpu_atom") == 0 || strcmp(pmu, "cpu_lowpower") == 0;
 }
 
-/* The definition's terms for that PMU, or NULL for a kind of core that lacks the event. */
-static const char *own_terms(const struct event_draft *draft, const char *pmu)
+const char *program_terms(const struct definition *definition, const char *pmu)
 {
-    if (!is_small_core(pmu))
-        return attribute(draft, "terms");
-    if (attribute(draft, pmu))
-        return attribute(draft, pmu);
-    return attribute(draft, "everywhere") ? attribute(draft, "terms") : NULL;
+    if (is_small_core(pmu) && definition_get(definition, pmu))
+        return definition_get(definition, pmu);
+    bool has_event = !is_small_core(pmu) || definition_get(definition, "everywhere");
+    return has_event ? definition_get(definition, "terms") : NULL;
+}
+
+/* Whether the class has a field for the term, as far as can be told without the kernel's PMU. */
+static bool class_has_field(const struct definition *definition, const char *term)
+{
+    return strcmp(term, "event") == 0 || pmu_is_whole_word(term) ||
+           definition_lists(definition, "fields", term) || counter_options_set(definition, term);
+}
+
+/* Refuses a term that the user wrote and `pmu` lacks, even if it is 0. NULL asks the class. */
+static int check_written(const struct event_draft *draft, const struct pmu *pmu, struct error *err)
+{
+    const char *written = attribute(draft, "written");
+    struct terms terms = {0};
+    if (terms_parse(&terms, written ? written : "", err) < 0)
+        return -1;
+    for (size_t i = 0; i < terms.count; i++) {
+        const char *term = terms.items[i].name;
+        if (pmu ? !pmu_has_field(pmu, term) : !class_has_field(draft->definition, term))
+            return error_set(err, "the PMU %s has no field '%s'",
+                             pmu                                    ? pmu->name
+                             : strcmp(draft->family, PMU_CORE) == 0 ? "of the cores"
+                                                                    : draft->family,
+                             term);
+    }
+    return 0;
 }
 
 static int make_setting(const struct event_draft *draft, const char *terms,
                         struct event_setting *setting, struct error *err)
 {
-    const char *extra = attribute(draft, "extra"), *layout = attribute(draft, "layout");
+    const char *written = attribute(draft, "written"), *layout = attribute(draft, "layout");
     *setting = (struct event_setting){0};
     if (terms_parse(&setting->terms, terms, err) < 0 ||
-        terms_parse(&setting->terms, extra ? extra : "", err) < 0)
+        terms_parse(&setting->terms, written ? written : "", err) < 0)
         return -1;
     if (layout && !attribute(draft, "type"))
         terms_split_config(&setting->terms, layout);
@@ -86,15 +110,20 @@ static void explain(const struct event_draft *draft, const char *pmu, const stru
 static int explain_on_paper(const struct event_draft *draft, struct error *err)
 {
     SCOPED(strlist_clear) struct strlist pmus = {0};
-    int status = 0;
+    const char *class_family = definition_get(draft->definition->class, "pmu");
+    /* Where the machine has the PMU, that has judged the terms. */
+    int status = pmu_list_next(&draft->catalog->pmus, draft->family, NULL)
+                     ? 0
+                     : check_written(draft, NULL, err);
     if (strcmp(draft->family, PMU_CORE) == 0)
         strlist_split(&pmus, definition_get(draft->catalog->core, "cores"), ",");
-    else if (draft->unit >= 0 && !attribute(draft, "single"))
+    else if (draft->unit >= 0 && !attribute(draft, "single") && class_family &&
+             strcmp(class_family, draft->family) == 0)
         strlist_addf(&pmus, "%s_%d", draft->family, draft->unit);
     else
         strlist_add(&pmus, draft->family);
     for (size_t i = 0; i < pmus.count && status == 0; i++) {
-        const char *terms = own_terms(draft, pmus.items[i]);
+        const char *terms = program_terms(draft->definition, pmus.items[i]);
         struct event_setting setting;
         if (terms && (status = make_setting(draft, terms, &setting, err)) == 0)
             explain(draft, pmus.items[i], &setting.terms);
@@ -203,13 +232,15 @@ static int add_companions(const struct event_draft *draft, const struct pmu *pmu
 static int program_pmu(const struct event_draft *draft, const struct pmu *pmu, struct error *err)
 {
     struct event *event = draft->event;
-    const char *alias_name = attribute(draft, "alias"), *terms = own_terms(draft, pmu->name);
+    const char *alias_name = attribute(draft, "alias"),
+               *terms = program_terms(draft->definition, pmu->name);
     struct pmu_alias alias = {.scale = 1};
     struct event_setting setting;
 
     if (terms && alias_name && pmu_read_alias(pmu, alias_name, &alias))
         terms = alias.terms;
-    if (terms && make_setting(draft, terms, &setting, err) < 0)
+    if (terms &&
+        (make_setting(draft, terms, &setting, err) < 0 || check_written(draft, pmu, err) < 0))
         return -1;
     if (!terms || !is_advertised(draft, pmu, &setting.terms)) {
         SET_REASON(event, "the PMU %s does not offer the event", pmu->name);
@@ -218,7 +249,8 @@ static int program_pmu(const struct event_draft *draft, const struct pmu *pmu, s
     struct event_encoding encoding = outline(draft, pmu, &alias, &setting);
     if (pmu_encode(pmu, &setting.terms, &encoding, err) < 0) {
         SET_REASON(event, "%.200s", err->message);
-        return attribute(draft, "strict") ? -1 : 0;
+        const char *written = attribute(draft, "written");
+        return written && *written ? -1 : 0;
     }
     if (ARRAY_PUSH(event->encodings, event->encoding_count, encoding) < 0)
         return error_no_memory(err);
@@ -375,6 +407,9 @@ int program_event(const struct catalog *catalog, const struct definition *defini
     if (event->encoding_count && event->encodings->exclude_user &&
         event->rusage != EVENT_RUSAGE_SWITCHES)
         event->rusage = EVENT_RUSAGE_NONE;
+    if (event->status == EVENT_OK && attribute(&draft, "unconfirmed"))
+        strlist_add_once(notes, "%s has LIKWID's code, which the vendor's tables do not list",
+                         definition->name);
     if (event->status != EVENT_OK) {
         event->encoding_count = 0;
     } else if (*event->reason && strcmp(draft.family, PMU_CORE) == 0) {

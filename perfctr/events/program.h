@@ -12,6 +12,9 @@ int program_event(const struct catalog *catalog, const struct definition *defini
                   const char *options, struct event *event, struct strlist *notes,
                   struct error *err);
 
+/* The definition's terms for that PMU, or NULL for a kind of core that lacks the event. */
+const char *program_terms(const struct definition *definition, const char *pmu);
+
 /* Frees all that the event owns. */
 void event_clear(struct event *event);
 

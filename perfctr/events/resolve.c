@@ -74,30 +74,63 @@ static struct event *add_event(struct event_resolver *resolver, const char *name
     return error_null(err, "out of memory");
 }
 
-static void describe_unknown(const struct event_resolver *resolver,
-                             const struct event_request *request, struct error *err)
+/* A name that only other units than the counter's have, or several. */
+static bool describe_misplaced(const struct catalog *catalog, const struct event_request *request,
+                               struct error *err)
+{
+    const char *name = request->name;
+    SCOPED(strlist_clear) struct strlist places = {0};
+    published_list_places(catalog, name, &places);
+    SCOPED_FREE char *list = places.count ? strlist_join(&places, ", ") : NULL;
+    if (list && request->counter)
+        error_format(err, 0, "the counter %s has no event '%s'; it belongs to %s", request->counter,
+                     name, list);
+    else if (list)
+        error_format(err, 0, "several units have an event '%s': give it a counter of %s", name,
+                     list);
+    return list;
+}
+
+static void describe_misspelt(const struct event_resolver *resolver,
+                              const struct event_request *request, struct error *err)
 {
     const struct catalog *catalog = resolver->catalog;
     bool lone_word = !resolver->path && resolver->text.event_count == 1 && !request->counter;
+    bool as_vendor = strchr(request->name, '.') || event_name_after(request->name, "UNC_");
     SCOPED(strlist_clear) struct strlist names = {0};
     char stem[GROUP_WORD_LIMIT + 1];
+    struct published_event found;
 
     snprintf(stem, sizeof stem, "%.*s", (int)strcspn(request->name, ":"), request->name);
     error_format(err, 0, "unknown %s '%s' for the architecture %s",
                  lone_word ? "group or event" : "event", request->name,
                  catalog->target->architecture);
-    if (request->name[strlen(stem)] && event_table_find(&catalog->table, stem, NULL))
+    if (request->name[strlen(stem)] && (event_table_find(&catalog->table, stem, NULL) ||
+                                        published_find(catalog, stem, NULL, &found)))
         error_format(err, 0, "unknown counter or option after the event in '%s'", request->name);
     if (lone_word)
         catalog_list_groups(catalog, &names);
-    catalog_list_events(catalog, &names);
-    lookup_list_libpfm(catalog, &names);
+    if (!as_vendor)
+        catalog_list_events(catalog, &names);
+    published_list_names(catalog, as_vendor, &names);
+    if (!definition_get(catalog->core, "tables"))
+        lookup_list_libpfm(catalog, &names);
     if (!suggest_names(err, request->name, &names))
         strncat(err->message,
                 lone_word ? "; likwid-perfctr -a lists the groups"
                           : "; likwid-perfctr -e lists the events",
                 sizeof err->message - strlen(err->message) - 1);
-    if (libpfm_failure())
+}
+
+static void describe_unknown(const struct event_resolver *resolver,
+                             const struct event_request *request, struct error *err)
+{
+    const struct catalog *catalog = resolver->catalog;
+    if (!describe_misplaced(catalog, request, err))
+        describe_misspelt(resolver, request, err);
+    if (published_failure(catalog))
+        error_prepend(err, "the vendor's event names are missing (%s)", published_failure(catalog));
+    else if (libpfm_failure())
         error_prepend(err, "libpfm4's event names are missing (%s)", libpfm_failure());
     if (resolver->path)
         error_prepend(err, "%s:%zu", resolver->path, request->line);
@@ -135,7 +168,7 @@ static int add_known(struct event_resolver *resolver, const char *name, const ch
 static int add_each_unit(struct event_resolver *resolver, const char *name, const char *counter,
                          const struct found_event *found, struct error *err)
 {
-    const struct definition *class = found->definition.class;
+    const struct definition *class = &found->definition;
     const char *star = strchr(counter, '*');
     int limit = catalog_unit_limit(resolver->catalog, class);
     for (int unit = 0; unit == 0 || unit < limit; unit++) {
@@ -160,7 +193,8 @@ static int add_request(struct event_resolver *resolver, const struct event_reque
     if (!lookup_event(resolver->catalog, request->name, counter.class, &found))
         return add_unknown(resolver, request, err);
     /* Any other counter is only a label, and the event covers all units. */
-    if (counter.class != found.definition.class || !definition_get(counter.class, "units"))
+    if (!definition_get(counter.class, "units") ||
+        !definitions_share_pmu(counter.class, &found.definition))
         counter.unit = UNIT_ALL;
     if (counter.unit == UNIT_EACH)
         return add_each_unit(resolver, request->name, given, &found, err);
@@ -270,7 +304,7 @@ static int read_text(struct event_resolver *resolver, const char *argument, stru
 {
     long long smt;
     if (!resolver->path)
-        return group_text_parse(&resolver->text, argument, &resolver->catalog->table, err);
+        return group_text_parse(&resolver->text, argument, resolver->catalog, err);
     if (group_text_read(&resolver->text, resolver->path, err) < 0)
         return -1;
     if (resolver->text.needs_smt_off && !resolver->catalog->target->on_paper &&
