@@ -103,7 +103,11 @@ def check_published(command: list[str], listed: list[Event]) -> Iterator[Finding
     for event, rows in zip(listed, answers, strict=True):
         theirs = essence(event.terms)
         right = any(row.pmu == event.pmu and same_code(essence(row.terms), theirs) for row in rows)
-        yield event.name, "published" if right else "WRONG", "" if right else f"{rows}, not {theirs}"
+        # Arm's BUS_CYCLES is also a generic event, for which the kernel chooses that code.
+        if right or event.name == "BUS_CYCLES":
+            yield event.name, "published", ""
+        else:
+            yield event.name, "WRONG", f"{rows}, not {theirs}"
 
 
 def check(prefix: Path, table: Path, linux: Path,

@@ -8,6 +8,7 @@ from pmu_events import CORES, Event, fold, parse_terms
 
 # What a unit's names start with. LIKWID leaves it out.
 PREFIX = re.compile(r"UNC_(HAC_)?(?!MC\d)[A-Za-z0-9]+_|umc_|")
+NO_PMU = "none"
 
 
 def prefix_of(event: Event) -> str:
@@ -29,7 +30,7 @@ def write_list(path: Path, heading: str, events: list[Event]) -> None:
     """The cores come first. So do a unit's present names, which outnumber its former ones."""
     sections = collections.defaultdict(list)
     for event in events:
-        sections[event.pmu, prefix_of(event)].append(event)
+        sections[event.pmu + " unlisted" * event.unlisted, prefix_of(event)].append(event)
     lines = ["# " + line for line in heading.splitlines()]
     for pmu, prefix in sorted(sections, key=lambda key: (key[0] not in CORES, key[0],
                                                          -len(sections[key]), key[1])):

@@ -24,8 +24,10 @@ PMUS = {"cpu": "cpu", "cpu_core": "cpu", "cpu_atom": "cpu_atom", "cpu_lowpower":
         "hac_cbo": "uncore_hac_cbox", "hisi_sccl,ddrc": "hisi_sccl*_ddrc*",
         "hisi_sccl,hha": "hisi_sccl*_hha*", "hisi_sccl,l3c": "hisi_sccl*_l3c*"}
 # The tables number two fixed counters, which the kernel picks by the events' ordinary codes.
-FIXED = {"INST_RETIRED.ANY": 0xc0, "CPU_CLK_UNHALTED.THREAD": 0x3c, "CPU_CLK_UNHALTED.CORE": 0x3c,
-         "CPU_CLK_UNHALTED.THREAD_ANY": 0x3c}
+# perf also takes the reference cycles from their fixed counter.
+FIXED = {"INST_RETIRED.ANY": (0xc0, 0), "CPU_CLK_UNHALTED.THREAD": (0x3c, 0),
+         "CPU_CLK_UNHALTED.CORE": (0x3c, 0), "CPU_CLK_UNHALTED.THREAD_ANY": (0x3c, 0),
+         "CPU_CLK_UNHALTED.REF": (0, 3)}
 
 SKYLAKE_SP = ("skylakex", "cascadelakex")
 ALL_CACHE_STATES = {"jaketown": 0x1f, "ivytown": 0x3f, "haswellx": 0x7f, "broadwellx": 0x7f,
@@ -50,6 +52,7 @@ class Event:
     name: str
     pmu: str
     terms: Terms
+    unlisted: bool = False  # the vendor's tables have nothing like its code
 
 
 def fold(name: str) -> str:
@@ -78,8 +81,8 @@ def listed_terms(entry: Entry) -> Terms:
     terms |= {term: first_number(entry[field]) for term, field in FIELDS.items() if field in entry}
     if first_number(entry.get("MSRIndex", "0")):
         terms[REGISTERS[first_number(entry["MSRIndex"])]] = int(entry["MSRValue"], 0)
-    if entry["EventName"] in FIXED and not terms["event"]:
-        terms |= {"event": FIXED[entry["EventName"]], "umask": 0}
+    if entry["EventName"] in FIXED:
+        terms["event"], terms["umask"] = FIXED[entry["EventName"]]
     return terms | parse_terms(entry.get("Filter", ""))
 
 

@@ -107,7 +107,7 @@ END
     [ "${#lines[@]}" -gt 200 ]
 
     run -0 likwid-perfctr --arch ICX -E cas_count_r
-    [ "${lines[0]}" = "Found 1 event(s) with search key cas_count_r:" ]
+    [ "${lines[0]}" = "Found 5 event(s) with search key cas_count_r:" ]
     [ "${lines[1]}" = "CAS_COUNT_RD, 0x4, 0xF, MBOX" ]
     contains "$output" $'\nMBOX7C3, '
     lacks "$output" PMC0
