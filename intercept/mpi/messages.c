@@ -51,7 +51,7 @@ void received_in(struct communicator communicator, const MPI_Status *status, boo
         return;
     if (!wait_event)
         wait_event = profiler_event("Message size received in wait");
-    profiler_trigger(wait_event, (double)message.bytes, true);
+    profiler_trigger_for_mpi(wait_event, (double)message.bytes);
 }
 
 void probed(struct call *call, MPI_Comm comm, const MPI_Status *status, bool takes_it)

@@ -107,13 +107,14 @@ void file_ends(const struct call *call, enum file_access access, const MPI_Statu
 {
     double microseconds = (double)(clock_nanoseconds(CLOCK_MONOTONIC) - call->started) / 1000;
     double bytes = (double)bytes_in(status);
-    profiler_trigger(profiler_event(FILE_EVENTS[access].bytes), bytes, true);
+    profiler_trigger_for_mpi(profiler_event(FILE_EVENTS[access].bytes), bytes);
     if (bytes > 0 && microseconds > 0)
-        profiler_trigger(profiler_event(FILE_EVENTS[access].bandwidth), bytes / microseconds, true);
+        profiler_trigger_for_mpi(profiler_event(FILE_EVENTS[access].bandwidth),
+                                 bytes / microseconds);
 }
 
 void file_requested(enum file_access access, MPI_Count count, MPI_Datatype type)
 {
-    profiler_trigger(profiler_event(FILE_EVENTS[access].bytes), (double)bytes_of(count, type),
-                     true);
+    profiler_trigger_for_mpi(profiler_event(FILE_EVENTS[access].bytes),
+                             (double)bytes_of(count, type));
 }

@@ -17,7 +17,7 @@ static enum shelf_item sort_name(const char *name)
     if (fnmatch("profile.*.*.*.*-*.part", name, 0) == 0)
         return SHELF_RESULT;
     return tau_parse_id(name, "profile", &id) || tau_parse_id(name, "snapshot", &id) ||
-                   tau_parse_id(name, "dump", &id) || strcmp(name, XML_MERGED_FILE) == 0
+                   tau_parse_id(name, "dump", &id) || strcmp(name, TAU_MERGED_FILE) == 0
                ? SHELF_RESULT
                : SHELF_OTHER;
 }

@@ -1,8 +1,10 @@
 #include "profile/output/xml.h"
 
+#include "base/array.h"
 #include "base/clock.h"
 #include "base/escape.h"
 #include "base/number.h"
+#include "result/tau/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -57,39 +59,61 @@ static long define(const struct document *document, const char *tag, const char 
     return keyset_add(document->taken, &number, sizeof number) < 0 ? -1 : number;
 }
 
-/* The format has no word for a value that was not measured. Untimed calls say so by name. */
-static bool can_be_written(const struct document *document, size_t row)
+/* How many of these metrics the row has. Untimed calls say by their group that they have none. */
+static size_t count_values(const struct document *document, size_t row, size_t first, size_t end)
 {
-    double sum = 0;
-    for (size_t i = 0; i < document->profile->metrics.count; i++)
-        sum += document->files[i].timers[row].exclusive + document->files[i].timers[row].inclusive;
-    return !isnan(sum) || strcmp(document->files->timers[row].group, TAU_UNTIMED_GROUP) == 0;
+    size_t count = 0;
+    for (const struct tau_file *file = document->files + first; file < document->files + end;
+         file++)
+        count += !isnan(file->timers[row].exclusive + file->timers[row].inclusive) ||
+                 strcmp(file->timers[row].group, TAU_UNTIMED_GROUP) == 0;
+    return count;
 }
 
-/* These two write the definitions to the document, and the lines that use them to `data`. */
-static int write_timers(const struct document *document, FILE *data)
+/* The rows that have all of the metrics from `first` to before `end`. */
+static void write_rows(const struct document *document, const long *numbers, size_t first,
+                       size_t end, FILE *data)
 {
-    size_t metric_count = document->profile->metrics.count;
-    fputs("<interval_data metrics=\"0", data);
-    for (size_t i = 1; i < metric_count; i++)
+    fprintf(data, "<interval_data metrics=\"%zu", first);
+    for (size_t i = first + 1; i < end; i++)
         fprintf(data, " %zu", i);
     fputs("\">\n", data);
     for (size_t row = 0; row < document->files->timer_count; row++) {
         const struct tau_timer *timer = &document->files->timers[row];
-        if (!can_be_written(document, row))
+        if (count_values(document, row, first, end) < end - first)
             continue;
-        long number = define(document, "event", timer->name);
-        if (number < 0)
-            return -1;
-        write_element(document->out, "group", timer->group);
-        fputs("</event>\n", document->out);
-        fprintf(data, "%ld %.0f %.0f", number, fmax(timer->calls, 0), timer->child_calls);
-        for (size_t i = 0; i < metric_count; i++)
+        fprintf(data, "%ld %.0f %.0f", numbers[row], fmax(timer->calls, 0),
+                fmax(timer->child_calls, 0));
+        for (size_t i = first; i < end; i++)
             fprintf(data, " %.16G %.16G", fmax(document->files[i].timers[row].exclusive, 0),
                     fmax(document->files[i].timers[row].inclusive, 0));
         putc('\n', data);
     }
     fputs("</interval_data>\n", data);
+}
+
+/* These two write the definitions to the document, and the lines that use them to `data`. */
+static int write_timers(const struct document *document, FILE *data)
+{
+    size_t metric_count = document->profile->metrics.count, together = metric_count;
+    SCOPED_FREE long *numbers = array_new(document->files->timer_count, sizeof *numbers);
+    if (!numbers)
+        return -1;
+    for (size_t row = 0; row < document->files->timer_count; row++) {
+        const struct tau_timer *timer = &document->files->timers[row];
+        size_t values = count_values(document, row, 0, metric_count);
+        if (!values)
+            continue;
+        /* The format has no word for a value that was not measured, so each metric gets a list. */
+        if (values < metric_count)
+            together = 1;
+        if ((numbers[row] = define(document, "event", timer->name)) < 0)
+            return -1;
+        write_element(document->out, "group", timer->group);
+        fputs("</event>\n", document->out);
+    }
+    for (size_t first = 0; first < metric_count; first += together)
+        write_rows(document, numbers, first, first + together, data);
     return 0;
 }
 
@@ -217,7 +241,7 @@ int xml_add_snapshot(const struct profile *profile, const struct result_place *p
 int xml_add_merged(const struct profile *profile, const struct shelf *shelf, struct error *err)
 {
     char path[PATH_MAX + 96];
-    snprintf(path, sizeof path, "%s/%s" XML_MERGED_FILE, shelf->folder, shelf->prefix);
+    snprintf(path, sizeof path, "%s/%s" TAU_MERGED_FILE, shelf->folder, shelf->prefix);
     return append(&(struct document){profile, profile->rank->places}, profile->rank->place_count,
                   path, "final", err);
 }

@@ -5,8 +5,6 @@
 #include "launch/shelf.h"
 #include "profile/output/profile.h"
 
-#define XML_MERGED_FILE "tauprofile.xml"
-
 /* Adds a thread's totals to snapshot.N.C.T. */
 int xml_add_snapshot(const struct profile *profile, const struct result_place *place,
                      const struct shelf *shelf, const char *label, struct error *err);

@@ -153,7 +153,10 @@ static struct profiler_settings read_profiler(struct tau_settings *settings)
         .analyst = (int)variables_number(variables, ANALYST_VARIABLE, 0),
         .throttled_call = settings->throttle_calls + 1,
         .throttle_seconds = settings->throttle ? settings->throttle_microseconds / 1e6 : 0,
-        .keeps_contexts = settings->callpath_depth > 0,
+        /* Hatchet cannot read a profile in which a user event has a path. */
+        .keeps_mpi_contexts = variables_flag(variables, "TAU_EVENT_PATHS", false),
+        .keeps_contexts =
+            settings->callpath_depth > 0 && variables_flag(variables, "TAU_EVENT_PATHS", true),
         .tracks_messages =
             variables_flag(variables, "TAU_TRACK_MESSAGE", false) || by_peer || settings->trace,
         .by_peer = by_peer,

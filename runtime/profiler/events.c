@@ -34,6 +34,11 @@ void profiler_trigger(struct region *event, double value, bool with_context)
     thread_release(thread);
 }
 
+void profiler_trigger_for_mpi(struct region *event, double value)
+{
+    profiler_trigger(event, value, profiler_settings.keeps_mpi_contexts);
+}
+
 void events_start(void)
 {
     if (!profiler_settings.tracks_messages)
@@ -77,7 +82,7 @@ void profiler_message_sent(int world_rank, double bytes)
         return;
     events_add(thread, sent_to_all, bytes, false);
     if (profiler_settings.by_peer && world_rank >= 0)
-        events_add(thread, sent_to(world_rank), bytes, true);
+        events_add(thread, sent_to(world_rank), bytes, profiler_settings.keeps_mpi_contexts);
     thread_release(thread);
 }
 

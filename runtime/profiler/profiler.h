@@ -96,6 +96,9 @@ EXPORTED struct region *profiler_event(const char *name);
 /* `with_context` also feeds "name : a => b", after the open timers. */
 EXPORTED void profiler_trigger(struct region *event, double value, bool with_context);
 
+/* The same for an event of MPI's, which has a context only if TAU_EVENT_PATHS asks for that. */
+EXPORTED void profiler_trigger_for_mpi(struct region *event, double value);
+
 /* Whether TAU_TRACK_MESSAGE, TAU_COMM_MATRIX or a trace wants point-to-point messages. */
 EXPORTED bool profiler_tracks_messages(void);
 

@@ -36,6 +36,7 @@ struct profiler_settings {
     uint64_t throttled_call;
     double throttle_seconds; /* 0 for no throttling */
 
+    bool keeps_mpi_contexts; /* MPI's user events have a context */
     bool keeps_contexts; /* user events that have a context are also counted for each call path */
     bool tracks_messages, by_peer, synchronises_collectives, splits_by_site;
     bool tracks_crashes;

@@ -49,6 +49,19 @@ check_traffic() {
 @test "Open MPI: calls, sizes and the matrix, in the profile and the trace" { check_traffic openmpi; }
 @test "MPICH: calls, sizes and the matrix, in the profile and the trace" { check_traffic mpich; }
 
+@test "MPI's user events have call paths only on request, as Hatchet cannot read those" {
+    export TAU_COMM_MATRIX=1 TAU_CALLPATH=1
+    launch mpich -np 2 tau_exec traffic.mpich
+    check_messages
+    omits "=>" events
+    omits "=>" events profile.1.0.0
+    TAU_EVENT_PATHS=1 launch mpich -np 2 tau_exec ping
+    equal "$(event 'Message size sent to node 1 : taupreload_main => MPI_Send()  ')" "20 160"
+    TAU_EVENT_PATHS=0 launch mpich -np 2 tau_exec -io -memory ping
+    contains "$(events)" "Heap Memory Used (KB) at Entry|"
+    omits " : " events
+}
+
 # bats test_tags=nosan
 @test "threads that call MPI at once keep their own counts, and MPI's timers are not throttled" {
     compile_mpi mpich threads mpi_threads.c -pthread

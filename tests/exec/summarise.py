@@ -59,6 +59,9 @@ def read_chrome(path):
     for event in events:
         if event["ph"] in "sf":
             ends[event["id"]][event["ph"]] = str(event["pid"])
+    begun, ended = (collections.Counter((e["name"], e.get("cat")) for e in events if e["ph"] == kind)
+                    for kind in "BE")
+    assert begun == ended, "an end lacks the category of its start"
     kinds = {"B": "ENTER", "E": "LEAVE", "C": "METRIC", "s": "MPI_SEND", "f": "MPI_RECV"}
     for event in (e for e in events if e["ph"] != "M"):
         place = place_of(processes, ranks[event["pid"]], event["pid"], event["tid"])
