@@ -159,7 +159,7 @@ static int add_place(struct run_times *times, struct timed_run *run, const struc
     struct thread_sums sums = {.routines = routines};
     if (!routines)
         return error_no_memory(err);
-    if (totals_by_path(&totals, result, place, err) < 0)
+    if (totals_peek_by_path(&totals, result, place, err) < 0)
         return -1;
     int32_t timing_group = totals_timing_group(&totals);
     for (const struct total *it = totals.items; it < totals.items + totals.count; it++) {

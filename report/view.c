@@ -82,9 +82,10 @@ static void add_notes(struct strlist *notes, const struct sections *sections,
         note_flag(notes, sections, ROW_OVERLAPPED,
                   "outlasted the enclosing region or its RESET, so that has no exclusive values");
     note_estimates(notes, sections);
-    for (size_t i = 0; i < sections->count && options->widest; i++)
+    for (size_t i = 0; i < sections->count && options->widest && !options->summary; i++)
         if (has_own_tables(&sections->items[i]) &&
-            hides_columns(options, sections->items[i].cell_count / sections->repeats))
+            (sections->items[i].summary ||
+             hides_columns(options, sections->items[i].cell_count / sections->repeats)))
             strlist_add_once(notes,
                              "with more than %zu columns a terminal gets the statistics only; use "
                              "-O, -o FILE or --save FILE for every rank",
@@ -119,7 +120,7 @@ int view_write_finished(const struct view *view, const struct view_options *opti
     int status = options->format == VIEW_JSON  ? write_json(&writer)
                  : options->format == VIEW_XML ? write_xml(&writer)
                                                : write_tables(&writer, view);
-    add_notes(notes, &view->sections, &settled);
+    add_notes(notes, &view->sections, options);
     return status;
 }
 

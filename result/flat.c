@@ -54,7 +54,8 @@ void values_add_beside(struct value *sum, const struct value *part, size_t count
     sum[ROW_TIME].number = longer;
 }
 
-void total_add(struct total *sum, const struct total *part, size_t value_count)
+static void add_total(struct total *sum, const struct total *part, size_t value_count,
+                      void (*add)(struct value *, const struct value *, size_t))
 {
     sum->flags |= part->flags;
     sum->calls += part->calls;
@@ -67,42 +68,53 @@ void total_add(struct total *sum, const struct total *part, size_t value_count)
         memcpy(sum->exclusive, part->exclusive, value_count * sizeof(struct value));
         return;
     }
-    add_values(sum->inclusive, part->inclusive, value_count);
-    add_values(sum->exclusive, part->exclusive, value_count);
+    add(sum->inclusive, part->inclusive, value_count);
+    add(sum->exclusive, part->exclusive, value_count);
 }
 
-static void add_beside_unless_blank(struct value *sum, const struct value *part, size_t count)
+void total_add(struct total *sum, const struct total *part, size_t value_count)
 {
-    if (values_are_blank(sum, count))
-        memcpy(sum, part, count * sizeof *sum);
-    else if (!values_are_blank(part, count))
-        values_add_beside(sum, part, count);
+    add_total(sum, part, value_count, add_values);
 }
 
 void total_add_beside(struct total *sum, const struct total *part, size_t value_count)
 {
-    sum->flags |= part->flags;
-    sum->calls += part->calls;
-    sum->untimed_calls += part->untimed_calls;
-    sum->child_calls += part->child_calls;
-    add_beside_unless_blank(sum->inclusive, part->inclusive, value_count);
-    add_beside_unless_blank(sum->exclusive, part->exclusive, value_count);
+    add_total(sum, part, value_count, values_add_beside);
 }
 
-static int copy_rows(struct totals *totals, const struct result *result,
+/* Gives a total values of its own, unless it has them. Room that is not used is never touched. */
+static struct total *own(struct totals *totals, const struct result *result, size_t number)
+{
+    struct total *total = &totals->items[number];
+    size_t size = sizeof *totals->storage;
+    if ((uintptr_t)total->inclusive - (uintptr_t)totals->storage < totals->stored * size)
+        return total;
+    size_t count = result_value_count(result, total->group);
+    struct value *values = totals->storage + totals->stored;
+    totals->stored += 2 * count;
+    total->inclusive = memcpy(values, total->inclusive, count * size);
+    total->exclusive = memcpy(values + count, total->exclusive, count * size);
+    return total;
+}
+
+static void own_all(struct totals *totals, const struct result *result)
+{
+    for (size_t i = 0; i < totals->count; i++)
+        own(totals, result, i);
+}
+
+static int take_rows(struct totals *totals, const struct result *result,
                      const struct result_place *place)
 {
     size_t values = 0;
     for (size_t i = 0; i < place->row_count; i++)
         values += 2 * result_value_count(result, place->rows[i].group);
     *totals = (struct totals){calloc(place->row_count + 1, sizeof *totals->items), place->row_count,
-                              calloc(values + 1, sizeof *totals->storage)};
+                              reallocarray(NULL, values + 1, sizeof *totals->storage)};
     if (!totals->items || !totals->storage)
         return -1;
-    struct value *next = totals->storage;
     for (size_t i = 0; i < place->row_count; i++) {
         const struct result_row *row = &place->rows[i];
-        size_t count = result_value_count(result, row->group);
         totals->items[i] = (struct total){result->paths[row->path].region,
                                           row->group,
                                           row->path,
@@ -110,16 +122,13 @@ static int copy_rows(struct totals *totals, const struct result *result,
                                           row->calls,
                                           row->untimed_calls,
                                           row->exclusive ? row->child_calls : 0,
-                                          next,
-                                          next + count};
+                                          row->values,
+                                          row->exclusive ? row->exclusive : row->values};
         bool unfinished = !row->calls && row->values[ROW_TIME].number == 0 &&
                           (row->flags & ROW_OPEN || row->untimed_calls);
-        if (!unfinished) {
-            memcpy(next, row->values, count * sizeof *next);
-            memcpy(next + count, row->exclusive ? row->exclusive : row->values,
-                   count * sizeof *next);
-        }
-        next += 2 * count;
+        if (unfinished)
+            memset(own(totals, result, i)->inclusive, 0,
+                   2 * result_value_count(result, row->group) * sizeof *row->values);
     }
     return 0;
 }
@@ -175,10 +184,13 @@ static void subtract(struct value *rest, struct value whole, struct value part)
     rest->number = 0;
 }
 
-static void take_off_child(const struct result *result, struct total *parent, struct total *child)
+static void take_off_child(struct totals *totals, const struct result *result, size_t above,
+                           size_t below)
 {
+    struct total *parent = own(totals, result, above), *child = &totals->items[below];
     enum region_kind kind = result->regions[parent->region].kind;
     if (result->regions[child->region].role == REGION_INLINED) {
+        own(totals, result, below);
         for (size_t i = 0; i < result_value_count(result, child->group); i++)
             child->exclusive[i].number = 0;
         return;
@@ -202,22 +214,30 @@ static void take_off_child(const struct result *result, struct total *parent, st
 static struct links *derive(struct totals *totals, const struct result *result,
                             const struct result_place *place, struct error *err)
 {
-    struct links *links = copy_rows(totals, result, place) < 0 ? NULL : link_rows(result, place);
+    struct links *links = take_rows(totals, result, place) < 0 ? NULL : link_rows(result, place);
     if (!links) {
         totals_clear(totals);
         return error_null(err, "out of memory");
     }
     for (size_t i = 0; i < totals->count; i++)
         if (links[i].parent != RESULT_NONE)
-            take_off_child(result, &totals->items[links[i].parent], &totals->items[i]);
+            take_off_child(totals, result, (size_t)links[i].parent, i);
     return links;
+}
+
+int totals_peek_by_path(struct totals *totals, const struct result *result,
+                        const struct result_place *place, struct error *err)
+{
+    SCOPED_FREE struct links *links = derive(totals, result, place, err);
+    return links ? 0 : -1;
 }
 
 int totals_by_path(struct totals *totals, const struct result *result,
                    const struct result_place *place, struct error *err)
 {
-    SCOPED_FREE struct links *links = derive(totals, result, place, err);
-    return links ? 0 : -1;
+    int status = totals_peek_by_path(totals, result, place, err);
+    own_all(totals, result);
+    return status;
 }
 
 struct folding {
@@ -275,10 +295,12 @@ static void fold(struct totals *totals, const struct result *result, const struc
     for (size_t i = 0; i < totals->count; i++) {
         struct total *total = &totals->items[i];
         size_t count = result_value_count(result, total->group);
+        if (rows[i].nested)
+            own(totals, result, i);
         for (size_t value = 0; rows[i].nested && value < count; value++)
             total->inclusive[value].number = total->inclusive[value].span = 0;
         if (rows[i].kin != RESULT_NONE && rows[i].kin != (long)i)
-            total_add(&totals->items[rows[i].kin], total, count);
+            total_add(own(totals, result, (size_t)rows[i].kin), total, count);
     }
     for (size_t i = 0; i < totals->count; i++)
         if (rows[i].kin == (long)i)
@@ -286,8 +308,8 @@ static void fold(struct totals *totals, const struct result *result, const struc
     totals->count = kept;
 }
 
-int totals_by_key(struct totals *totals, const struct result *result,
-                  const struct result_place *place, const int32_t *keys, struct error *err)
+static int peek_by_key(struct totals *totals, const struct result *result,
+                       const struct result_place *place, const int32_t *keys, struct error *err)
 {
     SCOPED_FREE struct links *links = derive(totals, result, place, err);
     if (!links)
@@ -304,8 +326,16 @@ int totals_by_key(struct totals *totals, const struct result *result,
     return 0;
 }
 
-int totals_by_region(struct totals *totals, const struct result *result,
-                     const struct result_place *place, struct error *err)
+int totals_by_key(struct totals *totals, const struct result *result,
+                  const struct result_place *place, const int32_t *keys, struct error *err)
+{
+    int status = peek_by_key(totals, result, place, keys, err);
+    own_all(totals, result);
+    return status;
+}
+
+int totals_peek_by_region(struct totals *totals, const struct result *result,
+                          const struct result_place *place, struct error *err)
 {
     *totals = (struct totals){0};
     SCOPED_FREE int32_t *keys = array_new(place->row_count, sizeof *keys);
@@ -315,9 +345,17 @@ int totals_by_region(struct totals *totals, const struct result *result,
         const struct result_path *path = &result->paths[place->rows[i].path];
         keys[i] = place->partial_paths && path->parent != RESULT_NONE ? RESULT_NONE : path->region;
     }
-    int status = totals_by_key(totals, result, place, keys, err);
+    int status = peek_by_key(totals, result, place, keys, err);
     for (size_t i = 0; i < totals->count; i++)
         totals->items[i].path = RESULT_NONE;
+    return status;
+}
+
+int totals_by_region(struct totals *totals, const struct result *result,
+                     const struct result_place *place, struct error *err)
+{
+    int status = totals_peek_by_region(totals, result, place, err);
+    own_all(totals, result);
     return status;
 }
 

@@ -17,6 +17,7 @@ struct totals {
     struct total *items; /* in the order of first use */
     size_t count;
     struct value *storage;
+    size_t stored;
 };
 
 /*
@@ -36,6 +37,15 @@ int totals_by_region(struct totals *totals, const struct result *result,
  */
 int totals_by_key(struct totals *totals, const struct result *result,
                   const struct result_place *place, const int32_t *keys, struct error *err);
+
+/*
+ * As totals_by_path() and totals_by_region(), in half the memory. Values that need no change are
+ * the place's own, so the totals are only to be read, and last no longer than the place.
+ */
+int totals_peek_by_path(struct totals *totals, const struct result *result,
+                        const struct result_place *place, struct error *err);
+int totals_peek_by_region(struct totals *totals, const struct result *result,
+                          const struct result_place *place, struct error *err);
 
 /*
  * Groups that took turns have a part of the time each, and those that were counted at once all have
@@ -68,7 +78,7 @@ void total_add(struct total *sum, const struct total *part, size_t value_count);
 /* Adds a row's values that were measured at the same time elsewhere: the longer times stand. */
 void values_add_beside(struct value *sum, const struct value *part, size_t count);
 
-/* The same for all of a total. Values that are all absent, on either side, are passed over. */
+/* The same for all of a total. One without a finished pass adds only its calls. */
 void total_add_beside(struct total *sum, const struct total *part, size_t value_count);
 
 #endif

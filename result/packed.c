@@ -84,6 +84,25 @@ void pack_values(struct packed *packed, const struct value *values, size_t count
     }
 }
 
+static bool are_equal(const struct value *a, const struct value *b, size_t count)
+{
+    for (; count; count--, a++, b++)
+        if (a->number != b->number || a->state != b->state || a->coverage != b->coverage ||
+            a->unit != b->unit || a->span != b->span || a->reason != b->reason)
+            return false;
+    return true;
+}
+
+void pack_total(struct packed *packed, const struct total *total, size_t value_count)
+{
+    bool has_exclusive = !are_equal(total->inclusive, total->exclusive, value_count);
+    pack_count(packed, (uint64_t)total->flags << 1 | has_exclusive);
+    pack_count(packed, total->calls);
+    pack_count(packed, total->untimed_calls);
+    pack_values(packed, total->inclusive, value_count);
+    pack_values(packed, total->exclusive, has_exclusive ? value_count : 0);
+}
+
 void packed_clear(struct packed *packed)
 {
     free(packed->bytes);
@@ -144,4 +163,17 @@ void unpack_values(struct unpacker *unpacker, struct value *values, size_t count
         values[i] = (struct value){number,       details.coverage, details.unit,
                                    details.span, details.reason,   tag >> STATE_SHIFT & STATE_MASK};
     }
+}
+
+void unpack_total(struct unpacker *unpacker, struct total *total, struct value *values,
+                  size_t value_count)
+{
+    uint64_t head = unpack_count(unpacker);
+    bool has_exclusive = head & 1;
+    total->flags = (uint32_t)(head >> 1);
+    total->calls = unpack_count(unpacker);
+    total->untimed_calls = unpack_count(unpacker);
+    total->inclusive = values;
+    total->exclusive = has_exclusive ? values + value_count : values;
+    unpack_values(unpacker, values, (1 + has_exclusive) * value_count);
 }

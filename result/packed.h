@@ -2,7 +2,7 @@
 #ifndef RESULT_PACKED_H
 #define RESULT_PACKED_H
 
-#include "result/result.h"
+#include "result/flat.h"
 
 /* Starts zeroed. Packing reports no errors: a shortage of memory sets `failed`. */
 struct packed {
@@ -15,6 +15,8 @@ void pack_bytes(struct packed *packed, const void *bytes, size_t size);
 void pack_count(struct packed *packed, uint64_t count);
 void pack_number(struct packed *packed, long double number);
 void pack_values(struct packed *packed, const struct value *values, size_t count);
+/* Its flags, calls and values. */
+void pack_total(struct packed *packed, const struct total *total, size_t value_count);
 void packed_clear(struct packed *packed);
 
 /* Reading past the end gives zeros, and sets `failed`. */
@@ -28,5 +30,9 @@ const void *unpack_bytes(struct unpacker *unpacker, size_t size);
 uint64_t unpack_count(struct unpacker *unpacker);
 long double unpack_number(struct unpacker *unpacker);
 void unpack_values(struct unpacker *unpacker, struct value *values, size_t count);
+/* `values` has room for twice `value_count`. Equal inclusive and exclusive values may share theirs.
+ */
+void unpack_total(struct unpacker *unpacker, struct total *total, struct value *values,
+                  size_t value_count);
 
 #endif

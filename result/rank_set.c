@@ -7,12 +7,37 @@
 
 enum { MOST_RANGES_IN_A_TEXT = 16 };
 
+/* How many ranges start at or before that rank. */
+static size_t count_up_to(const struct rank_set *set, int64_t rank)
+{
+    size_t low = 0;
+    for (size_t high = set->count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (set->ranges[middle].first <= rank)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool rank_set_has(const struct rank_set *set, int32_t rank)
+{
+    size_t end = count_up_to(set, rank);
+    return end && set->ranges[end - 1].last >= rank;
+}
+
+size_t rank_set_size(const struct rank_set *set)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < set->count; i++)
+        size += (size_t)(1LL + set->ranges[i].last - set->ranges[i].first);
+    return size;
+}
+
 int rank_set_add(struct rank_set *set, struct rank_range range)
 {
-    /* Ranks mostly come in order, so the search starts at the end. */
-    size_t end = set->count;
-    while (end && set->ranges[end - 1].first - 1 > range.last)
-        end--;
+    size_t end = count_up_to(set, range.last + 1LL);
     size_t start = end;
     for (; start && set->ranges[start - 1].last >= range.first - 1; start--) {
         const struct rank_range *touched = &set->ranges[start - 1];

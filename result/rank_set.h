@@ -2,6 +2,7 @@
 #ifndef RESULT_RANK_SET_H
 #define RESULT_RANK_SET_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -14,6 +15,9 @@ struct rank_set {
     struct rank_range *ranges;
     size_t count;
 };
+
+bool rank_set_has(const struct rank_set *set, int32_t rank);
+size_t rank_set_size(const struct rank_set *set);
 
 /* These return -1 if memory is short. */
 int rank_set_add(struct rank_set *set, struct rank_range range);

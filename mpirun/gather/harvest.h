@@ -8,9 +8,13 @@
 /* Starts zeroed but for the summary's result. */
 struct harvest {
     struct summary summary;
-    struct roll roll;
+    struct roll *rolls; /* by repeat */
+    size_t roll_count;
     struct strlist damage;
 };
+
+/* NULL if memory is short. */
+struct roll *harvest_roll(struct harvest *harvest, size_t repeat);
 
 /* The file is for this installation alone, and appears whole or not at all. */
 int harvest_save(const struct harvest *harvest, const char *path, struct error *err);

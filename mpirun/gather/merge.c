@@ -15,16 +15,24 @@ struct merge {
     struct sink sink;
     struct strlist *notes;
     struct strlist remarks; /* on damage and ranks; they are to follow those on the tables */
+    int begun_repeats;
+    struct tree tree;          /* its hosts have the repeats that are shown */
+    enum roll_verdict verdict; /* the worst so far */
 };
 
-static int list_hosts(struct raw_hosts *hosts, const struct merge_request *request, int repeat,
+/* Lists as many repeats as `hosts` has room for, from `first` on. */
+static int list_hosts(struct raw_hosts *hosts, const struct merge_request *request, int first,
                       struct error *err)
 {
-    char folder[PATH_MAX];
-    SCOPED(strlist_clear) struct strlist stores = {0};
-    folder_list_stores(&stores, folder_of_repeat(folder, request->folder, repeat),
-                       request->temporary);
-    return stores.failed ? error_no_memory(err) : raw_list_hosts(hosts, &stores, err);
+    for (int i = 0; i < hosts->repeats; i++) {
+        char folder[PATH_MAX];
+        SCOPED(strlist_clear) struct strlist stores = {0};
+        folder_list_stores(&stores, folder_of_repeat(folder, request->folder, first + i),
+                           request->temporary);
+        if ((stores.failed ? error_no_memory(err) : raw_list_hosts(hosts, i, &stores, err)) < 0)
+            return -1;
+    }
+    return 0;
 }
 
 /* One pass over the ranks of a repeat. Without a sink it only calls the roll. */
@@ -47,7 +55,7 @@ static int read_hosts(struct pass *pass, const struct raw_hosts *hosts, struct e
 {
     struct result *result = pass->result;
     for (size_t host = 0; host < hosts->count; host++) {
-        if (raw_read_host(result, &hosts->folders[host], &pass->damage, err) < 0)
+        if (raw_read_host(result, raw_folders(hosts, host, pass->repeat), &pass->damage, err) < 0)
             return -1;
         for (size_t i = 0; i < result->rank_count; i++) {
             struct result_rank *rank = &result->ranks[i];
@@ -63,19 +71,18 @@ static int read_hosts(struct pass *pass, const struct raw_hosts *hosts, struct e
     return 0;
 }
 
-static int read_repeat(struct pass *pass, const struct merge_request *request, struct error *err)
+static void judge(struct merge *merge, const struct roll *roll, const struct strlist *damage,
+                  int repeat)
 {
-    SCOPED(raw_hosts_clear) struct raw_hosts hosts = {0};
-    return list_hosts(&hosts, request, pass->repeat, err) < 0 ? -1 : read_hosts(pass, &hosts, err);
-}
-
-static enum roll_verdict judge(struct merge *merge, const struct roll *roll,
-                               const struct strlist *damage, const char *prefix)
-{
+    char prefix[32] = "";
+    bool is_repeated = merge->begun_repeats > 1;
+    if (is_repeated)
+        snprintf(prefix, sizeof prefix, "run %d, ", repeat + 1);
     strlist_extend(&merge->remarks, damage);
-    if (!roll->sets[ROLL_PRESENT].count)
-        return damage->count ? ROLL_FAILED : ROLL_EMPTY;
-    return roll_call(roll, merge->result->expected_ranks, prefix, &merge->remarks);
+    enum roll_verdict verdict = damage->count || is_repeated ? ROLL_FAILED : ROLL_EMPTY;
+    if (roll->sets[ROLL_PRESENT].count)
+        verdict = roll_call(roll, merge->result->expected_ranks, prefix, &merge->remarks);
+    merge->verdict = verdict > merge->verdict ? verdict : merge->verdict;
 }
 
 /* A part of a run would make the mean of the repeats wrong. */
@@ -83,9 +90,12 @@ static enum roll_verdict judge_last_repeat(struct merge *merge, int repeat)
 {
     char folder[PATH_MAX];
     SCOPED(strlist_clear) struct strlist unsaid = {0};
-    SCOPED(pass_clear) struct pass pass = {result_new(), .repeat = repeat};
+    SCOPED(raw_hosts_clear) struct raw_hosts hosts = {1};
+    SCOPED(pass_clear) struct pass pass = {result_new()};
+    struct error ignored;
     enum roll_verdict verdict =
-        pass.result && read_repeat(&pass, merge->request, &(struct error){0}) == 0
+        pass.result && list_hosts(&hosts, merge->request, repeat, &ignored) == 0 &&
+                read_hosts(&pass, &hosts, &ignored) == 0
             ? roll_call(&pass.roll, pass.result->expected_ranks, "", &unsaid)
             : ROLL_FAILED;
     result_free(pass.result);
@@ -96,29 +106,35 @@ static enum roll_verdict judge_last_repeat(struct merge *merge, int repeat)
     return verdict;
 }
 
-/* These two return a verdict, or -1. */
-static int deliver_ranks(struct merge *merge, int repeats, struct error *err)
+static int choose_repeats(struct merge *merge, struct error *err)
 {
-    enum roll_verdict last = repeats > 1 && !merge->request->has_ended_well
-                                 ? judge_last_repeat(merge, repeats - 1)
-                                 : ROLL_COMPLETE;
-    enum roll_verdict worst =
-        last == ROLL_COMPLETE || last == ROLL_EMPTY ? ROLL_COMPLETE : ROLL_CUT_SHORT;
-    int shown = repeats - (last != ROLL_COMPLETE);
-    for (int repeat = 0; repeat < shown; repeat++) {
-        char prefix[32] = "";
-        bool is_unfinished =
-            repeat == shown - 1 && (shown < repeats || merge->request->lacks_repeats);
+    const struct merge_request *request = merge->request;
+    int begun = merge->begun_repeats = folder_count_repeats(request->folder);
+    enum roll_verdict last =
+        begun > 1 && !request->has_ended_well ? judge_last_repeat(merge, begun - 1) : ROLL_COMPLETE;
+    merge->verdict = last == ROLL_COMPLETE || last == ROLL_EMPTY ? ROLL_COMPLETE : ROLL_CUT_SHORT;
+    merge->tree.hosts.repeats = begun - (last != ROLL_COMPLETE);
+    merge->tree.lacks_repeats = last != ROLL_COMPLETE || request->lacks_repeats;
+    return list_hosts(&merge->tree.hosts, request, 0, err);
+}
+
+static int send_ranks(struct merge *merge, bool judges, struct error *err)
+{
+    const struct raw_hosts *hosts = &merge->tree.hosts;
+    for (int repeat = 0; repeat < hosts->repeats; repeat++) {
+        bool is_unfinished = merge->tree.lacks_repeats && repeat == hosts->repeats - 1;
         SCOPED(pass_clear) struct pass pass = {merge->result, &merge->sink, repeat, is_unfinished};
-        if (read_repeat(&pass, merge->request, err) < 0)
+        if (read_hosts(&pass, hosts, err) < 0)
             return -1;
-        if (repeats > 1)
-            snprintf(prefix, sizeof prefix, "run %d, ", repeat + 1);
-        enum roll_verdict verdict = judge(merge, &pass.roll, &pass.damage, prefix);
-        verdict = verdict == ROLL_EMPTY && repeats > 1 ? ROLL_FAILED : verdict;
-        worst = verdict > worst ? verdict : worst;
+        if (judges)
+            judge(merge, &pass.roll, &pass.damage, repeat);
     }
-    return sink_finish(&merge->sink, merge->notes, err) < 0 ? -1 : (int)worst;
+    return 0;
+}
+
+static int deliver_ranks(struct merge *merge, struct error *err)
+{
+    return send_ranks(merge, true, err) < 0 ? -1 : sink_finish(&merge->sink, merge->notes, err);
 }
 
 /* Each level but the last is left to other hosts, as long as that works. */
@@ -150,17 +166,15 @@ static int save_hosts(const struct tree *tree, const char *path, struct error *e
     return -1;
 }
 
-static int show_harvest(struct merge *merge, const struct tree *tree, const struct harvest *harvest,
-                        struct error *err)
+static int show_harvest(struct merge *merge, const struct harvest *harvest, struct error *err)
 {
-    /* A profile's findings and waits need each rank. */
-    SCOPED(pass_clear) struct pass pass = {merge->result, &merge->sink};
     const char *path = merge->destination->save_path;
+    /* A profile's findings and waits need each rank. */
     if (sink_add_summary(&merge->sink, &harvest->summary, err) < 0 ||
-        (has_profile(merge->result) && read_hosts(&pass, &tree->hosts, err) < 0))
+        (has_profile(merge->result) && send_ranks(merge, false, err) < 0))
         return -1;
     struct error later;
-    int saved = path ? save_hosts(tree, path, err) : 0;
+    int saved = path ? save_hosts(&merge->tree, path, err) : 0;
     if (sink_finish(&merge->sink, merge->notes, saved < 0 ? &later : err) == 0)
         return saved;
     if (saved < 0)
@@ -170,47 +184,37 @@ static int show_harvest(struct merge *merge, const struct tree *tree, const stru
 
 static int deliver_summary(struct merge *merge, struct error *err)
 {
-    const struct destination *destination = merge->destination;
-    SCOPED(tree_clear)
-    struct tree tree = {merge->request->folder, TREE_FAN_IN, destination->view.tree,
-                        destination->save_path};
+    struct tree *tree = &merge->tree;
     SCOPED(harvest_clear) struct harvest harvest = {{merge->result}};
-    if (list_hosts(&tree.hosts, merge->request, 0, err) < 0)
-        return -1;
-    grow_levels(&tree, merge->request);
-    int verdict = tree_harvest(&tree, &harvest, err) < 0
-                      ? -1
-                      : (int)judge(merge, &harvest.roll, &harvest.damage, "");
-    if (verdict >= 0 && harvest.roll.sets[ROLL_PRESENT].count &&
-        show_harvest(merge, &tree, &harvest, err) < 0)
-        verdict = -1;
-    tree_uproot(&tree);
-    return verdict;
+    grow_levels(tree, merge->request);
+    int status = tree_harvest(tree, &harvest, err);
+    for (int repeat = 0; status == 0 && repeat < tree->hosts.repeats; repeat++)
+        judge(merge,
+              (size_t)repeat < harvest.roll_count ? &harvest.rolls[repeat] : &(struct roll){0},
+              repeat ? &(struct strlist){0} : &harvest.damage, repeat);
+    if (status == 0 && harvest.roll_count)
+        status = show_harvest(merge, &harvest, err);
+    tree_uproot(tree);
+    return status;
 }
 
 /* 0 if no rank tells. */
-static int count_expected_ranks(const struct merge_request *request)
+static int count_expected_ranks(const struct raw_hosts *hosts)
 {
-    SCOPED(raw_hosts_clear) struct raw_hosts hosts = {0};
     SCOPED(strlist_clear) struct strlist unsaid = {0};
-    struct error ignored;
     struct result *result = result_new();
-    list_hosts(&hosts, request, 0, &ignored);
-    for (size_t i = 0; result && !result->expected_ranks && i < hosts.count; i++)
-        raw_read_host(result, &hosts.folders[i], &unsaid, &ignored);
+    for (size_t i = 0; result && !result->expected_ranks && i < hosts->count; i++)
+        raw_read_host(result, raw_folders(hosts, i, 0), &unsaid, &(struct error){0});
     int count = result ? result->expected_ranks : 0;
     result_free(result);
     return count;
 }
 
-/* A column's mean over the repeats needs all of its values, so a summary is of one run. */
-static bool wants_summary(const struct merge_request *request, int repeats)
+static bool wants_summary(const struct merge *merge)
 {
-    const struct view_options *view = &request->destination->view;
-    if (repeats > 1 || request->lacks_repeats)
-        return false;
+    const struct view_options *view = &merge->destination->view;
     return view->summary || (view->format == VIEW_TEXT && view->widest &&
-                             count_expected_ranks(request) > FOLDER_MANY_RANKS);
+                             count_expected_ranks(&merge->tree.hosts) > VIEW_MANY_RANKS);
 }
 
 /* Ranks mostly say the same, but a note that names a process or a path differs in each. */
@@ -232,17 +236,21 @@ enum roll_verdict merge_and_deliver(const struct merge_request *request, struct 
         return ROLL_FAILED;
     }
     merge.sink = sink_new(merge.destination, merge.result);
-    int repeats = folder_count_repeats(request->folder);
+    merge.tree = (struct tree){request->folder, TREE_FAN_IN, merge.destination->view.tree,
+                               merge.destination->save_path};
     arena_lend_to_json();
-    int verdict = wants_summary(request, repeats) ? deliver_summary(&merge, &err)
-                                                  : deliver_ranks(&merge, repeats, &err);
+    int status = choose_repeats(&merge, &err);
+    if (status == 0)
+        status =
+            wants_summary(&merge) ? deliver_summary(&merge, &err) : deliver_ranks(&merge, &err);
     pass_notes_on(merge.result, notes);
     strlist_extend(notes, &merge.remarks);
-    if (verdict < 0)
+    if (status < 0)
         strlist_add(notes, err.message);
     strlist_clear(&merge.remarks);
     sink_clear(&merge.sink);
+    tree_clear(&merge.tree);
     arena_take_back();
     result_free(merge.result);
-    return verdict < 0 ? ROLL_FAILED : (enum roll_verdict)verdict;
+    return status < 0 ? ROLL_FAILED : merge.verdict;
 }

@@ -30,10 +30,16 @@ static int list_paths(struct strlist *paths, const struct strlist *folders, cons
     return paths->failed ? error_no_memory(err) : 0;
 }
 
-int raw_list_hosts(struct raw_hosts *hosts, const struct strlist *stores, struct error *err)
+struct strlist *raw_find_host(struct raw_hosts *hosts, const void *key, size_t size)
+{
+    return keyed_element(&hosts->names, key, size, &hosts->folders, &hosts->count,
+                         (size_t)hosts->repeats * sizeof *hosts->folders);
+}
+
+int raw_list_hosts(struct raw_hosts *hosts, int repeat, const struct strlist *stores,
+                   struct error *err)
 {
     SCOPED(strlist_clear) struct strlist trusted = {0}, paths = {0};
-    SCOPED(keyset_clear) struct keyset names = {0};
     for (size_t i = 0; i < stores->count; i++)
         if (i == 0 || folder_is_trusted(stores->items[i]))
             strlist_add(&trusted, stores->items[i]);
@@ -46,8 +52,8 @@ int raw_list_hosts(struct raw_hosts *hosts, const struct strlist *stores, struct
     /* A machine that is listed under two names has two folders, and its sockets count once. */
     for (size_t i = 0; i < paths.count; i++) {
         const char *name = is_flat ? "" : strchr(basename(paths.items[i]), '.');
-        struct strlist *folders = KEYED_TEXT(&names, name, hosts->folders, hosts->count);
-        if (!folders || strlist_add(folders, paths.items[i]) < 0)
+        struct strlist *folders = raw_find_host(hosts, name, strlen(name));
+        if (!folders || strlist_add(&folders[repeat], paths.items[i]) < 0)
             return error_no_memory(err);
     }
     return trusted.failed || paths.failed ? error_no_memory(err) : 0;
@@ -55,9 +61,10 @@ int raw_list_hosts(struct raw_hosts *hosts, const struct strlist *stores, struct
 
 void raw_hosts_clear(struct raw_hosts *hosts)
 {
-    for (size_t i = 0; i < hosts->count; i++)
+    for (size_t i = 0; i < hosts->count * (size_t)hosts->repeats; i++)
         strlist_clear(&hosts->folders[i]);
     free(hosts->folders);
+    keyset_clear(&hosts->names);
     *hosts = (struct raw_hosts){0};
 }
 

@@ -1,8 +1,8 @@
 /*
- * Merges a job's ranks into a summary, as a tree. A node of level 0 is a host, and a higher one
- * merges `fan_in` nodes of the level below. Any process that sees the job's folder may work a node
- * out and leave it there. Whoever needs a node that is missing works it out itself, so no process
- * waits for another, and none that fails loses anything.
+ * Merges a job's ranks into a summary, as a tree. A node of level 0 is a host in all repeats, and a
+ * higher one merges `fan_in` nodes of the level below. Any process that sees the job's folder may
+ * work a node out and leave it there. Whoever needs a node that is missing works it out itself, so
+ * no process waits for another, and none that fails loses anything.
  */
 #ifndef MPIRUN_GATHER_TREE_H
 #define MPIRUN_GATHER_TREE_H
@@ -21,7 +21,9 @@ struct tree {
     bool by_path; /* the summary's rows are paths, and not regions */
     bool saves;   /* a host's node also leaves the host's run file */
     struct raw_hosts hosts;
-    bool is_planted; /* the nodes in the folder may be used */
+    bool lacks_repeats; /* the job was to run more often than `hosts` has it */
+    bool is_planted;    /* the nodes in the folder may be used */
+    bool is_remote;     /* `hosts` is from the list in the folder, which lacks the spares */
 };
 
 size_t tree_width(const struct tree *tree, size_t level);

@@ -24,7 +24,7 @@ struct source_reading {
     /* On a second reading: the first one, and the size that is wanted of it. */
     const struct input_source *before;
     const struct scaling *scaling;
-    size_t size, ranks_read;
+    size_t size, ranks_read, stretch;
 };
 
 static void swap_heading(struct result *result, struct heading *heading)
@@ -74,26 +74,54 @@ static bool is_empty(const struct source_reading *reading, const struct result_r
 
 static bool is_wanted(struct source_reading *reading)
 {
-    size_t position = reading->ranks_read++;
-    return !reading->before ||
-           (position < reading->before->rank_count &&
-            reading->scaling->size_of_run[reading->before->runs[position]] == reading->size);
+    const struct input_source *before = reading->before;
+    if (!before)
+        return true;
+    if (reading->stretch < before->stretch_count &&
+        reading->ranks_read == before->stretches[reading->stretch].end)
+        reading->stretch++;
+    reading->ranks_read++;
+    return reading->stretch < before->stretch_count &&
+           reading->scaling->size_of_run[before->stretches[reading->stretch].run] == reading->size;
+}
+
+/* Returns -1 if memory is short. */
+static int extend_stretches(struct input_source *source, int run)
+{
+    struct input_stretch *last =
+        source->stretch_count ? &source->stretches[source->stretch_count - 1] : NULL;
+    size_t end = last ? last->end + 1 : 1;
+    if (!last || last->run != run)
+        return ARRAY_PUSH(source->stretches, source->stretch_count, {run, end});
+    last->end = end;
+    return 0;
+}
+
+/* The first rank decides whether the tables come from a summary. */
+static int add_to_tables(struct inputs *inputs, const struct result_rank *rank, struct error *err)
+{
+    if (inputs->use.folds_above && !inputs->view.is_summary) {
+        inputs->view.is_summary = inputs->result->expected_ranks > inputs->use.folds_above;
+        inputs->use.folds_above = 0;
+    }
+    if (inputs->view.is_summary && folding_add_rank(&inputs->folding, rank, err) < 0)
+        return -1;
+    return view_add_rank(&inputs->view, rank, err);
 }
 
 static int add_rank(struct source_reading *reading, struct result_rank *rank, struct error *err)
 {
     struct inputs *inputs = reading->inputs;
-    struct input_source *source = &inputs->sources[reading->origin.source];
     merge_origin(reading);
     if (input_runs_place(&inputs->runs, rank, &reading->origin, err) < 0)
         return -1;
-    if (ARRAY_PUSH(source->runs, source->rank_count, rank->repeat) < 0)
+    if (extend_stretches(&inputs->sources[reading->origin.source], rank->repeat) < 0)
         return error_no_memory(err);
     if (!reading->before && run_times_add_rank(&inputs->times, inputs->result, rank,
                                                inputs->runs.items[rank->repeat].facts, err) < 0)
         return -1;
-    int status = inputs->for_tables ? view_add_rank(&inputs->view, rank, err)
-                                    : digest_add_rank(&inputs->digest, rank, err);
+    int status = inputs->use.for_tables ? add_to_tables(inputs, rank, err)
+                                        : digest_add_rank(&inputs->digest, rank, err);
     result_drop_ranks(inputs->result);
     return status;
 }
@@ -131,8 +159,8 @@ static int read_source(struct source_reading reading, const char *path, struct e
     swap_heading(inputs->result, &merged);
     int status = input_load(inputs->result, path, take_rank, &reading, err);
     swap_heading(inputs->result, &own);
-    if ((!had_runs && source->rank_count) ||
-        (!merged.command.count && (!had_runs || source->rank_count))) {
+    if ((!had_runs && source->stretch_count) ||
+        (!merged.command.count && (!had_runs || source->stretch_count))) {
         strlist_clear(&merged.command);
         merged.command = own.command;
         merged.start_time = own.start_time;
@@ -147,9 +175,11 @@ static int begin(struct inputs *inputs, struct error *err)
 {
     if (inputs->result)
         return 0;
-    if (!(inputs->digest.result = inputs->result = result_new()))
+    if (!(inputs->result = result_new()))
         return error_no_memory(err);
-    inputs->view = view_new(inputs->result, inputs->tree);
+    inputs->view = view_new(inputs->result, inputs->use.tree);
+    inputs->folding = folding_new(inputs->result, inputs->use.tree);
+    inputs->digest = digest_new(inputs->result, inputs->use.digest_parts);
     return 0;
 }
 
@@ -178,14 +208,19 @@ int inputs_finish(struct inputs *inputs, bool weak_scaling, struct error *err)
         return -1;
     if (scaling_is_study(&inputs->scaling))
         return 0;
+    run_times_clear(&inputs->times);
+    if (inputs->view.is_summary &&
+        (folding_finish(&inputs->folding, err) < 0 ||
+         view_add_summary(&inputs->view, &inputs->folding.summary, err) < 0))
+        return -1;
     return view_finish(&inputs->view, err) < 0 ? -1 : waits_finish(&inputs->digest.waits, err);
 }
 
 static bool holds_size(const struct input_source *source, const struct scaling *scaling,
                        size_t size)
 {
-    for (size_t i = 0; i < source->rank_count; i++)
-        if (scaling->size_of_run[source->runs[i]] == size)
+    for (size_t i = 0; i < source->stretch_count; i++)
+        if (scaling->size_of_run[source->stretches[i].run] == size)
             return true;
     return false;
 }
@@ -205,7 +240,7 @@ int inputs_select(struct inputs *selected, struct inputs *study, size_t size, st
         struct source_reading reading = {selected, .before = source, .scaling = &study->scaling,
                                          .size = size};
         struct stat status;
-        if (source->rank_count && !holds_size(source, &study->scaling, size))
+        if (source->stretch_count && !holds_size(source, &study->scaling, size))
             continue;
         if (stat(source->path, &status) == 0 && !S_ISREG(status.st_mode) &&
             !S_ISDIR(status.st_mode))
@@ -226,7 +261,7 @@ void inputs_clear(struct inputs *inputs)
     free(inputs->programs);
     for (size_t i = 0; i < inputs->source_count; i++) {
         free(inputs->sources[i].path);
-        free(inputs->sources[i].runs);
+        free(inputs->sources[i].stretches);
     }
     free(inputs->sources);
     scaling_clear(&inputs->scaling);
@@ -234,6 +269,7 @@ void inputs_clear(struct inputs *inputs)
     input_runs_clear(&inputs->runs);
     digest_clear(&inputs->digest);
     view_clear(&inputs->view);
+    folding_clear(&inputs->folding);
     result_free(inputs->result);
     *inputs = (struct inputs){0};
 }

@@ -3,6 +3,7 @@
 #define REPORT_COMMAND_INPUTS_H
 
 #include "findings/scaling.h"
+#include "report/command/folding.h"
 #include "report/command/runs.h"
 #include "report/digest/digest.h"
 #include "report/html/program.h"
@@ -11,14 +12,26 @@
 /* A run file or a folder of profiles. */
 struct input_source {
     char *path;
-    int *runs; /* for each rank that it gave */
-    size_t rank_count;
+    /* The ranks that it gave, in stretches that are of one run. */
+    struct input_stretch {
+        int run;
+        size_t end; /* past its last rank */
+    } * stretches;
+    size_t stretch_count;
 };
 
-/* Starts zeroed but for its first two fields. */
-struct inputs {
-    bool for_tables; /* the ranks go into the view, and not into the digest */
+/* What the ranks are read for. */
+struct input_use {
+    bool for_tables; /* they go into the view, and not into the digest */
     bool tree;       /* of that view */
+    int folds_above; /* if not 0: a likwid-mpirun job with more ranks is folded into a summary */
+    unsigned digest_parts;
+};
+
+/* Starts zeroed but for its use. */
+struct inputs {
+    struct input_use use;
+    struct folding folding;
     struct view view;
     struct result *result;
     struct digest digest;
@@ -27,7 +40,7 @@ struct inputs {
     struct input_source *sources;
     size_t source_count;
     struct input_runs runs;
-    struct run_times times;
+    struct run_times times; /* inputs_finish() keeps those of a study only */
     struct scaling scaling; /* set by inputs_finish() */
 };
 

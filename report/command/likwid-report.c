@@ -26,6 +26,8 @@ static char **read_command_line(struct settings *settings, int argc, char **argv
          "print statistics even for one thread, and the true totals of ratios"},
         {"--tree", OPTION_FLAG, NULL, &request->destination.view.tree,
          "print the regions as they nested"},
+        {"--summary", OPTION_FLAG, NULL, &request->destination.view.summary,
+         "print statistics and outliers, and no column for each rank or thread"},
         {"--findings", OPTION_FLAG, NULL, &request->findings_only,
          "say why the run was slow, as likwid-analyze does, with its hot loops and efficiencies; "
          "-o takes .txt or .json"},
@@ -92,6 +94,8 @@ static int run(struct settings *settings, struct strlist *failures, struct strli
         return error_set(err, "--higher-is-better and --lower-is-better exclude each other");
     if (settings->compare && request->findings_only)
         return error_set(err, "--findings and --compare exclude each other");
+    if (settings->compare && request->destination.view.summary)
+        return error_set(err, "--summary and --compare exclude each other");
     if (settings->compare && request->weak_scaling)
         return error_set(err, "--weak and --compare exclude each other");
     if (!settings->compare) {

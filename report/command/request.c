@@ -15,6 +15,7 @@
 
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum format { FORMAT_HTML, FORMAT_CSV, FORMAT_FOLDED, FORMAT_TEXT, FORMAT_RECORDS };
 
@@ -57,6 +58,8 @@ static int choose_format(const struct report_request *request, struct error *err
     if (request->findings_only && format != FORMAT_TEXT &&
         strcasecmp(output_suffix(output), "json") != 0)
         return error_set(err, "--findings writes .txt or .json; a page has them without it");
+    if (request->destination.view.summary && (format != FORMAT_TEXT || request->findings_only))
+        return error_set(err, "--summary is for the tables: as text, with -O, or in FILE.txt");
     if (request->with_source && format != FORMAT_HTML)
         return error_set(err, "source can be embedded only in a page: add -o FILE.html");
     if (output && (refuse_overwriting(request, err) < 0 || output_check(output, err) < 0))
@@ -69,7 +72,7 @@ static int write_page(const struct report_request *request, const struct content
 {
     const struct inputs *inputs = content->inputs;
     const struct strlist *command = &inputs->result->command;
-    const struct page page = {.title = command->count && inputs->digest.rank_count
+    const struct page page = {.title = command->count && inputs->digest.lineup.rank_count
                                            ? command->items[0]
                                            : request->paths[0],
                               .digest = &inputs->digest,
@@ -191,8 +194,9 @@ static int deliver_one_size(struct report_request *request, const struct content
          request->findings_only) &&
         is_cut_short(inputs))
         strlist_add(notes, TAU_CUT_SHORT_NOTE);
-    return inputs->for_tables && inputs->runs.count ? deliver_tables(request, inputs, notes, err)
-                                                    : deliver(request, content, notes, err);
+    return inputs->use.for_tables && inputs->runs.count
+               ? deliver_tables(request, inputs, notes, err)
+               : deliver(request, content, notes, err);
 }
 
 static void note_runs_left_out(const struct inputs *study, struct strlist *notes)
@@ -217,7 +221,8 @@ static int deliver_study(struct report_request *request, enum format format, str
         (format == FORMAT_TEXT || format == FORMAT_CSV ||
          strcasecmp(output_suffix(request->destination.output), "json") == 0))
         return deliver(request, &content, notes, err);
-    SCOPED(inputs_clear) struct inputs largest = {study->for_tables, study->tree};
+    SCOPED(inputs_clear) struct inputs largest = {study->use};
+    largest.use.folds_above = 0;
     char label[SCALING_LABEL_SIZE];
     size_t size = scaling->size_count - 1;
     while (size > scaling->base && !scaling->sizes[size].runs)
@@ -244,19 +249,64 @@ static int deliver_inputs(struct report_request *request, enum format format, st
     return deliver_one_size(request, &(struct content){format, inputs}, notes, err);
 }
 
+static bool can_be_read_again(char **paths)
+{
+    struct stat status;
+    for (; *paths; paths++)
+        if (stat(*paths, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
+            return false;
+    return true;
+}
+
+static struct input_use choose_use(const struct report_request *request, enum format format)
+{
+    static const unsigned parts[] = {
+        [FORMAT_HTML] = DIGEST_ALL, [FORMAT_CSV] = DIGEST_PLACES, [FORMAT_FOLDED] = DIGEST_STACKS};
+    const struct destination *destination = &request->destination;
+    if (request->findings_only)
+        return (struct input_use){.digest_parts = DIGEST_FINDINGS};
+    if (format < FORMAT_TEXT)
+        return (struct input_use){.digest_parts = parts[format]};
+    struct input_use use = {true, destination->view.tree};
+    if (!can_be_read_again(request->paths))
+        return use;
+    if (destination->view.summary)
+        use.folds_above = 1;
+    else if (!destination->output && !destination->csv && isatty(STDOUT_FILENO))
+        use.folds_above = VIEW_MANY_RANKS;
+    return use;
+}
+
+/* Ranks that cannot be folded host by host are read again, and kept. */
+static int read_inputs(struct inputs *inputs, char **paths, struct strlist *notes,
+                       struct error *err)
+{
+    SCOPED(strlist_clear) struct strlist own_notes = {0};
+    struct input_use use = inputs->use;
+    int status = 0;
+    progress_stage("reading");
+    for (char **path = paths; status == 0 && *path; path++)
+        status = inputs_add(inputs, *path, &own_notes, err);
+    if (!inputs->folding.is_refused) {
+        strlist_extend(notes, &own_notes);
+        return status;
+    }
+    inputs_clear(inputs);
+    inputs->use = use;
+    inputs->use.folds_above = 0;
+    return read_inputs(inputs, paths, notes, err);
+}
+
 int request_report(struct report_request *request, struct strlist *notes, struct error *err)
 {
-    int format = choose_format(request, err), status = format < 0 ? -1 : 0;
-    struct inputs inputs = {.for_tables = !request->findings_only &&
-                                          (format == FORMAT_TEXT || format == FORMAT_RECORDS),
-                            .tree = request->destination.view.tree};
-    progress_stage("reading");
-    for (char **path = request->paths; status == 0 && *path; path++)
-        status = inputs_add(&inputs, *path, notes, err);
+    int format = choose_format(request, err);
+    if (format < 0)
+        return -1;
+    SCOPED(inputs_clear) struct inputs inputs = {choose_use(request, format)};
+    int status = read_inputs(&inputs, request->paths, notes, err);
     if (status == 0)
         status = deliver_inputs(request, format, &inputs, notes, err);
     progress_end();
-    inputs_clear(&inputs);
     return status;
 }
 
@@ -272,6 +322,15 @@ static int load_side(struct inputs *inputs, const char *path, struct strlist *no
     return inputs->digest.entry_count ? 0 : error_set(err, "%s holds no measurements", path);
 }
 
+static bool knows_noise(const struct comparison *comparison)
+{
+    SCOPED(comparison_walk_clear) struct comparison_walk walk = {comparison};
+    for (const struct change *change; comparison->has_repeats && (change = comparison_next(&walk));)
+        if (!isnan(change_noise_percent(change)))
+            return true;
+    return false;
+}
+
 static int judge(const struct report_request *request, const struct comparison *comparison,
                  struct strlist *failures, struct strlist *notes, struct error *err)
 {
@@ -279,10 +338,7 @@ static int judge(const struct report_request *request, const struct comparison *
         if (*comparison->failures[side])
             strlist_addf(notes, "%s holds a failed run: %s", comparison->names[side],
                          comparison->failures[side]);
-    bool noise_known = false;
-    for (size_t i = 0; i < comparison->count; i++)
-        noise_known |= !isnan(change_noise_percent(&comparison->changes[i]));
-    if (!noise_known)
+    if (!knows_noise(comparison))
         strlist_add(notes, "the noise is unknown: repeat the runs (likwid-perfctr -r N), or "
                            "compare folders of run files");
     struct gate gate = request->gate;
@@ -299,7 +355,7 @@ int request_comparison(struct report_request *request, struct strlist *failures,
     int format = choose_format(request, err);
     if (format == FORMAT_FOLDED || format == FORMAT_RECORDS)
         return error_set(err, "a comparison can be written as .html, .csv or .txt");
-    struct sides sides = {0};
+    struct sides sides = {.whole[NEW].use.digest_parts = format == FORMAT_HTML ? DIGEST_ALL : 0};
     struct comparison comparison = {{request->paths[OLD], request->paths[NEW]}};
     bool failed =
         format < 0 || load_side(&sides.whole[OLD], request->paths[OLD], notes, err) < 0 ||

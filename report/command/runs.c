@@ -8,12 +8,6 @@ void input_runs_begin_source(struct input_runs *runs)
     runs->repeat_count = 0;
 }
 
-static bool has_rank(const struct input_runs *runs, size_t run, int rank)
-{
-    long key[] = {(long)run, rank};
-    return keyset_find(&runs->ranks_seen, key, sizeof key) >= 0;
-}
-
 static bool is_in_source(const struct input_runs *runs, size_t run)
 {
     for (size_t i = 0; i < runs->repeat_count; i++)
@@ -33,7 +27,7 @@ static size_t find_run_lacking(const struct input_runs *runs, int rank,
     for (size_t i = 0; i < runs->count; i++) {
         const struct input_run *run = &runs->items[i];
         if (run->facts.job_size != origin->job_size || run->id.job != origin->id.job ||
-            has_rank(runs, i, rank) || is_in_source(runs, i))
+            rank_set_has(&run->ranks, rank) || is_in_source(runs, i))
             continue;
         if (run->id.started && run_id_equal(run->id, origin->id))
             return i;
@@ -67,7 +61,7 @@ int input_runs_place(struct input_runs *runs, struct result_rank *rank,
     long known = keyset_find(&runs->repeats, &rank->repeat, sizeof rank->repeat);
     long run = known < 0 ? -1 : (long)runs->run_of_repeat[known];
     /* Run files that were joined into one give a rank again. */
-    if (run >= 0 && !origin->is_one_run && has_rank(runs, (size_t)run, rank->rank)) {
+    if (run >= 0 && !origin->is_one_run && rank_set_has(&runs->items[run].ranks, rank->rank)) {
         input_runs_begin_source(runs);
         run = -1;
     }
@@ -76,15 +70,17 @@ int input_runs_place(struct input_runs *runs, struct result_rank *rank,
     struct run_facts *facts = &runs->items[run].facts;
     facts->job_size = origin->job_size > facts->job_size ? origin->job_size : facts->job_size;
     rank->repeat = (int)run;
-    long key[] = {run, rank->rank};
-    return keyset_add(&runs->ranks_seen, key, sizeof key) < 0 ? error_no_memory(err) : 0;
+    return rank_set_add(&runs->items[run].ranks, (struct rank_range){rank->rank, rank->rank}) < 0
+               ? error_no_memory(err)
+               : 0;
 }
 
 void input_runs_clear(struct input_runs *runs)
 {
+    for (size_t i = 0; i < runs->count; i++)
+        rank_set_clear(&runs->items[i].ranks);
     free(runs->items);
     free(runs->run_of_repeat);
-    keyset_clear(&runs->ranks_seen);
     keyset_clear(&runs->repeats);
     *runs = (struct input_runs){0};
 }

@@ -6,18 +6,19 @@
 #define REPORT_COMMAND_RUNS_H
 
 #include "findings/run_times.h"
+#include "result/rank_set.h"
 
 struct input_run {
     struct run_facts facts;
     struct run_id id;
     size_t source; /* the first that has a rank of it */
+    struct rank_set ranks;
 };
 
 /* Starts zeroed. */
 struct input_runs {
     struct input_run *items;
     size_t count;
-    struct keyset ranks_seen;
     /* The source that is being read: the run for each of its own repeats. */
     struct keyset repeats;
     size_t *run_of_repeat;

@@ -19,6 +19,7 @@ static const struct inputs *runs_of_size(struct sides *sides, enum side side, si
     if (!scaling_is_study(&whole->scaling))
         return whole;
     struct inputs *part = &sides->parts[sides->part_count++];
+    part->use = whole->use;
     return inputs_select(part, whole, size, err) < 0 ? NULL : part;
 }
 
@@ -51,11 +52,11 @@ static int compare_by_size(struct sides *sides, struct comparison *comparison,
             continue;
         const struct inputs *before = runs_of_size(sides, OLD, (size_t)match, err);
         if (!before || !(sides->shown = runs_of_size(sides, NEW, i, err)) ||
-            comparison_add_size(comparison, &before->digest, &sides->shown->digest,
-                                scaling_label(label, &new->sizes[i]), err) < 0)
+            comparison_add(comparison, &before->digest, &sides->shown->digest,
+                           scaling_label(label, &new->sizes[i]), err) < 0)
             return -1;
     }
-    if (!comparison->count)
+    if (!comparison->part_count)
         return error_set(err,
                          "%s and %s have no number of ranks and threads in common; without "
                          "--compare they are shown as a scaling study",
@@ -79,7 +80,7 @@ int sides_compare(struct sides *sides, struct comparison *comparison, struct str
                      "scaling study",
                      comparison->names[OLD], scaling_label(before, old->sizes),
                      comparison->names[NEW], scaling_label(after, new->sizes));
-    return comparison_build(comparison, &sides->whole[OLD].digest, &sides->shown->digest, err);
+    return comparison_add(comparison, &sides->whole[OLD].digest, &sides->shown->digest, NULL, err);
 }
 
 void sides_clear(struct sides *sides)

@@ -5,7 +5,7 @@
 #include "report/command/inputs.h"
 #include "report/compare/comparison.h"
 
-/* Starts zeroed. The caller reads and finishes `whole`. */
+/* Starts zeroed but for the use of `whole`. The caller reads and finishes `whole`. */
 struct sides {
     struct inputs whole[SIDE_COUNT];
     struct inputs *parts; /* the runs of one size of one side */

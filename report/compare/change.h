@@ -16,10 +16,9 @@ struct observation {
 /* Its strings belong to the results. */
 struct change {
     const struct result_region *region;
-    size_t region_order;              /* the same for all changes of a region */
-    size_t order;                     /* of first sight */
-    const char *group;                /* "" for time and calls, which add up over the groups */
-    const char *quantity;             /* "Time [s]", or an event's or metric's name */
+    const char *group;    /* "" for time and calls, which add up over the groups */
+    const char *quantity; /* "Time [s]", or an event's or metric's name */
+    size_t instance;      /* among those of that name: memory channels all count the same event */
     enum meaning_direction direction; /* neither for an event or the calls */
     struct observation sides[SIDE_COUNT];
     const char *size; /* of the runs, if a side is a scaling study; else NULL */

@@ -8,206 +8,264 @@
 #include <math.h>
 #include <stdlib.h>
 
-struct comparison_builder {
-    struct comparison *comparison;
-    struct keyset texts, regions, changes;
+/* A row of either side, and the number that its region has on both. */
+struct matched_row {
+    uint32_t subject, side, row;
 };
 
-static long text_number(struct comparison_builder *builder, const char *text)
-{
-    return keyset_add(&builder->texts, text, strlen(text));
-}
+struct comparison_part {
+    const struct digest *digests[SIDE_COUNT];
+    struct presence presences[SIDE_COUNT];
+    struct matched_row *rows; /* in the order of their fields */
+    size_t row_count;
+    const char *size;
+    bool run_failed;
+};
 
-static struct change *find_change(struct comparison_builder *builder,
-                                  const struct result_region *region, const char *group,
-                                  const char *quantity, size_t instance)
+/* A row whose changes are being added to a walk. */
+struct row_adder {
+    struct comparison_walk *walk;
+    struct change model; /* of a new change */
+    enum side side;
+    struct ledger runs;
+    long double *room;
+    double share;
+    size_t earlier, last_found; /* how many changes other rows have made; where to search from */
+};
+
+static struct change *find_change(struct row_adder *adder, const char *group, const char *quantity,
+                                  size_t instance)
 {
-    long region_key[] = {text_number(builder, region->name),
-                         text_number(builder, basename(region->file)),
-                         region->kind == REGION_SAMPLE ? region->line + 1L : 0};
-    long key[] = {keyset_add(&builder->regions, region_key, sizeof region_key),
-                  text_number(builder, group), text_number(builder, quantity), (long)instance};
-    if (region_key[0] < 0 || region_key[1] < 0 || key[0] < 0 || key[1] < 0 || key[2] < 0)
-        return NULL;
-    struct comparison *comparison = builder->comparison;
-    struct change *change =
-        KEYED_ELEMENT(&builder->changes, key, comparison->changes, comparison->count);
-    if (change && !change->region)
-        *change = (struct change){
-            region,
-            key[0],
-            comparison->count,
-            group,
-            quantity,
-            .sides = {{.mean = NAN, .deviation = NAN}, {.mean = NAN, .deviation = NAN}}};
-    return change;
+    struct comparison_walk *walk = adder->walk;
+    /* Both sides mostly have the same quantities in the same order. */
+    for (size_t i = 0; i < adder->earlier; i++) {
+        size_t position = (adder->last_found + i) % adder->earlier;
+        struct change *change = &walk->changes[position];
+        if (change->instance == instance && strcmp(change->quantity, quantity) == 0 &&
+            strcmp(change->group, group) == 0) {
+            adder->last_found = position + 1;
+            return change;
+        }
+    }
+    adder->model.group = group;
+    adder->model.quantity = quantity;
+    adder->model.instance = instance;
+    return ARRAY_PUSH(walk->changes, walk->count, adder->model) < 0
+               ? NULL
+               : &walk->changes[walk->count - 1];
 }
 
 /*
  * A run that switches groups measures a part of each region's time under each. Where the groups
  * were measured in runs of their own, `share` turns the sum into their mean.
  */
-static void observe(struct observation *observation, struct column_summary summary, double share)
+static void observe(struct observation *observation, struct statistics runs, double share)
 {
     if (!observation->present)
-        *observation = (struct observation){.present = true, .runs = summary.count};
-    if (summary.count < observation->runs)
-        observation->runs = summary.count;
-    observation->mean += summary.mean * share;
-    observation->deviation = hypot(observation->deviation, summary.deviation * share);
+        *observation = (struct observation){.present = true, .runs = runs.count};
+    if (runs.count < observation->runs)
+        observation->runs = runs.count;
+    observation->mean += (double)runs.mean * share;
+    observation->deviation = hypot(observation->deviation, (double)runs.deviation * share);
 }
 
-/* How many earlier columns have the same name: memory channels all count the same event. */
+/* How many earlier columns have the same name. A result's equal names have one address. */
 static size_t instance_of(const struct result_group *group, size_t column)
 {
+    const char *name = ledger_column_name(group, column);
     size_t instance = 0;
     for (size_t i = LEDGER_EVENTS; i < column; i++)
-        instance += strcmp(ledger_column_name(group, i), ledger_column_name(group, column)) == 0;
+        instance += ledger_column_name(group, i) == name;
     return instance;
 }
 
-static int add_column(struct comparison_builder *builder, enum side side,
-                      const struct result_region *region, const struct ledger *ledger,
-                      enum scope scope, size_t column, double share)
+static int add_column(struct row_adder *adder, enum scope scope, size_t column)
 {
+    const struct result_group *group = adder->runs.group;
+    size_t first_metric = ledger_first_metric(&adder->runs);
     bool of_group = column >= LEDGER_EVENTS;
-    struct change *change = find_change(
-        builder, region, of_group ? ledger->group->name : "",
-        scope == EXCLUSIVE ? "Exclusive time [s]" : ledger_column_name(ledger->group, column),
-        instance_of(ledger->group, column));
+    struct change *change =
+        find_change(adder, of_group ? group->name : "",
+                    scope == EXCLUSIVE ? "Exclusive time [s]" : ledger_column_name(group, column),
+                    instance_of(group, column));
     if (!change)
         return -1;
-    if (column < ledger->first_metric) {
+    if (column < first_metric) {
         change->direction = column == LEDGER_TIME ? LESS_IS_BETTER : NEITHER_IS_BETTER;
     } else {
         /* A direction that either side states counts for more than one told from the name. */
-        const struct result_metric *metric = &ledger->group->metrics[column - ledger->first_metric];
+        const struct result_metric *metric = &group->metrics[column - first_metric];
         if (*metric->words || !change->sides[OLD].present)
             change->direction = metric->meaning.direction;
     }
-    observe(&change->sides[side], ledger_summarize(&ledger->runs, scope, column),
-            of_group ? 1 : share);
+    observe(&change->sides[adder->side],
+            ledger_statistics(&adder->runs, scope, column, adder->room),
+            of_group ? 1 : adder->share);
     return 0;
 }
 
-static int add_ledger(struct comparison_builder *builder, enum side side,
-                      const struct result_region *region, const struct ledger *ledger, double share)
+static int add_columns(struct row_adder *adder, enum region_kind kind)
 {
-    int failed = add_column(builder, side, region, ledger, INCLUSIVE, LEDGER_TIME, share);
-    if (!failed && region->kind >= REGION_FUNCTION)
-        failed = add_column(builder, side, region, ledger, EXCLUSIVE, LEDGER_TIME, share);
-    if (!failed && region->kind != REGION_PROGRAM)
-        failed = add_column(builder, side, region, ledger, INCLUSIVE, LEDGER_CALLS, share);
-    for (size_t column = ledger->first_metric; !failed && column < ledger->runs.width; column++)
-        failed = add_column(builder, side, region, ledger, INCLUSIVE, column, share);
-    for (size_t column = LEDGER_EVENTS; !failed && column < ledger->first_metric; column++)
-        failed = add_column(builder, side, region, ledger, INCLUSIVE, column, share);
+    size_t first_metric = ledger_first_metric(&adder->runs);
+    int failed = add_column(adder, INCLUSIVE, LEDGER_TIME);
+    if (!failed && kind >= REGION_FUNCTION)
+        failed = add_column(adder, EXCLUSIVE, LEDGER_TIME);
+    if (!failed && kind != REGION_PROGRAM)
+        failed = add_column(adder, INCLUSIVE, LEDGER_CALLS);
+    for (size_t column = first_metric; !failed && column < adder->runs.width; column++)
+        failed = add_column(adder, INCLUSIVE, column);
+    for (size_t column = LEDGER_EVENTS; !failed && column < first_metric; column++)
+        failed = add_column(adder, INCLUSIVE, column);
     return failed;
 }
 
-static int add_side(struct comparison_builder *builder, enum side side, const struct digest *digest,
-                    struct error *err)
+/* Returns -1 if memory is short. */
+static int add_row(struct comparison_walk *walk, const struct comparison_part *part,
+                   const struct matched_row *matched)
 {
-    SCOPED(presence_clear) struct presence presence = {0};
-    if (presence_count(&presence, digest, err) < 0)
-        return -1;
-    for (size_t i = 0; i < digest->entry_count; i++) {
-        const struct entry *entry = &digest->entries[i];
-        SCOPED(ledger_clear) struct ledger ledger = {0};
-        if (ledger_fill(&ledger, digest, entry, err) < 0)
-            return -1;
-        double share = entry_weight(entry) * (double)ledger.runs.count /
-                       (double)presence.of_region[entry->region];
-        if (add_ledger(builder, side, &digest->result->regions[entry->region], &ledger, share) < 0)
-            return error_no_memory(err);
-    }
-    return 0;
+    const struct digest *digest = part->digests[matched->side];
+    const struct summary_row *row = &digest->summary.rows[matched->row];
+    const struct result_region *region = &digest->result->regions[row->region];
+    const struct observation unseen = {.mean = NAN, .deviation = NAN};
+    SCOPED_FREE long double *room = array_new(row->run_count, sizeof *room);
+    struct error unsaid;
+    struct row_adder adder = {
+        walk,
+        {region, .sides = {unseen, unseen}, .size = part->size, .run_failed = part->run_failed},
+        matched->side,
+        ledger_new(digest, matched->row),
+        room,
+        digest_weight(digest, matched->row) * (double)row->run_count /
+            (double)part->presences[matched->side].of_region[row->region],
+        walk->count};
+    int status = room ? ledger_fill_runs(&adder.runs, digest, matched->row, &unsaid) : -1;
+    if (status == 0)
+        status = add_columns(&adder, region->kind);
+    ledger_clear(&adder.runs);
+    return status;
 }
 
-static int compare_changes(const void *left, const void *right)
+const struct change *comparison_next(struct comparison_walk *walk)
 {
-    const struct change *a = left, *b = right;
-    if (a->region_order != b->region_order)
-        return a->region_order < b->region_order ? -1 : 1;
-    return (a->order > b->order) - (a->order < b->order);
+    const struct comparison *comparison = walk->comparison;
+    while (walk->next == walk->count && walk->part < comparison->part_count && !walk->failed) {
+        const struct comparison_part *part = &comparison->parts[walk->part];
+        walk->next = walk->count = 0;
+        for (size_t first = walk->row; walk->row < part->row_count && !walk->failed &&
+                                       part->rows[walk->row].subject == part->rows[first].subject;
+             walk->row++)
+            walk->failed = add_row(walk, part, &part->rows[walk->row]) < 0;
+        if (walk->row == part->row_count) {
+            walk->part++;
+            walk->row = 0;
+        }
+    }
+    return walk->failed || walk->next == walk->count ? NULL : &walk->changes[walk->next++];
+}
+
+void comparison_walk_clear(struct comparison_walk *walk)
+{
+    free(walk->changes);
+    *walk = (struct comparison_walk){0};
+}
+
+/* The number of a region on both sides; -1 if memory is short. `key` is room to work in. */
+static long find_subject(struct keyset *subjects, struct packed *key,
+                         const struct result_region *region)
+{
+    const char *file = basename(region->file);
+    key->size = 0;
+    pack_bytes(key, region->name, strlen(region->name) + 1);
+    pack_bytes(key, file, strlen(file) + 1);
+    pack_count(key, region->kind == REGION_SAMPLE ? (uint32_t)region->line + 1ULL : 0);
+    return key->failed ? -1 : keyset_add(subjects, key->bytes, key->size);
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+    const struct matched_row *a = left, *b = right;
+    if (a->subject != b->subject)
+        return a->subject < b->subject ? -1 : 1;
+    if (a->side != b->side)
+        return a->side < b->side ? -1 : 1;
+    return (a->row > b->row) - (a->row < b->row);
+}
+
+static int match_rows(struct comparison_part *part, struct error *err)
+{
+    SCOPED(keyset_clear) struct keyset subjects = {0};
+    SCOPED(packed_clear) struct packed key = {0};
+    for (uint32_t side = OLD; side < SIDE_COUNT; side++) {
+        const struct digest *digest = part->digests[side];
+        if (presence_count(&part->presences[side], digest, err) < 0)
+            return -1;
+        for (size_t row = 0; row < digest->summary.row_count; row++) {
+            long subject = find_subject(&subjects, &key,
+                                        &digest->result->regions[digest->summary.rows[row].region]);
+            if (subject < 0 || ARRAY_PUSH(part->rows, part->row_count, {subject, side, row}) < 0)
+                return error_no_memory(err);
+        }
+    }
+    ARRAY_SORT(part->rows, part->row_count, compare_rows);
+    return 0;
 }
 
 /*
  * A rank may have left only the profile of the script around its program, or of another job. The
  * shares of whole jobs add up to their number, and no rank has more processes than that.
  */
-static bool lacks_mpi_process(const struct digest *digest)
+static bool lacks_mpi_process(const struct lineup *lineup)
 {
-    double jobs = 0, rounding = 1e-8;
-    int most = 0;
-    for (size_t i = 0; i < digest->rank_count; i++) {
-        jobs += digest->ranks[i].mpi_jobs;
-        most = digest->ranks[i].mpi_processes > most ? digest->ranks[i].mpi_processes : most;
-    }
-    return fabs(jobs - round(jobs)) > rounding || round(jobs) < most;
+    static const double ROUNDING = 1e-8;
+    double jobs = round(lineup->mpi_jobs);
+    return fabs(lineup->mpi_jobs - jobs) > ROUNDING || jobs < lineup->most_mpi_processes;
 }
 
-static void describe_failure(char text[static FAILURE_SIZE], const struct digest *digest)
+/* Returns whether a run has failed. If none has, the text stays. */
+static bool describe_failure(char text[static FAILURE_SIZE], const struct digest *digest)
 {
-    const struct result_rank *rank = digest->ranks, *end = rank + digest->rank_count;
+    const struct lineup *lineup = &digest->lineup;
     const struct result *result = digest->result;
     int ranks =
         result->expected_ranks > result->run.size ? result->expected_ranks : result->run.size;
-    while (rank < end && rank->exit_status <= 0 && !rank->is_unfinished && !rank->has_vanished)
-        rank++;
-    if (rank < end && rank->exit_status > 0)
-        snprintf(text, FAILURE_SIZE, "exit status %d", rank->exit_status);
-    else if (rank < end && !rank->is_unfinished)
+    if (lineup->bad_status > 0)
+        snprintf(text, FAILURE_SIZE, "exit status %d", lineup->bad_status);
+    else if (lineup->has_bad_rank && !lineup->bad_is_unfinished)
         snprintf(text, FAILURE_SIZE, "its end after exec is unknown");
     /* Files without an identity tell no more than this. */
-    else if (rank < end || (!result->run.started && digest->ranks->exit_status == RESULT_NONE &&
-                            tau_metadata_value(&digest->metadata, TAU_CUT_SHORT_KEY)))
+    else if (lineup->has_bad_rank || (!result->run.started && lineup->first_status == RESULT_NONE &&
+                                      tau_metadata_value(&digest->metadata, TAU_CUT_SHORT_KEY)))
         snprintf(text, FAILURE_SIZE, "it did not exit normally");
-    else if (digest->rank_count < (size_t)ranks * digest->repeats.count ||
-             lacks_mpi_process(digest))
+    else if (lineup->rank_count < (size_t)ranks * lineup->repeats.count ||
+             lacks_mpi_process(lineup))
         snprintf(text, FAILURE_SIZE, "ranks are missing");
+    else
+        return false;
+    return true;
 }
 
-int comparison_build(struct comparison *comparison, const struct digest *old,
-                     const struct digest *new, struct error *err)
+int comparison_add(struct comparison *comparison, const struct digest *old,
+                   const struct digest *new, const char *size, struct error *err)
 {
-    struct comparison_builder builder = {comparison};
-    bool failed = add_side(&builder, OLD, old, err) < 0 || add_side(&builder, NEW, new, err) < 0;
-    describe_failure(comparison->failures[OLD], old);
-    describe_failure(comparison->failures[NEW], new);
-    for (size_t i = 0; i < comparison->count; i++)
-        comparison->changes[i].run_failed =
-            *comparison->failures[OLD] || *comparison->failures[NEW];
-    ARRAY_SORT(comparison->changes, comparison->count, compare_changes);
-    keyset_clear(&builder.texts);
-    keyset_clear(&builder.regions);
-    keyset_clear(&builder.changes);
-    return failed ? -1 : 0;
-}
-
-int comparison_add_size(struct comparison *comparison, const struct digest *old,
-                        const struct digest *new, const char *size, struct error *err)
-{
-    SCOPED(comparison_clear) struct comparison part = {0};
-    if (comparison_build(&part, old, new, err) < 0)
-        return -1;
-    strlist_add(&comparison->sizes, size);
-    if (comparison->sizes.failed)
+    struct comparison_part *part = ARRAY_APPEND(comparison->parts, comparison->part_count);
+    if (!part || (size && strlist_add(&comparison->sizes, size) < 0))
         return error_no_memory(err);
-    for (size_t i = 0; i < part.count; i++) {
-        part.changes[i].size = comparison->sizes.items[comparison->sizes.count - 1];
-        if (ARRAY_PUSH(comparison->changes, comparison->count, part.changes[i]) < 0)
-            return error_no_memory(err);
-    }
+    *part = (struct comparison_part){
+        {old, new}, .size = size ? comparison->sizes.items[comparison->sizes.count - 1] : NULL};
     for (int side = OLD; side < SIDE_COUNT; side++)
-        if (*part.failures[side])
-            memcpy(comparison->failures[side], part.failures[side], FAILURE_SIZE);
-    return 0;
+        part->run_failed |= describe_failure(comparison->failures[side], part->digests[side]);
+    comparison->has_repeats |= old->lineup.repeats.count > 1 || new->lineup.repeats.count > 1;
+    return match_rows(part, err);
 }
 
 void comparison_clear(struct comparison *comparison)
 {
-    free(comparison->changes);
+    for (size_t i = 0; i < comparison->part_count; i++) {
+        for (int side = OLD; side < SIDE_COUNT; side++)
+            presence_clear(&comparison->parts[i].presences[side]);
+        free(comparison->parts[i].rows);
+    }
+    free(comparison->parts);
     strlist_clear(&comparison->sizes);
     *comparison = (struct comparison){0};
 }

@@ -14,14 +14,18 @@ int gate_find_metric(const struct gate *gate, const struct comparison *compariso
                      struct error *err)
 {
     enum { MOST_NAMES = 25 };
-    for (size_t i = 0; i < comparison->count; i++)
-        if (gate_selects(gate->metric, &comparison->changes[i]) &&
-            !isnan(change_percent(&comparison->changes[i])))
-            return 0;
+    SCOPED(comparison_walk_clear) struct comparison_walk walk = {comparison};
     SCOPED(strlist_clear) struct strlist names = {0};
-    for (size_t i = 0; i < comparison->count && names.count < MOST_NAMES; i++)
-        if (!isnan(change_percent(&comparison->changes[i])))
-            strlist_add_once(&names, "'%s'", comparison->changes[i].quantity);
+    for (const struct change *change; (change = comparison_next(&walk));) {
+        if (isnan(change_percent(change)))
+            continue;
+        if (gate_selects(gate->metric, change))
+            return 0;
+        if (names.count < MOST_NAMES)
+            strlist_add_once(&names, "'%s'", change->quantity);
+    }
+    if (walk.failed)
+        return error_no_memory(err);
     SCOPED_FREE char *list = names.count ? strlist_join(&names, ", ") : NULL;
     return error_set(err, "no region has '%s' measured in both inputs; they have in common: %s",
                      gate->metric, list ? list : "nothing");
@@ -34,8 +38,8 @@ int gate_check(const struct gate *gate, const struct comparison *comparison,
     static const double ROUNDING = 1e-9;
     if (*comparison->failures[NEW])
         strlist_add(failures, "the gate does not pass, because the new run failed");
-    for (size_t i = 0; i < comparison->count; i++) {
-        const struct change *change = &comparison->changes[i];
+    SCOPED(comparison_walk_clear) struct comparison_walk walk = {comparison};
+    for (const struct change *change; (change = comparison_next(&walk));) {
         if (!gate_selects(gate->metric, change))
             continue;
         double percent = change_percent(change);
@@ -52,5 +56,5 @@ int gate_check(const struct gate *gate, const struct comparison *comparison,
             strlist_addf(failures, "%s%s%s: %s was not measured in %s", change->region->name, with,
                          size, change->quantity, comparison->names[NEW]);
     }
-    return failures->failed ? error_no_memory(err) : 0;
+    return failures->failed || walk.failed ? error_no_memory(err) : 0;
 }

@@ -34,46 +34,52 @@ static void add_change(struct table *table, const struct change *change)
         table_label(table, "%s", change->size);
 }
 
-/* Fills the next part, and leaves `*next` at a change that is to be shown, or at the end. */
-static void fill_part(struct table *part, const struct comparison *comparison, const char *metric,
-                      size_t *next)
+static const struct change *next_shown(struct comparison_walk *walk, const char *metric)
 {
-    enum { ROWS_IN_A_PART = 1000 };
-    if (*next == 0)
-        table_heading(part, "Region", "Group", "Metric", "OLD", "NEW", "Change [%]", "Noise [%]",
-                      "Verdict");
-    if (*next == 0 && comparison->sizes.count)
-        table_text(part, "Size");
-    for (; *next < comparison->count; ++*next) {
-        if (metric && !gate_selects(metric, &comparison->changes[*next]))
-            continue;
-        if (part->rows == ROWS_IN_A_PART)
-            break;
-        add_change(part, &comparison->changes[*next]);
+    const struct change *change;
+    while ((change = comparison_next(walk)) && metric && !gate_selects(metric, change))
+        continue;
+    return change;
+}
+
+enum { MOST_COLUMNS = 9, ROWS_IN_A_PART = 1000 };
+enum pass { MEASURE_TEXT, WRITE_TEXT, WRITE_CSV };
+
+static int go_through(const struct comparison *comparison, const char *metric, enum pass pass,
+                      size_t widths[static MOST_COLUMNS], FILE *out, struct error *err)
+{
+    SCOPED(comparison_walk_clear) struct comparison_walk walk = {comparison};
+    const struct change *next = next_shown(&walk, metric);
+    size_t columns = MOST_COLUMNS - !comparison->sizes.count;
+    for (bool is_first = true; is_first || next; is_first = false) {
+        SCOPED(table_clear) struct table part = {0};
+        if (is_first)
+            table_heading(&part, "Region", "Group", "Metric", "OLD", "NEW", "Change [%]",
+                          "Noise [%]", "Verdict");
+        if (is_first && comparison->sizes.count)
+            table_text(&part, "Size");
+        for (; next && part.rows < ROWS_IN_A_PART; next = next_shown(&walk, metric))
+            add_change(&part, next);
+        if (walk.failed || part.failed ||
+            (pass == WRITE_CSV && table_write_csv(&part, 0, out, err) < 0))
+            return error_no_memory(err);
+        if (pass == MEASURE_TEXT)
+            table_measure(&part, widths);
+        else if (pass == WRITE_TEXT)
+            table_write_part(&part, widths, columns, is_first, !next, out);
     }
+    return 0;
 }
 
 int comparison_write_table(const struct comparison *comparison, const char *metric, bool csv,
                            FILE *out, struct error *err)
 {
-    enum { MOST_COLUMNS = 9 };
-    size_t widths[MOST_COLUMNS] = {0}, columns = 0;
-    for (int side = OLD; !csv && side < SIDE_COUNT; side++)
+    size_t widths[MOST_COLUMNS] = {0};
+    if (csv)
+        return go_through(comparison, metric, WRITE_CSV, widths, out, err);
+    for (int side = OLD; side < SIDE_COUNT; side++)
         escape_line(out, side == OLD ? "OLD: " : "NEW: ", comparison->names[side]);
-    for (int writes = csv; writes <= 1; writes++) {
-        size_t next = 0;
-        do {
-            SCOPED(table_clear) struct table part = {0};
-            bool is_first = next == 0;
-            fill_part(&part, comparison, metric, &next);
-            columns = is_first ? part.columns : columns;
-            if (part.failed || (csv && table_write_csv(&part, 0, out, err) < 0))
-                return error_no_memory(err);
-            if (!writes)
-                table_measure(&part, widths);
-            else if (!csv)
-                table_write_part(&part, widths, columns, is_first, next == comparison->count, out);
-        } while (next < comparison->count);
-    }
-    return 0;
+    if (go_through(comparison, metric, MEASURE_TEXT, widths, out, err) < 0)
+        return -1;
+    return go_through(comparison, metric, WRITE_TEXT, widths, out, err);
 }

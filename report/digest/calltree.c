@@ -38,51 +38,46 @@ static int add_edge(struct calltree *tree, const struct result *result, const st
     return 0;
 }
 
-static struct stack_share *last_share(const struct calltree_stack *stack, size_t place)
+/* NULL unless the place at hand has it. */
+static struct calltree_stack *find_latest(const struct calltree *tree, int32_t path)
 {
-    struct stack_share *last = stack->share_count ? &stack->shares[stack->share_count - 1] : NULL;
-    return last && last->place == place ? last : NULL;
+    long number = keyset_find(&tree->stack_keys, &path, sizeof path);
+    return number >= 0 && tree->stacks[number].is_latest ? &tree->stacks[number] : NULL;
 }
 
-static int add_share(struct calltree *tree, int32_t path, size_t place, double time,
-                     struct error *err)
+static int add_share(struct calltree *tree, int32_t path, double time, struct error *err)
 {
     struct calltree_stack *stack =
         KEYED_ELEMENT(&tree->stack_keys, path, tree->stacks, tree->stack_count);
-    struct stack_share *share = stack ? last_share(stack, place) : NULL;
-    if (!stack || (!share && !(share = ARRAY_APPEND(stack->shares, stack->share_count))))
+    if (!stack || (!stack->is_latest && ARRAY_PUSH(tree->latest, tree->latest_count,
+                                                   (size_t)(stack - tree->stacks)) < 0))
         return error_no_memory(err);
     stack->path = path;
-    stack->time += time;
-    share->place = place;
-    share->time += time;
+    stack->share = (stack->is_latest ? stack->share : 0) + time;
+    stack->is_latest = true;
     return 0;
 }
 
 /* A timer's exclusive time includes the samples that fell in it, which a stack must show once. */
 static void take_off_sample(struct calltree *tree, const struct result *result, int32_t path,
-                            size_t place, double time)
+                            double time)
 {
     while (path != RESULT_NONE && result->regions[result->paths[path].region].kind == REGION_SAMPLE)
         path = result->paths[path].parent;
-    long number = keyset_find(&tree->stack_keys, &path, sizeof path);
-    struct stack_share *share = number < 0 ? NULL : last_share(&tree->stacks[number], place);
-    if (!share)
-        return;
-    time = fmin(time, share->time);
-    share->time -= time;
-    tree->stacks[number].time -= time;
+    struct calltree_stack *stack = find_latest(tree, path);
+    if (stack)
+        stack->share -= fmin(time, stack->share);
 }
 
 /* The time without samples stays in the timers that it was spent in. */
 static int add_stacks(struct calltree *tree, const struct result *result,
-                      const struct totals *totals, size_t place, struct error *err)
+                      const struct totals *totals, struct error *err)
 {
     for (size_t i = 0; i < totals->count; i++) {
         const struct total *total = &totals->items[i];
         if (total->exclusive[ROW_TIME].state == VALUE_MEASURED &&
             !region_is_unsampled(&result->regions[total->region]) &&
-            add_share(tree, total->path, place, (double)total->exclusive[ROW_TIME].number, err) < 0)
+            add_share(tree, total->path, (double)total->exclusive[ROW_TIME].number, err) < 0)
             return -1;
     }
     for (size_t i = 0; i < totals->count; i++) {
@@ -90,34 +85,26 @@ static int add_stacks(struct calltree *tree, const struct result *result,
         if (total->exclusive[ROW_TIME].state == VALUE_MEASURED &&
             result->regions[total->region].kind == REGION_SAMPLE &&
             !region_is_unsampled(&result->regions[total->region]))
-            take_off_sample(tree, result, total->path, place,
-                            (double)total->exclusive[ROW_TIME].number);
+            take_off_sample(tree, result, total->path, (double)total->exclusive[ROW_TIME].number);
     }
     return 0;
 }
 
 /* What is left of a throttled function's caller is not known to be the caller's own time. */
 static int set_untimed_apart(struct calltree *tree, struct result *result,
-                             const struct totals *totals, size_t place, struct error *err)
+                             const struct totals *totals, struct error *err)
 {
     const struct result_region doubtful = {PLACEHOLDER_UNTIMED_ROW, REGION_FUNCTION};
     for (const struct total *it = totals->items; it < totals->items + totals->count; it++) {
-        if (it->flags & ROW_THROTTLED && it->untimed_calls)
-            result_add_note(result, (struct result_note){NOTE_RUN},
-                            "the untimed calls of throttled functions, with any wait in them, are "
-                            "inside their callers' exclusive time; TAU_THROTTLE=0 times them");
-        long number = it->flags & ROW_HOLDS_UNTIMED
-                          ? keyset_find(&tree->stack_keys, &it->path, sizeof it->path)
-                          : -1;
-        struct stack_share *share = number < 0 ? NULL : last_share(&tree->stacks[number], place);
-        if (!share || !(share->time > 0))
+        struct calltree_stack *stack =
+            it->flags & ROW_HOLDS_UNTIMED ? find_latest(tree, it->path) : NULL;
+        if (!stack || !(stack->share > 0))
             continue;
-        double time = share->time;
-        share->time = 0;
-        tree->stacks[number].time -= time;
+        double time = stack->share;
+        stack->share = 0;
         int32_t region = result_region(result, &doubtful, err);
         int32_t path = region < 0 ? -1 : result_path(result, it->path, region, err);
-        if (path < 0 || add_share(tree, path, place, time, err) < 0)
+        if (path < 0 || add_share(tree, path, time, err) < 0)
             return -1;
     }
     return 0;
@@ -133,9 +120,25 @@ static void drop_repeated_times(struct totals *totals, const struct result *resu
     totals->count = kept ? kept : totals->count;
 }
 
-int calltree_add(struct calltree *tree, struct result *result, const struct result_place *place,
-                 size_t place_number, struct error *err)
+static void add_up_latest(struct calltree *tree, enum place_kind kind, size_t rank)
 {
+    for (size_t i = 0; i < tree->latest_count; i++) {
+        struct calltree_stack *stack = &tree->stacks[tree->latest[i]];
+        if (kind != PLACE_CPU || stack->rank != rank)
+            stack->in_rank = 0;
+        double more = fmax(0, stack->share - stack->in_rank);
+        stack->wall_time += more;
+        stack->in_rank += more;
+        stack->rank = rank;
+        stack->time += stack->share;
+    }
+}
+
+int calltree_add(struct calltree *tree, struct result *result, const struct result_place *place,
+                 size_t rank, struct error *err)
+{
+    while (tree->latest_count)
+        tree->stacks[tree->latest[--tree->latest_count]].is_latest = false;
     SCOPED(totals_clear) struct totals totals = {0};
     if (totals_by_path(&totals, result, place, err) < 0)
         return -1;
@@ -145,15 +148,16 @@ int calltree_add(struct calltree *tree, struct result *result, const struct resu
             return -1;
     if (place->partial_paths && fragments_join(&totals, result, err) < 0)
         return -1;
-    if (add_stacks(tree, result, &totals, place_number, err) < 0)
+    if (add_stacks(tree, result, &totals, err) < 0 ||
+        set_untimed_apart(tree, result, &totals, err) < 0)
         return -1;
-    return set_untimed_apart(tree, result, &totals, place_number, err);
+    add_up_latest(tree, place->kind, rank);
+    return 0;
 }
 
 void calltree_clear(struct calltree *tree)
 {
-    for (size_t i = 0; i < tree->stack_count; i++)
-        free(tree->stacks[i].shares);
+    free(tree->latest);
     free(tree->stacks);
     free(tree->edges);
     keyset_clear(&tree->edge_keys);

@@ -11,16 +11,16 @@ struct calltree_edge {
     double time;    /* inclusive; NaN if it was measured nowhere */
 };
 
-struct stack_share {
-    size_t place;
-    double time; /* exclusive */
-};
-
+/* Its times are exclusive. */
 struct calltree_stack {
     int32_t path;
-    double time; /* the sum of its shares */
-    struct stack_share *shares;
-    size_t share_count;
+    bool is_latest; /* the last place has it */
+    double share;   /* of that place */
+    double time;    /* the sum over the places */
+    /* The CPUs of a rank all hold the same stretch of wall time, which counts once in this sum. */
+    double wall_time;
+    double in_rank; /* what the last rank has added to it */
+    size_t rank;
 };
 
 /* Starts zeroed. */
@@ -29,12 +29,14 @@ struct calltree {
     size_t edge_count;
     struct calltree_stack *stacks;
     size_t stack_count;
+    size_t *latest; /* the stacks of the last place */
+    size_t latest_count;
     struct keyset edge_keys, stack_keys;
 };
 
-/* Places must come in the order of their numbers. */
+/* A rank's places follow one another. `rank` is any number that tells it from the others. */
 int calltree_add(struct calltree *tree, struct result *result, const struct result_place *place,
-                 size_t place_number, struct error *err);
+                 size_t rank, struct error *err);
 
 void calltree_clear(struct calltree *tree);
 

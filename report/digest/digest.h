@@ -1,6 +1,6 @@
 /*
- * A result turned round for reports: region by region instead of rank by rank. It takes the ranks
- * one at a time, so that they need not all be in memory.
+ * The summary of the runs in a report, with what else a page or an export needs. It takes the ranks
+ * one at a time. The values of single places, if they are wanted, wait in a cell store.
  */
 #ifndef REPORT_DIGEST_DIGEST_H
 #define REPORT_DIGEST_DIGEST_H
@@ -8,15 +8,25 @@
 #include "findings/findings.h"
 #include "report/digest/calltree.h"
 #include "report/digest/curves.h"
-#include "report/digest/entry.h"
+#include "report/digest/lineup.h"
 #include "report/digest/traffic.h"
+#include "report/view/cells.h"
+#include "result/summary.h"
 #include "result/waits.h"
 
-struct digest_place {
-    size_t rank; /* a position in `ranks` */
-    enum place_kind kind;
-    int cpu;
-    int thread; /* its number, or for a CPU its position in the rank */
+/* What a digest holds beyond the summary and the lineup, which are all that a comparison needs. */
+enum digest_part {
+    DIGEST_PLACES = 1,   /* the lineup's lists, and the cells */
+    DIGEST_STACKS = 2,   /* the call tree */
+    DIGEST_FINDINGS = 4, /* and the waits */
+    DIGEST_PLOTS = 8,    /* curves, traffic and user events */
+    DIGEST_ALL = 15,
+};
+
+/* Beside each row of the summary, whose columns are places. */
+struct entry {
+    double time;     /* inclusive, over all places: for putting the weighty rows first */
+    size_t repeated; /* the places whose time and calls another group has too */
 };
 
 struct digest_event {
@@ -25,15 +35,14 @@ struct digest_event {
 };
 
 struct digest {
-    struct result *result;     /* the definitions; borrowed */
-    struct result_rank *ranks; /* their numbers, hosts, machines and exit statuses only */
-    size_t rank_count;
-    struct keyset repeats;
-    struct strlist metadata; /* of the first rank */
-    struct digest_place *places;
-    size_t place_count;
-    struct entry *entries; /* in the order of first use */
+    struct result *result; /* the definitions; borrowed */
+    unsigned parts;
+    struct summary summary; /* by region, in the order of first use */
+    struct entry *entries;
     size_t entry_count;
+    struct lineup lineup;
+    struct strlist metadata; /* of the first rank */
+    struct cell_store cells; /* a cell's column is its place */
     struct digest_event *user_events;
     size_t user_event_count;
     struct calltree calltree;
@@ -41,11 +50,26 @@ struct digest {
     struct traffic traffic;
     struct findings findings;
     struct waits waits; /* call waits_finish() after the last rank */
-    struct keyset entry_keys, user_event_keys, user_event_runs;
+    struct keyset user_event_keys, user_event_runs;
 };
 
-/* `digest` starts zeroed but for `result`, whose rank this is. The result may gain paths. */
+static inline struct digest digest_new(struct result *result, unsigned parts)
+{
+    return (struct digest){result, parts, {result}};
+}
+
+/* The rank is the result's, and may be dropped afterwards. The result may gain paths. */
 int digest_add_rank(struct digest *digest, const struct result_rank *rank, struct error *err);
+
+/* What to multiply a row's times and calls by, when those of a region's groups are added up. */
+static inline double digest_weight(const struct digest *digest, size_t row)
+{
+    return 1 - (double)digest->entries[row].repeated / (double)digest->summary.rows[row].columns;
+}
+
+/* The cells of a row, and those of a stack of the call tree, which have only its time. */
+struct cell_reader digest_row_cells(const struct digest *digest, size_t row);
+struct cell_reader digest_stack_cells(const struct digest *digest, size_t stack);
 
 void digest_clear(struct digest *digest);
 

@@ -26,9 +26,10 @@ static void write_text(FILE *out, const char *text)
     escape_csv(out, text);
 }
 
-static void write_place(FILE *out, const struct digest *digest, const struct digest_place *place)
+static void write_place(FILE *out, const struct digest *digest, size_t number)
 {
-    const struct result_rank *rank = &digest->ranks[place->rank];
+    const struct lineup_place *place = &digest->lineup.places[number];
+    const struct lineup_rank *rank = lineup_rank_of(&digest->lineup, number);
     fprintf(out, "%d", rank->repeat);
     write_text(out, result_string(digest->result, rank->host));
     fprintf(out, ",%d,%d,", rank->rank, place->thread);
@@ -45,20 +46,27 @@ static void write_region(FILE *out, const struct result_region *region)
         fprintf(out, "%d", region->line);
 }
 
-static void write_tidy_rows(FILE *out, const struct digest *digest, const struct entry *entry,
-                            const struct ledger *ledger, size_t line)
+struct tidy_row {
+    const struct digest *digest;
+    const struct result_region *region;
+    FILE *out;
+};
+
+static void write_line(const struct tidy_row *row, const struct ledger *ledger, size_t line)
 {
-    bool open = entry_flags(entry, line) & ROW_OPEN;
-    for (size_t column = 0; column < ledger->places.width; column++) {
-        const struct value *value = ledger_value(&ledger->places, INCLUSIVE, line, column);
+    const struct digest *digest = row->digest;
+    FILE *out = row->out;
+    bool open = ledger->lines[line].flags & ROW_OPEN;
+    for (size_t column = 0; column < ledger->width; column++) {
+        const struct value *value = ledger_value(ledger, INCLUSIVE, line, column);
         if (column == LEDGER_UNTIMED_CALLS && value->number == 0)
             continue;
-        write_place(out, digest, &digest->places[entry_place(entry, line)]);
-        write_region(out, &digest->result->regions[entry->region]);
+        write_place(out, digest, ledger->lines[line].place);
+        write_region(out, row->region);
         write_text(out, ledger->group->name);
         write_text(out, ledger_column_name(ledger->group, column));
         write_value(out, value);
-        write_value(out, ledger_value(&ledger->places, EXCLUSIVE, line, column));
+        write_value(out, ledger_value(ledger, EXCLUSIVE, line, column));
         if (value->state == VALUE_MEASURED) {
             fprintf(out, value->coverage == 1 ? ",1," : ",%.4g,", value->coverage);
             fputs(open && column >= LEDGER_TIME ? "cut short: still open" : "", out);
@@ -72,17 +80,24 @@ static void write_tidy_rows(FILE *out, const struct digest *digest, const struct
     }
 }
 
+static int write_lines(const struct ledger *places, void *row, struct error *err)
+{
+    (void)err;
+    for (size_t line = 0; line < places->count; line++)
+        write_line(row, places, line);
+    return 0;
+}
+
 int export_tidy(const struct digest *digest, FILE *out, struct error *err)
 {
     fputs("repeat,host,rank,thread,cpu,region,file,line,event_set,metric,value,exclusive,coverage,"
           "note\n",
           out);
-    for (size_t i = 0; i < digest->entry_count; i++) {
-        SCOPED(ledger_clear) struct ledger ledger = {0};
-        if (ledger_fill(&ledger, digest, &digest->entries[i], err) < 0)
+    for (size_t i = 0; i < digest->summary.row_count; i++) {
+        struct tidy_row row = {digest, &digest->result->regions[digest->summary.rows[i].region],
+                               out};
+        if (ledger_visit_places(digest, i, write_lines, &row, err) < 0)
             return -1;
-        for (size_t line = 0; line < ledger.places.count; line++)
-            write_tidy_rows(out, digest, &digest->entries[i], &ledger, line);
     }
     return 0;
 }
@@ -100,23 +115,6 @@ static int write_frame(FILE *out, const char *name, struct error *err)
     return 0;
 }
 
-/* The CPUs of a rank all hold the same stretch of wall time, which counts once. */
-static double stack_time(const struct digest *digest, const struct calltree_stack *stack)
-{
-    double sum = 0, counted = 0;
-    size_t rank = SIZE_MAX;
-    for (size_t i = 0; i < stack->share_count; i++) {
-        const struct digest_place *place = &digest->places[stack->shares[i].place];
-        if (place->kind != PLACE_CPU || place->rank != rank)
-            counted = 0;
-        double more = fmax(0, stack->shares[i].time - counted);
-        sum += more;
-        counted += more;
-        rank = place->rank;
-    }
-    return sum;
-}
-
 int export_folded(const struct digest *digest, FILE *out, struct error *err)
 {
     const struct result *result = digest->result;
@@ -127,8 +125,7 @@ int export_folded(const struct digest *digest, FILE *out, struct error *err)
     int status = frames ? presence_count(&presence, digest, err) : error_no_memory(err);
     for (size_t i = 0; status == 0 && i < digest->calltree.stack_count; i++) {
         const struct calltree_stack *stack = &digest->calltree.stacks[i];
-        double microseconds =
-            round(stack_time(digest, stack) * 1e6 / (double)presence.of_path[stack->path]);
+        double microseconds = round(stack->wall_time * 1e6 / (double)presence.of_path[stack->path]);
         if (microseconds < 1)
             continue;
         size_t depth = 0;

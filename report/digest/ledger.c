@@ -21,180 +21,144 @@ const char *ledger_column_name(const struct result_group *group, size_t column)
                                        : group->metrics[column - group->event_count].name;
 }
 
-static bool make_room(struct ledger_lines *lines, size_t count, size_t width)
+static size_t line_size(const struct ledger *ledger)
 {
-    *lines = (struct ledger_lines){.width = width};
-    for (int scope = 0; scope < SCOPE_COUNT; scope++)
-        lines->values[scope] = calloc(count * width + 1, sizeof(struct value));
-    return lines->values[INCLUSIVE] && lines->values[EXCLUSIVE];
+    return SCOPE_COUNT * ledger->width * sizeof *ledger->values;
 }
 
-/* `columns` has the rank of each line. */
-static int add_metrics(const struct ledger *ledger, const struct ledger_lines *lines,
-                       const struct result *result, struct metric_input *columns, struct error *err)
+/* Returns its values, which are absent, or NULL. */
+static struct value *append(struct ledger *ledger, struct ledger_line line)
+{
+    size_t count = ledger->count;
+    struct value *values = array_append(&ledger->values, &count, line_size(ledger));
+    return values && ARRAY_PUSH(ledger->lines, ledger->count, line) == 0 ? values : NULL;
+}
+
+int ledger_copy_line(struct ledger *ledger, const struct ledger *from, size_t line)
+{
+    struct value *values = append(ledger, from->lines[line]);
+    if (values)
+        memcpy(values, ledger_value(from, INCLUSIVE, line, 0), line_size(ledger));
+    return values ? 0 : -1;
+}
+
+static int add_total(struct ledger *ledger, struct ledger_line line, const struct total *total,
+                     struct error *err)
+{
+    line.flags = total->flags;
+    if (!append(ledger, line))
+        return error_no_memory(err);
+    for (int scope = 0; scope < SCOPE_COUNT; scope++) {
+        struct value *values = ledger_value(ledger, scope, ledger->count - 1, 0);
+        memcpy(&values[LEDGER_TIME], scope == INCLUSIVE ? total->inclusive : total->exclusive,
+               (ROW_EVENTS + ledger->group->event_count) * sizeof *values);
+        if (total->flags & ROW_NO_CALLS)
+            continue;
+        values[LEDGER_CALLS] = value_measured((long double)total->calls + total->untimed_calls);
+        values[LEDGER_UNTIMED_CALLS] = value_measured(total->untimed_calls);
+    }
+    return 0;
+}
+
+static int add_metrics(const struct ledger *ledger, const struct result *result, struct error *err)
 {
     size_t count = ledger->group->metric_count;
-    if (!count)
-        return 0;
-    SCOPED_FREE struct value *metrics = array_new(lines->count * count, sizeof *metrics);
-    int status = metrics ? 0 : error_no_memory(err);
+    SCOPED_FREE struct value *metrics = array_new(ledger->count * count, sizeof *metrics);
+    SCOPED_FREE struct metric_input *columns = array_new(ledger->count, sizeof *columns);
+    SCOPED_FREE struct result_rank *ranks = array_new(ledger->count, sizeof *ranks);
+    int status = metrics && columns && ranks ? 0 : error_no_memory(err);
     for (int scope = 0; status == 0 && scope < SCOPE_COUNT; scope++) {
-        for (size_t i = 0; i < lines->count; i++)
-            columns[i].values = ledger_value(lines, scope, i, LEDGER_TIME);
+        for (size_t i = 0; i < ledger->count; i++) {
+            ranks[i].repeat = ledger->lines[i].repeat;
+            ranks[i].host = ledger->lines[i].host;
+            ranks[i].machine = ledger->lines[i].machine;
+            columns[i] =
+                (struct metric_input){&ranks[i], ledger_value(ledger, scope, i, LEDGER_TIME)};
+        }
         status = metrics_evaluate(result, (int32_t)(ledger->group - result->groups), columns,
-                                  lines->count, metrics, err);
-        for (size_t i = 0; i < lines->count; i++)
-            memcpy(ledger_value(lines, scope, i, ledger->first_metric), &metrics[i * count],
+                                  ledger->count, metrics, err);
+        for (size_t i = 0; i < ledger->count; i++)
+            memcpy(ledger_value(ledger, scope, i, ledger_first_metric(ledger)), &metrics[i * count],
                    count * sizeof *metrics);
     }
     return status;
 }
 
-static void unpack_places(struct ledger *ledger, const struct entry *entry)
+/* After the last line. */
+static int derive(const struct ledger *ledger, const struct result *result, struct error *err)
 {
-    struct ledger_lines *lines = &ledger->places;
-    for (size_t i = 0; i < entry->count; i++) {
-        struct total total = {.inclusive = ledger_value(lines, INCLUSIVE, i, LEDGER_TIME),
-                              .exclusive = ledger_value(lines, EXCLUSIVE, i, LEDGER_TIME)};
-        entry_get(entry, i, &total);
-        for (int scope = 0; scope < SCOPE_COUNT && !(total.flags & ROW_NO_CALLS); scope++) {
-            *ledger_value(lines, scope, i, LEDGER_CALLS) =
-                value_measured((long double)total.calls + total.untimed_calls);
-            *ledger_value(lines, scope, i, LEDGER_UNTIMED_CALLS) =
-                value_measured(total.untimed_calls);
-        }
-    }
-    lines->count = entry->count;
-}
-
-static void add_to_run(const struct ledger *ledger, size_t run, size_t place, bool first)
-{
-    size_t count = ledger->first_metric - LEDGER_TIME;
-    bool run_is_blank =
-        values_are_blank(ledger_value(&ledger->runs, INCLUSIVE, run, LEDGER_TIME), count);
-    bool place_is_blank =
-        values_are_blank(ledger_value(&ledger->places, INCLUSIVE, place, LEDGER_TIME), count);
-    for (int scope = 0; scope < SCOPE_COUNT; scope++) {
-        struct value *sum = ledger_value(&ledger->runs, scope, run, 0);
-        const struct value *part = ledger_value(&ledger->places, scope, place, 0);
-        for (size_t column = 0; column < LEDGER_TIME; column++)
-            if (first)
-                sum[column] = part[column];
-            else
-                value_add(&sum[column], part[column]);
-        if (run_is_blank)
-            memcpy(sum + LEDGER_TIME, part + LEDGER_TIME, count * sizeof *sum);
-        else if (!place_is_blank)
-            values_add_beside(sum + LEDGER_TIME, part + LEDGER_TIME, count);
-    }
-}
-
-/* Takes the rank of each place in `columns`, and leaves there the first rank of each run. */
-static int combine_places(struct ledger *ledger, struct metric_input *columns, struct error *err)
-{
-    SCOPED(keyset_clear) struct keyset repeats = {0};
-    for (size_t i = 0; i < ledger->places.count; i++) {
-        const struct result_rank *rank = columns[i].rank;
-        long run = keyset_add(&repeats, &rank->repeat, sizeof rank->repeat);
-        if (run < 0)
-            return error_no_memory(err);
-        if (repeats.added)
-            columns[ledger->runs.count++].rank = rank;
-        ledger->run_of_place[i] = (size_t)run;
-        add_to_run(ledger, run, i, repeats.added);
-    }
-    return 0;
-}
-
-static void show_events(const struct ledger *ledger, const struct ledger_lines *lines)
-{
-    for (int scope = 0; scope < SCOPE_COUNT; scope++)
-        for (size_t i = 0; i < lines->count; i++)
-            metrics_show_events(ledger->group, ledger_value(lines, scope, i, LEDGER_TIME));
-}
-
-int ledger_fill(struct ledger *ledger, const struct digest *digest, const struct entry *entry,
-                struct error *err)
-{
-    const struct result_group *group = &digest->result->groups[entry->group];
-    size_t most_runs = entry->count < digest->repeats.count ? entry->count : digest->repeats.count;
-    *ledger = (struct ledger){.group = group, .first_metric = LEDGER_EVENTS + group->event_count};
-    SCOPED_FREE struct metric_input *columns = array_new(entry->count, sizeof *columns);
-    ledger->run_of_place = array_new(entry->count, sizeof *ledger->run_of_place);
-    ledger->peaks = array_new(most_runs, sizeof *ledger->peaks);
-    if (!columns || !ledger->run_of_place || !ledger->peaks ||
-        !make_room(&ledger->places, entry->count, ledger_width(group)) ||
-        !make_room(&ledger->runs, most_runs, ledger_width(group)))
-        return error_no_memory(err);
-    unpack_places(ledger, entry);
-    for (size_t i = 0; i < entry->count; i++)
-        columns[i].rank = &digest->ranks[digest->places[entry_place(entry, i)].rank];
-    if (add_metrics(ledger, &ledger->places, digest->result, columns, err) < 0 ||
-        combine_places(ledger, columns, err) < 0 ||
-        add_metrics(ledger, &ledger->runs, digest->result, columns, err) < 0)
+    if (ledger->group->metric_count && add_metrics(ledger, result, err) < 0)
         return -1;
-    show_events(ledger, &ledger->places);
-    show_events(ledger, &ledger->runs);
+    for (size_t i = 0; i < ledger->count; i++)
+        for (int scope = 0; scope < SCOPE_COUNT; scope++)
+            metrics_show_events(ledger->group, ledger_value(ledger, scope, i, LEDGER_TIME));
     return 0;
+}
+
+int ledger_fill_runs(struct ledger *ledger, const struct digest *digest, size_t row,
+                     struct error *err)
+{
+    const struct summary_row *from = &digest->summary.rows[row];
+    SCOPED_FREE struct value *values = array_new(SCOPE_COUNT * ledger->width, sizeof *values);
+    if (!values)
+        return error_no_memory(err);
+    for (size_t run = 0; run < from->run_count; run++) {
+        const struct summary_origin *origin = &from->runs[run].origin;
+        struct total total = summary_total(&digest->summary, from, run, values);
+        if (add_total(ledger,
+                      (struct ledger_line){.repeat = origin->repeat, .machine = origin->machine},
+                      &total, err) < 0)
+            return -1;
+    }
+    return derive(ledger, digest->result, err);
+}
+
+struct statistics ledger_statistics(const struct ledger *ledger, enum scope scope, size_t column,
+                                    long double *room)
+{
+    return statistics_of(ledger_value(ledger, scope, 0, column), ledger->count,
+                         SCOPE_COUNT * ledger->width, room);
+}
+
+/* A formula may need a count that another place of the same host holds. */
+static bool may_part_before(const struct ledger *ledger, const struct ledger_line *next)
+{
+    enum { USUAL_LINES = 2048 };
+    if (ledger->count < USUAL_LINES)
+        return false;
+    const struct ledger_line *last = &ledger->lines[ledger->count - 1];
+    for (size_t i = 0; i < ledger->group->event_count; i++)
+        if (ledger->group->events[i].shared)
+            return last->host != next->host || last->repeat != next->repeat;
+    return true;
+}
+
+int ledger_visit_places(const struct digest *digest, size_t row, ledger_visitor *visit,
+                        void *context, struct error *err)
+{
+    SCOPED(ledger_clear) struct ledger ledger = ledger_new(digest, row);
+    SCOPED(cell_reader_clear) struct cell_reader reader = digest_row_cells(digest, row);
+    SCOPED_FREE struct value *values = array_new(SCOPE_COUNT * ledger.width, sizeof *values);
+    struct section_cell cell;
+    int status = values ? 1 : error_no_memory(err);
+    while (status > 0 && (status = cell_reader_next(&reader, &cell, values, err)) > 0) {
+        const struct lineup_rank *rank = lineup_rank_of(&digest->lineup, cell.column);
+        struct ledger_line line = {cell.column, rank->repeat, rank->host, rank->machine};
+        if (may_part_before(&ledger, &line)) {
+            if (derive(&ledger, digest->result, err) < 0 || visit(&ledger, context, err) < 0)
+                return -1;
+            ledger.count = 0;
+        }
+        if (add_total(&ledger, line, &cell.total, err) < 0)
+            return -1;
+    }
+    return status < 0 || derive(&ledger, digest->result, err) < 0 ? -1
+                                                                  : visit(&ledger, context, err);
 }
 
 void ledger_clear(struct ledger *ledger)
 {
-    for (int scope = 0; scope < SCOPE_COUNT; scope++) {
-        free(ledger->places.values[scope]);
-        free(ledger->runs.values[scope]);
-    }
-    free(ledger->run_of_place);
-    free(ledger->peaks);
+    free(ledger->lines);
+    free(ledger->values);
     *ledger = (struct ledger){0};
-}
-
-/* statistics_of() also sorts for its quartiles, which would take most of a large report's time. */
-struct column_summary ledger_summarize(const struct ledger_lines *lines, enum scope scope,
-                                       size_t column)
-{
-    struct column_summary summary = {.minimum = NAN, .maximum = NAN, .coverage = 1};
-    double squares = 0;
-    for (size_t i = 0; i < lines->count; i++) {
-        const struct value *value = ledger_value(lines, scope, i, column);
-        if (value->state == VALUE_ABSENT && value->reason)
-            summary.reason = value->reason;
-        if (value->state != VALUE_MEASURED)
-            continue;
-        double number = (double)value->number, distance = number - summary.mean;
-        summary.sum += number;
-        summary.mean += distance / (double)++summary.count;
-        squares += distance * (number - summary.mean);
-        if (!(number >= summary.minimum))
-            summary.minimum = number;
-        if (!(number <= summary.maximum)) {
-            summary.maximum = number;
-            summary.highest = i;
-        }
-        if (value->coverage < summary.coverage)
-            summary.coverage = value->coverage;
-    }
-    summary.deviation = summary.count > 1 ? sqrt(squares / (double)(summary.count - 1)) : NAN;
-    if (!summary.count)
-        summary.sum = summary.mean = NAN;
-    return summary;
-}
-
-double ledger_peak(const struct ledger *ledger, enum scope scope, size_t column)
-{
-    double sum = 0, count = 0;
-    for (size_t run = 0; run < ledger->runs.count; run++)
-        ledger->peaks[run] = NAN;
-    for (size_t i = 0; i < ledger->places.count; i++) {
-        const struct value *value = ledger_value(&ledger->places, scope, i, column);
-        double *peak = &ledger->peaks[ledger->run_of_place[i]];
-        if (value->state == VALUE_MEASURED && !(value->number <= *peak))
-            *peak = (double)value->number;
-    }
-    for (size_t run = 0; run < ledger->runs.count; run++)
-        if (!isnan(ledger->peaks[run])) {
-            sum += ledger->peaks[run];
-            count++;
-        }
-    return count > 0 ? sum / count : NAN;
 }

@@ -1,4 +1,4 @@
-/* An entry spread out with its metrics: a line for each place, and a line for each whole run. */
+/* A row of a digest, spread out with its metrics: a line for each whole run, or for each place. */
 #ifndef REPORT_DIGEST_LEDGER_H
 #define REPORT_DIGEST_LEDGER_H
 
@@ -9,57 +9,63 @@ enum { LEDGER_CALLS, LEDGER_UNTIMED_CALLS, LEDGER_TIME, LEDGER_EVENTS };
 
 enum scope { INCLUSIVE, EXCLUSIVE, SCOPE_COUNT };
 
-struct ledger_lines {
-    size_t count, width;
-    struct value *values[SCOPE_COUNT]; /* line after line */
+struct ledger_line {
+    size_t place; /* 0 for a run */
+    int32_t repeat, host, machine;
+    uint32_t flags;
 };
 
+/* Starts zeroed but for its first two fields. */
 struct ledger {
     const struct result_group *group;
-    size_t first_metric;        /* a column */
-    struct ledger_lines places; /* in the order of the entry's records */
-    /*
-     * For each repeat that ran the region, its places taken as one: counts add up, the time is the
-     * longest, and the metrics follow from those. Places without a finished pass add only calls.
-     */
-    struct ledger_lines runs;
-    size_t *run_of_place; /* a line of `runs` for each line of `places` */
-    double *peaks;        /* room for ledger_peak() */
-};
-
-/* Of the values in one column that were measured. Without any, `count` is 0 and the rest NaN. */
-struct column_summary {
+    size_t width;
     size_t count;
-    double sum, mean, minimum, maximum;
-    double deviation; /* of a sample; NaN for a single value */
-    size_t highest;   /* the line of the maximum */
-    float coverage;   /* the lowest */
-    uint32_t reason;  /* why some value is absent, or 0 */
+    struct ledger_line *lines;
+    struct value *values; /* by line, then by scope, then by column */
 };
-
-/* Clear the ledger also after a failure. */
-int ledger_fill(struct ledger *ledger, const struct digest *digest, const struct entry *entry,
-                struct error *err);
-void ledger_clear(struct ledger *ledger);
 
 size_t ledger_width(const struct result_group *group);
+
+static inline struct ledger ledger_new(const struct digest *digest, size_t row)
+{
+    const struct result_group *group = &digest->result->groups[digest->summary.rows[row].group];
+    return (struct ledger){group, ledger_width(group)};
+}
+
+static inline size_t ledger_first_metric(const struct ledger *ledger)
+{
+    return LEDGER_EVENTS + ledger->group->event_count;
+}
 
 /* "Calls", "Time [s]", or an event's or metric's name. */
 const char *ledger_column_name(const struct result_group *group, size_t column);
 
-static inline struct value *ledger_value(const struct ledger_lines *lines, enum scope scope,
-                                         size_t line, size_t column)
+static inline struct value *ledger_value(const struct ledger *ledger, enum scope scope, size_t line,
+                                         size_t column)
 {
-    return &lines->values[scope][line * lines->width + column];
+    return &ledger->values[(SCOPE_COUNT * line + scope) * ledger->width + column];
 }
 
-struct column_summary ledger_summarize(const struct ledger_lines *lines, enum scope scope,
-                                       size_t column);
-
 /*
- * The highest value of a place within each run, in the mean of the runs; NaN without any. Unlike
- * the maximum, it does not grow with the differences between runs.
+ * Fills a new ledger with a line for each of the row's runs, in which its places are one: counts
+ * add up, the time is the longest, and the metrics follow from those.
  */
-double ledger_peak(const struct ledger *ledger, enum scope scope, size_t column);
+int ledger_fill_runs(struct ledger *ledger, const struct digest *digest, size_t row,
+                     struct error *err);
+
+/* Over the lines of such a ledger. `room` holds a number for each. */
+struct statistics ledger_statistics(const struct ledger *ledger, enum scope scope, size_t column,
+                                    long double *room);
+
+typedef int ledger_visitor(const struct ledger *places, void *context, struct error *err);
+
+/* Visits the row's places in their order, some thousands at a time. */
+int ledger_visit_places(const struct digest *digest, size_t row, ledger_visitor *visit,
+                        void *context, struct error *err);
+
+/* Appends a line of another ledger of the same row. Returns -1 if memory is short. */
+int ledger_copy_line(struct ledger *ledger, const struct ledger *from, size_t line);
+
+void ledger_clear(struct ledger *ledger);
 
 #endif

@@ -24,13 +24,12 @@ static void tallies_clear(struct tallies *tallies)
     free(tallies->runs);
 }
 
-static int add_entry(struct tallies *tallies, const struct digest *digest,
-                     const struct entry *entry)
+static int add_row(struct tallies *tallies, const struct result *result,
+                   const struct summary_row *row)
 {
-    size_t *runs = runs_of(tallies, &digest->result->regions[entry->region]);
-    for (size_t i = 0; runs && digest->repeats.count > 1 && i < entry->count; i++) {
-        long key[] = {runs - tallies->runs,
-                      digest->ranks[digest->places[entry_place(entry, i)].rank].repeat};
+    size_t *runs = runs_of(tallies, &result->regions[row->region]);
+    for (size_t i = 0; runs && i < row->run_count; i++) {
+        long key[] = {runs - tallies->runs, row->runs[i].origin.repeat};
         if (keyset_add(&tallies->sightings, key, sizeof key) < 0)
             return -1;
         *runs += tallies->sightings.added;
@@ -41,17 +40,17 @@ static int add_entry(struct tallies *tallies, const struct digest *digest,
 int presence_count(struct presence *presence, const struct digest *digest, struct error *err)
 {
     const struct result *result = digest->result;
-    size_t all = digest->repeats.count ? digest->repeats.count : 1;
+    size_t all = digest->lineup.repeats.count ? digest->lineup.repeats.count : 1;
     SCOPED(tallies_clear) struct tallies tallies = {0};
     *presence = (struct presence){array_new(result->region_count, sizeof(size_t)),
                                   array_new(result->path_count, sizeof(size_t))};
     if (!presence->of_region || !presence->of_path)
         return error_no_memory(err);
-    for (size_t i = 0; i < digest->entry_count; i++)
-        if (add_entry(&tallies, digest, &digest->entries[i]) < 0)
+    for (size_t i = 0; all > 1 && i < digest->summary.row_count; i++)
+        if (add_row(&tallies, result, &digest->summary.rows[i]) < 0)
             return error_no_memory(err);
     for (size_t i = 0; i < result->region_count; i++) {
-        const size_t *runs = runs_of(&tallies, &result->regions[i]);
+        const size_t *runs = all > 1 ? runs_of(&tallies, &result->regions[i]) : &all;
         if (!runs)
             return error_no_memory(err);
         presence->of_region[i] = *runs ? *runs : all;

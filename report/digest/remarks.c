@@ -18,7 +18,7 @@ enum { MOST_NAMED = 3, PLACE_NAME_SIZE = 48 };
 
 /* Seconds are those of one run, in the mean of the runs. */
 struct entry_figures {
-    const struct entry *entry;
+    const struct summary_row *row;
     double own_sum, own_mean, own_peak, longest;
     size_t slowest_place;
     double per_call, most_calls;
@@ -26,31 +26,32 @@ struct entry_figures {
     const char *least_covered;
 };
 
-int remarks_add_entry(struct remarks *remarks, const struct entry *entry,
-                      const struct ledger *ledger, struct error *err)
+int remarks_add_row(struct remarks *remarks, const struct digest *digest, size_t row,
+                    const struct figures *figures, struct error *err)
 {
-    struct column_summary own = ledger_summarize(&ledger->places, EXCLUSIVE, LEDGER_TIME);
-    struct column_summary time = ledger_summarize(&ledger->places, INCLUSIVE, LEDGER_TIME);
-    struct column_summary calls = ledger_summarize(&ledger->places, INCLUSIVE, LEDGER_CALLS);
-    struct entry_figures figures = {
-        .entry = entry,
-        .own_sum = own.count ? entry_weight(entry) * own.sum / (double)ledger->runs.count : 0,
-        .own_mean = own.mean,
-        .own_peak = ledger_peak(ledger, EXCLUSIVE, LEDGER_TIME),
-        .longest = time.maximum,
-        .slowest_place = entry_place(entry, own.highest),
-        .per_call = time.sum / calls.sum,
-        .most_calls = calls.maximum,
-        .coverage = 1};
-    for (size_t column = LEDGER_EVENTS; column < ledger->first_metric; column++) {
-        double coverage = ledger_summarize(&ledger->places, INCLUSIVE, column).coverage;
-        if (coverage < figures.coverage) {
-            figures.coverage = coverage;
-            figures.least_covered = ledger_column_name(ledger->group, column);
+    const struct result_group *group = &digest->result->groups[figures->row->group];
+    struct column_figures own = figures_of(figures, EXCLUSIVE, LEDGER_TIME);
+    struct column_figures time = figures_of(figures, INCLUSIVE, LEDGER_TIME);
+    struct column_figures calls = figures_of(figures, INCLUSIVE, LEDGER_CALLS);
+    struct entry_figures entry = {.row = figures->row,
+                                  .own_sum = own.count ? digest_weight(digest, row) * own.sum /
+                                                             (double)figures->row->run_count
+                                                       : 0,
+                                  .own_mean = own.mean,
+                                  .own_peak = own.peak,
+                                  .longest = time.maximum,
+                                  .slowest_place = own.highest,
+                                  .per_call = time.sum / calls.sum,
+                                  .most_calls = calls.maximum,
+                                  .coverage = 1};
+    for (size_t column = LEDGER_EVENTS; column < LEDGER_EVENTS + group->event_count; column++) {
+        double coverage = figures_of(figures, INCLUSIVE, column).coverage;
+        if (coverage < entry.coverage) {
+            entry.coverage = coverage;
+            entry.least_covered = ledger_column_name(group, column);
         }
     }
-    return ARRAY_PUSH(remarks->entries, remarks->entry_count, figures) < 0 ? error_no_memory(err)
-                                                                           : 0;
+    return ARRAY_PUSH(remarks->entries, remarks->entry_count, entry) < 0 ? error_no_memory(err) : 0;
 }
 
 /* Takes over `text`. */
@@ -77,23 +78,24 @@ static void add_region(struct remarks *remarks, int32_t region)
 static const struct result_region *region_of(const struct digest *digest,
                                              const struct entry_figures *figures)
 {
-    return &digest->result->regions[figures->entry->region];
+    return &digest->result->regions[figures->row->region];
 }
 
 static bool has_several_ranks(const struct digest *digest)
 {
-    return digest->rank_count > digest->repeats.count;
+    return digest->lineup.rank_count > digest->lineup.repeats.count;
 }
 
 /* As much as tells it from the other places of its run. */
 static char *name_place(char name[static PLACE_NAME_SIZE], const struct digest *digest,
                         size_t number)
 {
-    const struct digest_place *place = &digest->places[number];
+    const struct lineup *lineup = &digest->lineup;
+    const struct lineup_place *place = &lineup->places[number];
     int length = 0;
     if (has_several_ranks(digest))
-        length = snprintf(name, PLACE_NAME_SIZE, "rank %d", digest->ranks[place->rank].rank);
-    if (!length || digest->place_count > digest->rank_count)
+        length = snprintf(name, PLACE_NAME_SIZE, "rank %d", lineup->ranks[place->rank].rank);
+    if (!length || lineup->place_count > lineup->rank_count)
         snprintf(name + length, PLACE_NAME_SIZE - (size_t)length, "%s%s %d", length ? ", " : "",
                  place->kind == PLACE_CPU ? "CPU" : "thread",
                  place->kind == PLACE_CPU ? place->cpu : place->thread);
@@ -102,30 +104,25 @@ static char *name_place(char name[static PLACE_NAME_SIZE], const struct digest *
 
 static void find_missing_ranks(struct remarks *remarks, const struct digest *digest)
 {
-    SCOPED(keyset_clear) struct keyset present = {0};
     SCOPED(strlist_clear) struct strlist some = {0};
     int expected = digest->result->expected_ranks;
-    for (size_t i = 0; i < digest->rank_count; i++)
-        remarks->failed |= keyset_add(&present, &digest->ranks[i].rank, sizeof(int)) < 0;
-    if (!present.count || present.count >= (size_t)expected)
+    size_t present = rank_set_size(&digest->lineup.numbers);
+    if (!present || present >= (size_t)expected)
         return;
     for (int rank = 0; rank < expected && some.count < MOST_NAMED && !some.failed; rank++)
-        if (keyset_find(&present, &rank, sizeof rank) < 0)
+        if (!rank_set_has(&digest->lineup.numbers, rank))
             strlist_addf(&some, "%d", rank);
     SCOPED_FREE char *list = strlist_join(&some, ", ");
     add(remarks, REMARK_TRUST, "Missing ranks",
         list ? text_format("%zu of %d ranks left no results, among them %s.",
-                           (size_t)expected - present.count, expected, list)
+                           (size_t)expected - present, expected, list)
              : NULL);
 }
 
 static void find_failed_ranks(struct remarks *remarks, const struct digest *digest)
 {
-    const struct result_rank *first = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < digest->rank_count; i++)
-        if (digest->ranks[i].exit_status > 0 && !count++)
-            first = &digest->ranks[i];
+    size_t count = digest->lineup.failed_count;
+    const struct lineup_rank *first = count ? &digest->lineup.first_failed : NULL;
     if (first && has_several_ranks(digest))
         add(remarks, REMARK_TRUST, "Failed run",
             text_format("%zu rank%s failed; rank %d ended with status %d.", count,
@@ -168,50 +165,34 @@ static void find_imbalance(struct remarks *remarks, const struct digest *digest)
     for (size_t i = 0; i < count && named.count < MOST_NAMED; i++) {
         const struct entry_figures *it = &uneven[i];
         char place[PLACE_NAME_SIZE];
-        if (keyset_add(&named, &it->entry->region, sizeof(int32_t)) < 0 || !named.added)
+        if (keyset_add(&named, &it->row->region, sizeof(int32_t)) < 0 || !named.added)
             continue;
         add(remarks, REMARK_FAULT, "Load imbalance",
             text_format("takes %.4g s of its own on %s, %.2f times the mean of %.4g s.",
                         it->own_peak, name_place(place, digest, it->slowest_place),
                         it->own_peak / it->own_mean, it->own_mean));
-        add_region(remarks, it->entry->region);
+        add_region(remarks, it->row->region);
     }
 }
 
-struct tenancy {
-    size_t count, places[2];
-};
-
-static void find_shared_cpus(struct remarks *remarks, const struct digest *digest)
+static void find_shared_cpus(struct remarks *remarks, const struct digest *digest,
+                             const struct tenancy *tenancy)
 {
-    SCOPED(keyset_clear) struct keyset keys = {0};
-    SCOPED_FREE struct tenancy *cpus = NULL;
-    size_t count = 0, shared = 0, example = 0;
-    for (size_t i = 0; i < digest->place_count; i++) {
-        const struct result_rank *rank = &digest->ranks[digest->places[i].rank];
-        int32_t key[] = {rank->repeat, rank->host, digest->places[i].cpu};
-        if (digest->places[i].cpu == RESULT_NONE)
-            continue;
-        struct tenancy *cpu = KEYED_ELEMENT(&keys, key, cpus, count);
-        remarks->failed |= !cpu;
-        if (cpu && cpu->count < ARRAY_LENGTH(cpu->places))
-            cpu->places[cpu->count] = i;
-        if (cpu && ++cpu->count == 2 && !shared++)
-            example = (size_t)(cpu - cpus);
-    }
-    if (!shared || !cpus)
-        return;
+    const struct lineup *lineup = &digest->lineup;
     char first[PLACE_NAME_SIZE], second[PLACE_NAME_SIZE], others[64] = "";
-    const struct digest_place *place = &digest->places[cpus[example].places[0]];
-    if (shared > digest->repeats.count)
+    if (!tenancy->shared_cpus)
+        return;
+    if (tenancy->shared_cpus > lineup->repeats.count)
         snprintf(others, sizeof others, " In all, %.0f CPUs were shared.",
-                 ceil((double)shared / (double)digest->repeats.count));
+                 ceil((double)tenancy->shared_cpus / (double)lineup->repeats.count));
     add(remarks, REMARK_FAULT, "Shared CPUs",
-        text_format("CPU %d of %s was shared by %s and %s%s. Their times include waiting for it.%s",
-                    place->cpu, result_string(digest->result, digest->ranks[place->rank].host),
-                    name_place(first, digest, cpus[example].places[0]),
-                    name_place(second, digest, cpus[example].places[1]),
-                    cpus[example].count > 2 ? ", among others" : "", others));
+        text_format(
+            "CPU %d of %s was shared by %s and %s%s. Their times include waiting for it.%s",
+            lineup->places[tenancy->example[0]].cpu,
+            result_string(digest->result, lineup_rank_of(lineup, tenancy->example[0])->host),
+            name_place(first, digest, tenancy->example[0]),
+            name_place(second, digest, tenancy->example[1]),
+            tenancy->example_count > 2 ? ", among others" : "", others));
 }
 
 static void find_low_coverage(struct remarks *remarks)
@@ -230,7 +211,7 @@ static void find_low_coverage(struct remarks *remarks)
 static uint32_t flags_of(const struct digest *digest, const struct entry_figures *figures)
 {
     enum region_kind kind = region_of(digest, figures)->kind;
-    uint32_t flags = figures->entry->flags;
+    uint32_t flags = figures->row->flags;
     if (kind == REGION_FUNCTION && figures->most_calls < NOTABLE_CALLS)
         return flags & ~(uint32_t)ROW_TOO_SHORT;
     bool is_short = kind != REGION_SAMPLE && !(flags & ROW_THROTTLED) && figures->per_call > 0 &&
@@ -255,7 +236,7 @@ static void find_flagged(struct remarks *remarks, const struct digest *digest)
                 continue;
             if (!found++)
                 add(remarks, REMARK_TRUST, kinds[kind].title, strdup(kinds[kind].text));
-            add_region(remarks, remarks->entries[i].entry->region);
+            add_region(remarks, remarks->entries[i].row->region);
         }
 }
 
@@ -270,7 +251,7 @@ static void find_shares(struct remarks *remarks, const struct digest *digest)
     for (size_t i = 0; own && i < remarks->entry_count; i++) {
         const struct entry_figures *it = &remarks->entries[i];
         const struct result_region *region = region_of(digest, it);
-        int32_t number = it->entry->region;
+        int32_t number = it->row->region;
         if (region->kind != REGION_SAMPLE) {
             timers += own[number] == 0 && it->own_sum > 0;
             total += it->own_sum;
@@ -291,12 +272,13 @@ static void find_shares(struct remarks *remarks, const struct digest *digest)
             text_format("MPI calls take %.1f%% of the measured time.", 100 * in_mpi / total));
 }
 
-int remarks_finish(struct remarks *remarks, const struct digest *digest, struct error *err)
+int remarks_finish(struct remarks *remarks, const struct digest *digest,
+                   const struct tenancy *tenancy, struct error *err)
 {
     find_missing_ranks(remarks, digest);
     find_failed_ranks(remarks, digest);
     find_imbalance(remarks, digest);
-    find_shared_cpus(remarks, digest);
+    find_shared_cpus(remarks, digest, tenancy);
     find_low_coverage(remarks);
     find_flagged(remarks, digest);
     find_shares(remarks, digest);

@@ -5,7 +5,7 @@
 #ifndef REPORT_DIGEST_REMARKS_H
 #define REPORT_DIGEST_REMARKS_H
 
-#include "report/digest/ledger.h"
+#include "report/digest/figures.h"
 
 /* A verdict tells more than the remarks on faults and shares, and replaces them. */
 enum remark_topic { REMARK_TRUST, REMARK_FAULT, REMARK_SHARE };
@@ -28,12 +28,13 @@ struct remarks {
     bool failed;
 };
 
-/* The weightiest entries come first. */
-int remarks_add_entry(struct remarks *remarks, const struct entry *entry,
-                      const struct ledger *ledger, struct error *err);
+/* The weightiest rows come first. */
+int remarks_add_row(struct remarks *remarks, const struct digest *digest, size_t row,
+                    const struct figures *figures, struct error *err);
 
-/* Fills `items`, after the last entry. */
-int remarks_finish(struct remarks *remarks, const struct digest *digest, struct error *err);
+/* Fills `items`, after the last row. */
+int remarks_finish(struct remarks *remarks, const struct digest *digest,
+                   const struct tenancy *tenancy, struct error *err);
 
 void remarks_clear(struct remarks *remarks);
 

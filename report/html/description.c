@@ -133,11 +133,31 @@ static void write_definitions(const struct result *result, struct json *json)
     json_close(json, ']');
 }
 
-static void write_ranks(const struct digest *digest, struct json *json)
+/* Of all ranks, whichever the page lists. */
+static void write_job(const struct digest *digest, const struct selection *selection,
+                      struct json *json)
+{
+    const struct lineup *lineup = &digest->lineup;
+    json_open(json, "job", '{');
+    json_number(json, "ranks", (double)rank_set_size(&lineup->numbers));
+    json_number(json, "places", (double)lineup->place_count);
+    json_number(json, "cpus", (double)selection->tenancy.used_cpus);
+    json_open(json, "hosts", '[');
+    for (size_t i = 0; i < lineup->hosts.count; i++)
+        json_text(json, NULL,
+                  result_string(digest->result, *(const int32_t *)keyset_key(&lineup->hosts, i)));
+    json_close(json, ']');
+    json_close(json, '}');
+}
+
+static void write_ranks(const struct digest *digest, const struct selection *selection,
+                        struct json *json)
 {
     json_open(json, "ranks", '[');
-    for (size_t i = 0; i < digest->rank_count; i++) {
-        const struct result_rank *rank = &digest->ranks[i];
+    for (size_t i = 0; i < digest->lineup.rank_count; i++) {
+        const struct lineup_rank *rank = &digest->lineup.ranks[i];
+        if (selection->ranks[i] == RESULT_NONE)
+            continue;
         json_open(json, NULL, '{');
         json_number(json, "rank", rank->rank);
         json_number(json, "repeat", rank->repeat);
@@ -149,13 +169,16 @@ static void write_ranks(const struct digest *digest, struct json *json)
     json_close(json, ']');
 }
 
-static void write_places(const struct digest *digest, struct json *json)
+static void write_places(const struct digest *digest, const struct selection *selection,
+                         struct json *json)
 {
     json_open(json, "places", '[');
-    for (size_t i = 0; i < digest->place_count; i++) {
-        const struct digest_place *place = &digest->places[i];
+    for (size_t i = 0; i < digest->lineup.place_count; i++) {
+        const struct lineup_place *place = &digest->lineup.places[i];
+        if (selection->places[i] == RESULT_NONE)
+            continue;
         json_open(json, NULL, '[');
-        json_number(json, NULL, (double)place->rank);
+        json_number(json, NULL, selection->ranks[place->rank]);
         json_text(json, NULL, PLACE_KIND_WORDS[place->kind]);
         json_number(json, NULL, place->cpu);
         json_number(json, NULL, place->thread);
@@ -201,7 +224,8 @@ static void write_ceilings(const struct result *result, struct json *json)
     json_close(json, ']');
 }
 
-void page_description_write(const struct digest *digest, struct json *json)
+void page_description_write(const struct digest *digest, const struct selection *selection,
+                            struct json *json)
 {
     const struct result *result = digest->result;
     json_texts(json, "command", &result->command);
@@ -218,10 +242,11 @@ void page_description_write(const struct digest *digest, struct json *json)
     json_texts(json, "metadata", &digest->metadata);
     json_number(json, "start", (double)result->start_time);
     json_number(json, "expectedRanks", result->expected_ranks);
-    json_number(json, "repeats", (double)digest->repeats.count);
+    json_number(json, "repeats", (double)digest->lineup.repeats.count);
     write_definitions(result, json);
-    write_ranks(digest, json);
-    write_places(digest, json);
+    write_job(digest, selection, json);
+    write_ranks(digest, selection, json);
+    write_places(digest, selection, json);
     write_user_events(digest, json);
     write_ceilings(result, json);
     findings_write_for_page(&digest->findings, result, &digest->waits, json);

@@ -3,9 +3,10 @@
 #define REPORT_HTML_DESCRIPTION_H
 
 #include "base/json.h"
-#include "report/digest/digest.h"
+#include "report/html/selection.h"
 
 /* The command, machines, ranks, places, groups, regions, paths, user events and ceilings. */
-void page_description_write(const struct digest *digest, struct json *json);
+void page_description_write(const struct digest *digest, const struct selection *selection,
+                            struct json *json);
 
 #endif

@@ -2,6 +2,7 @@
 noinst_LTLIBRARIES += report/html/libpage.la
 report_html_libpage_la_SOURCES = \
 	report/command/ceilings.c report/command/ceilings.h \
+	report/command/folding.c report/command/folding.h \
 	report/command/inputs.c report/command/inputs.h \
 	report/command/progress.c report/command/progress.h \
 	report/command/request.c report/command/request.h \
@@ -14,10 +15,11 @@ report_html_libpage_la_SOURCES = \
 	report/digest/calltree.c report/digest/calltree.h \
 	report/digest/curves.c report/digest/curves.h \
 	report/digest/digest.c report/digest/digest.h \
-	report/digest/entry.c report/digest/entry.h \
 	report/digest/export.c report/digest/export.h \
+	report/digest/figures.c report/digest/figures.h \
 	report/digest/fragments.c report/digest/fragments.h \
 	report/digest/ledger.c report/digest/ledger.h \
+	report/digest/lineup.c report/digest/lineup.h \
 	report/digest/presence.c report/digest/presence.h \
 	report/digest/remarks.c report/digest/remarks.h \
 	report/digest/traffic.c report/digest/traffic.h \
@@ -25,6 +27,7 @@ report_html_libpage_la_SOURCES = \
 	report/html/measurements.c report/html/measurements.h \
 	report/html/page.c report/html/page.h \
 	report/html/program.c report/html/program.h \
+	report/html/selection.c report/html/selection.h \
 	report/html/series.c report/html/series.h \
 	report/html/sources.c report/html/sources.h
 

@@ -91,31 +91,37 @@ static void write_change(const struct change *change, struct json *json)
     json_close(json, '}');
 }
 
-static void write_comparison(const struct comparison *comparison, const char *metric,
-                             struct json *json)
+/* The page opens on the gate's quantity, or else on the first. */
+static int write_comparison(const struct comparison *comparison, const char *metric,
+                            struct json *json, struct error *err)
 {
-    const struct change *first = comparison->changes;
-    while (metric && !gate_selects(metric, first) &&
-           first + 1 < comparison->changes + comparison->count)
-        first++;
+    SCOPED(comparison_walk_clear) struct comparison_walk walk = {comparison};
+    const char *quantity = NULL;
     json_open(json, "comparison", '{');
-    json_text(json, "metric", first->quantity);
     json_text(json, "old", comparison->names[OLD]);
     json_text(json, "new", comparison->names[NEW]);
     json_open(json, "changes", '[');
-    for (size_t i = 0; i < comparison->count; i++)
-        write_change(&comparison->changes[i], json);
+    for (const struct change *change; (change = comparison_next(&walk));) {
+        if (!quantity && (!metric || gate_selects(metric, change)))
+            quantity = change->quantity;
+        write_change(change, json);
+    }
     json_close(json, ']');
+    json_text(json, "metric", quantity);
     json_close(json, '}');
+    return walk.failed ? error_no_memory(err) : 0;
 }
 
 static int write_data(const struct page *page, FILE *out, struct strlist *notes, struct error *err)
 {
     struct json json = {out, .digits = 7};
+    SCOPED(selection_clear) struct selection selection = {0};
+    if (selection_make(&selection, page->digest, err) < 0)
+        return -1;
     json_open(&json, NULL, '{');
     json_text(&json, "title", page->title);
     json_text(&json, "version", PACKAGE_STRING);
-    page_description_write(page->digest, &json);
+    page_description_write(page->digest, &selection, &json);
     json_open(&json, "programs", '[');
     for (size_t i = 0; i < page->program_count; i++)
         write_program(&page->programs[i], &json);
@@ -125,11 +131,11 @@ static int write_data(const struct page *page, FILE *out, struct strlist *notes,
         write_sources(page, &json, notes);
     json_close(&json, ']');
     json_texts(&json, "reportNotes", notes);
-    if (page->comparison)
-        write_comparison(page->comparison, page->metric, &json);
+    if (page->comparison && write_comparison(page->comparison, page->metric, &json, err) < 0)
+        return -1;
     if (page->study)
         scaling_write_json(page->study, &json);
-    int status = measurements_write(page->digest, &json, err);
+    int status = measurements_write(page->digest, &selection, &json, err);
     json_close(&json, '}');
     return status;
 }

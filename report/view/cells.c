@@ -39,30 +39,17 @@ static void spill(struct cell_store *store)
     store->held = 0;
 }
 
-static bool are_equal(const struct value *a, const struct value *b, size_t count)
-{
-    for (; count; count--, a++, b++)
-        if (a->number != b->number || a->state != b->state || a->coverage != b->coverage ||
-            a->unit != b->unit || a->span != b->span || a->reason != b->reason)
-            return false;
-    return true;
-}
-
 int cell_store_add(struct cell_store *store, size_t shelf, const struct section_cell *cell,
                    size_t value_count)
 {
-    if (shelf == store->shelf_count && !ARRAY_APPEND(store->shelves, store->shelf_count))
-        return -1;
+    while (shelf >= store->shelf_count)
+        if (!ARRAY_APPEND(store->shelves, store->shelf_count))
+            return -1;
     struct packed *packed = &store->shelves[shelf].latest;
-    const struct total *total = &cell->total;
     size_t former_size = packed->size;
-    bool has_exclusive = !are_equal(total->inclusive, total->exclusive, value_count);
-    const uint64_t counts[] = {cell->column, (uint64_t)cell->repeat, total->flags,
-                               total->calls, total->untimed_calls,   has_exclusive};
-    for (size_t i = 0; i < ARRAY_LENGTH(counts); i++)
-        pack_count(packed, counts[i]);
-    pack_values(packed, total->inclusive, value_count);
-    pack_values(packed, total->exclusive, has_exclusive ? value_count : 0);
+    pack_count(packed, cell->column);
+    pack_count(packed, (uint64_t)cell->repeat);
+    pack_total(packed, &cell->total, value_count);
     if (packed->failed)
         return -1;
     store->shelves[shelf].cell_count++;
@@ -72,22 +59,45 @@ int cell_store_add(struct cell_store *store, size_t shelf, const struct section_
     return 0;
 }
 
-static void unpack_cells(struct section_cells *cells, const unsigned char *bytes, size_t size,
-                         size_t most, size_t value_count)
+/* The chunks in the file, then what is still in memory. Returns as cell_reader_next() does. */
+static int next_piece(struct cell_reader *reader, struct error *err)
 {
-    for (struct unpacker from = {bytes, bytes + size}; from.at < from.end && cells->count < most;) {
-        struct value *values = &cells->storage[2 * value_count * cells->count];
-        struct section_cell *cell = &cells->items[cells->count++];
-        cell->column = unpack_count(&from);
-        cell->repeat = (int)unpack_count(&from);
-        cell->total.flags = unpack_count(&from);
-        cell->total.calls = unpack_count(&from);
-        cell->total.untimed_calls = unpack_count(&from);
-        bool has_exclusive = unpack_count(&from);
-        cell->total.inclusive = values;
-        cell->total.exclusive = has_exclusive ? values + value_count : values;
-        unpack_values(&from, values, (1 + has_exclusive) * value_count);
+    const struct cell_shelf *shelf = &reader->store->shelves[reader->shelf];
+    if (reader->piece >= shelf->chunk_count) {
+        if (reader->piece++ > shelf->chunk_count || !shelf->latest.size)
+            return 0;
+        reader->from =
+            (struct unpacker){shelf->latest.bytes, shelf->latest.bytes + shelf->latest.size};
+        return 1;
     }
+    struct cell_chunk chunk = shelf->chunks[reader->piece++];
+    free(reader->bytes);
+    if (!(reader->bytes = malloc(chunk.size)))
+        return error_no_memory(err);
+    errno = EIO;
+    if (pread(fileno(reader->store->file), reader->bytes, chunk.size, chunk.offset) !=
+        (ssize_t)chunk.size)
+        return error_system(err, errno, "cannot read a temporary file");
+    reader->from = (struct unpacker){reader->bytes, reader->bytes + chunk.size};
+    return 1;
+}
+
+int cell_reader_next(struct cell_reader *reader, struct section_cell *cell, struct value *values,
+                     struct error *err)
+{
+    int status = reader->from.at == reader->from.end ? next_piece(reader, err) : 1;
+    if (status <= 0)
+        return status;
+    *cell = (struct section_cell){unpack_count(&reader->from)};
+    cell->repeat = (int)unpack_count(&reader->from);
+    unpack_total(&reader->from, &cell->total, values, reader->value_count);
+    return 1;
+}
+
+void cell_reader_clear(struct cell_reader *reader)
+{
+    free(reader->bytes);
+    *reader = (struct cell_reader){0};
 }
 
 int cell_store_load(const struct cell_store *store, size_t shelf, size_t value_count,
@@ -100,18 +110,11 @@ int cell_store_load(const struct cell_store *store, size_t shelf, size_t value_c
                                                        sizeof(struct value))};
     if (!cells->items || !cells->storage)
         return error_no_memory(err);
-    for (size_t i = 0; i < from->chunk_count; i++) {
-        struct cell_chunk chunk = from->chunks[i];
-        SCOPED_FREE unsigned char *bytes = array_new(chunk.size, 1);
-        if (!bytes)
-            return error_no_memory(err);
-        errno = EIO;
-        if (pread(fileno(store->file), bytes, chunk.size, chunk.offset) != (ssize_t)chunk.size)
-            return error_system(err, errno, "cannot read a temporary file");
-        unpack_cells(cells, bytes, chunk.size, from->cell_count, value_count);
-    }
-    if (from->latest.size)
-        unpack_cells(cells, from->latest.bytes, from->latest.size, from->cell_count, value_count);
+    SCOPED(cell_reader_clear) struct cell_reader reader = {store, shelf, value_count};
+    for (; cells->count < from->cell_count; cells->count++)
+        if (cell_reader_next(&reader, &cells->items[cells->count],
+                             &cells->storage[2 * value_count * cells->count], err) < 0)
+            return -1;
     return 0;
 }
 

@@ -1,6 +1,6 @@
 /*
- * The cells of all sections. They come rank by rank and are read section by section, so they wait
- * here packed, and beyond a limit in a temporary file.
+ * The single values behind the rows of a table or a page. They come rank by rank and are read row
+ * by row, so they wait here packed, and beyond a limit in a temporary file.
  */
 #ifndef REPORT_VIEW_CELLS_H
 #define REPORT_VIEW_CELLS_H
@@ -34,7 +34,7 @@ struct cell_store {
     bool cannot_spill;
 };
 
-/* Shelves are used in order. Returns -1 if memory is short. */
+/* Returns -1 if memory is short. */
 int cell_store_add(struct cell_store *store, size_t shelf, const struct section_cell *cell,
                    size_t value_count);
 
@@ -42,6 +42,21 @@ int cell_store_add(struct cell_store *store, size_t shelf, const struct section_
 int cell_store_load(const struct cell_store *store, size_t shelf, size_t value_count,
                     struct section_cells *cells, struct error *err);
 
+/* Goes through a shelf in that order, and holds only a piece of it. Starts with three fields set.
+ */
+struct cell_reader {
+    const struct cell_store *store;
+    size_t shelf, value_count;
+    size_t piece;
+    unsigned char *bytes;
+    struct unpacker from;
+};
+
+/* Returns 1, 0 after the last, or -1. The cell's values are in `values`: see unpack_total(). */
+int cell_reader_next(struct cell_reader *reader, struct section_cell *cell, struct value *values,
+                     struct error *err);
+
+void cell_reader_clear(struct cell_reader *reader);
 void cell_store_clear(struct cell_store *store);
 void section_cells_clear(struct section_cells *cells);
 

@@ -4,6 +4,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* Above this, a terminal's tables come from a summary. */
+enum { VIEW_MANY_RANKS = 1024 };
+
 enum view_format { VIEW_TEXT, VIEW_CSV, VIEW_JSON, VIEW_XML };
 
 struct view_options {

@@ -15,7 +15,7 @@ struct section {
     size_t depth;
     uint32_t flags; /* of any cell */
     size_t cell_count;
-    const struct summary_row *summary; /* if set, the one cell is the total of all columns */
+    const struct summary_row *summary; /* if set, a cell is the total of a repeat's columns */
 
     /* Private. */
     int32_t region_number;

@@ -144,12 +144,19 @@ static int add_column(struct sections *sections, const struct result_rank *rank,
     return 0;
 }
 
+static int count_repeat(struct sections *sections, int repeat)
+{
+    if (keyset_add(&sections->repeat_keys, &repeat, sizeof repeat) < 0)
+        return -1;
+    sections->repeats = (int)sections->repeat_keys.count;
+    return 0;
+}
+
 /* How often the rank's number has come before in its repeat; -1 if memory is short. */
 static int count_rank(struct sections *sections, const struct result_rank *rank)
 {
-    if (keyset_add(&sections->repeat_keys, &rank->repeat, sizeof rank->repeat) < 0)
+    if (count_repeat(sections, rank->repeat) < 0)
         return -1;
-    sections->repeats = (int)sections->repeat_keys.count;
     sections->rank_count++;
     int key[] = {rank->rank, rank->repeat};
     int *count =
@@ -180,6 +187,26 @@ int sections_add_rank(struct sections *sections, const struct result_rank *rank,
     return 0;
 }
 
+/* A cell for each repeat. */
+static int add_summary_row(struct sections *sections, const struct summary *summary,
+                           const struct summary_row *row)
+{
+    SCOPED_FREE struct value *values =
+        array_new(2 * result_value_count(summary->result, row->group), sizeof *values);
+    for (size_t run = 0; values && run < row->run_count; run++) {
+        const struct summary_origin *first = &row->runs[run].origin;
+        struct section_cell cell = {first->machine, first->repeat,
+                                    summary_total(summary, row, run, values)};
+        struct section *section =
+            find_section(sections, &cell.total, first->repeat, first->rank, first->position);
+        if (!section || store_cell(sections, section, &cell) < 0 ||
+            count_repeat(sections, first->repeat) < 0)
+            return -1;
+        section->summary = row;
+    }
+    return values ? 0 : -1;
+}
+
 /* Each machine has a column, since formulas need its clock. */
 int sections_add_summary(struct sections *sections, const struct summary *summary,
                          struct error *err)
@@ -188,15 +215,9 @@ int sections_add_summary(struct sections *sections, const struct summary *summar
     for (size_t i = 0; i < summary->result->machine_count; i++)
         if (ARRAY_PUSH(sections->columns, sections->column_count, {.rank.machine = (int32_t)i}) < 0)
             return error_no_memory(err);
-    for (size_t i = 0; i < summary->row_count; i++) {
-        const struct summary_row *row = &summary->rows[i];
-        struct section *section =
-            find_section(sections, &row->total, 0, row->first_rank, row->position);
-        if (!section ||
-            store_cell(sections, section, &(struct section_cell){row->machine, 0, row->total}) < 0)
+    for (size_t i = 0; i < summary->row_count; i++)
+        if (add_summary_row(sections, summary, &summary->rows[i]) < 0)
             return error_no_memory(err);
-        section->summary = row;
-    }
     return 0;
 }
 

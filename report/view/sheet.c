@@ -18,18 +18,19 @@ static size_t width_of(const struct section_sheet *sheet)
 }
 
 static void add_to(struct section_sheet *sheet, size_t column, const struct value *values,
-                   bool beside)
+                   bool are_finished, bool beside)
 {
     struct value *sum = &sheet->values[column * width_of(sheet)];
-    if (values_are_blank(sum, width_of(sheet)))
+    if (!sheet->columns[column].has_values)
         memcpy(sum, values, width_of(sheet) * sizeof *sum);
-    else if (values_are_blank(values, width_of(sheet)))
+    else if (!are_finished)
         return;
     else if (beside)
         values_add_beside(sum, values, width_of(sheet));
     else
         for (size_t i = 0; i < width_of(sheet); i++)
             value_add(&sum[i], values[i]);
+    sheet->columns[column].has_values |= are_finished;
 }
 
 static void add_cell(struct section_sheet *sheet, size_t column, const struct section_cell *cell,
@@ -40,7 +41,8 @@ static void add_cell(struct section_sheet *sheet, size_t column, const struct se
     sum->calls += cell->total.calls;
     sum->untimed_calls += cell->total.untimed_calls;
     sum->flags |= cell->total.flags;
-    add_to(sheet, column, exclusive ? cell->total.exclusive : cell->total.inclusive, beside);
+    add_to(sheet, column, exclusive ? cell->total.exclusive : cell->total.inclusive,
+           !values_are_blank(cell->total.inclusive, width_of(sheet)), beside);
 }
 
 static void divide(struct section_sheet *sheet, size_t column, size_t parts)
@@ -88,7 +90,7 @@ static void average_columns(struct section_sheet *sheet)
         sheet->columns[0].calls += sheet->columns[i].calls;
         sheet->columns[0].untimed_calls += sheet->columns[i].untimed_calls;
         sheet->columns[0].flags |= sheet->columns[i].flags;
-        add_to(sheet, 0, &sheet->values[i * width_of(sheet)], false);
+        add_to(sheet, 0, &sheet->values[i * width_of(sheet)], sheet->columns[i].has_values, false);
     }
     divide(sheet, 0, sheet->column_count);
     sheet->column_count = 1;

@@ -15,6 +15,7 @@ struct sheet_column {
     const struct column *column;
     long double calls, untimed_calls;
     uint32_t flags;
+    bool has_values; /* a pass was finished */
 };
 
 struct section_sheet {

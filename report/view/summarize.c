@@ -30,44 +30,66 @@ static int add_spreads(struct spread *spreads, const struct section_sheet *sheet
     return 0;
 }
 
+/* Adds the total of the cells of one repeat. NULL if memory is short. */
+static struct summary_row *add_repeat(struct summary *summary, const struct sections *sections,
+                                      const struct section *section,
+                                      const struct section_cells *cells, int repeat)
+{
+    size_t count = result_value_count(summary->result, section->group);
+    SCOPED_FREE struct value *values = array_new(2 * count, sizeof *values);
+    const struct column_rank *first = NULL;
+    if (!values)
+        return NULL;
+    struct total sum = {(int32_t)(section->region - summary->result->regions),
+                        section->group,
+                        section->path,
+                        section->flags,
+                        .inclusive = values,
+                        .exclusive = values + count};
+    for (const struct section_cell *cell = cells->items; cell < cells->items + cells->count; cell++)
+        if (cell->repeat == repeat) {
+            first = first ? first : &sections->columns[cell->column].rank;
+            total_add_beside(&sum, &cell->total, count);
+        }
+    return first ? summary_add(summary, &sum,
+                               (struct summary_origin){repeat, first->rank, first->machine,
+                                                       section - sections->items})
+                 : NULL;
+}
+
 static int add_section(struct summary *summary, const struct sections *sections,
                        const struct section *section, struct error *err)
 {
     SCOPED(section_cells_clear) struct section_cells cells = {0};
     SCOPED(sheet_clear) struct section_sheet sheet = {0};
-    size_t count = result_value_count(summary->result, section->group);
-    SCOPED_FREE struct value *values = array_new(2 * count, sizeof *values);
-    if (!values)
-        return error_no_memory(err);
+    SCOPED(keyset_clear) struct keyset repeats = {0};
+    struct summary_row *row = NULL;
     if (sections_load_cells(sections, section, &cells, err) < 0)
         return -1;
-    const struct column_rank *first = &sections->columns[cells.items->column].rank;
-    struct summary_row part = {.total = {(int32_t)(section->region - summary->result->regions),
-                                         section->group, section->path, section->flags,
-                                         .inclusive = values, .exclusive = values + count},
-                               .machine = first->machine,
-                               .first_rank = first->rank,
-                               .position = section - sections->items,
-                               .columns = cells.count};
-    for (size_t i = 0; i < cells.count; i++)
-        total_add_beside(&part.total, &cells.items[i].total, count);
-    struct summary_row *row = summary_add(summary, &part, has_own_tables(section));
-    if (!row)
-        return error_no_memory(err);
-    if (!row->spreads)
+    for (size_t i = 0; i < cells.count; i++) {
+        int repeat = cells.items[i].repeat;
+        if (keyset_add(&repeats, &repeat, sizeof repeat) < 0 ||
+            (repeats.added && !(row = add_repeat(summary, sections, section, &cells, repeat))) ||
+            !row)
+            return error_no_memory(err);
+        row->columns += !i || cells.items[i].column != cells.items[i - 1].column;
+    }
+    if (!row || !has_own_tables(section))
         return 0;
     if (sheet_build_from(&sheet, sections, section, &cells, SHEET_BY_COLUMN, false, err) < 0)
         return -1;
-    return add_spreads(row->spreads, &sheet) < 0 ? error_no_memory(err) : 0;
+    return !summary_spreads(summary, row) || add_spreads(row->spreads, &sheet) < 0
+               ? error_no_memory(err)
+               : 0;
 }
 
-int summarize_ranks(struct summary *summary, bool tree, struct error *err)
+int summarize_sections(struct summary *summary, struct sections *sections, struct error *err)
 {
-    SCOPED(sections_clear) struct sections sections = {0};
-    if (sections_build(&sections, summary->result, tree, err) < 0)
-        return -1;
-    for (size_t i = 0; i < sections.count; i++)
-        if (add_section(summary, &sections, &sections.items[i], err) < 0)
-            return -1;
-    return 0;
+    bool tree = sections->tree;
+    int status = sections_finish(sections, err);
+    for (size_t i = 0; status == 0 && i < sections->count; i++)
+        status = add_section(summary, sections, &sections->items[i], err);
+    sections_clear(sections);
+    *sections = (struct sections){summary->result, tree};
+    return status;
 }

@@ -2,12 +2,12 @@
 #ifndef REPORT_VIEW_SUMMARIZE_H
 #define REPORT_VIEW_SUMMARIZE_H
 
-#include "result/summary.h"
+#include "report/view/sections.h"
 
 /*
- * Adds the ranks that the summary's result holds now, which may then be dropped. They are of one
- * repeat, and of whole hosts. With `tree` a row is a path, and otherwise a region.
+ * Adds the ranks that `sections` has taken, and leaves it ready for more. They are those of whole
+ * hosts, in all repeats. If its sections are paths, so are the rows.
  */
-int summarize_ranks(struct summary *summary, bool tree, struct error *err);
+int summarize_sections(struct summary *summary, struct sections *sections, struct error *err);
 
 #endif

@@ -35,22 +35,28 @@ static void pack_spread(const struct spread *spread, struct packed *packed)
     pack_bytes(packed, histogram->buckets, histogram->count * sizeof *histogram->buckets);
 }
 
+static void pack_run(const struct summary_run *run, struct packed *packed)
+{
+    pack_count(packed, run->origin.repeat);
+    pack_count(packed, run->origin.rank);
+    pack_count(packed, run->origin.machine);
+    pack_count(packed, run->origin.position);
+    pack_bytes(packed, run->total, run->size);
+}
+
 void summary_pack(const struct summary *summary, struct packed *packed)
 {
     pack_definitions(summary->result, packed);
     pack_count(packed, summary->row_count);
     for (size_t i = 0; i < summary->row_count; i++) {
         const struct summary_row *row = &summary->rows[i];
-        const struct total *total = &row->total;
-        const uint64_t counts[] = {total->region, total->group,        total->path + 1,
-                                   total->flags,  total->calls,        total->untimed_calls,
-                                   row->machine,  row->first_rank,     row->position,
-                                   row->columns,  row->spreads != NULL};
+        const uint64_t counts[] = {row->region,  row->group,           row->path + 1,
+                                   row->columns, row->spreads != NULL, row->run_count};
         for (size_t n = 0; n < ARRAY_LENGTH(counts); n++)
             pack_count(packed, counts[n]);
-        pack_values(packed, total->inclusive,
-                    2 * result_value_count(summary->result, total->group));
-        for (size_t n = 0; row->spreads && n < summary_spread_count(summary->result, total->group);
+        for (size_t run = 0; run < row->run_count; run++)
+            pack_run(&row->runs[run], packed);
+        for (size_t n = 0; row->spreads && n < summary_spread_count(summary->result, row->group);
              n++)
             pack_spread(&row->spreads[n], packed);
     }
@@ -101,43 +107,49 @@ static int merge_spread(struct transfer *transfer, struct spread *spread)
     return spread_merge(spread, &more);
 }
 
-/* Likewise. */
+/* Adds a run to the row that `total` names. NULL if memory is short, or the run is damaged. */
+static struct summary_row *merge_run(struct transfer *transfer, struct total total)
+{
+    struct unpacker *unpacker = transfer->unpacker;
+    size_t count = result_value_count(transfer->summary->result, total.group);
+    SCOPED_FREE struct value *values = array_new(2 * count, sizeof *values);
+    if (!values)
+        return NULL;
+    struct summary_origin origin = {(int32_t)unpack_count(unpacker)};
+    origin.rank = (int32_t)unpack_count(unpacker);
+    origin.machine = unpack_reference(transfer, &transfer->reader.machines);
+    origin.position = unpack_count(unpacker);
+    unpack_total(unpacker, &total, values, count);
+    for (size_t i = 0; i < 2 * count; i++)
+        values[i].reason = translate(transfer, &transfer->reader.strings, values[i].reason);
+    return unpacker->failed ? NULL : summary_add(transfer->summary, &total, origin);
+}
+
+/* Returns -1 if memory is short. */
 static int merge_row(struct transfer *transfer)
 {
     struct unpacker *unpacker = transfer->unpacker;
     const struct runfile_reader *reader = &transfer->reader;
-    struct summary_row part = {0};
-    struct total *total = &part.total;
-    total->region = unpack_reference(transfer, &reader->regions);
-    total->group = unpack_reference(transfer, &reader->groups);
+    struct total total = {unpack_reference(transfer, &reader->regions)};
+    total.group = unpack_reference(transfer, &reader->groups);
     uint64_t path = unpack_count(unpacker);
-    total->path = path ? translate(transfer, &reader->paths, path - 1) : RESULT_NONE;
-    total->flags = unpack_count(unpacker);
-    total->calls = unpack_count(unpacker);
-    total->untimed_calls = unpack_count(unpacker);
-    part.machine = unpack_reference(transfer, &reader->machines);
-    part.first_rank = (int32_t)unpack_count(unpacker);
-    part.position = unpack_count(unpacker);
-    part.columns = unpack_count(unpacker);
+    total.path = path ? translate(transfer, &reader->paths, path - 1) : RESULT_NONE;
+    uint64_t columns = unpack_count(unpacker);
     bool has_spreads = unpack_count(unpacker);
-    if (unpacker->failed)
-        return 0;
-
-    size_t count = result_value_count(reader->result, total->group);
-    SCOPED_FREE struct value *values = array_new(2 * count, sizeof *values);
-    if (!values)
-        return -1;
-    unpack_values(unpacker, values, 2 * count);
-    for (size_t i = 0; i < 2 * count; i++)
-        values[i].reason = translate(transfer, &reader->strings, values[i].reason);
-    total->inclusive = values;
-    total->exclusive = values + count;
-    struct summary_row *row = summary_add(transfer->summary, &part, has_spreads);
-    for (size_t i = 0; row && has_spreads && i < summary_spread_count(reader->result, total->group);
-         i++)
-        if (merge_spread(transfer, &row->spreads[i]) < 0)
+    struct summary_row *row = NULL;
+    for (size_t runs = unpack_count(unpacker); runs && !unpacker->failed; runs--)
+        if (!(row = merge_run(transfer, total)) && !unpacker->failed)
             return -1;
-    return row ? 0 : -1;
+    if (!row) {
+        unpacker->failed = true;
+        return 0;
+    }
+    row->columns += columns;
+    for (size_t i = 0; has_spreads && i < summary_spread_count(reader->result, total.group); i++)
+        if (!summary_spreads(transfer->summary, row) ||
+            merge_spread(transfer, &row->spreads[i]) < 0)
+            return -1;
+    return 0;
 }
 
 int summary_merge_packed(struct summary *summary, struct unpacker *unpacker, struct error *err)

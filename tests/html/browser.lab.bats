@@ -14,6 +14,8 @@ write_plain_pages() {
     for run in counters declared; do likwid-report "$run.run" ceilings.run -o "$run.html"; done
     for run in timeline broken ceilings waits long crowded; do likwid-report "$run.run" -o "$run.html"; done
     for program in shapes waves; do likwid-report "$program" --source -o "$program.html"; done
+    make_run huge.run huge
+    likwid-report huge.run -o huge.html
     make_run large.run large 600 150
     likwid-report large.run -o large.html
     echo '</script><img src=x onerror=alert(1)><!--&amp;"' >named.c

@@ -299,7 +299,16 @@ def large(ranks, functions):
     record("end", ranks=ranks)
 
 
+def huge():
+    """20,000 ranks take 1 s in solve, but rank 4321 takes 3 s, and rank 19,998 half a second."""
+    header(["./huge"], TIME, [region("solve")], [-1], ranks=20000)
+    for number in range(20000):
+        rank(number, [place([row(0, 1, {4321: 3, 19998: 0.5}.get(number, 1))], number % 32)],
+             f"node{number // 32}")
+    record("end", ranks=20000)
+
+
 random.seed(1)
 SCENARIOS = (job, counters, declared, ratios, ceilings, timeline, repeats, named, broken, profiles,
-             large, waits, threads, groups, sampled, templates, long, crowded)
+             large, waits, threads, groups, sampled, templates, long, crowded, huge)
 {scenario.__name__: scenario for scenario in SCENARIOS}[sys.argv[1]](*sys.argv[2:])

@@ -171,6 +171,14 @@ describe("profile", () => {
     assert.ok(Math.abs(parseFloat(shownTime) - time * 1000) < 0.06, `${shownTime} for ${time} s`);
     assert.equal(shownCalls, calls.toLocaleString("en-US"));
   });
+  check("says that it has only some ranks of a huge job", "huge.html#profile", async () => {
+    assert.match((await texts("main")).join(), /across 12,\d{3} of 20,000 ranks/);
+    await click("One rank");
+    await type('[data-key="Rank"]', "4321");
+    await press("Enter");
+    await page.waitForFunction(() => /place=[1-9]/.test(location.hash));
+    assert.equal((await row("Profile", "solve"))[0], "3 s");
+  });
 });
 
 describe("calls", () => {

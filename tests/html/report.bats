@@ -214,6 +214,21 @@ END
     [ "$(page_data page.html '[.traffic.ranks, .traffic.block]')" = "[600,4]" ]
 }
 
+@test "a huge job's page has the figures of all ranks, and lists some with the extreme ones" {
+    make_run huge.run huge
+    likwid-report huge.run -o page.html
+    equal "$(page_data page.html '.job | [.ranks, .cpus, (.hosts | length)]')" '[20000,20000,625]'
+    # The count, sum, mean, least and greatest of the times.
+    equal "$(page_data page.html '.entries[0].inclusive[2][:5]')" '[20000,20001.5,1.000075,0.5,3]'
+    equal "$(page_data page.html '.stacks[0].time')" 20001.5
+    equal "$(page_data page.html '[.ranks[].rank] | contains([4321, 19998])')" true
+    between "$(page_data page.html '.ranks | length')" 12000 12500
+    equal "$(page_data page.html '[.ranks[].host] | unique | length')" 625
+    contains "$(page_data page.html '.remarks[].text')" 'takes 3 s of its own on rank 4321'
+    likwid-report huge.run -o all.csv
+    equal "$(grep -c 'Time .s.' all.csv)" 20000
+}
+
 @test "the command and start are those of the measured run, wherever the ceilings come" {
     mkdir runs
     sed 's/1700000000/1600000000/' ceilings.run >runs/a.run

@@ -37,6 +37,8 @@ on_two_hosts() {
         rm -r unshared/likwid-mpirun-* /run/lab/node2.shm/likwid-mpirun-*
         record tree.$mpi "${job[@]}" -d -np 4 -g PAGE_FAULTS:SW0 -m -O --summary --save tree.$mpi.run \
             ./regions '*:fault:all' 3:fault:all
+        record repeated.$mpi "${job[@]}" -d -np 4 -r 2 -g PAGE_FAULTS:SW0 -m -O --summary \
+            --save repeated.$mpi.run ./regions '*:fault:all' 3:fault:all
         record no-tree.$mpi env -C unshared "${job[@]}" -np 4 -g PAGE_FAULTS:SW0 -m -O --summary \
             ../regions '*:fault:all' 3:fault:all
         record failure.$mpi "${job[@]}" -np 2 -g CLOCK -m -O ./regions '*:run:work' 0:tell:$mpi 0:hang 1:await:$mpi 1:abort
@@ -113,7 +115,7 @@ setup() { cd "$BATS_FILE_TMPDIR" || return; }
 }
 
 @test "each host merges its own ranks, and the launching host does so where they cannot" {
-    for name in {no-tree,tree}.{openmpi,mpich}; do
+    for name in {no-tree,tree,repeated}.{openmpi,mpich}; do
         recall "$name"
         contains "$output" 'Region calls STAT,CTR,5,1,2,1.2500'
         near "$(csv_value 'PAGE_FAULTS STAT' 3 <<<"$output")" 10000 5
@@ -121,7 +123,10 @@ setup() { cd "$BATS_FILE_TMPDIR" || return; }
     contains "$stderr" 'merging level 0 of the tree on 2 hosts'
     same "$(grep -o 'node.: has merged node 0-.' <<<"$stderr" | sort)" \
         $'node1: has merged node 0-0\nnode2: has merged node 0-1'
-    contains "$(likwid-report tree.mpich.run -O)" 'Region calls,CTR,1,1,1,2'
+    contains "$output" 'Totals of 2 runs'
+    for name in tree repeated; do
+        contains "$(likwid-report $name.mpich.run -O)" 'Region calls,CTR,1,1,1,2'
+    done
 }
 
 @test "a host that is down stops the job before it starts" {

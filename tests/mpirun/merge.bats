@@ -81,6 +81,71 @@ without_columns() {
     likwid-report --compare r.run r.run --fail-above 1% >/dev/null
 }
 
+# repeated FOLDER: a job of three runs, in which rank 7, 129 and then 7 again is slow.
+repeated() {
+    "$BUILD_DIR/tests/mpirun/simulate" "$1" 130 2 7
+    "$BUILD_DIR/tests/mpirun/simulate" "$1/$1.2" 130 2 129
+    "$BUILD_DIR/tests/mpirun/simulate" "$1/$1.3" 130 3 7
+}
+
+@test "a summary of repeats has the statistics of the ranks' means, and the spread of the totals" {
+    repeated job
+    likwid-mpirun --recover job -O --save by-repeat.run >whole.csv
+    run -0 --separate-stderr likwid-mpirun --recover job -O --summary --save by-host.run
+    same "$(without_columns <<<"$output")" "$(without_columns <whole.csv)"
+    # Rank 7 takes 2, 1 and 2 s, and the longest rank of each run 2 s.
+    contains "$output" 'Runtime (RDTSC) [s] HIGH,1.0001,1.6667,node0,7 129'
+    contains "$output" 'Runtime (RDTSC) [s] RUNS,2.0001,0.0001,'
+    same "$(likwid-report by-host.run -O)" "$(cat whole.csv)"
+    same "$(likwid-report by-host.run -O --summary)" "$output"
+    same "$(likwid-report by-repeat.run -O --summary)" "$output"
+    same "$(likwid-report <(cat by-host.run) -O --summary)" "$output"
+    likwid-report --compare by-repeat.run by-host.run --fail-above 0% >/dev/null
+
+    rm job/job.2/*/rank-5.run
+    run -1 --separate-stderr likwid-mpirun --recover job -O --summary
+    same "$stderr" 'likwid-mpirun: run 2, rank 5: missing from the results'
+}
+
+@test "the hosts of a repeated job merge all their runs themselves" {
+    local host
+    repeated job
+    likwid-mpirun --recover job -O --summary >expected.csv
+    mkdir job/merged
+    printf '/host-%s\n' 0.node0{,,} 128.node1{,,} >job/merged/hosts
+    for host in 0 1; do
+        MPI_LOCALRANKID=0 PMI_RANK=$host likwid-mpirun --role=merger --mpi=mpich --folder "$PWD/job" \
+            --saves --np=1 true
+    done
+    cat job/merged/{0,1}.run >joined.run
+    same "$(likwid-report joined.run -O --summary)" "$(cat expected.csv)"
+}
+
+@test "likwid-report folds a large job for a terminal, or when asked" {
+    "$BUILD_DIR/tests/mpirun/simulate" job 1100 1 7 150
+    likwid-mpirun --recover job --summary --save r.run >expected.txt
+    run -0 --separate-stderr likwid-report r.run --summary
+    same "$output" "$(cat expected.txt)"
+    lacks "$stderr" 'use -O'
+    run -0 script -qec 'likwid-report r.run' /dev/null
+    contains "$output" 'percentiles are estimated'
+    contains "$output" 'use -O'
+    run -0 likwid-report r.run
+    lacks "$output" estimated
+    run -1 likwid-report r.run --summary -o r.html
+    contains "$output" '--summary is for the tables'
+}
+
+@test "a socket's count reaches the metrics of all its ranks, in the CSV of a large job too" {
+    "$BUILD_DIR/tests/mpirun/simulate" job 2200 1
+    sed -i 's|"PMC2/PMC3"|"PWR0+0*PMC0"|' job/*/*.run
+    likwid-mpirun --recover job --summary --save r.run >/dev/null
+    # Without rank 1, no round number of ranks ends with a socket.
+    sed -i -e '/"rank":1,/d' -e '1,/"end"/s/"ranks":128}/"ranks":127}/' r.run
+    likwid-report r.run -o r.csv
+    same "$(grep -c ',Load to store ratio,50,50,' r.csv)" 2199
+}
+
 @test "missing and damaged files cost only their own ranks" {
     rm raw/*/rank-{3,4,129}.run
     truncate -s 100 raw/*/rank-7.run

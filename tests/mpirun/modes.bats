@@ -46,6 +46,9 @@ GROWING='echo "*:run:work" >>steps.$PMI_RANK; set -f
     contains "$stderr" 'run 3 was cut short'
     run -0 --separate-stderr likwid-mpirun --recover . -O --save r.run
     contains "$output" 'Region calls,CTR,1.5000,1.5000'
+    contains "$(likwid-mpirun --recover . -O --summary --save summary.run)" 'Region calls STAT,CTR,3,1.5000,1.5000'
+    run -1 likwid-report --compare summary.run summary.run --fail-above 5%
+    run -0 --separate-stderr likwid-mpirun --recover . -O
     run -0 --separate-stderr likwid-mpirun -O --recover "${stderr##*read it with --recover }"
     contains "$output" 'Region calls,CTR,3,3'
     run -1 likwid-report --compare r.run r.run --fail-above 5%

@@ -46,12 +46,12 @@ static void store_rank(int number)
 
 static struct tree plant(const char *name)
 {
-    struct tree tree = {folder, FAN_IN};
+    struct tree tree = {folder, FAN_IN, .hosts.repeats = 1};
     snprintf(folder, sizeof folder, "%s", unit_path(name));
     for (int rank = 0; rank < RANKS; rank++)
         if (rank != MISSING_RANK)
             store_rank(rank);
-    ck_assert_int_eq(raw_list_hosts(&tree.hosts, &(struct strlist){(char *[]){folder}, 1}, &err),
+    ck_assert_int_eq(raw_list_hosts(&tree.hosts, 0, &(struct strlist){(char *[]){folder}, 1}, &err),
                      0);
     ck_assert_int_eq(tree_plant(&tree, &err), 0);
     return tree;
@@ -77,17 +77,19 @@ static void check_and_clear(struct tree *tree)
     struct harvest harvest = {{result}};
     char text[RANK_SET_TEXT_SIZE];
     ck_assert_int_eq(tree_harvest(tree, &harvest, &err), 0);
-    ck_assert_str_eq(rank_set_text(text, &harvest.roll.sets[ROLL_PRESENT]), "ranks 0-4,6-19");
+    ck_assert_str_eq(rank_set_text(text, &harvest.rolls->sets[ROLL_PRESENT]), "ranks 0-4,6-19");
     ck_assert_int_eq(result->expected_ranks, RANKS);
     ck_assert_uint_eq(harvest.summary.row_count, 2);
     for (size_t i = 0; i < 2; i++) {
         const struct summary_row *row = &harvest.summary.rows[i];
         const struct spread *times = &row->spreads[SUMMARY_VALUES + ROW_TIME];
-        bool is_all = strcmp(result->regions[row->total.region].name, "all") == 0;
+        struct value values[2];
+        struct total total = summary_total(&harvest.summary, row, 0, values);
+        bool is_all = strcmp(result->regions[total.region].name, "all") == 0;
         struct statistics of = spread_statistics(times, &(double){0});
-        ck_assert_uint_eq(row->total.calls, is_all ? 19 : 10);
+        ck_assert_uint_eq(total.calls, is_all ? 19 : 10);
         ck_assert(of.sum == (is_all ? 210 - 6 : 115) && of.minimum == (is_all ? 1 : 3));
-        ck_assert(of.quartiles[1] == 11 && row->total.inclusive[ROW_TIME].number == 20);
+        ck_assert(of.quartiles[1] == 11 && total.inclusive[ROW_TIME].number == 20);
         ck_assert_str_eq(result_string(result, times->extremes[SPREAD_HIGH][2].host),
                          is_all ? "h8" : "h7");
     }

@@ -197,9 +197,24 @@ START_TEST(results_that_cannot_be_written_go_to_the_fallback)
 }
 END_TEST
 
-UNIT_SUITE("view", text_has_likwids_layout, csv_has_likwids_records,
-           what_was_not_measured_is_no_number, threads_of_one_cpu_share_its_column,
-           ranks_have_percentiles_and_a_balance, repeats_give_a_mean_and_a_spread,
-           a_tree_shows_children_under_their_parent, json_and_xml_keep_regions_and_gaps,
-           a_timeline_has_each_metric_for_every_cpu,
+START_TEST(a_total_that_lacks_a_threads_exclusive_values_is_absent)
+{
+    struct result *result = sample_result();
+    for (int cpu = 0; cpu < 2; cpu++) {
+        struct result_place *place = sample_place(result, 0, cpu);
+        sample_row(result, place, "outer", 1, 4, 40, 40, 40);
+        sample_row(result, place, "outer/inner", 1, 3, 30, 30, 30)->flags =
+            cpu ? ROW_OVERLAPPED : 0;
+    }
+    show(result, (struct view_options){VIEW_CSV, .tree = true});
+    ASSERT_SHOWN("outer,2,4,80,80,80\n");
+    ASSERT_SHOWN("outer,2,-,-,-,-\n");
+}
+END_TEST
+
+UNIT_SUITE("view", a_total_that_lacks_a_threads_exclusive_values_is_absent, text_has_likwids_layout,
+           csv_has_likwids_records, what_was_not_measured_is_no_number,
+           threads_of_one_cpu_share_its_column, ranks_have_percentiles_and_a_balance,
+           repeats_give_a_mean_and_a_spread, a_tree_shows_children_under_their_parent,
+           json_and_xml_keep_regions_and_gaps, a_timeline_has_each_metric_for_every_cpu,
            results_that_cannot_be_written_go_to_the_fallback)

@@ -11,7 +11,6 @@ type Column = [
   mean: number | null,
   minimum: number | null,
   maximum: number | null,
-  highestPlace: number,
   whole: number | null, // all places taken as one, in the mean of the repeats
   deviation: number | null, // of `whole` over the repeats
   coverage: number,
@@ -28,7 +27,8 @@ interface Entry extends Record<Scope, Column[]> {
   group: number;
   flags: number;
   runs: number;
-  count: number;
+  count: number; // of the places that ran it
+  listed: number; // those of them in `Data.places`
   weight: number; // of its times in a sum over the groups; 0 if another was counted at once
   places: SeriesNumber;
 }
@@ -231,6 +231,8 @@ interface Data {
   groups: { name: string; columns: string[]; counters: string[]; meanings: Meaning[] }[];
   regions: Region[];
   paths: [parent: number, region: number][];
+  job: { ranks: number; places: number; cpus: number; hosts: string[] }; // the last three of all runs
+  // Of a large job, only some.
   ranks: { rank: number; repeat: number; host: string; machine: number; status: number }[];
   places: [rank: number, kind: "cpu" | "thread" | "process", cpu: number, thread: number][];
   userEvents: UserEvent[];
@@ -242,7 +244,7 @@ interface Data {
   stacks: {
     path: number;
     time: number;
-    count: number;
+    listed: number;
     places: SeriesNumber;
     times: SeriesNumber;
   }[];

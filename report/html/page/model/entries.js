@@ -18,27 +18,14 @@ export const entriesOfGroup = groupBy(data.entries, (entry) => entry.group);
  * @param {number} column
  */
 export function summary(entry, scope, column) {
-  const [
-    count,
-    total,
-    mean,
-    minimum,
-    maximum,
-    highest,
-    whole,
-    deviation,
-    coverage,
-    values,
-    peak,
-    reason,
-  ] = entry[scope][column];
+  const [count, total, mean, minimum, maximum, whole, deviation, coverage, values, peak, reason] =
+    entry[scope][column];
   return {
     count,
     total: total ?? NaN,
     mean: mean ?? NaN,
     minimum: minimum ?? NaN,
     maximum: maximum ?? NaN,
-    highest,
     whole: whole ?? NaN,
     deviation: deviation ?? NaN,
     coverage,
@@ -57,7 +44,7 @@ export function summary(entry, scope, column) {
 export function valuesByPlace(entry, scope, column) {
   const byPlace = new Float64Array(data.places.length).fill(NaN);
   const { values } = summary(entry, scope, column);
-  for (let i = 0; entry.places >= 0 && i < entry.count; i++)
+  for (let i = 0; entry.places >= 0 && i < entry.listed; i++)
     byPlace[seriesValue(entry.places, i)] = seriesValue(values, i);
   return byPlace;
 }

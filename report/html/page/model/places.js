@@ -2,11 +2,14 @@
 import { data, groupBy, range } from "./data.js";
 
 export const placesOfRank = groupBy(range(data.places.length), (place) => data.places[place][0]);
-export const rankCount = new Set(data.ranks.map(({ rank }) => rank)).size;
-export const hostNames = [...new Set(data.ranks.map(({ host }) => host))];
+export const rankCount = data.job.ranks;
+export const hostNames = data.job.hosts;
+
+/** Whether the page has the single values of only some ranks. */
+export const isThinned = data.places.length < data.job.places;
 
 /** Whether a run has places to compare with each other. Its repeats are no such places. */
-export const isParallel = data.places.length > data.repeats;
+export const isParallel = data.job.places > data.repeats;
 
 /** What a place is in this run. */
 export const placeNoun = (() => {
@@ -19,6 +22,15 @@ export const placeNoun = (() => {
 /** All of them: "threads", or "threads of 3 runs". */
 export const allPlaces =
   isParallel && data.repeats > 1 ? `${placeNoun}s of ${data.repeats} runs` : `${placeNoun}s`;
+
+/** Those that a heat map shows: as above, or "12,000 of 100,000 ranks". */
+export const listedPlaces = isThinned
+  ? `${data.places.length.toLocaleString("en-US")} of ${data.job.places.toLocaleString("en-US")} ${allPlaces}`
+  : `the ${allPlaces}`;
+
+export const thinningNote =
+  isThinned &&
+  "These ranks are spread evenly over the job, with the slowest and fastest added. Totals, means and extremes are of all ranks, and the CSV has each.";
 
 /** @param {number} place */
 export const rankOf = (place) => data.ranks[data.places[place][0]];

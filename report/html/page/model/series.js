@@ -34,14 +34,14 @@ export function seriesValue(series, index) {
 }
 
 /**
- * The value of one place, or undefined if it is not among the `count` ascending `places`.
- * @param {{places: SeriesNumber, count: number}} owner
+ * The value of one place, or undefined if it is not among the `listed` ascending `places`.
+ * @param {{places: SeriesNumber, listed: number}} owner
  * @param {SeriesNumber} values
  * @param {number} place
  */
-export function valueAtPlace({ places, count }, values, place) {
+export function valueAtPlace({ places, listed }, values, place) {
   if (places < 0) return NaN;
-  for (let low = 0, high = count; low < high;) {
+  for (let low = 0, high = listed; low < high;) {
     const middle = (low + high) >> 1;
     const found = seriesValue(places, middle);
     if (found === place) return seriesValue(values, middle);

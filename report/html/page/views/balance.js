@@ -3,14 +3,16 @@ import { data, extent, groupBy, range, sumOf } from "../model/data.js";
 import { TIME, entriesOfGroup, summary, valuesByPlace } from "../model/entries.js";
 import { shortName } from "../model/names.js";
 import {
-  allPlaces,
   isParallel,
+  isThinned,
+  listedPlaces,
   orderedPlaces,
   placeDescription,
   placeName,
   placeNoun,
   placeNumber,
   rankOf,
+  thinningNote,
 } from "../model/places.js";
 import { regionName } from "../model/routines.js";
 import { selectRegion, state } from "../model/state.js";
@@ -48,7 +50,8 @@ function blockPeaks(entry, block) {
   const meanOfRun = new Map(
     placesOfRun.map(([repeat, places]) => {
       const known = places.map((place) => byPlace[place]).filter(isFinite);
-      return [repeat, sumOf(known) / known.length];
+      const { mean } = summary(entry, state.scope, state.column);
+      return [repeat, isThinned ? mean : sumOf(known) / known.length];
     }),
   );
   return range(Math.ceil(orderedPlaces.length / block)).map((column) => {
@@ -70,7 +73,7 @@ export const balanceView = {
       ["value", "Value"],
       [
         "ratio",
-        data.repeats > 1 ? "Ratio to the region's mean in its run" : "Ratio to the region's mean",
+        `Ratio to the region's mean${data.repeats > 1 && !isThinned ? " in its run" : ""}`,
       ],
     ]);
     const entries = balanceEntries();
@@ -110,7 +113,7 @@ export const balanceView = {
       toolbar(metricMenu(), scopeSwitch(), coloringMenu),
       card(
         [
-          `Regions across the ${allPlaces}`,
+          `Regions across ${listedPlaces}`,
           block > 1 && html("small", {}, `a cell shows the highest of ${block} ${placeNoun}s`),
         ],
         values.some(isFinite)
@@ -123,6 +126,7 @@ export const balanceView = {
               ),
             ]
           : hint("The page holds no values of this metric."),
+        thinningNote && hint(thinningNote),
       ),
     ];
   },

@@ -54,7 +54,7 @@ function runTiles() {
   const longest = extent(times)[1];
   const region = regions[times.indexOf(longest)];
   const isNamed = regions.length > 1 && longest >= 0 && !data.regions[region].placeholder;
-  const placeCount = Math.round(data.places.length / data.repeats);
+  const placeCount = Math.round(data.job.places / data.repeats);
   const ofPlaces = placeNoun === "CPU" || placeNoun === "thread";
   return [
     {

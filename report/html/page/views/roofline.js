@@ -2,7 +2,7 @@
 import { data, extent, groupBy, range } from "../model/data.js";
 import { rooflinePoints } from "../model/intensity.js";
 import { shortName } from "../model/names.js";
-import { cpuTenants, hostNames } from "../model/places.js";
+import { hostNames } from "../model/places.js";
 import { regionName } from "../model/routines.js";
 import { selectRegion, state } from "../model/state.js";
 import { logarithmicAxis, plot } from "../widgets/chart.js";
@@ -245,7 +245,7 @@ const ceilingSets = new Map(
   ].filter(([, ceilings]) => new Set(ceilings.map(({ bandwidth }) => bandwidth)).size === 2),
 );
 
-const cpusOfHost = Math.round(cpuTenants.length / data.repeats / hostNames.length);
+const cpusOfHost = Math.round(data.job.cpus / data.repeats / hostNames.length);
 
 /** @type {View} */
 export const rooflineView = {

@@ -3,6 +3,8 @@ import { data, extent, groupBy, range } from "../model/data.js";
 import { valuesByPlace } from "../model/entries.js";
 import {
   cpuTenants,
+  isThinned,
+  listedPlaces,
   orderedPlaces,
   placeName,
   placeNoun,
@@ -173,6 +175,7 @@ export const topologyView = {
       }),
       hint(
         "A box is a CPU, with the rank (r) and thread (t) pinned to it; the CPUs of a core stand above each other. A red frame marks a shared CPU.",
+        isThinned && ` Only ${listedPlaces} are drawn, so an empty CPU may have had one.`,
         unpinned > 0 &&
           ` Not drawn, because not pinned: ${formatCount(unpinned)} of the ${placeNoun}s.`,
       ),

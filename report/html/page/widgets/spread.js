@@ -2,13 +2,14 @@
 import { data, extent, range } from "../model/data.js";
 import { summary, valuesByPlace } from "../model/entries.js";
 import {
-  allPlaces,
+  listedPlaces,
   orderedPlaces,
   placeDescription,
   placeName,
   placeNoun,
   placeNumber,
   placesOfRank,
+  thinningNote,
 } from "../model/places.js";
 import { regionName } from "../model/routines.js";
 import { state, update } from "../model/state.js";
@@ -140,10 +141,15 @@ export function spreadCard(entry, width) {
   const values = orderedPlaces.map((place) => byPlace[place]);
   const title = [
     fittedName(regionName(entry.region)),
-    html("small", {}, `across the ${allPlaces}`),
+    html("small", {}, `across ${listedPlaces}`),
   ];
   if (values.some(isFinite))
-    return card(title, placesHeatMap(values, width), histogram(values, width));
+    return card(
+      title,
+      placesHeatMap(values, width),
+      histogram(values, width),
+      thinningNote && hint(thinningNote),
+    );
   const { count, reason = "no value is known" } = summary(entry, state.scope, state.column);
   return card(
     title,
