@@ -13,6 +13,7 @@ $corescope_summary
 
 AC_DEFUN([CORESCOPE_REQUIRED_LIBRARIES], [
 PKG_CHECK_MODULES([HWLOC], [hwloc >= 2.0])
+AC_SUBST([HWLOC_RELEASE], [`$PKG_CONFIG --modversion hwloc`])
 # Before glibc 2.34 these are libraries of their own. Only what calls them gets to depend on them.
 AC_SEARCH_LIBS([pthread_once], [pthread])
 AC_SEARCH_LIBS([dlsym], [dl])

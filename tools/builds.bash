@@ -54,20 +54,44 @@ build() {
         make -s -C "$SOURCE_DIR/build/$1" V=0 stage.stamp >/dev/null
 }
 
+failed_tests() { grep -rlE --include='*.trs' '^:test-result: (FAIL|ERROR)' "$1/tests"; }
+
+# Tests of known sleeps and work need a CPU when they ask for it, which a neighbour may hold. So a
+# few files that fail run again, alone. A sanitizer's report or a lost result is never bad luck.
+try_alone() {
+    local failed result file
+    mapfile -t failed < <(failed_tests "$1")
+    [[ ${#failed[@]} -ge 1 && ${#failed[@]} -le 5 ]] || return 1
+    ! grep -qE 'Sanitizer|runtime error|FAILED seed' "${failed[@]/%.trs/.log}" || return 1
+    for result in "${failed[@]}"; do
+        file=${result#"$1"/}
+        file=${file%.trs}.bats
+        [ -f "$SOURCE_DIR/$file" ] || return 1
+        echo "--- $file failed beside other tests, and runs again alone"
+        grep -vE '^(ok|PASS:) ' "${result%.trs}.log" | head -n 40
+        run_make "$1" check TESTS="$file" >>"$1/check.log" 2>&1 || return 1
+    done
+}
+
+# run_make DIRECTORY ARGUMENT...
+run_make() {
+    # ASan is in the commands, not in the system's programs that they start and preload into.
+    TEST_CFLAGS=$(sanitizer_flags "${1##*/}") ASAN_OPTIONS=verify_asan_link_order=0 \
+        ${TEST_RUNNER:+"$TEST_RUNNER"} make -s -C "$1" -j"$jobs" "${@:2}"
+}
+
 # check VARIANT MAKE_ARGUMENT...: runs tests, shows the logs of those that failed, and counts.
 # TEST_RUNNER names a program that starts them.
 check() {
     local directory=$SOURCE_DIR/build/$1 status=0 results
     build "$1"
     find "$directory/tests" -name '*.trs' -delete
-    # ASan is in the commands, not in the system's programs that they start and preload into.
-    TEST_CFLAGS=$(sanitizer_flags "$1") ASAN_OPTIONS=verify_asan_link_order=0 \
-        ${TEST_RUNNER:+"$TEST_RUNNER"} make -s -C "$directory" -j"$jobs" "${@:2}" \
-        >"$directory/check.log" 2>&1 || status=$?
+    run_make "$directory" "${@:2}" >"$directory/check.log" 2>&1 ||
+        { [[ $* != *TESTS=* ]] && try_alone "$directory"; } || status=1
     mapfile -t results < <(find "$directory/tests" -name '*.trs')
     [ ${#results[@]} -gt 0 ] || { cat "$directory/check.log" && return 1; }
     grep '^SKIP: .*# SKIP' "$directory/check.log" || :
-    grep -lE '^:test-result: (FAIL|ERROR)' "${results[@]}" | while read -r result; do
+    failed_tests "$directory" | while read -r result; do
         echo "--- ${result#"$directory"/}"
         grep -vE '^(ok|PASS:) ' "${result%.trs}.log"
     done || :

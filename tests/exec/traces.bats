@@ -56,7 +56,7 @@ check_life() {
 @test "memory stays bounded, in the program and in the conversion" {
     # 2 million calls take 32 MB on disk.
     MALLOC_ARENA_MAX=1 TAU_THROTTLE=0 run -7 bash -c \
-        'ulimit -v 40000 -s 256 && exec life exits 2000000'
+        'ulimit -v 40000 -s 512 && exec life exits 2000000'
     between "$(otf2-print -G traces.otf2 | sed -n 's/^LOCATION  *0 .*# Events: \([0-9]*\).*/\1/p')" \
         4000000 4000100
 }

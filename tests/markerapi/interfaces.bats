@@ -150,7 +150,7 @@ END
     library=$INSTALLED/lib/liblikwid.so
     run -0 objdump -p "$library"
     [[ $output =~ SONAME\ +liblikwid\.so\.500$'\n' ]]
-    [ "$(grep NEEDED <<<"$output" | grep -cvE ' (libc|libm|libdl|libpthread|ld-linux.*)\.so')" = 0 ]
+    [ "$(grep NEEDED <<<"$output" | grep -cvE ' (libc|libm|libdl|libpthread|librt|ld-linux.*)\.so')" = 0 ]
     for version in 5 5.2 5.3 5.4 5.5; do [ "$library.$version" -ef "$library" ]; done
 }
 

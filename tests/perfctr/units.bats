@@ -59,6 +59,7 @@ about() { near "$1" "$2" 15; }
 }
 
 @test "a socket with two dies has the energy of both" {
+    needs_hwloc 2.1 dies
     machine "pack:1 die:2 core:1 pu:1"
     fake_power 0,1
     run -0 --separate-stderr with_fake_machine likwid-perfctr -C 0 -g ENERGY -O sleep 0.4

@@ -178,5 +178,5 @@ os.sched_setaffinity(0, {min(os.sched_getaffinity(0))}); show()')" "2 $A" "2 $B"
 
 # bats test_tags=nosan
 @test "the preload library needs libc alone" { # sanitizers add their own
-    equals "$(objdump -p "$INSTALLED/lib/corescope/liblikwidpin.so" | awk '/NEEDED/ && !/ld-linux/ { print $2 }')" libc.so.6
+    equals "$(objdump -p "$INSTALLED/lib/corescope/liblikwidpin.so" | awk '/NEEDED/ && !/ld-linux|lib(dl|pthread|rt)\./ { print $2 }')" libc.so.6
 }

@@ -38,7 +38,7 @@ setup() {
     run -0 rpm -qp --dbpath "$BATS_FILE_TMPDIR/database" --provides \
         "$BATS_FILE_TMPDIR"/top/RPMS/x86_64/corescope-*.rpm
     contains "$output" "corescope = $(release)-1"
-    contains "$output" 'liblikwid.so.5()(64bit)'
+    contains "$output" 'liblikwid.so.500()(64bit)'
     contains "$output" 'liblikwid.so.5.2()(64bit)'
 }
 

@@ -38,6 +38,13 @@ needs_reference() {
     [ -e "$REFERENCE" ] || skip "the reference material ($1) is not beside the source tree"
 }
 
+# needs_hwloc VERSION WHAT: skips the test if the build has an older hwloc, which lacks that.
+needs_hwloc() {
+    local built
+    built=$(sed -n 's/^HWLOC_RELEASE = //p' "$BUILD_DIR/Makefile")
+    printf '%s\n' "$1" "${built:?}" | sort -CV || skip "hwloc $built does not know $2"
+}
+
 # as_ordinary_user COMMAND...: runs it without privileges. For root, that means as "nobody",
 # with a copy of the installed tree and the current directory opened up to that user.
 as_ordinary_user() {

@@ -56,10 +56,11 @@ values() { sed -n "s/^$1\t*//p" | paste -sd '|'; }
     equals "$(values "Total memory:" <<<"$output")" "2097152.0 MB|16384.0 MB|8192.0 MB"
     equals "$(values "Free memory:" <<<"$output")" "-|-|-"
     equals "$(values "Memory only:" <<<"$output")" HBM
-    equals "$(values Name: <<<"$output")" "Small|Big|Acme Accelerator|Acme Fabric"
-    equals "$(values CPUs: <<<"$output")" "( 4 5 6 7 10 12 )|( 0 1 2 3 )"
     equals "$(values "Affinity domain:" <<<"$output")" "M1|G0"
     HWLOC_XMLFILE=$IRREGULAR omits Acme likwid-topology
+    needs_hwloc 2.4 "kinds of cores"
+    equals "$(values Name: <<<"$output")" "Small|Big|Acme Accelerator|Acme Fabric"
+    equals "$(values CPUs: <<<"$output")" "( 4 5 6 7 10 12 )|( 0 1 2 3 )"
 }
 
 @test "memory-only nodes are no M domains, and a GPU has a G domain" {
@@ -112,6 +113,7 @@ print(rows[1][1], len({len(row) for row in rows}))')" "'$name 1"
 }
 
 @test "dies count across the node in domains, and within their socket in the table" {
+    needs_hwloc 2.1 dies
     export HWLOC_SYNTHETIC="pack:2 die:2 l3:2 [numa] core:4 pu:2"
     equals "$(likwid-topology -O | grep -E '^(CPU dies:|63),' | cut -d , -f 1-5)" "CPU dies:,4,,," 63,1,31,1,1
     equals "$(likwid-pin -c D3:0@C7:0@M5:0 -p)" 48,56,40

@@ -4,6 +4,8 @@
  * does. They count nanoseconds. Counters are read without the C library, so no preloaded library
  * could round them: seccomp hands the calls to a helper process instead. It needs root.
  */
+#include "../../lab/old-calls.h"
+
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -67,7 +69,7 @@ static long status_of(pid_t thread, const char *label)
 /* Returns a copy of that thread's descriptor, or -1. */
 static int borrow(pid_t thread, int fd)
 {
-    int process = (int)syscall(SYS_pidfd_open, status_of(thread, "\nTgid:"), 0);
+    int process = (int)syscall(SYS_pidfd_open, status_of(thread, "\nTgid:"), 0, OLD_CALLS_PASS);
     if (process < 0)
         return -1;
     int copy = (int)syscall(SYS_pidfd_getfd, process, fd, 0);
