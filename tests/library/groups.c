@@ -53,8 +53,8 @@ static void changes(void)
     texts(&own);
     EXPECT(perfgroup_addMetric(&own, "One", "1") == 0 &&
            perfgroup_addMetric(&own, "Two", "2") == 0);
-    EXPECT(perfgroup_removeMetric(&own, "One") == 0 &&
-           perfgroup_removeMetric(&own, "One") == -ENOENT);
+    EXPECT(perfgroup_removeMetric(&own, "One") == 0);
+    EXPECT(perfgroup_removeMetric(&own, "One") == -ENOENT);
     EXPECT(own.nmetrics == 1 && *own.metricformulas[0] == '2');
 
     EXPECT(perfgroup_customGroup("NO_SUCH_EVENT:SW0", &other) < 0);
@@ -63,8 +63,8 @@ static void changes(void)
     EXPECT(perfgroup_addEvent(&own, "SW1", "TASK_CLOCK") == 0);
     EXPECT(perfgroup_addEvent(&own, "SW0", "TASK_CLOCK") == 0);
     EXPECT(perfgroup_mergeGroups(&own, &other) == -EEXIST && own.nevents == 2);
-    EXPECT(perfgroup_removeEvent(&own, "SW1") == 0 &&
-           perfgroup_removeEvent(&own, "SW1") == -ENOENT);
+    EXPECT(perfgroup_removeEvent(&own, "SW1") == 0);
+    EXPECT(perfgroup_removeEvent(&own, "SW1") == -ENOENT);
     EXPECT(perfgroup_mergeGroups(&own, &other) == 0);
     expect_events(&own, "TASK_CLOCK:SW0,PAGE_FAULTS:SW1");
     perfgroup_returnGroup(&own);

@@ -77,3 +77,11 @@ is_measured() {
     is_measured ./foreign
     lacks "$output" "the other one"
 }
+
+@test "a program with only markers loads neither hwloc nor libpfm4" {
+    compile own "$EXAMPLE" -DLIKWID_PERFMON -llikwid
+    run -0 likwid-perfctr -C N:0 -g CLOCK -m env LD_DEBUG=files ./own
+    contains "$output" "file=liblikwid.so.500"
+    lacks "$output" libhwloc
+    lacks "$output" libpfm
+}

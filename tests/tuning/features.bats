@@ -29,7 +29,7 @@ state() { awk -v name="$1" '$1 == name { print $2 }' <<<"$output"; }
 
 @test "Intel's bits are not guessed for another vendor" {
     sed -i s/GenuineIntel/AuthenticAMD/ root/proc/cpuinfo
-    put $CPUS/intel_pstate no_turbo=1
+    put "$CPUS"/intel_pstate no_turbo=1
     run -0 likwid-features -l -c 0
     equal "$(state FAST_STRINGS) $(state PEBS) $(state TURBO_MODE)" "- - off"
 }

@@ -42,8 +42,8 @@ Socket 1: min/max 1.4/2.0 GHz"
 @test "steps are listed, and what cannot be read is a dash" {
     play_acpi_cpufreq
     equal "$(likwid-setFrequencies -l)" $'Available frequencies:\n2.45 2.0 1.2 0.8'
-    put $CPUS/cpu1/cpufreq 'scaling_cur_freq=<unknown>'
-    rm $CPUS/cpufreq/boost
+    put "$CPUS"/cpu1/cpufreq 'scaling_cur_freq=<unknown>'
+    rm "$CPUS"/cpufreq/boost
     run -0 likwid-setFrequencies -p
     contains "$output" "HWThread 1: governor    powersave min/cur/max 1.2/-/2.0 GHz Turbo -"
     lacks "$output" "Socket 0"
@@ -64,7 +64,7 @@ Socket 1: min/max 1.4/2.0 GHz"
     likwid-setFrequencies -c 1 --max 3.1
     equal "$(limits 0),$(limits 1)" "900000 2000000,1200000 3100000"
     equal "$(limits 2),$(limits 3)" "2300000 2300000,2300000 2300000"
-    equal "$(held $CPUS/cpu{1,2}/cpufreq/scaling_governor)" "powersave performance"
+    equal "$(held "$CPUS"/cpu{1,2}/cpufreq/scaling_governor)" "powersave performance"
 }
 
 @test "the minimum never passes the maximum on the way" {
@@ -79,37 +79,37 @@ Socket 1: min/max 1.4/2.0 GHz"
     play_acpi_cpufreq
     run -0 likwid-setFrequencies -c 1 -t 0
     contains "$output" "off for all CPUs"
-    equal "$(held $CPUS/cpufreq/boost)" 0
-    equal "$(likwid-setFrequencies -t 1 2>&1)$(held $CPUS/cpufreq/boost)" 1
+    equal "$(held "$CPUS"/cpufreq/boost)" 0
+    equal "$(likwid-setFrequencies -t 1 2>&1)$(held "$CPUS"/cpufreq/boost)" 1
     play_cpufreq boost=1
-    equal "$(likwid-setFrequencies -c 1 -t 0 2>&1)$(held $CPUS/{cpu0/,cpu1/,}cpufreq/boost)" "1 0 1"
-    put $CPUS/intel_pstate no_turbo=0
+    equal "$(likwid-setFrequencies -c 1 -t 0 2>&1)$(held "$CPUS"/{cpu0/,cpu1/,}cpufreq/boost)" "1 0 1"
+    put "$CPUS"/intel_pstate no_turbo=0
     likwid-setFrequencies -t 0
-    equal "$(held $CPUS/intel_pstate/no_turbo)" 1
+    equal "$(held "$CPUS"/intel_pstate/no_turbo)" 1
 }
 
 @test "a clock above the base needs turbo, whose range is not known while it is off" {
     play_intel_pstate
     refused "leave out -t 1" -t 1 -f 1.5
-    put $CPUS/intel_pstate no_turbo=1
+    put "$CPUS"/intel_pstate no_turbo=1
     play_cpufreq cpuinfo_max_freq=2400000
     refused "needs -t 1" -y 3
     likwid-setFrequencies -y 3 -t 1
-    equal "$(limits 3) $(held $CPUS/intel_pstate/no_turbo)" "1200000 3000000 0"
+    equal "$(limits 3) $(held "$CPUS"/intel_pstate/no_turbo)" "1200000 3000000 0"
 }
 
 @test "-reset gives the widest limits, the fastest governor and no turbo, unless told otherwise" {
     play_intel_pstate
     equal "$(likwid-setFrequencies -reset)" "Reset HWThreads 0-3"
-    equal "$(limits 2) $(held $CPUS/{cpu2/cpufreq/scaling_governor,intel_pstate/no_turbo})" \
+    equal "$(limits 2) $(held "$CPUS"/{cpu2/cpufreq/scaling_governor,intel_pstate/no_turbo})" \
         "800000 3500000 performance 1"
     likwid-setFrequencies -reset -x 1 -g powersave -t 1
-    equal "$(limits 2) $(held $CPUS/{cpu2/cpufreq/scaling_governor,intel_pstate/no_turbo})" \
+    equal "$(limits 2) $(held "$CPUS"/{cpu2/cpufreq/scaling_governor,intel_pstate/no_turbo})" \
         "1000000 3500000 powersave 0"
-    rm -r $CPUS/intel_pstate
+    rm -r "$CPUS"/intel_pstate
     play_cpufreq "scaling_available_governors=conservative ondemand"
     likwid-setFrequencies -reset
-    equal "$(held $CPUS/cpu0/cpufreq/scaling_governor)" conservative
+    equal "$(held "$CPUS"/cpu0/cpufreq/scaling_governor)" conservative
 }
 
 @test "the uncore limits reach every die of the CPUs' sockets" {
@@ -119,10 +119,10 @@ Socket 1: min/max 1.4/2.0 GHz"
     equal "$(uncore_limits 02_die_00),$(uncore_limits 02_die_01)" "2200000 2300000,2200000 2300000"
     likwid-setFrequencies -ureset
     equal "$(uncore_limits 00_die_00),$(uncore_limits 02_die_01)" "1200000 2400000,1200000 2400000"
-    mv $UNCORE/{package_00_die_00,uncore00}
-    put $UNCORE/uncore00 package_id=0
+    mv "$UNCORE"/{package_00_die_00,uncore00}
+    put "$UNCORE"/uncore00 package_id=0
     likwid-setFrequencies -c S0 --umax 1.8
-    equal "$(held $UNCORE/uncore00/max_freq_khz),$(uncore_limits 02_die_00)" "1800000,1200000 2400000"
+    equal "$(held "$UNCORE"/uncore00/max_freq_khz),$(uncore_limits 02_die_00)" "1800000,1200000 2400000"
 }
 
 @test "a bad value is refused before anything is set" {
@@ -137,19 +137,19 @@ Socket 1: min/max 1.4/2.0 GHz"
     refused "steps of 0.1" -f 1.5 --umin 1.25
     refused "0.8 to 3.5 GHz" --umax 4
     refused "above its maximum of 1.3" --umax 1.3
-    put $CPUS/cpu3/cpufreq "scaling_available_frequencies=2000000 1200000"
+    put "$CPUS"/cpu3/cpufreq "scaling_available_frequencies=2000000 1200000"
     refused "CPU 3 has no step of 1.5 GHz" -f 1.5
 }
 
 @test "a refused write names its cure" {
     play_intel_pstate
     chmod -R a+rwX root
-    chmod a-w $CPUS/cpu3/cpufreq/scaling_max_freq
+    chmod a-w "$CPUS"/cpu3/cpufreq/scaling_max_freq
     run -1 as_ordinary_user likwid-setFrequencies -f 1.5
     contains "$output" "cpu3/cpufreq/scaling_max_freq: Permission denied; run it as root"
     equal "$(limits 0)" "1200000 2000000"
     for pair in "EPERM:BIOS setup" "EROFS:on the host" "EINVAL:the driver refuses"; do
-        put $CPUS/intel_pstate no_turbo=1
+        put "$CPUS"/intel_pstate no_turbo=1
         run -1 traced -P "$PWD/$CPUS/intel_pstate/no_turbo" -e "inject=write:error=${pair%:*}" \
             likwid-setFrequencies -t 1
         contains "$output" "${pair#*:}"
@@ -158,7 +158,7 @@ Socket 1: min/max 1.4/2.0 GHz"
 
 @test "a limit that the kernel does not keep gets a note" {
     play_intel_pstate
-    ln -sf scaling_max_freq $CPUS/cpu1/cpufreq/scaling_min_freq
+    ln -sf scaling_max_freq "$CPUS"/cpu1/cpufreq/scaling_min_freq
     run -0 likwid-setFrequencies -x 1 -y 1.5
     contains "$output" "keeps the minimum of CPU 1 at 1.5 GHz, not 1.0"
 }

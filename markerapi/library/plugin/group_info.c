@@ -248,11 +248,12 @@ int perfgroup_getGroups(const char *grouppath, const char *architecture, char **
     if (!folder || folder_list(&files, folder, "*.txt") < 0)
         return -errno;
     for (size_t i = 0; i < files.count; i++) {
-        SCOPED(perfgroup_returnGroup) GroupInfo group = {0};
+        GroupInfo group;
         *strrchr(files.items[i], '.') = '\0';
         /* One faulty file must not hide the others. */
         if (perfgroup_readGroup(grouppath, architecture, files.items[i], &group) == 0)
             group_lists_add(&lists, group.groupname, group.shortinfo, group.longinfo);
+        perfgroup_returnGroup(&group);
     }
     return group_lists_hand_over(&lists, groupnames, groupshort, grouplong);
 }
