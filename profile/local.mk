@@ -5,7 +5,8 @@ profile_libselect_la_SOURCES = \
 	profile/select/timer_name.h
 
 # The compiler wrappers are programs, in spite of their names: no shell sees their arguments.
-bin_PROGRAMS += bin/tau_cc.sh bin/tau_cxx.sh bin/tau_f90.sh bin/tau_f77.sh bin/tau_selectfile
+bin_PROGRAMS += bin/tau_cc.sh bin/tau_cxx.sh bin/tau_f90.sh bin/tau_f77.sh \
+	bin/tau_compiler.sh bin/tau_selectfile
 profile_libwrapper_la_SOURCES = \
 	profile/wrapper/build.c profile/wrapper/build.h \
 	profile/wrapper/compiler.c profile/wrapper/compiler.h \
@@ -28,12 +29,17 @@ bin_tau_f90_sh_LDADD = $(WRAPPER_LIBS) $(BASE_LIBS)
 bin_tau_f77_sh_SOURCES = profile/command/wrapper.c
 bin_tau_f77_sh_CPPFLAGS = $(AM_CPPFLAGS) -DLANGUAGE=LANGUAGE_F77
 bin_tau_f77_sh_LDADD = $(WRAPPER_LIBS) $(BASE_LIBS)
+bin_tau_compiler_sh_SOURCES = profile/command/wrapper.c
+bin_tau_compiler_sh_CPPFLAGS = $(AM_CPPFLAGS) -DLANGUAGE=LANGUAGE_ANY
+bin_tau_compiler_sh_LDADD = $(WRAPPER_LIBS) $(BASE_LIBS)
 bin_tau_selectfile_SOURCES = profile/command/tau_selectfile.c
 bin_tau_selectfile_LDADD = profile/libselect.la $(BASE_LIBS)
 
 taumakefiledir = $(libdir)
 taumakefile_DATA = profile/Makefile.tau-pthread profile/Makefile.tau-openmp \
-	profile/Makefile.tau-mpi-pthread profile/Makefile.tau-mpi-openmp
+	profile/Makefile.tau-mpi-pthread profile/Makefile.tau-mpi-openmp \
+	profile/Makefile.tau-phase-pthread profile/Makefile.tau-phase-mpi-pthread \
+	profile/Makefile.tau-param-mpi-pthread
 $(taumakefile_DATA): profile/Makefile.tau.in
 	$(AM_V_GEN)$(MKDIR_P) profile && \
 	sed 's|[@]LIB_TO_BIN@|$(LIB_TO_BIN)|' $(srcdir)/profile/Makefile.tau.in >$@
@@ -48,6 +54,10 @@ bin_tau_reduce_SOURCES = profile/command/tau_reduce.c
 bin_tau_reduce_LDADD = profile/libreduce.la $(BASE_LIBS)
 
 include_HEADERS += profile/api/TAU.h
+tauincludedir = $(includedir)/Profile
+tauinclude_HEADERS = profile/api/Profile/Profiler.h profile/api/Profile/TauAPI.h \
+	profile/api/Profile/TauCppAPI.h profile/api/Profile/TauMapping.h \
+	profile/api/Profile/TauPluginTypes.h
 
 noinst_LTLIBRARIES += profile/liboutput.la
 profile_liboutput_la_SOURCES = \
@@ -73,8 +83,11 @@ profile_libTAU_la_SOURCES = \
 	profile/api/fortran.c \
 	profile/api/lookup.c profile/api/lookup.h \
 	profile/api/queries.c \
+	profile/api/statistics.c \
+	profile/api/structures.c \
 	profile/api/switches.c \
 	profile/api/timers.c \
+	profile/library/build_marks.h \
 	profile/library/calibration.c profile/library/calibration.h \
 	profile/library/filter.c profile/library/filter.h \
 	profile/library/frame_hooks.c \

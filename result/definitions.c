@@ -203,6 +203,8 @@ static enum region_role role_of(const struct result_region *region)
         region->kind == REGION_SAMPLE ? role_of_unsampled(region->name) : REGION_OWN;
     if (unsampled != REGION_OWN)
         return unsampled;
+    if (has_group(region->label, TAU_PARAMETER_GROUP))
+        return REGION_CONTEXT;
     const char *name = region->name + (tau_is_site(region->name) ? strlen(TAU_SITE_MARK) : 0);
     for (size_t i = 0; i < ARRAY_LENGTH(names); i++)
         if (strncmp(name, names[i].prefix, strlen(names[i].prefix)) == 0 &&

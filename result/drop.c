@@ -21,6 +21,10 @@ void result_drop_last_rank(struct result *result)
             free(place->rows[row].values);
         free(place->rows);
         free(place->user_events);
+        for (size_t at = 0; at < place->parameter_count; at++)
+            free(place->parameters[at].values);
+        free(place->parameters);
+        free(place->corrections);
     }
     result_drop_intervals(rank);
     strlist_clear(&rank->metadata);

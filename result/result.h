@@ -120,7 +120,7 @@ enum region_role {
     REGION_OPENMP_IDLE,  /* a worker between regions */
     REGION_THREAD_WAIT,  /* for another thread to end */
     REGION_OURS,         /* the profiler's root, around the whole of a thread */
-    REGION_CONTEXT,      /* in TAU's files: it repeats a timer, to hold that timer's samples */
+    REGION_CONTEXT,      /* in TAU's files: it repeats a timer, for its samples or a parameter */
     REGION_INLINED,      /* beneath a sampled line, whose time it repeats: it has none of its own */
     REGION_IN_KERNEL,    /* these four are in result/unsampled.h */
     REGION_RUNNING,
@@ -191,6 +191,21 @@ struct result_user_event {
     double minimum, maximum, sum, sum_of_squares;
 };
 
+/* Those calls of a region in which the program gave a name this value. They repeat its rows. */
+struct result_parameter {
+    int32_t region, group;
+    int32_t name; /* from result_text() */
+    int64_t value;
+    uint64_t calls, untimed_calls, child_calls;
+    struct value *values; /* a row's inclusive values, and then the exclusive ones */
+};
+
+/* What a program has added to the totals of a timer, by setting them itself. */
+struct result_correction {
+    int32_t region;
+    double calls, child_calls, inclusive_seconds, exclusive_seconds;
+};
+
 enum place_kind {
     PLACE_CPU,     /* what ran on one CPU */
     PLACE_THREAD,  /* one thread */
@@ -212,6 +227,11 @@ struct result_place {
     size_t row_count;
     struct result_user_event *user_events;
     size_t user_event_count;
+    /* These come from a live record, and go only into TAU's rows. */
+    struct result_parameter *parameters;
+    size_t parameter_count;
+    struct result_correction *corrections;
+    size_t correction_count;
 };
 
 /* One step of a timeline. */

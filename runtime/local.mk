@@ -14,6 +14,8 @@ RUNTIME_CORE_SOURCES = \
 	runtime/core/longjmp.c \
 	runtime/core/meter.c runtime/core/meter.h \
 	runtime/core/nodes.c runtime/core/nodes.h \
+	runtime/core/numbers.c \
+	runtime/core/parameters.c runtime/core/parameters.h \
 	runtime/core/passes.c runtime/core/passes.h \
 	runtime/core/pins.c runtime/core/pins.h \
 	runtime/core/private.h \
@@ -48,8 +50,10 @@ RUNTIME_PROFILER_SOURCES = \
 	runtime/profiler/events.c runtime/profiler/events.h \
 	runtime/profiler/exits.c \
 	runtime/profiler/gauges.c runtime/profiler/gauges.h \
+	runtime/profiler/handles.c runtime/profiler/handles.h \
 	runtime/profiler/heap.c runtime/profiler/heap.h \
 	runtime/profiler/message.h \
+	runtime/profiler/power.c runtime/profiler/power.h \
 	runtime/profiler/process.c runtime/profiler/process.h \
 	runtime/profiler/profiler.h \
 	runtime/profiler/quick.h \
@@ -58,7 +62,9 @@ RUNTIME_PROFILER_SOURCES = \
 	runtime/profiler/signals.c runtime/profiler/signals.h \
 	runtime/profiler/sparse.h \
 	runtime/profiler/switches.c runtime/profiler/switches.h \
+	runtime/profiler/tasks.c runtime/profiler/tasks.h \
 	runtime/profiler/timers.c runtime/profiler/timers.h \
+	runtime/profiler/turn.c runtime/profiler/turn.h \
 	runtime/profiler/unloading.c \
 	runtime/profiler/unwind.c runtime/profiler/unwind.h \
 	runtime/profiler/writer.h

@@ -20,6 +20,8 @@ void send_begins(struct call *call, MPI_Count count, MPI_Datatype type, int dest
     describe_send(&call->send, call->only_sends && !tracking_messages ? 0 : count, type, dest, tag,
                   comm);
     call->moves_messages = true;
+    if (tracking_messages && call->send.peer != NO_PEER)
+        profiler_message_leaves(call->send.bytes);
     trace_message(&call->send, true);
     announce_send(call, &call->send);
 }

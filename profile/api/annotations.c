@@ -1,11 +1,15 @@
 /* TAU.h: user events, metadata and the node. */
 #include "base/secrets.h"
+#include "base/text.h"
 #include "profile/api/TAU.h"
 #include "profile/library/filter.h"
 #include "profile/library/life.h"
 #include "result/tau/file.h"
-#include "runtime/core/tree.h"
+#include "runtime/profiler/events.h"
+#include "runtime/profiler/handles.h"
 #include "runtime/profiler/profiler.h"
+#include "runtime/profiler/tasks.h"
+#include "runtime/profiler/timers.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,10 +24,55 @@ void *Tau_get_event(const char *name, int with_context)
     return event && with_context ? event + WITH_CONTEXT : event;
 }
 
+static struct region *region_of(void *event)
+{
+    return (struct region *)((uintptr_t)event & ~(uintptr_t)WITH_CONTEXT);
+}
+
+static bool wants_context(void *event)
+{
+    return (uintptr_t)event & WITH_CONTEXT && !(region_of(event)->traits & TRAIT_WITHOUT_CONTEXT);
+}
+
 void Tau_event(void *event, double value)
 {
-    uintptr_t context = (uintptr_t)event & WITH_CONTEXT;
-    profiler_trigger((struct region *)((uintptr_t)event - context), value, context);
+    profiler_trigger(region_of(event), value, wants_context(event));
+}
+
+void Tau_task_event(void *event, double value, int task)
+{
+    tasks_trigger(task, region_of(event), value, wants_context(event));
+}
+
+void Tau_rename_event(void *event, const char *name)
+{
+    handles_rename(region_of(event), name, NULL, NULL);
+}
+
+void Tau_set_event_context(void *event, int on)
+{
+    if (event && on)
+        region_of(event)->traits &= ~(unsigned)TRAIT_WITHOUT_CONTEXT;
+    else if (event)
+        region_of(event)->traits |= TRAIT_WITHOUT_CONTEXT;
+}
+
+void Tau_message(int tag, int peer, long bytes, int is_sent)
+{
+    /* MPI's own communicators have hashes as their identities. */
+    enum { BY_HAND = 1 };
+    if (bytes >= 0)
+        events_add_message((struct profiler_message){peer, tag, (uint64_t)bytes, BY_HAND}, is_sent);
+}
+
+unsigned long Tau_create_trigger(const char *name)
+{
+    static atomic_ulong count;
+    unsigned long number = count++;
+    if (!number && life_start())
+        profiler_note("the trigger '%s' calls nothing, since no plug-in is loaded",
+                      name ? name : "");
+    return number;
 }
 
 void Tau_metadata(const char *key, const char *value)
@@ -39,6 +88,30 @@ void Tau_metadata(const char *key, const char *value)
     free(copy);
     profiler_unshield(saved);
 }
+
+/* Takes over the key. */
+static void add_under(char *key, const char *value, int saved_errno)
+{
+    Tau_metadata(key, value);
+    free(key);
+    profiler_unshield(saved_errno);
+}
+
+void Tau_iteration_metadata(const char *key, long iteration, const char *value)
+{
+    int saved = profiler_shield();
+    add_under(key ? text_format("%s_|_%ld", key, iteration) : NULL, value, saved);
+}
+
+void Tau_task_metadata(const char *key, const char *value, int task)
+{
+    int saved = profiler_shield();
+    add_under(key ? text_format("%s [thread %d]", key, task) : NULL, value, saved);
+}
+
+/* Programs declare this one themselves, with types of their own choice. */
+EXPORTED extern __typeof__(Tau_task_metadata) Tau_metadata_task
+    __attribute__((alias("Tau_task_metadata")));
 
 void Tau_context_metadata(const char *key, const char *value)
 {

@@ -23,15 +23,17 @@ static int add_name(struct lookup *lookup, const struct result_region *region, s
     return kept ? 0 : -1;
 }
 
-int lookup_open(struct lookup *lookup, const struct profile *profile, struct error *err)
+int lookup_open(struct lookup *lookup, const struct profile *profile, int thread, struct error *err)
 {
-    *lookup = (struct lookup){.thread = corescope_thread ? corescope_thread->number : 0};
-    const struct result_place *place =
-        corescope_thread ? profile_thread(profile, lookup->thread) : NULL;
+    if (thread == TASKS_CALLER && corescope_thread)
+        thread = corescope_thread->number;
+    *lookup = (struct lookup){.thread = thread == TASKS_CALLER ? 0 : thread};
+    const struct result_place *place = profile_thread(profile, thread);
     if (place && totals_by_region(&lookup->totals, profile->result, place, err) < 0)
         return -1;
-    for (size_t i = 0; i < lookup->totals.count; i++) {
-        const struct total *total = &lookup->totals.items[i];
+    for (size_t i = 0; place && i < lookup->totals.count; i++) {
+        struct total *total = &lookup->totals.items[i];
+        tau_correct(total, place);
         if (total->group == profile->metrics.group &&
             add_name(lookup, &profile->result->regions[total->region], i) < 0)
             return error_no_memory(err);

@@ -1,11 +1,13 @@
 /* tau_cc.sh and its siblings. This file is compiled once for each LANGUAGE. */
 #include "base/command.h"
+#include "base/text.h"
 #include "launch/line.h"
 #include "profile/wrapper/build.h"
 #include "profile/wrapper/compiler.h"
 #include "profile/wrapper/tags.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,17 +18,21 @@
     name, "make " make_variable "=" name "\n  Build a project for profiling.\n" name               \
           " -optMPI -O2 -o app app." suffix "\n  Build an MPI program."
 
-enum { LANGUAGE_CC, LANGUAGE_CXX, LANGUAGE_F90, LANGUAGE_F77 };
+enum { LANGUAGE_CC, LANGUAGE_CXX, LANGUAGE_F90, LANGUAGE_F77, LANGUAGE_ANY };
 
 static const struct language {
     const char *name, *examples;
-    const char *variable; /* which names another compiler */
+    const char *variable; /* which names another compiler; NULL if that is an argument */
     const char *compiler, *mpi_compiler;
 } LANGUAGES[] = {
     [LANGUAGE_CC] = {NAMES("tau_cc.sh", "CC", "c"), "TAU_CC", "gcc", "mpicc"},
     [LANGUAGE_CXX] = {NAMES("tau_cxx.sh", "CXX", "cpp"), "TAU_CXX", "g++", "mpicxx"},
     [LANGUAGE_F90] = {NAMES("tau_f90.sh", "FC", "f90"), "TAU_FC", "gfortran", "mpif90"},
     [LANGUAGE_F77] = {NAMES("tau_f77.sh", "F77", "f"), "TAU_FC", "gfortran", "mpif77"},
+    [LANGUAGE_ANY] = {"tau_compiler.sh",
+                      "make CC='tau_compiler.sh gcc'\n  Build a project for profiling.\n"
+                      "tau_compiler.sh -optVerbose mpif90 -O2 -o app app.f90\n"
+                      "  Build an MPI program, and show the command."},
 };
 
 struct wrapper {
@@ -41,6 +47,7 @@ struct wrapper {
 
     /* From the options. */
     const char *makefile, *select_file;
+    char real_makefile[PATH_MAX];
     struct strlist more_options;
     bool disable, revert, no_revert, verbose, quiet;
     bool hooks, no_hooks, rewriting, track_pthread;
@@ -49,15 +56,21 @@ struct wrapper {
 
 static void show_help(struct wrapper *self)
 {
-    char summary[512];
+    const struct language *language = self->language;
+    char summary[512], role[128] = "The first word that is not an option names the compiler.";
+    if (language->variable)
+        snprintf(role, sizeof role,
+                 "It stands in for %s, for %s under -optMPI, or for what %s names.",
+                 language->compiler, language->mpi_compiler, language->variable);
     snprintf(summary, sizeof summary,
-             "Compile and link a program so that it writes a profile of its functions.\n"
-             "It stands in for %s, for %s under -optMPI, or for what %s names.\n"
+             "Compile and link a program so that it writes a profile of its functions.\n%s\n"
              "The options below may also stand in TAU_OPTIONS. All other words go to the\n"
              "compiler unchanged.",
-             self->language->compiler, self->language->mpi_compiler, self->language->variable);
+             role);
     struct command command = {.name = self->language->name,
-                              .usage = "[OPTION]... COMPILER-ARGUMENT...",
+                              .usage = language->variable
+                                           ? "[OPTION]... COMPILER-ARGUMENT..."
+                                           : "[OPTION]... COMPILER COMPILER-ARGUMENT...",
                               .summary = summary,
                               .options = self->options,
                               .examples = self->language->examples};
@@ -106,14 +119,50 @@ static bool has_tag(const struct wrapper *self, const char *tag)
     return found;
 }
 
+/* A link with another name, such as include/Makefile, has the tags of the file that it leads to. */
+static void read_tags(struct wrapper *self)
+{
+    struct build *build = &self->build;
+    if (self->makefile && !text_starts_with(makefile_name(self), "Makefile.tau") &&
+        realpath(self->makefile, self->real_makefile))
+        self->makefile = self->real_makefile;
+    build->mpi = (build->mpi || has_tag(self, "mpi")) && !build->without_mpi;
+    build->phases = has_tag(self, "phase");
+    build->parameters = has_tag(self, "param");
+    /* Older makefiles ask for -optTrackIO by a file of TAU's. */
+    if (build->link_flags && *build->link_flags == '@' && !strchr(build->link_flags, ' ') &&
+        strstr(build->link_flags, "/wrappers/io_wrapper/link_options.tau")) {
+        build->link_flags = NULL;
+        build->tracks_io = true;
+    }
+}
+
+/* For tau_compiler.sh: moves the compiler, with any cache before it, out of the words. */
+static void take_compiler(struct wrapper *self, char **words)
+{
+    while (*words && **words == '-')
+        words++;
+    for (bool is_cache = true; is_cache && *words && **words != '-';) {
+        const char *name = basename(*words);
+        is_cache = text_has_word("ccache sccache distcc", " ", name);
+        self->build.cplusplus =
+            strstr(name, "++") || strstr(name, "cxx") || strstr(name, "CC") || strstr(name, "icp");
+        strlist_add(&self->build.compiler, *words);
+        for (char **word = words; *word; word++)
+            word[0] = word[1];
+    }
+}
+
 static int choose_compiler(struct wrapper *self, struct error *err)
 {
-    if (self->nested) {
-        self->disable = true;
-        return line_split(&self->build.compiler, self->language->compiler, true, err);
-    }
+    self->disable |= self->nested;
     setenv(NESTED_VARIABLE, "1", 1);
-    self->build.mpi = (self->build.mpi || has_tag(self, "mpi")) && !self->build.without_mpi;
+    if (!self->language->variable)
+        return self->build.compiler.count || self->show_includes || self->show_libraries
+                   ? 0
+                   : error_set(err, "name the compiler, as in: tau_compiler.sh gcc -c app.c");
+    if (self->nested)
+        return line_split(&self->build.compiler, self->language->compiler, true, err);
     if (line_split(&self->build.compiler, self->other_compiler, true, err) < 0)
         return error_context(err, "%s", self->language->variable);
     if (self->build.compiler.count)
@@ -127,7 +176,7 @@ static int make_command(struct wrapper *self, bool plain, struct strlist *comman
                         struct error *err)
 {
     if (self->show_includes)
-        return build_add_includes(command, err);
+        return build_add_includes(&self->build, command, err);
     if (self->show_libraries) {
         int status = build_add_libraries(&self->build, command, err);
         build_add_entries(&self->build, command);
@@ -177,10 +226,13 @@ static int compile(struct wrapper *self, bool plain, struct error *err)
 
 static int run(struct wrapper *self, char **words, struct error *err)
 {
+    if (!self->language->variable)
+        take_compiler(self, words);
     if (invocation_read(&self->build.invocation, words, err) < 0 || read_options(self, err) < 0)
         return -1;
     if (self->help)
         show_help(self);
+    read_tags(self);
     if (choose_compiler(self, err) < 0)
         return -1;
     if (self->disable)
@@ -200,7 +252,7 @@ static void read_environment(struct wrapper *self)
 {
     self->makefile = getenv("TAU_MAKEFILE");
     self->tau_options = getenv("TAU_OPTIONS");
-    self->other_compiler = getenv(self->language->variable);
+    self->other_compiler = self->language->variable ? getenv(self->language->variable) : NULL;
     self->nested = getenv(NESTED_VARIABLE);
     self->build.temporary_folder = getenv("TMPDIR");
 }
@@ -209,7 +261,7 @@ int main(int argc, char **argv)
 {
     struct wrapper self = {&LANGUAGES[LANGUAGE]};
     const struct option_spec options[] = {
-        {"-optMPI", OPTION_FLAG, NULL, &self.build.mpi, "wrap the MPI compiler"},
+        {"-optMPI, -optMpi", OPTION_FLAG, NULL, &self.build.mpi, "wrap the MPI compiler"},
         {"-optNoMpi", OPTION_FLAG, NULL, &self.build.without_mpi,
          "do not, whatever TAU_MAKEFILE says, and time no MPI calls"},
         {"-optTauSelectFile", OPTION_TEXT, "FILE", &self.select_file,
@@ -220,8 +272,12 @@ int main(int argc, char **argv)
          "also measure functions that the compiler inlines, which is slower"},
         {"-optLinkOnly", OPTION_FLAG, NULL, &self.build.link_only,
          "add no hooks: only the timers of TAU.h measure"},
-        {"-optNoCompInst", OPTION_FLAG, NULL, &self.no_hooks,
+        {"-optNoCompInst, -optTauNoCompInst", OPTION_FLAG, NULL, &self.no_hooks,
          "the same, since no source is rewritten"},
+        {"-optTrackIO", OPTION_FLAG, NULL, &self.build.tracks_io,
+         "measure I/O, as tau_exec -io does"},
+        {"-optDetectMemoryLeaks, -optMemDbg", OPTION_FLAG, NULL, &self.build.tracks_memory,
+         "count allocations and leaks, as tau_exec -memory does"},
         {"-optDisable", OPTION_FLAG, NULL, &self.disable, "run the compiler with nothing added"},
         {"-optRevert", OPTION_FLAG, NULL, &self.revert, "do that after a failure"},
         {"-optNoRevert", OPTION_FLAG, NULL, &self.no_revert, "stop after a failure (the default)"},
@@ -229,7 +285,8 @@ int main(int argc, char **argv)
         {"-optQuiet", OPTION_FLAG, NULL, &self.quiet, "do not (the default)"},
         {"-optCompile", OPTION_TEXT, "FLAGS", &self.build.compile_flags,
          "further flags for compiling"},
-        {"-optLinking", OPTION_TEXT, "FLAGS", &self.build.link_flags, "further flags for linking"},
+        {"-optLinking, -optLinkReset", OPTION_TEXT, "FLAGS", &self.build.link_flags,
+         "further flags for linking"},
         {"-tau_options", OPTION_LIST, "OPTIONS", &self.more_options, "in place of TAU_OPTIONS"},
         {"-tau_makefile", OPTION_TEXT, "FILE", &self.makefile,
          "in place of TAU_MAKEFILE; a name with the tag -mpi means -optMPI"},
@@ -249,8 +306,8 @@ int main(int argc, char **argv)
         {"-optPdtDir, -optPdtUser, -optPdtCOpts, -optPdtCxxOpts, -optPdtF95Opts, -optPdtF90Parser, "
          "-optPdtCParser, -optPdtCxxParser, -optCPP, -optCPPOpts, -optTau",
          OPTION_TEXT, "TEXT"},
-        {"-optTrackIO, -optMemDbg, -optDetectMemoryLeaks", OPTION_REFUSED, NULL, NULL,
-         "run the program under tau_exec -io or -memory instead"},
+        {"-optTauWrapFile", OPTION_REFUSED, NULL, NULL,
+         "libraries are not wrapped; build the library with a compiler wrapper instead"},
         {0},
     };
     struct error err;

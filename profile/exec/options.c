@@ -151,6 +151,10 @@ int exec_prepare(const struct exec_choices *given, struct launch *launch, struct
                          launch->argv[0]);
     if (rank_read().number == 0)
         tags_note_missing("-T", chosen->tags, ",");
+    if (lists(chosen->tags, "phase"))
+        launch_setenv(launch, PHASES_VARIABLE, "1");
+    if (lists(chosen->tags, "param"))
+        launch_setenv(launch, PARAMETERS_VARIABLE, "1");
     if (check_settings(chosen, launch, err) < 0 || choose_sampling(chosen, launch, err) < 0 ||
         preload_own(chosen, launch, err) < 0)
         return -1;

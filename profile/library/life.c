@@ -2,6 +2,7 @@
 
 #include "intercept/heap/level.h"
 #include "launch/rank.h"
+#include "profile/library/build_marks.h"
 #include "profile/library/filter.h"
 #include "profile/library/metadata.h"
 #include "profile/library/writing.h"
@@ -22,6 +23,11 @@
 #pragma weak profiler_heap_bytes
 #pragma weak profiler_heap_is_wrapped
 
+#define MARK(symbol) __asm__(symbol) __attribute__((weak, visibility("default")))
+extern const char phases_mark[] MARK(MARK_PHASES);
+extern const char parameters_mark[] MARK(MARK_PARAMETERS);
+extern const char disabled_mark[] MARK(MARK_DISABLED);
+
 static atomic_bool tried;
 static struct tau_settings settings;
 static char directory[PATH_MAX];
@@ -41,6 +47,7 @@ static void check_allocator(void)
 static void read_settings(bool launched)
 {
     settings_read(&settings, "/proc/self/exe", profiler_heap_bytes);
+    settings_choose_kind(&settings, phases_mark != NULL, parameters_mark != NULL);
     if (settings.tracks_leaks && !profiler_heap_bytes)
         profiler_note(
             "TAU_TRACK_MEMORY_LEAKS has no effect: run the program under tau_exec -memory");
@@ -152,7 +159,7 @@ bool life_start(void)
     if (tried || atomic_exchange(&tried, true))
         return profiler_is_measuring();
     corescope_on_jump(unwind_before_jump);
-    if (corescope_launch() == CORESCOPE_FOR_MARKERS || is_mpi_daemon())
+    if (corescope_launch() == CORESCOPE_FOR_MARKERS || is_mpi_daemon() || disabled_mark != NULL)
         return false;
     int saved = profiler_shield();
     corescope_aside(start_or_tell, NULL);

@@ -117,6 +117,26 @@ static int count_readings(const struct result *result, struct result_place *plac
     return row < end ? error_no_memory(err) : 0;
 }
 
+/* No call tree is kept for each value of a parameter, so these lack the clock. */
+static int widen_parameters(struct result_place *place, int32_t from, int32_t to, size_t width,
+                            struct error *err)
+{
+    for (size_t i = 0; i < place->parameter_count; i++) {
+        struct result_parameter *parameter = &place->parameters[i];
+        if (parameter->group != from)
+            continue;
+        struct value *values = calloc(2 * (width + 1), sizeof *values);
+        if (!values)
+            return error_no_memory(err);
+        memcpy(values, parameter->values, width * sizeof *values);
+        memcpy(values + width + 1, parameter->values + width, width * sizeof *values);
+        free(parameter->values);
+        parameter->values = values;
+        parameter->group = to;
+    }
+    return 0;
+}
+
 static int add_logical_clock(struct metrics *metrics, struct result *result,
                              struct result_rank *rank, struct error *err)
 {
@@ -130,7 +150,9 @@ static int add_logical_clock(struct metrics *metrics, struct result *result,
     if (wider < 0)
         return -1;
     for (size_t i = 0; i < rank->place_count; i++)
-        if (count_readings(result, &rank->places[i], metrics->group, wider, err) < 0)
+        if (count_readings(result, &rank->places[i], metrics->group, wider, err) < 0 ||
+            widen_parameters(&rank->places[i], metrics->group, wider,
+                             result_value_count(result, metrics->group), err) < 0)
             return -1;
     metrics->group = wider;
     return 0;

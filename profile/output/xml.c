@@ -37,10 +37,8 @@ static void write_thread(const struct document *document, int context)
     fprintf(out, "<thread id=\"%s\" node=\"%d\" context=\"%d\" thread=\"%d\">\n<metadata>\n",
             document->thread, rank->rank, context, document->place->thread);
     for (size_t i = 0; i + 1 < rank->metadata.count; i += 2) {
-        fputs("<attribute>", out);
-        write_element(out, "name", rank->metadata.items[i]);
-        write_element(out, "value", rank->metadata.items[i + 1]);
-        fputs("</attribute>\n", out);
+        tau_write_attribute(out, rank->metadata.items[i], rank->metadata.items[i + 1]);
+        putc('\n', out);
     }
     fputs("</metadata>\n</thread>\n", out);
 }

@@ -133,10 +133,8 @@ static void read_plugins(char path[static PATH_MAX], struct variables *variables
 
 static void note_unsupported(struct variables *variables)
 {
-    static const char *const flags[] = {"TAU_COMPENSATE", "TAU_TRACK_POWER"};
-    for (size_t i = 0; i < ARRAY_LENGTH(flags); i++)
-        if (variables_flag(variables, flags[i], false))
-            strlist_addf(variables->notes, "%s is not supported, and has no effect", flags[i]);
+    if (variables_flag(variables, "TAU_COMPENSATE", false))
+        strlist_add(variables->notes, "TAU_COMPENSATE is not supported, and has no effect");
     const char *action = variables_text(variables, "TAU_SIGUSR1_ACTION");
     if (action && strcasecmp(action, "profiles") != 0)
         strlist_addf(variables->notes,
@@ -162,11 +160,14 @@ static struct profiler_settings read_profiler(struct tau_settings *settings)
         .by_peer = by_peer,
         .synchronises_collectives = variables_flag(variables, "TAU_COLLECTIVE_SYNC", false),
         .splits_by_site = variables_flag(variables, "TAU_CALLSITE", false),
+        .has_phases = variables_flag(variables, PHASES_VARIABLE, false),
+        .splits_by_size = variables_flag(variables, PARAMETERS_VARIABLE, false),
         .tracks_crashes = variables_flag(variables, "TAU_TRACK_SIGNALS", false),
         .periodic_gauges =
             variables_flag(variables, "TAU_TRACK_MEMORY_FOOTPRINT", false) << GAUGE_FOOTPRINT |
             variables_flag(variables, "TAU_TRACK_HEADROOM", false) << GAUGE_HEADROOM |
-            variables_flag(variables, "TAU_TRACK_LOAD", false) << GAUGE_LOAD,
+            variables_flag(variables, "TAU_TRACK_LOAD", false) << GAUGE_LOAD |
+            variables_flag(variables, "TAU_TRACK_POWER", false) << GAUGE_POWER,
         .gauge_seconds =
             variables_number(variables, "TAU_INTERRUPT_INTERVAL", DEFAULT_GAUGE_SECONDS),
     };
@@ -203,6 +204,18 @@ void settings_read(struct tau_settings *settings, const char *program, bool coun
     read_plugins(settings->plugin_select_file, variables);
     note_unsupported(variables);
     settings->profiler = read_profiler(settings);
+}
+
+void settings_choose_kind(struct tau_settings *settings, bool phases, bool parameters)
+{
+    struct profiler_settings *profiler = &settings->profiler;
+    if (!variables_text(&settings->variables, PHASES_VARIABLE))
+        profiler->has_phases = phases;
+    if (!variables_text(&settings->variables, PARAMETERS_VARIABLE))
+        profiler->splits_by_size = parameters;
+    profiler->tracks_messages |= profiler->splits_by_size;
+    if (profiler->has_phases && settings->callpath)
+        strlist_add(&settings->notes, "TAU_CALLPATH has no effect in a phase profile");
 }
 
 int settings_check(const struct tau_settings *settings, struct error *err)

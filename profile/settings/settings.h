@@ -8,6 +8,9 @@
 #include "sampling/channel.h"
 #include "trace/format.h"
 
+#define PHASES_VARIABLE "TAU_PROFILE_PHASE"
+#define PARAMETERS_VARIABLE "TAU_PROFILE_PARAM"
+
 /* A text is NULL if its variable is unset. */
 struct tau_settings {
     const char *profile_folder, *trace_folder, *select_file, *makefile;
@@ -31,6 +34,9 @@ struct tau_settings {
 
 /* `counts_heap` says that tau_exec -memory is at work, which turns TAU_TRACK_HEAP on by default. */
 void settings_read(struct tau_settings *settings, const char *program, bool counts_heap);
+
+/* Turns phases and the rows for message sizes on or off, unless a variable decides that. */
+void settings_choose_kind(struct tau_settings *settings, bool phases, bool parameters);
 
 /* Fails if a value means nothing. */
 int settings_check(const struct tau_settings *settings, struct error *err);

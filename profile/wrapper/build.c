@@ -2,6 +2,7 @@
 
 #include "base/install.h"
 #include "launch/line.h"
+#include "profile/library/build_marks.h"
 #include "profile/wrapper/headers.h"
 #include "profile/wrapper/prune.h"
 #include "profile/wrapper/support.h"
@@ -125,12 +126,14 @@ static int add_support_object(struct build *build, struct strlist *command, stru
     return 0;
 }
 
-int build_add_includes(struct strlist *command, struct error *err)
+int build_add_includes(const struct build *build, struct strlist *command, struct error *err)
 {
     char folder[PATH_MAX];
     if (install_path(folder, INSTALL_INCLUDE, "", err) < 0)
         return -1;
     strlist_add(command, "-DPROFILING_ON");
+    if (build->mpi)
+        strlist_add(command, "-DTAU_MPI");
     strlist_addf(command, "-I%s", folder);
     return 0;
 }
@@ -140,15 +143,19 @@ void build_add_entries(const struct build *build, struct strlist *command)
     if (build->invocation.is_probe)
         return;
     strlist_add(command, "-Wl,--push-state,--no-as-needed");
+    if (build->tracks_memory)
+        strlist_add(command, "-lTAU-memory");
+    if (build->tracks_io)
+        strlist_add(command, "-lTAU-io");
     if (!build->without_mpi)
         strlist_add(command, "-lTAU-mpi");
     strlist_split(command, "-lTAU-openmp -Wl,--pop-state", " ");
 }
 
-int build_add_libraries(const struct build *build, struct strlist *command, struct error *err)
+static int add_folder(struct strlist *command, enum install_folder which, struct error *err)
 {
     char folder[PATH_MAX];
-    if (install_path(folder, INSTALL_LIB, "", err) < 0)
+    if (install_path(folder, which, "", err) < 0)
         return -1;
     strlist_addf(command, "-L%s", folder);
     if (strchr(folder, ',')) {
@@ -157,6 +164,19 @@ int build_add_libraries(const struct build *build, struct strlist *command, stru
     } else { /* the form that libtool and CMake understand */
         strlist_addf(command, "-Wl,-rpath,%s", folder);
     }
+    return 0;
+}
+
+int build_add_libraries(const struct build *build, struct strlist *command, struct error *err)
+{
+    if (add_folder(command, INSTALL_LIB, err) < 0 ||
+        ((build->tracks_io || build->tracks_memory) &&
+         add_folder(command, INSTALL_PRIVATE_LIB, err) < 0))
+        return -1;
+    if (build->phases)
+        strlist_add(command, "-Wl,--defsym=" MARK_PHASES "=1");
+    if (build->parameters)
+        strlist_add(command, "-Wl,--defsym=" MARK_PARAMETERS "=1");
     /* A build system's test programs are not to leave profiles behind. */
     strlist_addf(command, "-Wl,--push-state,--%sas-needed",
                  build->invocation.is_probe ? "" : "no-");
@@ -200,7 +220,7 @@ int build_command(struct build *build, bool only_to_show, struct strlist *comman
     if (links)
         build_add_entries(build, command);
     strlist_extend(command, &invocation->arguments);
-    if (compiles && build_add_includes(command, err) < 0)
+    if (compiles && build_add_includes(build, command, err) < 0)
         return -1;
     /* Other compilers' hooks from before inlining cannot be left out, so the runtime skips them. */
     if (hooks && !is_gcc(build))

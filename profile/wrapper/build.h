@@ -12,7 +12,9 @@ struct build {
     struct invocation invocation;
     struct selection selection;
     bool cplusplus, mpi;
-    bool without_mpi;                       /* no MPI call is to be measured */
+    bool without_mpi;        /* no MPI call is to be measured */
+    bool phases, parameters; /* the kind of profile */
+    bool tracks_io, tracks_memory;
     bool link_only;                         /* no hooks */
     bool with_headers;                      /* functions in the user's headers get hooks too */
     bool with_inlined;                      /* the hooks go in before inlining */
@@ -23,11 +25,10 @@ struct build {
 };
 
 /* These add the flags that find TAU.h, and those that link the runtime. */
-int build_add_includes(struct strlist *command, struct error *err);
+int build_add_includes(const struct build *build, struct strlist *command, struct error *err);
 int build_add_libraries(const struct build *build, struct strlist *command, struct error *err);
 
-/* Adds libTAU-mpi and libTAU-openmp. Each must precede what it wraps, and is harmless without it.
- */
+/* Adds libTAU-mpi and its like. Each must precede what it wraps, and is harmless without it. */
 void build_add_entries(const struct build *build, struct strlist *command);
 
 /* The whole command. With `only_to_show`, it makes no temporary file. */

@@ -10,10 +10,10 @@
 /* Prints a note for each tag that asks for a missing feature. Most only name a compiler or MPI. */
 static inline void tags_note_missing(const char *origin, const char *text, const char *separators)
 {
-    static const char *const missing[] = {
-        "opari",     "cupti",      "cuda",       "rocm",   "roctracer", "rocprofiler",
-        "rocprofv2", "rocprofsdk", "level_zero", "l0",     "opencl",    "openacc",
-        "phase",     "compensate", "param",      "scorep", "shmem",     "mpit"};
+    static const char *const missing[] = {"opari",      "cupti",       "cuda",      "rocm",
+                                          "roctracer",  "rocprofiler", "rocprofv2", "rocprofsdk",
+                                          "level_zero", "l0",          "opencl",    "openacc",
+                                          "compensate", "scorep",      "shmem",     "mpit"};
     struct strlist tags = {0};
     strlist_split(&tags, text ? text : "", separators);
     for (size_t i = 0; i < tags.count; i++)

@@ -69,6 +69,12 @@ static void take_off_sample(struct calltree *tree, const struct result *result, 
         stack->share -= fmin(time, stack->share);
 }
 
+/* Such a row of TAU's files repeats some of a timer's calls. */
+static bool is_parameter(const struct result_region *region)
+{
+    return region->role == REGION_CONTEXT && region->kind != REGION_SAMPLE;
+}
+
 /* The time without samples stays in the timers that it was spent in. */
 static int add_stacks(struct calltree *tree, const struct result *result,
                       const struct totals *totals, struct error *err)
@@ -77,6 +83,7 @@ static int add_stacks(struct calltree *tree, const struct result *result,
         const struct total *total = &totals->items[i];
         if (total->exclusive[ROW_TIME].state == VALUE_MEASURED &&
             !region_is_unsampled(&result->regions[total->region]) &&
+            !is_parameter(&result->regions[total->region]) &&
             add_share(tree, total->path, (double)total->exclusive[ROW_TIME].number, err) < 0)
             return -1;
     }

@@ -74,6 +74,39 @@ static bool is_sound_work(const struct live_entries *entries, const struct live_
            (size_t)work->node < entries->node_count;
 }
 
+static const struct live_region *new_region_of(const struct live_renaming *renaming)
+{
+    return (const void *)(renaming + 1);
+}
+
+static bool is_sound_renaming(const struct live_entries *entries,
+                              const struct live_renaming *renaming)
+{
+    return renaming->entry.size >= sizeof *renaming + sizeof(struct live_region) &&
+           renaming->region < entries->region_count &&
+           new_region_of(renaming)->entry.size <= renaming->entry.size - sizeof *renaming &&
+           is_sound_region(new_region_of(renaming));
+}
+
+static bool is_sound_correction(const struct live_entries *entries,
+                                const struct live_correction *correction)
+{
+    const struct live_difference *by = &correction->difference;
+    return correction->entry.size >= sizeof *correction &&
+           (uint32_t)correction->node < entries->node_count &&
+           isfinite(by->calls + by->child_calls + by->inclusive_seconds + by->exclusive_seconds);
+}
+
+static bool is_sound_parameter(const struct live_entries *entries,
+                               const struct live_parameter *parameter)
+{
+    return parameter->entry.size >= sizeof *parameter &&
+           (uint32_t)parameter->node < entries->node_count && parameter->width > 0 &&
+           parameter->width <= entries->nodes[parameter->node]->width &&
+           parameter->state <= LIVE_PASS_UNTIMED &&
+           has_strings(&parameter->entry, live_parameter_size(parameter->width), 1);
+}
+
 static bool is_sound_site(const struct live_entries *entries, const struct live_site *site)
 {
     return site->entry.size >= sizeof *site && site->region < entries->region_count;
@@ -128,6 +161,12 @@ static bool is_sound(const struct live_entries *entries, const struct live_entry
         return entry->size >= sizeof(struct live_wait);
     case LIVE_SPECIMENS:
         return is_sound_specimens((const void *)entry);
+    case LIVE_RENAMING:
+        return is_sound_renaming(entries, (const void *)entry);
+    case LIVE_CORRECTION:
+        return is_sound_correction(entries, (const void *)entry);
+    case LIVE_PARAMETER:
+        return is_sound_parameter(entries, (const void *)entry);
     default:
         return true;
     }
@@ -173,6 +212,14 @@ static bool add(struct live_entries *entries, const struct live_entry *entry)
         return list(&entries->waits, &entries->wait_count, entry);
     case LIVE_SPECIMENS:
         return list(&entries->specimens, &entries->specimens_count, entry);
+    case LIVE_RENAMING:
+        entries->regions[((const struct live_renaming *)entry)->region] =
+            new_region_of((const void *)entry);
+        return true;
+    case LIVE_CORRECTION:
+        return list(&entries->corrections, &entries->correction_count, entry);
+    case LIVE_PARAMETER:
+        return list(&entries->parameters, &entries->parameter_count, entry);
     default:
         return true;
     }
@@ -231,5 +278,7 @@ void live_entries_clear(struct live_entries *entries)
     free(entries->activities);
     free(entries->waits);
     free(entries->specimens);
+    free(entries->corrections);
+    free(entries->parameters);
     *entries = (struct live_entries){0};
 }

@@ -3,7 +3,7 @@
 #define RESULT_LIVE_ENTRIES_H
 
 #include "base/error.h"
-#include "result/live/format.h"
+#include "result/live/extra_format.h"
 #include "result/waits/format.h"
 
 #include <stdbool.h>
@@ -15,7 +15,7 @@ struct live_entries {
     const struct live_process *process; /* NULL without one */
     const char *description;            /* NULL without one */
     const struct live_text **metadata;
-    const struct live_region **regions;
+    const struct live_region **regions; /* each as it was last named */
     const struct live_layout **layouts;
     const struct live_node **nodes;
     const struct live_user_event **user_events;
@@ -26,6 +26,9 @@ struct live_entries {
     const struct live_wait **waits;
     const struct live_specimens **specimens;
     size_t site_count, activity_count, wait_count, specimens_count;
+    const struct live_correction **corrections;
+    const struct live_parameter **parameters;
+    size_t correction_count, parameter_count;
     bool switched;
 };
 

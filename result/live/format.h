@@ -53,6 +53,9 @@ enum live_type {
     LIVE_ACTIVITY,
     LIVE_WAIT,
     LIVE_SPECIMENS,
+    LIVE_RENAMING, /* these three are in extra_format.h */
+    LIVE_CORRECTION,
+    LIVE_PARAMETER,
     LIVE_TYPE_COUNT
 };
 

@@ -5,6 +5,7 @@ result_live_liblive_la_SOURCES = \
 	result/live/entries.c result/live/entries.h \
 	result/live/estimates.c result/live/estimates.h \
 	result/live/event_format.h result/live/events.c result/live/events.h \
+	result/live/extra_format.h \
 	result/live/files.c \
 	result/live/format.h \
 	result/live/inlined.c result/live/inlined.h \
@@ -13,6 +14,7 @@ result_live_liblive_la_SOURCES = \
 	result/live/mapped.h \
 	result/live/names.c result/live/names.h \
 	result/live/nodes.c result/live/nodes.h \
+	result/live/parameters.c result/live/parameters.h \
 	result/live/patience.h \
 	result/live/places.c result/live/places.h \
 	result/live/record.c result/live/record.h \

@@ -125,6 +125,12 @@ int live_nodes_read(struct live_nodes *nodes, const struct live_entries *entries
     for (size_t i = 0, used = 0; ready && i < entries->node_count;
          used += entries->nodes[i++]->width)
         nodes->totals[i] = totals_of(&sums, entries->nodes[i], nodes->words + used);
+    /* The program may give numbers to a timer that has never run. */
+    for (size_t i = 0; ready && i < entries->correction_count; i++) {
+        struct node_totals *totals = &nodes->totals[entries->corrections[i]->node];
+        if (!totals->has_row && live_corrects(entries->corrections[i]))
+            totals->has_row = totals->is_timed = true;
+    }
     for (size_t i = 0; sums.latest && i < entries->layout_count; i++)
         free(sums.latest[i]);
     free(sums.latest);

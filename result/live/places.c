@@ -5,6 +5,7 @@
 #include "result/live/declared.h"
 #include "result/live/estimates.h"
 #include "result/live/names.h"
+#include "result/live/parameters.h"
 #include "result/reading/values.h"
 #include "result/tau/file.h"
 #include "result/tau/name.h"
@@ -289,6 +290,74 @@ static int add_user_event(struct conversion *conversion, const struct live_user_
     return result_add_traffic(conversion->rank, peer, event->count, event->sum, conversion->err);
 }
 
+/* ---- Parameters and corrections ---- */
+
+static void fill_part(const struct conversion *conversion, const struct live_parameter *parameter,
+                      enum live_parameter_part part, size_t described, struct value *values)
+{
+    struct reading_totals reading = conversion->nodes.totals[parameter->node].reading;
+    reading.words = live_parameter_words(parameter, part);
+    reading.width = parameter->width;
+    reading.seconds = (double)count_of_word(reading.words[READING_TICKS]) *
+                      conversion->entries->header->seconds_per_tick;
+    values[ROW_TIME] = value_measured(reading.seconds);
+    for (uint32_t i = 0; i < event_count_of(conversion, described); i++) {
+        struct count count = count_of_event(&reading, i);
+        if (count.verdict == COUNT_MEASURED)
+            values[ROW_EVENTS + i] = value_of_count(count, "", conversion->result);
+    }
+}
+
+static int add_parameter(const struct live_parameter *parameter, void *context)
+{
+    struct conversion *conversion = context;
+    const struct live_node *node = conversion->entries->nodes[parameter->node];
+    if (!conversion->nodes.totals[parameter->node].has_row ||
+        !(parameter->calls || parameter->untimed_calls))
+        return 0;
+    size_t described = first_group_of(conversion->entries->layouts[node->layout]);
+    size_t width = ROW_EVENTS + event_count_of(conversion, described);
+    int32_t name = result_text(conversion->result, live_parameter_name(parameter), conversion->err);
+    struct result_place *place = name < 0 ? NULL : place_of(conversion, node->layout);
+    if (!place)
+        return -1;
+    struct result_parameter *added = ARRAY_APPEND(place->parameters, place->parameter_count);
+    if (!added)
+        return error_no_memory(conversion->err);
+    *added = (struct result_parameter){region_of(conversion, node->region),
+                                       conversion->description->groups[described].number,
+                                       name,
+                                       parameter->value,
+                                       parameter->calls,
+                                       parameter->untimed_calls,
+                                       parameter->child_calls,
+                                       calloc(2 * width, sizeof *added->values)};
+    if (!added->values) {
+        place->parameter_count--;
+        return error_no_memory(conversion->err);
+    }
+    fill_part(conversion, parameter, LIVE_INCLUSIVE, described, added->values);
+    fill_part(conversion, parameter, LIVE_EXCLUSIVE, described, added->values + width);
+    return 0;
+}
+
+static int add_correction(struct conversion *conversion, const struct live_correction *correction)
+{
+    const struct live_node *node = conversion->entries->nodes[correction->node];
+    const struct live_difference *by = &correction->difference;
+    if (!live_corrects(correction))
+        return 0;
+    struct result_place *place = place_of(conversion, node->layout);
+    if (!place)
+        return -1;
+    struct result_correction added = {region_of(conversion, node->region), by->calls,
+                                      by->child_calls, by->inclusive_seconds,
+                                      by->exclusive_seconds};
+    return ARRAY_PUSH(place->corrections, place->correction_count, added) < 0
+               ? error_no_memory(conversion->err)
+               : 0;
+}
+
 static int convert(struct conversion *conversion)
 {
     const struct live_entries *entries = conversion->entries;
@@ -313,7 +382,11 @@ static int convert(struct conversion *conversion)
     for (size_t i = 0; i < entries->user_event_count; i++)
         if (add_user_event(conversion, entries->user_events[i]) < 0)
             return -1;
-    return 0;
+    for (size_t i = 0; i < entries->correction_count; i++)
+        if (add_correction(conversion, entries->corrections[i]) < 0)
+            return -1;
+    return live_visit_parameters(entries, &conversion->nodes, add_parameter, conversion,
+                                 conversion->err);
 }
 
 static int add_samples(struct conversion *conversion, const struct live_samples *samples)

@@ -10,8 +10,8 @@
 /* The frames of one sampled stack that a row's name shows. */
 enum { MOST_SAMPLE_FRAMES = 256 };
 
-/* Beside those of enum row_flag, in a place that has gaps. */
-enum { ROW_HAS_VALUE = 1 << 16 };
+/* Beside those of enum row_flag. The first is for a place that has gaps. */
+enum { ROW_HAS_VALUE = 1 << 16, ROW_IS_CORRECTED = 1 << 17 };
 
 struct exporter {
     struct tau_file *file;
@@ -23,7 +23,7 @@ struct exporter {
     FILE *text; /* collects a timer's name, a 0 byte and its group */
     char *bytes;
     size_t size;
-    bool has_gaps, failed;
+    bool by_phase, has_gaps, failed;
 };
 
 static double in_unit(const struct exporter *exporter, const struct total *total,
@@ -78,9 +78,21 @@ static const char *label_of(const struct result_region *region)
     return *region->label || region->kind == REGION_FUNCTION ? region->label : "TAU_USER";
 }
 
-static const char *holder_mark(const struct total *total)
+/* Readers expect the holder's mark last. */
+static const char *marks_of(const struct total *total)
 {
+    if (total->flags & ROW_IS_CORRECTED)
+        return total->flags & ROW_HOLDS_UNTIMED ? TAU_CORRECTED_MARK TAU_HOLDER_MARK
+                                                : TAU_CORRECTED_MARK;
     return total->flags & ROW_HOLDS_UNTIMED ? TAU_HOLDER_MARK : "";
+}
+
+static int first_group_length(const char *label)
+{
+    size_t length = strcspn(label, "|");
+    while (length && label[length - 1] == ' ')
+        length--;
+    return (int)length;
 }
 
 static const struct result_region *region_at(const struct exporter *exporter, int32_t path)
@@ -94,25 +106,31 @@ static bool is_sampled(const struct exporter *exporter, const struct result_regi
     return region->kind == REGION_SAMPLE && !exporter->place->partial_paths;
 }
 
+/* For the timer whose name was just written. */
+static void add_untimed(struct exporter *exporter, uint64_t calls)
+{
+    fputs(TAU_UNTIMED_MARK, exporter->text);
+    add_timer(exporter, "", TAU_UNTIMED_GROUP,
+              (struct tau_timer){.calls = (double)calls, .exclusive = NAN, .inclusive = NAN});
+}
+
 static void add_flat(struct exporter *exporter, const struct total *total)
 {
     const struct result_region *region = &exporter->result->regions[total->region];
     bool throttled = total->flags & ROW_THROTTLED;
-    if (total->calls || total->inclusive[ROW_TIME].number > 0 ||
+    bool corrected = total->flags & ROW_IS_CORRECTED;
+    if (total->calls || total->inclusive[ROW_TIME].number > 0 || corrected ||
         (total->flags & ROW_OPEN && !total->untimed_calls) || region->kind == REGION_PROGRAM) {
         struct tau_timer numbers = numbers_of(exporter, total);
-        numbers.calls = numbers.calls == 0 ? 1 : numbers.calls; /* the pass that is under way */
+        if (numbers.calls == 0 && !corrected)
+            numbers.calls = 1; /* the pass that is under way */
         tau_write_name(exporter->text, region);
         fputs(throttled ? TAU_THROTTLED_MARK : "", exporter->text);
-        add_timer(exporter, throttled ? "TAU_DISABLE" : label_of(region), holder_mark(total),
-                  numbers);
+        add_timer(exporter, throttled ? "TAU_DISABLE" : label_of(region), marks_of(total), numbers);
     }
     if (total->untimed_calls) {
         tau_write_name(exporter->text, region);
-        fputs(TAU_UNTIMED_MARK, exporter->text);
-        add_timer(exporter, "", TAU_UNTIMED_GROUP,
-                  (struct tau_timer){
-                      .calls = (double)total->untimed_calls, .exclusive = NAN, .inclusive = NAN});
+        add_untimed(exporter, total->untimed_calls);
     }
 }
 
@@ -133,6 +151,27 @@ static void write_path(struct exporter *exporter, int32_t path, size_t frames)
         fputs(length ? TAU_PATH_SEPARATOR : "", exporter->text);
     }
     free(chain);
+}
+
+static bool is_phase(const struct result_region *region)
+{
+    return strstr(region->label, TAU_PHASE_MARK);
+}
+
+/* The name of the second row of a timer that has a caller. */
+static void write_path_row(struct exporter *exporter, int32_t path)
+{
+    const struct result_path *paths = exporter->result->paths;
+    if (!exporter->by_phase) {
+        write_path(exporter, path, exporter->depth);
+        return;
+    }
+    int32_t phase = paths[path].parent;
+    while (paths[phase].parent != RESULT_NONE && !is_phase(region_at(exporter, phase)))
+        phase = paths[phase].parent;
+    tau_write_name(exporter->text, region_at(exporter, phase));
+    fputs(TAU_PATH_SEPARATOR, exporter->text);
+    tau_write_name(exporter->text, region_at(exporter, path));
 }
 
 /* The path of the timer that a sample fell in, or RESULT_NONE. */
@@ -226,7 +265,7 @@ static void find_path_keys(struct exporter *exporter, int32_t *keys)
         if (is_sampled(exporter, region_at(exporter, path)))
             fprintf(exporter->text, "%c%d", '\0', path);
         else if (exporter->depth && exporter->result->paths[path].parent != RESULT_NONE)
-            write_path(exporter, path, exporter->depth);
+            write_path_row(exporter, path);
         else
             continue;
         keys[i] = (int32_t)take_text(exporter, &names);
@@ -250,9 +289,11 @@ static int add_paths(struct exporter *exporter, struct error *err)
             add_sample_path(exporter, total);
             continue;
         }
-        write_path(exporter, total->path, exporter->depth);
+        write_path_row(exporter, total->path);
         SCOPED_FREE char *group = NULL;
-        if (asprintf(&group, "%s%s", label_of(region), holder_mark(total)) < 0)
+        const char *label = label_of(region);
+        int length = exporter->by_phase ? first_group_length(label) : (int)strlen(label);
+        if (asprintf(&group, "%.*s%s", length, label, marks_of(total)) < 0)
             group = NULL;
         exporter->failed |= !group;
         add_timer(exporter, "TAU_CALLPATH|", group ? group : "", numbers_of(exporter, total));
@@ -262,16 +303,45 @@ static int add_paths(struct exporter *exporter, struct error *err)
     return status;
 }
 
+static uint64_t corrected_count(uint64_t count, double difference)
+{
+    return (uint64_t)fmin(fmax((double)count + difference, 0), 0x1p63);
+}
+
+static void correct_time(struct value *time, double difference)
+{
+    time->number = fmaxl(time->number + difference, 0);
+}
+
+bool tau_correct(struct total *total, const struct result_place *place)
+{
+    bool is_corrected = false;
+    for (size_t i = 0; i < place->correction_count; i++) {
+        const struct result_correction *by = &place->corrections[i];
+        if (by->region != total->region)
+            continue;
+        total->calls = corrected_count(total->calls, by->calls);
+        total->child_calls = corrected_count(total->child_calls, by->child_calls);
+        correct_time(&total->inclusive[ROW_TIME], by->inclusive_seconds);
+        correct_time(&total->exclusive[ROW_TIME], by->exclusive_seconds);
+        is_corrected = true;
+    }
+    return is_corrected;
+}
+
 static int add_regions(struct exporter *exporter, struct error *err)
 {
     struct totals totals;
     if (totals_by_region(&totals, exporter->result, exporter->place, err) < 0)
         return -1;
-    for (const struct total *total = totals.items; total < totals.items + totals.count; total++)
+    for (struct total *total = totals.items; total < totals.items + totals.count; total++) {
+        if (tau_correct(total, exporter->place))
+            total->flags |= ROW_IS_CORRECTED;
         if (total->group == exporter->group)
             (is_sampled(exporter, &exporter->result->regions[total->region])
                  ? add_samples
                  : add_flat)(exporter, total);
+    }
     totals_clear(&totals);
     return 0;
 }
@@ -333,6 +403,36 @@ static int add_timers(struct exporter *exporter, struct error *err)
     return status;
 }
 
+static void write_parameter(struct exporter *exporter, const struct result_parameter *parameter)
+{
+    const struct result_region *region = &exporter->result->regions[parameter->region];
+    tau_write_name(exporter->text, region);
+    fprintf(exporter->text, " [ <%s> = <%" PRId64 "> ]",
+            result_string(exporter->result, parameter->name), parameter->value);
+}
+
+static void add_parameter(struct exporter *exporter, const struct result_parameter *parameter)
+{
+    const char *label = label_of(&exporter->result->regions[parameter->region]);
+    SCOPED_FREE char *group = strndup(label, (size_t)first_group_length(label));
+    struct total total = {.flags = ROW_HAS_VALUE,
+                          .calls = parameter->calls,
+                          .child_calls = parameter->child_calls,
+                          .inclusive = parameter->values,
+                          .exclusive = parameter->values +
+                                       result_value_count(exporter->result, parameter->group)};
+    exporter->failed |= !group;
+    if (parameter->calls && group) {
+        write_parameter(exporter, parameter);
+        fputs("  ", exporter->text);
+        add_timer(exporter, TAU_PARAMETER_GROUP " | ", group, numbers_of(exporter, &total));
+    }
+    if (parameter->untimed_calls) {
+        write_parameter(exporter, parameter);
+        add_untimed(exporter, parameter->untimed_calls);
+    }
+}
+
 static void add_events(struct exporter *exporter)
 {
     for (size_t i = 0; i < exporter->place->user_event_count && !exporter->failed; i++) {
@@ -374,7 +474,14 @@ int tau_export(struct tau_file *file, const struct result *result, const struct 
     struct exporter exporter = {file, result, place, group, metric, callpath_depth};
     if (!(exporter.text = open_memstream(&exporter.bytes, &exporter.size)))
         return error_no_memory(err);
+    exporter.by_phase = !place->partial_paths && place->row_count &&
+                        is_phase(region_at(&exporter, place->rows->path));
+    if (exporter.by_phase)
+        exporter.depth = 2;
     int status = add_timers(&exporter, err);
+    for (size_t i = 0; i < place->parameter_count; i++)
+        if (place->parameters[i].group == group)
+            add_parameter(&exporter, &place->parameters[i]);
     add_events(&exporter);
     fclose(exporter.text);
     free(exporter.bytes);

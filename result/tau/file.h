@@ -35,6 +35,9 @@ enum { TAU_FILE_LIMIT = 1 << 30, TAU_MOST_ID = 999999999 };
  */
 #define TAU_CONTEXT_KEY "%s : %s [call %" PRIu64 " at %" PRIu64 "]"
 
+/* Ends the key of metadata whose value is JSON: strings, in arrays and objects. A file has XML. */
+#define TAU_STRUCTURED_MARK " [structured]"
+
 struct tau_id {
     int node, context, thread;
 };
@@ -101,6 +104,9 @@ float tau_file_coverage(const struct tau_file *file);
 void tau_file_add_notes(const struct tau_file *file, struct result *result);
 void tau_note_estimate(struct result *result, const char *metric);
 void tau_note_cut_short(struct result *result);
+
+/* One item of metadata, as XML. */
+void tau_write_attribute(FILE *out, const char *key, const char *value);
 
 /* The format has no word for "absent", so a timer without a value is left out. */
 void tau_file_write(const struct tau_file *file, const struct strlist *metadata, FILE *out);

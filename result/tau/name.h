@@ -20,6 +20,11 @@
 /* Follows the group of a row that has ROW_HOLDS_UNTIMED. */
 #define TAU_HOLDER_MARK "|TAU_HOLDS_UNTIMED"
 #define TAU_UNTIMED_MARK " [UNTIMED]"
+/* These follow the group of a phase, and of a timer whose numbers the program has set. */
+#define TAU_PHASE_MARK "|TAU_PHASE"
+#define TAU_CORRECTED_MARK "|TAU_SET_BY_PROGRAM"
+/* Starts the group of a row that repeats a timer's calls with one value of a parameter. */
+#define TAU_PARAMETER_GROUP "TAU_PARAM"
 
 static inline bool tau_is_site(const char *name)
 {

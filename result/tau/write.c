@@ -3,6 +3,7 @@
 #include "result/tau/file.h"
 #include "result/tau/name.h"
 
+#include <cJSON.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,12 +48,50 @@ static bool write_context_key(FILE *out, const char *key)
     return true;
 }
 
-static void write_attribute(FILE *out, const char *key, const char *value)
+static void write_structure(FILE *out, const char *tag, const cJSON *value)
+{
+    if (cJSON_IsString(value)) {
+        write_element(out, tag, value->valuestring);
+        return;
+    }
+    fprintf(out, "<%s>", tag);
+    for (const cJSON *part = value->child; part; part = part->next) {
+        if (!part->string) {
+            write_structure(out, "array_element", part);
+            continue;
+        }
+        fputs("<attribute>", out);
+        write_element(out, "name", part->string);
+        write_structure(out, "value", part);
+        fputs("</attribute>", out);
+    }
+    fprintf(out, "</%s>", tag);
+}
+
+/* False, with nothing written, unless the item is as TAU_STRUCTURED_MARK says. */
+static bool write_structured(FILE *out, const char *key, const char *value)
+{
+    size_t length = strlen(key), mark = strlen(TAU_STRUCTURED_MARK);
+    if (length < mark || strcmp(key + length - mark, TAU_STRUCTURED_MARK) != 0)
+        return false;
+    SCOPED_FREE char *name = strndup(key, length - mark);
+    cJSON *tree = name ? cJSON_Parse(value) : NULL;
+    if (!tree)
+        return false;
+    write_element(out, "name", name);
+    write_structure(out, "value", tree);
+    cJSON_Delete(tree);
+    return true;
+}
+
+void tau_write_attribute(FILE *out, const char *key, const char *value)
 {
     fputs("<attribute>", out);
-    if (!write_context_key(out, key))
-        write_element(out, "name", key);
-    write_element(out, "value", value);
+    if (!write_structured(out, key, value)) {
+        if (!write_context_key(out, key))
+            write_element(out, "name", key);
+        write_element(out, "value", value);
+    }
     fputs("</attribute>", out);
 }
 
@@ -95,10 +134,10 @@ void tau_file_write(const struct tau_file *file, const struct strlist *metadata,
         count += can_be_written(&file->timers[i]);
     fprintf(out, "%zu templated_functions_MULTI_%s\n", count, file->metric);
     fputs("# Name Calls Subrs Excl Incl ProfileCalls # <metadata>", out);
-    write_attribute(out, TAU_METRIC_KEY, file->metric);
+    tau_write_attribute(out, TAU_METRIC_KEY, file->metric);
     for (size_t i = 0; i + 1 < metadata->count; i += 2)
         if (strcmp(metadata->items[i], TAU_METRIC_KEY) != 0)
-            write_attribute(out, metadata->items[i], metadata->items[i + 1]);
+            tau_write_attribute(out, metadata->items[i], metadata->items[i + 1]);
     fputs("</metadata>\n", out);
     for (size_t i = 0; i < file->timer_count; i++)
         if (can_be_written(&file->timers[i]))

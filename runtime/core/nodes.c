@@ -2,6 +2,7 @@
 
 #include "runtime/core/loan.h"
 #include "runtime/core/lock.h"
+#include "runtime/core/parameters.h"
 #include "runtime/core/process.h"
 #include "runtime/core/record.h"
 #include "runtime/core/shared.h"
@@ -134,6 +135,9 @@ static struct node *child_of(struct thread *thread, struct region *region, bool 
     if (node->totals->width > worker->track->meter.own_width && !node->recursive &&
         !shared_prepare(worker, node))
         return NULL;
+    if (node->parent->parameters && !parameters_adopt(worker, node->parent, node))
+        return NULL;
+    node->parent->has_children = true;
     node->same_region = head->same_region;
     head->same_region = node;
     insert(thread, node);

@@ -1,6 +1,7 @@
 #include "runtime/core/passes.h"
 
 #include "runtime/core/nodes.h"
+#include "runtime/core/parameters.h"
 #include "runtime/core/shared.h"
 
 #include <string.h>
@@ -146,9 +147,12 @@ static void add_pass(struct worker *worker, struct node *node)
         shared_leave(worker, node, true);
 }
 
-static struct node *pop(struct worker *worker)
+/* The pass of any other node than `ended` goes on elsewhere. */
+static struct node *pop(struct worker *worker, const struct node *ended)
 {
     struct node *node = worker->thread.top;
+    if (node->parameters)
+        parameters_close(node, node == ended);
     worker->thread.top = node->parent;
     observe(worker, node, false);
     return node;
@@ -236,7 +240,7 @@ void passes_end(struct worker *worker, struct node *node)
         return;
     struct node *moved = NULL;
     bool parking = has_too_many_to_move(worker->thread.top, node);
-    for (struct node *inner; (inner = pop(worker)) != node;) {
+    for (struct node *inner; (inner = pop(worker, node)) != node;) {
         struct node **list = parking ? &worker->thread.parked : &moved;
         inner->totals->flags |= parking ? LIVE_OVERLAPPED : LIVE_SPLIT;
         if (!parking)
@@ -293,7 +297,7 @@ struct node *passes_suspend(struct worker *worker)
     }
     worker->thread.parked = NULL;
     while (worker->thread.top->parent)
-        pop(worker);
+        pop(worker, NULL);
     return list;
 }
 

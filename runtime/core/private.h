@@ -8,7 +8,7 @@
 #define RUNTIME_CORE_PRIVATE_H
 
 #include "base/error.h"
-#include "result/live/format.h"
+#include "result/live/extra_format.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -32,6 +32,11 @@ struct region {
     struct live_region *entry;
     bool is_discarded;
     unsigned warnings;
+
+    /* The profiler's own too. */
+    _Atomic unsigned traits;
+    _Atomic size_t type_length;
+    const char *_Atomic scope;
 };
 
 struct thread;
@@ -91,6 +96,12 @@ EXPORTED void corescope_forget_unloaded(const void *leaving);
 
 /* Readers leave the timer out, and put what ran inside it under its caller. True the first time. */
 EXPORTED bool corescope_discard(struct region *timer);
+
+/*
+ * Gives a timer or event that has no address this name and label, for all that it has measured too.
+ * Its old name is then free for another. NULL keeps what it has. Earlier texts stay valid.
+ */
+EXPORTED void corescope_rename(struct region *region, const char *name, const char *label);
 
 /* The last value of a key stands. */
 EXPORTED void corescope_metadata(const char *key, const char *value);

@@ -288,23 +288,49 @@ uint32_t record_commit(void *entry)
     return file.counts[heading->type]++;
 }
 
-int32_t record_region(struct region *region)
+static size_t size_of_region(const struct region *region)
 {
-    record_header();
-    if (region->record_generation == origin.generation)
-        return (int32_t)region->number;
-    size_t size = strlen(region->name) + strlen(region->file) + strlen(region->label) + 3;
-    struct live_region *entry = record_reserve(LIVE_REGION, sizeof *entry + size, NULL);
-    if (!entry)
-        return LIVE_NONE;
+    return sizeof(struct live_region) + strlen(region->name) + strlen(region->file) +
+           strlen(region->label) + 3;
+}
+
+static void describe_region(struct live_region *entry, struct region *region)
+{
     region->entry = entry;
     entry->kind = region->is_discarded ? LIVE_DISCARDED : region->kind;
     entry->line = region->line;
     entry->address = region->address;
     stpcpy(stpcpy(stpcpy(entry->strings, region->name) + 1, region->file) + 1, region->label);
+}
+
+int32_t record_region(struct region *region)
+{
+    record_header();
+    if (region->record_generation == origin.generation)
+        return (int32_t)region->number;
+    struct live_region *entry = record_reserve(LIVE_REGION, size_of_region(region), NULL);
+    if (!entry)
+        return LIVE_NONE;
+    describe_region(entry, region);
     region->number = record_commit(entry);
     region->record_generation = origin.generation;
     return (int32_t)region->number;
+}
+
+void record_renaming(struct region *region)
+{
+    record_header();
+    if (region->record_generation != origin.generation)
+        return;
+    size_t size = size_of_region(region);
+    struct live_renaming *renaming = record_reserve(LIVE_RENAMING, sizeof *renaming + size, NULL);
+    if (!renaming)
+        return;
+    struct live_region *entry = (struct live_region *)(renaming + 1);
+    renaming->region = region->number;
+    entry->entry = (struct live_entry){LIVE_REGION, (uint32_t)size};
+    describe_region(entry, region);
+    record_commit(renaming);
 }
 
 void record_text(enum live_type type, const char *first, const char *second)

@@ -39,6 +39,9 @@ uint32_t record_commit(void *entry);
 /* The region's number, after adding it if it is new to this record; LIVE_NONE without memory. */
 int32_t record_region(struct region *region);
 
+/* Tells of the region's new name and label, if it is in the record. */
+void record_renaming(struct region *region);
+
 /* An entry of one or two strings. */
 void record_text(enum live_type type, const char *first, const char *second);
 

@@ -1,7 +1,8 @@
 /* The regions of the process. */
 #include "runtime/core/arena.h"
 #include "runtime/core/lock.h"
-#include "runtime/core/private.h"
+#include "runtime/core/process.h"
+#include "runtime/core/record.h"
 #include "runtime/core/tag.h"
 #include "symbols/loaded.h"
 
@@ -118,6 +119,32 @@ struct region *corescope_region_at(enum live_kind kind, const char *name, const 
                                         .address = code->address,
                                         .label = code->label})
                 : NULL;
+}
+
+/* Needs the lock. The text stays as it is if memory is short. */
+static bool replace_text(const char **text, const char *wanted)
+{
+    char *copy = wanted && strcmp(*text, wanted) != 0
+                     ? arena_allocate(&registry.arena, strlen(wanted) + 1)
+                     : NULL;
+    if (copy)
+        __atomic_store_n(text, memcpy(copy, wanted, strlen(wanted)), __ATOMIC_RELEASE);
+    return copy;
+}
+
+void corescope_rename(struct region *region, const char *name, const char *label)
+{
+    bool is_recorded = process_lock();
+    if (!is_recorded && !lock_take())
+        return;
+    bool is_renamed = make_room() && replace_text(&region->name, name);
+    if (is_renamed) {
+        insert((struct slot){tag_key(name, strlen(name)), region});
+        registry.count++;
+    }
+    if ((replace_text(&region->label, label) || is_renamed) && is_recorded)
+        record_renaming(region);
+    lock_release();
 }
 
 static struct region *find_or_add_function(const void *address)

@@ -3,6 +3,7 @@
 #include "result/reading/count.h"
 #include "runtime/core/lock.h"
 #include "runtime/core/nodes.h"
+#include "runtime/core/parameters.h"
 #include "runtime/core/passes.h"
 #include "runtime/core/process.h"
 #include "runtime/core/record.h"
@@ -135,12 +136,46 @@ void corescope_purge(struct thread *thread)
     struct node *open = passes_suspend(worker_of(thread));
     for (size_t i = 0; i <= thread->slot_mask; i++) {
         struct node *node = thread->slots[i];
+        if (node && node->parameters)
+            parameters_purge(node);
         if (node && node->totals)
             zero(node);
+        else if (node && node->region->kind == LIVE_TIMER && node->correction)
+            node->correction->difference = (struct live_difference){0};
         else if (node && node->user_event)
             node->user_event->count = 0;
     }
     passes_resume(worker_of(thread), open, NULL);
+}
+
+static void add_correction(const struct worker *worker, struct node *head)
+{
+    if (!lock_take())
+        return;
+    head->correction = record_reserve(LIVE_CORRECTION, sizeof *head->correction, worker);
+    if (head->correction) {
+        head->correction->node = head->same_region->number;
+        record_commit(head->correction);
+    }
+    lock_release();
+}
+
+void corescope_correct(struct thread *thread, struct region *timer,
+                       struct live_difference difference)
+{
+    const struct worker *worker = worker_of(thread);
+    struct node *head = nodes_head(worker, timer);
+    if (!head || !head->same_region)
+        head = corescope_child(thread, timer) ? nodes_head(worker, timer) : NULL;
+    if (head && !head->correction)
+        add_correction(worker, head);
+    if (!head || !head->correction)
+        return;
+    struct live_difference *sum = &head->correction->difference;
+    sum->calls += difference.calls;
+    sum->child_calls += difference.child_calls;
+    sum->inclusive_seconds += difference.inclusive_seconds;
+    sum->exclusive_seconds += difference.exclusive_seconds;
 }
 
 static void add_user_event(const struct worker *worker, struct node *node)

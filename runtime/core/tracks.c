@@ -35,8 +35,8 @@ uint64_t tracks_standing(const struct worker *worker)
 struct track *tracks_open(struct worker *worker, uint32_t group)
 {
     struct track *track = arena_allocate(&worker->arena, sizeof *track);
-    if (!track || !meter_open(&track->meter, process_plan(group), worker->cpu, home_of(worker),
-                              &worker->arena))
+    if (!track || !meter_open(&track->meter, worker->is_task ? NULL : process_plan(group),
+                              worker->cpu, home_of(worker), &worker->arena))
         return NULL;
     track->scratch = arena_allocate(&worker->arena, track->meter.place.width * sizeof(uint64_t));
     if (!track->scratch) {

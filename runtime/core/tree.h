@@ -47,14 +47,18 @@ struct node {
     union {
         struct live_user_event *user_event;
         struct live_work *work;
+        struct live_correction *correction; /* of a timer's node in the index */
     };
     struct stretch **stretches; /* one for each unit, if it reads those */
     bool is_inside;             /* of them */
     bool has_only_time; /* its totals, which another thread may be writing, have the width 1 */
     bool entered_outer; /* it has entered those of an outer pass of its region */
+    bool has_children;
+    uint8_t skipped_starts; /* the profiler's own */
     /* If a change of group has split its pass: the pass's number, and when it went on here. */
     uint32_t pass;
     uint64_t resumed_at;
+    struct parameters *parameters; /* NULL unless a pass has had one */
 };
 
 struct thread {
@@ -137,6 +141,24 @@ EXPORTED size_t corescope_events_at(struct thread *thread, const struct node *no
 
 /* Zeroes all the thread's totals. Open passes start again. */
 EXPORTED void corescope_purge(struct thread *thread);
+
+/* Also books the open pass of a node on the stack to a row for this name and value. */
+EXPORTED void corescope_parameter(struct thread *thread, struct node *node, const char *name,
+                                  int64_t value);
+
+/* Adds to what the profile says of a timer in this thread. The call tree stays as measured. */
+EXPORTED void corescope_correct(struct thread *thread, struct region *timer,
+                                struct live_difference difference);
+
+/*
+ * Makes a task: a tree with a thread's number, or with the next one for LIVE_NONE, that no real
+ * thread stands behind. It measures time alone, has no observer, and lasts until a fork. It needs
+ * no holding, but its users must take turns. NULL if the number is in use.
+ */
+EXPORTED struct thread *corescope_add_task(int number);
+
+/* Threads with one number share a profile. False if an observer may know the old number. */
+EXPORTED bool corescope_renumber(struct thread *thread, int number);
 
 /* The usual case of thread_hold() for `corescope_thread`. It calls nothing; false in any other. */
 static inline bool thread_try_hold(struct thread *thread, bool entering)

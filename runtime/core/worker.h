@@ -32,6 +32,7 @@ struct worker {
     struct arena arena;
     atomic_int cpu;                 /* that it is pinned to, or LIVE_NONE */
     _Atomic uint64_t ignored_calls; /* those that found the thread held */
+    bool is_task;                   /* see corescope_add_task() */
     bool exit_deferred;
     bool guessed_wrong; /* the last marker that was searched for was not the successor */
 

@@ -37,6 +37,14 @@ int workers_own_number(void)
     return own_number - 1;
 }
 
+int workers_claim_number(int number)
+{
+    if (number == LIVE_NONE)
+        return ++last_number;
+    last_number = number > last_number ? number : last_number;
+    return number;
+}
+
 void workers_forget(void)
 {
     first = NULL;

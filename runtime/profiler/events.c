@@ -7,6 +7,7 @@
 #include "runtime/profiler/sparse.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static struct region *sent_to_all, *received_from_all;
 static struct sparse sent_to_peers;
@@ -89,4 +90,38 @@ void profiler_message_sent(int world_rank, double bytes)
 void profiler_message_received(double bytes)
 {
     profiler_trigger(received_from_all, bytes, false);
+}
+
+/* In a trace, such messages have a communicator of their own, with all ranks. */
+static void trace_message(struct profiler_message message, bool sent)
+{
+    static atomic_int defined_size;
+    const struct message_listener *listener = profiler_settings.message_listener;
+    if (!defined_size) {
+        const struct live_process *process = corescope_process();
+        int saved = profiler_shield(), size = process ? process->job_size : 0;
+        int32_t *members = size ? calloc((size_t)size, sizeof *members) : NULL;
+        profiler_unshield(saved);
+        if (!members)
+            return;
+        for (int rank = 0; rank < size; rank++)
+            members[rank] = rank;
+        listener->communicator(message.communicator, members, size);
+        defined_size = size;
+        saved = profiler_shield();
+        free(members);
+        profiler_unshield(saved);
+    }
+    if (message.peer < defined_size)
+        listener->message(&message, sent);
+}
+
+void events_add_message(struct profiler_message message, bool sent)
+{
+    if (profiler_settings.message_listener)
+        trace_message(message, sent);
+    if (sent)
+        profiler_message_sent(message.peer, (double)message.bytes);
+    else
+        profiler_message_received((double)message.bytes);
 }

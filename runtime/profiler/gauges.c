@@ -6,6 +6,7 @@
 #include "runtime/profiler/attention.h"
 #include "runtime/profiler/events.h"
 #include "runtime/profiler/heap.h"
+#include "runtime/profiler/power.h"
 #include "runtime/profiler/profiler.h"
 
 #include <math.h>
@@ -15,7 +16,7 @@
 
 enum { KILO = 1024 };
 
-static atomic_uint periodic; /* a bit for each gauge */
+static atomic_uint periodic, switched_off; /* a bit for each gauge */
 static _Atomic double interval, last_taken;
 
 static void report(struct thread *thread, const char *name, double value)
@@ -66,7 +67,7 @@ struct gauge_request {
 static void take_aside(void *argument)
 {
     struct thread *thread = ((struct gauge_request *)argument)->thread;
-    unsigned gauges = ((struct gauge_request *)argument)->gauges;
+    unsigned gauges = ((struct gauge_request *)argument)->gauges & ~switched_off;
     double load;
     if (gauges & 1U << GAUGE_HEAP)
         report(thread, "Heap Memory Used (KB)", heap_kilobytes());
@@ -76,6 +77,8 @@ static void take_aside(void *argument)
         report(thread, "Memory Headroom Left (MB)", headroom_megabytes());
     if (gauges & 1U << GAUGE_LOAD && getloadavg(&load, 1) == 1)
         report(thread, "System load", load);
+    if (gauges & 1U << GAUGE_POWER)
+        power_read(thread);
 }
 
 static void take(struct thread *thread, unsigned gauges)
@@ -124,6 +127,14 @@ void gauges_start(void)
 void gauges_finish(void)
 {
     take_now(periodic);
+}
+
+void gauges_switch(enum gauge gauge, bool on)
+{
+    if (on)
+        switched_off &= ~(1U << gauge);
+    else
+        switched_off |= 1U << gauge;
 }
 
 void gauges_set_interval(double seconds)

@@ -1,4 +1,4 @@
-/* The process's memory and the machine's load, as user events. */
+/* The process's memory and the machine's load and power, as user events. */
 #ifndef RUNTIME_PROFILER_GAUGES_H
 #define RUNTIME_PROFILER_GAUGES_H
 
@@ -10,6 +10,9 @@ void gauges_start(void);
 
 /* Reads one now, and perhaps periodically from now on. */
 void gauges_read(enum gauge gauge, bool periodically);
+
+/* One that is off is not read at all. */
+void gauges_switch(enum gauge gauge, bool on);
 
 void gauges_set_interval(double seconds);
 

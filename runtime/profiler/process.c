@@ -175,7 +175,8 @@ int profiler_begin(const struct profiler_settings *settings, struct error *err)
         .events = settings->events,
         .rank = process.node,
         .run = process.roster.run,
-        .root = profiler_timer(TAU_ROOT_NAME, GROUP_DEFAULT, "TAU_UTILITY"),
+        .root = profiler_timer(TAU_ROOT_NAME, GROUP_DEFAULT,
+                               settings->has_phases ? "TAU_UTILITY" TAU_PHASE_MARK : "TAU_UTILITY"),
         .observer = settings->observers[1] ? tell_observers : settings->observers[0],
     };
     if (core.root)

@@ -67,6 +67,7 @@ static inline bool profiler_wants_call(void)
 #define GROUP_DEFAULT 0xffffffffUL
 #define GROUP_MESSAGE 0x00000001UL
 #define GROUP_IO 0x00000010UL
+#define GROUP_NONE 0xfffffffcUL      /* stands for TAU_DISABLE, since 0 is a group not yet set */
 #define GROUP_DIRECT_IO 0xfffffffdUL /* not in TAU.h; as the default, but never throttled */
 #define GROUP_OPENMP 0xfffffffeUL    /* not in TAU.h; as the default, but not a message */
 
@@ -107,6 +108,9 @@ EXPORTED const struct message_listener *profiler_message_listener(void);
 
 /* Whether TAU_COLLECTIVE_SYNC wants a timed barrier before each collective call. */
 EXPORTED bool profiler_synchronises(void);
+
+/* Inside the timer of a call that sends: with TAU_PROFILE_PARAM, its size is a parameter. */
+EXPORTED void profiler_message_leaves(uint64_t bytes);
 
 /* TAU's events for such a message, if it does. A negative rank is outside the world. */
 EXPORTED void profiler_message_sent(int world_rank, double bytes);

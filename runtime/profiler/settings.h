@@ -12,7 +12,7 @@ enum verdict {
     VERDICT_NAMED, /* by an include list */
 };
 
-enum gauge { GAUGE_HEAP, GAUGE_FOOTPRINT, GAUGE_HEADROOM, GAUGE_LOAD, GAUGE_COUNT };
+enum gauge { GAUGE_HEAP, GAUGE_FOOTPRINT, GAUGE_HEADROOM, GAUGE_LOAD, GAUGE_POWER, GAUGE_COUNT };
 
 enum { PROFILER_MOST_OBSERVERS = 3, PROFILER_MOST_LISTENERS = 2 };
 
@@ -39,6 +39,7 @@ struct profiler_settings {
     bool keeps_mpi_contexts; /* MPI's user events have a context */
     bool keeps_contexts; /* user events that have a context are also counted for each call path */
     bool tracks_messages, by_peer, synchronises_collectives, splits_by_site;
+    bool has_phases, splits_by_size;
     bool tracks_crashes;
     unsigned periodic_gauges; /* a bit for each */
     double gauge_seconds;

@@ -16,7 +16,7 @@ static unsigned long widened(unsigned long mask)
 
 bool switches_admit(unsigned long group)
 {
-    return !all_off && (!group || (widened(group) & ~disabled_groups));
+    return !all_off && group != GROUP_NONE && (!group || (widened(group) & ~disabled_groups));
 }
 
 bool switches_toggle(void)

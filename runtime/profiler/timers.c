@@ -68,9 +68,7 @@ bool timers_may_start(struct thread *thread, const struct region *region)
 {
     if (attention_wanted & ATTENTION_GAUGES)
         gauges_read_due(thread);
-    return switches_admit(region->kind == LIVE_CODE
-                              ? GROUP_DEFAULT
-                              : (uintptr_t)__atomic_load_n(&region->data, __ATOMIC_RELAXED));
+    return switches_admit(region->kind == LIVE_CODE ? GROUP_DEFAULT : timers_group(region));
 }
 
 bool profiler_admits(struct thread *thread, struct region *timer)
@@ -88,8 +86,9 @@ void timers_review(struct thread *thread, const struct node *node)
     if (!profiler_settings.throttle_seconds || node->recursive || node == thread->top)
         return;
     /* However quick an MPI call has been, the next one may wait for minutes. */
-    uintptr_t group = (uintptr_t)__atomic_load_n(&node->region->data, __ATOMIC_RELAXED);
-    if (group == GROUP_MESSAGE || group == GROUP_DIRECT_IO)
+    unsigned long group = timers_group(node->region);
+    if (group == GROUP_MESSAGE || group == GROUP_DIRECT_IO ||
+        node->region->traits & TRAIT_ALWAYS_TIMED)
         return;
     corescope_totals(thread, node->region, &totals, NULL, 0);
     if (totals.calls >= profiler_settings.throttled_call &&
@@ -114,6 +113,14 @@ static struct region *in_group(struct region *timer, unsigned long group)
 struct region *profiler_timer(const char *name, unsigned long group, const char *label)
 {
     return in_group(corescope_region(LIVE_TIMER, name, NULL, 0, label), group);
+}
+
+void timers_set_group(struct region *timer, unsigned long group)
+{
+    if (!group)
+        attention_wanted |= ATTENTION_SWITCHES;
+    if (timer)
+        __atomic_store_n(&timer->data, (void *)(group ? group : GROUP_NONE), __ATOMIC_RELAXED);
 }
 
 struct region *profiler_timer_at(const char *prefix, const void *routine)
@@ -220,8 +227,7 @@ bool timers_stop_outer(struct thread *thread, uintptr_t key)
     const struct region *inner = thread->top->region;
     const struct node *node = corescope_leave(thread, key);
     /* Markers need not nest, and a timer may span parallel regions. */
-    if (node && inner->kind != LIVE_MARKER &&
-        (uintptr_t)__atomic_load_n(&inner->data, __ATOMIC_RELAXED) != GROUP_OPENMP)
+    if (node && inner->kind != LIVE_MARKER && timers_group(inner) != GROUP_OPENMP)
         note_overlap(node->region, inner);
     return node;
 }
@@ -243,6 +249,66 @@ ALWAYS_INLINE uint64_t leave(struct region *timer)
 void profiler_leave(struct region *timer)
 {
     leave(timer);
+}
+
+void timers_stop(struct thread *task, struct region *timer)
+{
+    if (timers_is_innermost(task, timer->key))
+        tree_leave(task, timer->key);
+    else if (!timers_stop_outer(task, timer->key))
+        note_stray_stop(timer);
+}
+
+void timers_enter_for_any_stop(struct region *timer)
+{
+    struct thread *thread = enter(timer, 0) ? NULL : thread_hold(true);
+    if (!thread)
+        return;
+    thread->top->skipped_starts += thread->top->skipped_starts < UINT8_MAX;
+    thread_release(thread);
+}
+
+bool timers_take_skipped_start(void)
+{
+    struct thread *thread = thread_hold(false);
+    if (!thread)
+        return false;
+    bool was_skipped = thread->top->skipped_starts;
+    thread->top->skipped_starts -= was_skipped;
+    thread_release(thread);
+    return was_skipped;
+}
+
+/* An untimed call would give its parameter to its caller, so such a region stays timed. */
+static void add_parameter(struct thread *thread, struct node *node, const char *name, int64_t value)
+{
+    if (!(node->region->traits & TRAIT_ALWAYS_TIMED))
+        node->region->traits |= TRAIT_ALWAYS_TIMED;
+    corescope_parameter(thread, node, name, value);
+}
+
+void timers_add_parameter(const char *name, int64_t value)
+{
+    struct thread *thread = name && switches_admit(0) ? thread_hold(true) : NULL;
+    if (!thread)
+        return;
+    struct node *node = thread->top;
+    while (node->parent &&
+           (node->region->kind == LIVE_MARKER || timers_group(node->region) == GROUP_OPENMP))
+        node = node->parent;
+    if (node->parent && !(node->totals->flags & LIVE_ROOT))
+        add_parameter(thread, node, name, value);
+    thread_release(thread);
+}
+
+void profiler_message_leaves(uint64_t bytes)
+{
+    struct thread *thread = profiler_settings.splits_by_size ? thread_hold(true) : NULL;
+    if (!thread)
+        return;
+    if (timers_group(thread->top->region) == GROUP_MESSAGE)
+        add_parameter(thread, thread->top, "message size", (int64_t)bytes);
+    thread_release(thread);
 }
 
 static void add_untimed_call(const struct timespec *since)

@@ -17,6 +17,18 @@
 /* A region is reviewed when a path's calls first pass the throttle's limit, and at this period. */
 enum { TIMERS_REVIEW_PERIOD = 1024 };
 
+/* A region's `traits`. */
+enum {
+    TRAIT_ALWAYS_TIMED = 1, /* it is not throttled */
+    TRAIT_PHASE = 2,
+    TRAIT_WITHOUT_CONTEXT = 4, /* of an event, for now */
+};
+
+static inline unsigned long timers_group(const struct region *timer)
+{
+    return (uintptr_t)__atomic_load_n(&timer->data, __ATOMIC_RELAXED);
+}
+
 /* The node of `region` under the open one, made if need be. Judges a region that is new. */
 struct node *timers_add_node(struct thread *thread, struct region *region);
 
@@ -77,5 +89,23 @@ struct node *timers_find_on_stack(const struct thread *thread, uintptr_t key);
 
 /* Ends such a region, with a note about the overlap. False if it was not open. */
 bool timers_stop_outer(struct thread *thread, uintptr_t key);
+
+/* The whole of a stop, for a task. */
+void timers_stop(struct thread *task, struct region *timer);
+
+/* ---- These hold the calling thread themselves. ---- */
+
+/* 0 stands for a group that never runs. */
+void timers_set_group(struct region *timer, unsigned long group);
+
+/* Gives the present call of the innermost function or timer a parameter. */
+void timers_add_parameter(const char *name, int64_t value);
+
+/*
+ * For a timer whose stop will not name it. If it does not start, the next call of
+ * timers_take_skipped_start() at this place is true, and that stop must end nothing else.
+ */
+void timers_enter_for_any_stop(struct region *timer);
+bool timers_take_skipped_start(void);
 
 #endif

@@ -1,0 +1,2 @@
+/* An older name for TAU.h. */
+#include "../TAU.h"
