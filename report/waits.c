@@ -56,15 +56,13 @@ static struct words name_activity(const struct waits *waits, int32_t number)
 static struct words name_ranks(const struct wait_cause *cause)
 {
     struct words words = {""};
-    size_t ranges = 0, more = 0;
-    for (size_t at = 0; at < cause->wait_count;) {
-        int first = cause->waits[at].rank, last = first;
-        while (at < cause->wait_count && cause->waits[at].rank - last <= 1)
-            last = cause->waits[at++].rank;
-        if (ranges++ >= MOST_RANGES)
+    size_t more = 0;
+    for (size_t i = 0; i < cause->ranks.count; i++) {
+        int first = cause->ranks.ranges[i].first, last = cause->ranks.ranges[i].last;
+        if (i >= MOST_RANGES)
             more += (size_t)(last - first) + 1;
         else
-            append(&words, first == last ? "%s%d" : "%s%d-%d", ranges > 1 ? "," : "", first, last);
+            append(&words, first == last ? "%s%d" : "%s%d-%d", i ? "," : "", first, last);
     }
     if (more)
         append(&words, " and %zu more", more);

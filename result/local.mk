@@ -34,13 +34,14 @@ result_libresult_la_SOURCES = \
 	result/summary/rows.c \
 	result/summary/spread.c result/summary/spread.h \
 	result/summary/transfer.c \
+	result/tau/archive/spool.c result/tau/archive/spool.h \
 	result/units.c result/units.h \
 	result/waits.h \
 	result/waits/causes.c \
 	result/waits/format.h \
-	result/waits/index.h \
+	result/waits/index.c result/waits/index.h \
 	result/waits/read.c \
-	result/waits/specimens.c
+	result/waits/specimens.c result/waits/specimens.h
 
 # All that the runtime needs. It needs only the C library.
 noinst_LTLIBRARIES += result/reading/libcount.la
@@ -55,12 +56,11 @@ include result/live/local.mk
 include result/tau/local.mk
 
 # Apart from the rest, because reading a live record needs libdw.
-noinst_LTLIBRARIES += result/tau/librun.la
-result_tau_librun_la_SOURCES = result/tau/run.c result/tau/run.h \
-	result/tau/archive/archive.c result/tau/archive/archive.h \
-	result/tau/archive/spool.c result/tau/archive/spool.h
+noinst_LTLIBRARIES += result/tau/libsources.la
+result_tau_libsources_la_SOURCES = result/tau/run.c result/tau/run.h \
+	result/tau/archive/archive.c result/tau/archive/archive.h
 
-TAU_RUN_LIBS = result/tau/librun.la $(LIVE_LIBS)
+TAU_RUN_LIBS = result/tau/libsources.la $(LIVE_LIBS)
 
 # Only for commands: it needs zlib and Expat, which stay out of users' processes.
 noinst_LTLIBRARIES += result/libinput.la

@@ -1,10 +1,12 @@
 /*
  * Who waited for whom in an MPI job, where, for how long, and what the late rank was doing. It is
- * put together from the ranks' metadata, one rank at a time. docs/waits.md has the method.
+ * put together from the ranks' metadata, one rank at a time. What each has told is put aside in a
+ * spool, so memory holds little more than the causes. docs/waits.md has the method.
  */
 #ifndef RESULT_WAITS_H
 #define RESULT_WAITS_H
 
+#include "result/rank_set.h"
 #include "result/result.h"
 #include "result/waits/format.h"
 
@@ -47,29 +49,19 @@ struct wait_reason {
     int32_t late_site, activity;
 };
 
-/* What one rank has waited for one reason. */
-struct wait {
-    struct wait_reason reason;
-    int rank;
-    struct wait_amount amount;
-    int32_t process; /* a rank has one in each job */
-};
-
-/* The same for all ranks. */
+/* What all ranks have waited for one reason. */
 struct wait_cause {
     struct wait_reason reason;
     struct wait_amount amount;
-    const struct wait *waits; /* by rank; one may come twice, with another basis */
-    size_t wait_count;
+    struct rank_set ranks;
 };
 
 /* Starts zeroed. The causes and the sites' `waited` are there after waits_finish(). */
 struct waits {
     struct wait_site *sites;
     struct wait_activity *activities;
-    struct wait *items;
     struct wait_cause *causes; /* the longest first */
-    size_t site_count, activity_count, count, cause_count;
+    size_t site_count, activity_count, cause_count;
     size_t rank_count;    /* that told of their waits, in all jobs */
     size_t damaged_count; /* further ranks, whose metadata could not be read */
     struct waits_index *index;
@@ -77,7 +69,7 @@ struct waits {
 
 /*
  * Takes what a rank's metadata has, if anything. Of a run that was repeated, only the first repeat
- * to come counts. These fail only if memory is short.
+ * to come counts. Damaged metadata is no failure.
  */
 int waits_add_rank(struct waits *waits, const struct result_rank *rank, struct error *err);
 int waits_finish(struct waits *waits, struct error *err);

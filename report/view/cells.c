@@ -1,42 +1,32 @@
 #include "report/view/cells.h"
 
 #include "base/array.h"
-#include "base/output.h"
-
-#include <errno.h>
-#include <string.h>
-#include <unistd.h>
 
 enum { USUAL_LIMIT = 24 << 20 };
 
-struct cell_chunk {
-    off_t offset;
-    size_t size;
-};
-
 struct cell_shelf {
     size_t cell_count;
-    struct cell_chunk *chunks; /* in the file */
+    struct spool_block *chunks;
     size_t chunk_count;
     struct packed latest;
 };
 
-/* What the file does not take stays in memory. */
-static void spill(struct cell_store *store)
+/* Returns -1 if memory is short. */
+static int spill(struct cell_store *store)
 {
-    store->cannot_spill = !store->file && !(store->file = output_open_scratch());
-    for (size_t i = 0; i < store->shelf_count && !store->cannot_spill; i++) {
+    for (size_t i = 0; i < store->shelf_count && !store->spool.cannot_spill; i++) {
         struct cell_shelf *shelf = &store->shelves[i];
+        struct spool_block chunk;
         if (!shelf->latest.size)
             continue;
-        int file = fileno(store->file);
-        struct cell_chunk chunk = {lseek(file, 0, SEEK_CUR), shelf->latest.size};
-        store->cannot_spill = write(file, shelf->latest.bytes, chunk.size) != (ssize_t)chunk.size ||
-                              ARRAY_PUSH(shelf->chunks, shelf->chunk_count, chunk) < 0;
-        if (!store->cannot_spill)
-            packed_clear(&shelf->latest);
+        if (spool_add(&store->spool, shelf->latest.bytes, shelf->latest.size, &chunk,
+                      &(struct error){0}) < 0 ||
+            ARRAY_PUSH(shelf->chunks, shelf->chunk_count, chunk) < 0)
+            return -1;
+        packed_clear(&shelf->latest);
     }
     store->held = 0;
+    return 0;
 }
 
 int cell_store_add(struct cell_store *store, size_t shelf, const struct section_cell *cell,
@@ -54,12 +44,10 @@ int cell_store_add(struct cell_store *store, size_t shelf, const struct section_
         return -1;
     store->shelves[shelf].cell_count++;
     store->held += packed->size - former_size;
-    if (store->held > (store->limit ? store->limit : USUAL_LIMIT) && !store->cannot_spill)
-        spill(store);
-    return 0;
+    return store->held > (store->limit ? store->limit : USUAL_LIMIT) ? spill(store) : 0;
 }
 
-/* The chunks in the file, then what is still in memory. Returns as cell_reader_next() does. */
+/* The chunks in the spool, then what is still in memory. Returns as cell_reader_next() does. */
 static int next_piece(struct cell_reader *reader, struct error *err)
 {
     const struct cell_shelf *shelf = &reader->store->shelves[reader->shelf];
@@ -70,14 +58,10 @@ static int next_piece(struct cell_reader *reader, struct error *err)
             (struct unpacker){shelf->latest.bytes, shelf->latest.bytes + shelf->latest.size};
         return 1;
     }
-    struct cell_chunk chunk = shelf->chunks[reader->piece++];
+    struct spool_block chunk = shelf->chunks[reader->piece++];
     free(reader->bytes);
-    if (!(reader->bytes = malloc(chunk.size)))
-        return error_no_memory(err);
-    errno = EIO;
-    if (pread(fileno(reader->store->file), reader->bytes, chunk.size, chunk.offset) !=
-        (ssize_t)chunk.size)
-        return error_system(err, errno, "cannot read a temporary file");
+    if (!(reader->bytes = spool_load(&reader->store->spool, chunk, err)))
+        return -1;
     reader->from = (struct unpacker){reader->bytes, reader->bytes + chunk.size};
     return 1;
 }
@@ -125,8 +109,7 @@ void cell_store_clear(struct cell_store *store)
         packed_clear(&store->shelves[i].latest);
     }
     free(store->shelves);
-    if (store->file)
-        fclose(store->file);
+    spool_clear(&store->spool);
     *store = (struct cell_store){0};
 }
 

@@ -1,14 +1,13 @@
 /*
  * The single values behind the rows of a table or a page. They come rank by rank and are read row
- * by row, so they wait here packed, and beyond a limit in a temporary file.
+ * by row, so they wait here packed, and beyond a limit in a spool.
  */
 #ifndef REPORT_VIEW_CELLS_H
 #define REPORT_VIEW_CELLS_H
 
 #include "result/flat.h"
 #include "result/packed.h"
-
-#include <stdio.h>
+#include "result/tau/archive/spool.h"
 
 /* A section's totals in one column and one repeat. */
 struct section_cell {
@@ -30,8 +29,7 @@ struct cell_store {
     size_t shelf_count;
     size_t limit; /* in bytes; 0 for the usual one */
     size_t held;
-    FILE *file;
-    bool cannot_spill;
+    struct spool spool;
 };
 
 /* Returns -1 if memory is short. */

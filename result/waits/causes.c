@@ -1,6 +1,6 @@
 /* Puts the ranks' waits together, once all have been read. */
 #include "base/array.h"
-#include "result/waits/index.h"
+#include "result/waits/specimens.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,15 +8,55 @@
 /* Times are told in nanoseconds. */
 static const double RESOLUTION = 1e-9;
 
-static void look_up_lateness(const struct waits_index *index, struct wait *wait)
+/* Turns one of a process's own numbers into a position in `struct waits`. */
+static int look_up(const struct waits_index *index, const struct told_process *process,
+                   enum told_list list, int32_t *number, struct error *err)
 {
+    size_t count = 0;
+    bool is_told = process && *number != RESULT_NONE;
+    SCOPED_FREE int32_t *positions = is_told ? index_load(index, process, list, &count, err) : NULL;
+    if (is_told && !positions)
+        return -1;
+    *number = positions ? number_at(positions, count, *number) : RESULT_NONE;
+    return 0;
+}
+
+/* The errors of dividing a wait among its causes are none of the site's, which gets it whole. */
+static int add_wait(const struct matcher *matcher, struct wait *wait)
+{
+    struct waits *waits = matcher->waits;
     struct wait_reason *reason = &wait->reason;
-    int32_t board = index->numbers[wait->process].board, key[] = {board, reason->late_rank};
-    long known = is_ambiguous(index, board) ? -1 : keyset_find(&index->members, key, sizeof key);
-    struct rank_numbers late =
-        known < 0 ? (struct rank_numbers){0} : index->numbers[index->processes[known]];
-    reason->late_site = number_at(late.sites, late.site_count, reason->late_site);
-    reason->activity = number_at(late.activities, late.activity_count, reason->activity);
+    add_amount(&waits->sites[reason->site].waited, &wait->amount);
+    if (!(wait->amount.seconds > 0))
+        return 0;
+    const struct told_process *late =
+        index_find(waits->index, matcher->process->board, reason->late_rank);
+    if (look_up(waits->index, late, TOLD_SITES, &reason->late_site, matcher->err) < 0 ||
+        look_up(waits->index, late, TOLD_ACTIVITIES, &reason->activity, matcher->err) < 0)
+        return -1;
+    if (wait->amount.basis == WAIT_ESTIMATED)
+        return specimens_match_messages(matcher, wait);
+    return waits_add_to_cause(waits, matcher->process->rank, wait) < 0
+               ? error_no_memory(matcher->err)
+               : 0;
+}
+
+static int add_process(struct waits *waits, const struct told_process *process, struct error *err)
+{
+    struct matcher matcher = {waits, process, .err = err};
+    size_t count, sampled_count;
+    SCOPED_FREE struct wait *told = index_load(waits->index, process, TOLD_WAITS, &count, err);
+    SCOPED_FREE struct sampled_site *sampled =
+        index_load(waits->index, process, TOLD_SAMPLED, &sampled_count, err);
+    SCOPED_FREE struct told_specimen *specimens =
+        index_load(waits->index, process, TOLD_SPECIMENS, &matcher.specimen_count, err);
+    int status = told && sampled && specimens ? 0 : -1;
+    matcher.specimens = specimens;
+    for (size_t i = 0; status == 0 && i < count; i++)
+        status = add_wait(&matcher, &told[i]);
+    for (size_t i = 0; status == 0 && i < sampled_count; i++)
+        status = specimens_match_collectives(&matcher, &sampled[i]);
+    return status;
 }
 
 static int compare_reasons(const struct wait_reason *a, const struct wait_reason *b)
@@ -32,31 +72,12 @@ static int compare_reasons(const struct wait_reason *a, const struct wait_reason
     return 0;
 }
 
-static int compare_waits(const void *left, const void *right)
-{
-    const struct wait *a = left, *b = right;
-    int order = compare_reasons(&a->reason, &b->reason);
-    return order ? order : (a->rank > b->rank) - (a->rank < b->rank);
-}
-
 static int longer_first(const void *left, const void *right)
 {
     const struct wait_cause *a = left, *b = right;
     if (a->amount.seconds != b->amount.seconds)
         return a->amount.seconds > b->amount.seconds ? -1 : 1;
     return compare_reasons(&a->reason, &b->reason);
-}
-
-/* The errors of dividing a wait among its causes are none of the site's, so this comes first. */
-static void sum_up_sites(struct waits *waits)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < waits->count; i++) {
-        add_amount(&waits->sites[waits->items[i].reason.site].waited, &waits->items[i].amount);
-        if (waits->items[i].amount.seconds > 0)
-            waits->items[kept++] = waits->items[i];
-    }
-    waits->count = kept;
 }
 
 static void mark_untold_sites(struct waits *waits)
@@ -66,61 +87,26 @@ static void mark_untold_sites(struct waits *waits)
             site->waited.seconds = NAN;
 }
 
-static int find_causes(struct waits *waits)
-{
-    struct wait_cause *cause = NULL;
-    qsort(waits->items, waits->count, sizeof *waits->items, compare_waits);
-    for (const struct wait *wait = waits->items; wait < waits->items + waits->count; wait++) {
-        if (!cause || compare_reasons(&cause->reason, &wait->reason)) {
-            if (!(cause = ARRAY_APPEND(waits->causes, waits->cause_count)))
-                return -1;
-            *cause = (struct wait_cause){wait->reason, .waits = wait};
-        }
-        cause->wait_count++;
-        add_amount(&cause->amount, &wait->amount);
-    }
-    qsort(waits->causes, waits->cause_count, sizeof *waits->causes, longer_first);
-    return 0;
-}
-
 int waits_finish(struct waits *waits, struct error *err)
 {
     if (!waits->index)
         return 0;
-    for (size_t i = 0; i < waits->count; i++)
-        look_up_lateness(waits->index, &waits->items[i]);
-    sum_up_sites(waits);
-    if (waits_match_specimens(waits) < 0)
-        return error_no_memory(err);
+    for (size_t i = 0; i < waits->index->process_count; i++)
+        if (add_process(waits, &waits->index->processes[i], err) < 0)
+            return -1;
     mark_untold_sites(waits);
-    return waits->count && find_causes(waits) < 0 ? error_no_memory(err) : 0;
-}
-
-static void clear_index(struct waits_index *index)
-{
-    struct keyset *sets[] = {&index->texts,   &index->sites,     &index->activities,  &index->names,
-                             &index->members, &index->ambiguous, &index->sampled_keys};
-    for (size_t i = 0; i < ARRAY_LENGTH(sets); i++)
-        keyset_clear(sets[i]);
-    for (size_t i = 0; i < index->number_count; i++) {
-        free(index->numbers[i].sites);
-        free(index->numbers[i].activities);
-    }
-    for (size_t i = 0; i < index->sampled_count; i++)
-        free(index->sampled[i].specimens);
-    free(index->processes);
-    free(index->numbers);
-    free(index->sampled);
-    free(index);
+    ARRAY_SORT(waits->causes, waits->cause_count, longer_first);
+    return 0;
 }
 
 void waits_clear(struct waits *waits)
 {
     if (waits->index)
-        clear_index(waits->index);
+        index_free(waits->index);
+    for (size_t i = 0; i < waits->cause_count; i++)
+        rank_set_clear(&waits->causes[i].ranks);
     free(waits->sites);
     free(waits->activities);
-    free(waits->items);
     free(waits->causes);
     *waits = (struct waits){0};
 }

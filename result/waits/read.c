@@ -2,7 +2,8 @@
  */
 #include "base/clock.h"
 #include "base/keyed.h"
-#include "result/waits/index.h"
+#include "result/packed.h"
+#include "result/waits/specimens.h"
 
 #include <cJSON.h>
 #include <stdlib.h>
@@ -17,10 +18,20 @@ struct fields {
 
 struct rank_reader {
     struct waits *waits;
-    struct rank_numbers *numbers;
-    int rank;
-    int32_t process;
+    struct told_process process;
+    struct packed lists[TOLD_LISTS];
+    struct keyset sampled_keys;
 };
+
+#define TELL(reader, list, element) pack_bytes(&(reader)->lists[list], &(element), sizeof(element))
+
+/* The position in `struct waits` for one of the rank's own sites or activities. */
+static int32_t position_of(const struct rank_reader *reader, enum told_list list, double number)
+{
+    const struct packed *positions = &reader->lists[list];
+    return number_at((const int32_t *)(void *)positions->bytes, positions->size / sizeof(int32_t),
+                     (int32_t)number);
+}
 
 static double seconds_of(double nanoseconds)
 {
@@ -33,23 +44,17 @@ static const char *intern(struct waits_index *index, const char *text)
     return number < 0 ? NULL : keyset_key(&index->texts, (size_t)number);
 }
 
-static struct sampled_site *sampled_at(const struct rank_reader *reader, int32_t site)
+static struct sampled_site *sampled_at(struct rank_reader *reader, int32_t site)
 {
-    struct waits_index *index = reader->waits->index;
-    int32_t key[] = {reader->process, site};
-    struct sampled_site *sampled =
-        KEYED_ELEMENT(&index->sampled_keys, key, index->sampled, index->sampled_count);
-    if (sampled) {
-        sampled->rank = reader->rank;
-        sampled->process = reader->process;
-        sampled->job = reader->numbers->job;
-        sampled->site = site;
-    }
-    return sampled;
+    struct packed *list = &reader->lists[TOLD_SAMPLED];
+    long number = keyset_add(&reader->sampled_keys, &site, sizeof site);
+    if (reader->sampled_keys.added)
+        TELL(reader, TOLD_SAMPLED, (struct sampled_site){site});
+    return number < 0 || list->failed ? NULL : (struct sampled_site *)(void *)list->bytes + number;
 }
 
 /* Copies that the compiler has made of one line are one site. */
-static bool add_site(const struct rank_reader *reader, const struct fields *fields)
+static bool add_site(struct rank_reader *reader, const struct fields *fields)
 {
     struct waits *waits = reader->waits;
     struct wait_site model = {intern(waits->index, fields->texts[0]),
@@ -61,73 +66,67 @@ static bool add_site(const struct rank_reader *reader, const struct fields *fiel
         model.call && model.routine && model.file
             ? KEYED_ELEMENT(&waits->index->sites, key, waits->sites, waits->site_count)
             : NULL;
-    int32_t *number = ARRAY_APPEND(reader->numbers->sites, reader->numbers->site_count);
-    if (!site || !number)
+    if (!site)
         return false;
     if (waits->index->sites.added)
         *site = model;
-    *number = (int32_t)(site - waits->sites);
+    int32_t number = (int32_t)(site - waits->sites);
+    TELL(reader, TOLD_SITES, number);
     site->calls += fields->numbers[4];
     site->seconds += seconds_of(fields->numbers[5]);
     site->untold_seconds += seconds_of(fields->numbers[6]);
-    struct sampled_site *sampled = fields->numbers[7] ? sampled_at(reader, *number) : NULL;
+    struct sampled_site *sampled = fields->numbers[7] ? sampled_at(reader, number) : NULL;
     if (sampled) {
         sampled->calls += fields->numbers[7];
         sampled->seconds += seconds_of(fields->numbers[8]);
     }
-    return sampled || !fields->numbers[7];
+    return (sampled || !fields->numbers[7]) && !reader->lists[TOLD_SITES].failed;
 }
 
-static bool add_activity(const struct rank_reader *reader, const struct fields *fields)
+static bool add_activity(struct rank_reader *reader, const struct fields *fields)
 {
     struct waits *waits = reader->waits;
-    struct wait_activity model = {
-        intern(waits->index, fields->texts[0]),
-        number_at(reader->numbers->sites, reader->numbers->site_count, (int32_t)fields->numbers[1]),
-        fields->numbers[2] != 0};
+    struct wait_activity model = {intern(waits->index, fields->texts[0]),
+                                  position_of(reader, TOLD_SITES, fields->numbers[1]),
+                                  fields->numbers[2] != 0};
     uintptr_t key[] = {(uintptr_t)model.timer, (uintptr_t)model.site, model.is_in_call};
     struct wait_activity *activity = model.timer
                                          ? KEYED_ELEMENT(&waits->index->activities, key,
                                                          waits->activities, waits->activity_count)
                                          : NULL;
-    int32_t *number = ARRAY_APPEND(reader->numbers->activities, reader->numbers->activity_count);
-    if (!activity || !number)
+    if (!activity)
         return false;
     *activity = model;
-    *number = (int32_t)(activity - waits->activities);
+    int32_t number = (int32_t)(activity - waits->activities);
+    TELL(reader, TOLD_ACTIVITIES, number);
     return true;
 }
 
-static bool add_wait(const struct rank_reader *reader, const struct fields *fields)
+static bool add_wait(struct rank_reader *reader, const struct fields *fields)
 {
     const double *numbers = fields->numbers;
-    struct wait *wait = ARRAY_APPEND(reader->waits->items, reader->waits->count);
-    if (wait)
-        *wait = (struct wait){{(enum wait_kind)numbers[1], reader->numbers->sites[(int)numbers[0]],
-                               (int)numbers[2], (int32_t)numbers[3], (int32_t)numbers[4]},
-                              reader->rank,
-                              {numbers[6], seconds_of(numbers[7]), seconds_of(numbers[8]),
-                               numbers[5] ? WAIT_ESTIMATED : WAIT_MEASURED},
-                              reader->process};
-    return wait;
+    struct wait wait = {{(enum wait_kind)numbers[1], position_of(reader, TOLD_SITES, numbers[0]),
+                         (int)numbers[2], (int32_t)numbers[3], (int32_t)numbers[4]},
+                        {numbers[6], seconds_of(numbers[7]), seconds_of(numbers[8]),
+                         numbers[5] ? WAIT_ESTIMATED : WAIT_MEASURED}};
+    TELL(reader, TOLD_WAITS, wait);
+    return true;
 }
 
-static bool add_specimen(const struct rank_reader *reader, const struct fields *fields)
+static bool add_specimen(struct rank_reader *reader, const struct fields *fields)
 {
     const double *numbers = fields->numbers;
-    const struct rank_numbers *own = reader->numbers;
-    struct sampled_site *sampled = sampled_at(reader, own->sites[(int)numbers[0]]);
-    struct told_specimen *specimen =
-        sampled ? ARRAY_APPEND(sampled->specimens, sampled->specimen_count) : NULL;
-    if (specimen)
-        *specimen = (struct told_specimen){
-            (uint64_t)numbers[2],
-            (enum specimen_role)numbers[1],
-            number_at(own->activities, own->activity_count, (int32_t)numbers[3]),
-            (int)numbers[4],
-            (uint32_t)numbers[5],
-            seconds_of(numbers[6])};
-    return specimen;
+    struct told_specimen specimen = {(uint64_t)numbers[2],
+                                     (enum specimen_role)numbers[1],
+                                     position_of(reader, TOLD_SITES, numbers[0]),
+                                     position_of(reader, TOLD_ACTIVITIES, numbers[3]),
+                                     (int)numbers[4],
+                                     (uint32_t)numbers[5],
+                                     seconds_of(numbers[6])};
+    TELL(reader, specimen.role == SPECIMEN_SENT ? TOLD_SENT : TOLD_SPECIMENS, specimen);
+    return specimen.role != SPECIMEN_MET ||
+           (sampled_at(reader, specimen.site) &&
+            specimens_note(reader->waits->index, &reader->process, &specimen) == 0);
 }
 
 /*
@@ -136,7 +135,7 @@ static bool add_specimen(const struct rank_reader *reader, const struct fields *
  */
 static const struct list {
     const char *key, *form;
-    bool (*add)(const struct rank_reader *reader, const struct fields *fields);
+    bool (*add)(struct rank_reader *reader, const struct fields *fields);
 } LISTS[] = {{"sites", "tttlaaaaa", add_site},
              {"activities", "tnb", add_activity},
              {"waits", "sknnnbaaa", add_wait},
@@ -171,7 +170,7 @@ static bool take_fields(struct fields *fields, const cJSON *element, const char 
 }
 
 /* Without a reader it only checks. */
-static bool read_lists(const struct rank_reader *reader, const cJSON *root)
+static bool read_lists(struct rank_reader *reader, const cJSON *root)
 {
     int site_count = cJSON_GetArraySize(cJSON_GetObjectItemCaseSensitive(root, LISTS->key));
     for (const struct list *list = LISTS; list < LISTS + ARRAY_LENGTH(LISTS); list++) {
@@ -194,32 +193,49 @@ static int32_t join(const struct rank_reader *reader, const cJSON *root, const c
     const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(root, key));
     uintptr_t name[] = {(uintptr_t)key, (uintptr_t)intern(index, text ? text : "")};
     int32_t number = name[1] ? (int32_t)keyset_add(&index->names, name, sizeof name) : -1;
-    int32_t member[] = {number, reader->rank};
-    int32_t *process =
-        number < 0 ? NULL
-                   : KEYED_ELEMENT(&index->members, member, index->processes, index->process_count);
+    int32_t member[] = {number, reader->process.rank};
+    int32_t *process = number < 0 ? NULL
+                                  : KEYED_ELEMENT(&index->members, member, index->member_processes,
+                                                  index->member_count);
     if (!process ||
         (!index->members.added && keyset_add(&index->ambiguous, &number, sizeof number) < 0))
         return -1;
-    *process = reader->process;
+    *process = (int32_t)index->process_count;
     return number;
+}
+
+static bool spool_lists(struct rank_reader *reader)
+{
+    for (enum told_list list = 0; list < TOLD_LISTS; list++) {
+        const struct packed *told = &reader->lists[list];
+        struct spool_block block;
+        if (told->failed || spool_add(&reader->waits->index->spool, told->bytes, told->size, &block,
+                                      &(struct error){0}) < 0)
+            return false;
+        reader->process.offset = list ? reader->process.offset : block.offset;
+        reader->process.sizes[list] = told->size;
+    }
+    return true;
 }
 
 static bool add_process(struct rank_reader *reader, const cJSON *root)
 {
     struct waits_index *index = reader->waits->index;
-    reader->process = (int32_t)index->number_count;
-    if (!(reader->numbers = ARRAY_APPEND(index->numbers, index->number_count)))
-        return false;
-    *reader->numbers =
-        (struct rank_numbers){join(reader, root, "job"), join(reader, root, "board")};
-    return reader->numbers->job >= 0 && reader->numbers->board >= 0 && read_lists(reader, root);
+    reader->process.job = join(reader, root, "job");
+    reader->process.board = join(reader, root, "board");
+    bool went_well = reader->process.job >= 0 && reader->process.board >= 0 &&
+                     read_lists(reader, root) && spool_lists(reader) &&
+                     ARRAY_PUSH(index->processes, index->process_count, reader->process) == 0;
+    for (enum told_list list = 0; list < TOLD_LISTS; list++)
+        packed_clear(&reader->lists[list]);
+    keyset_clear(&reader->sampled_keys);
+    return went_well;
 }
 
 static bool add_text(struct waits *waits, int rank, const char *text)
 {
     cJSON *root = cJSON_Parse(text);
-    struct rank_reader reader = {waits, .rank = rank};
+    struct rank_reader reader = {waits, {rank}};
     bool is_sound = read_lists(NULL, root);
     bool went_well = !is_sound || add_process(&reader, root);
     ++*(is_sound ? &waits->rank_count : &waits->damaged_count);

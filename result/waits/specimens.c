@@ -1,23 +1,11 @@
-/* Matches what ranks without a common clock have kept of the same messages and collectives. */
+#include "result/waits/specimens.h"
+
 #include "base/keyed.h"
-#include "result/waits/index.h"
 
 #include <stdlib.h>
 
 /* An error covers so many standard errors. */
 static const double COVERAGE = 2;
-
-/* A message or collective. Its late rank is the sender, or the member with the quickest call. */
-struct instance {
-    int seen;
-    double seconds;
-    int rank;
-    int32_t site, activity;
-};
-
-struct group {
-    int measured, last_rank;
-};
 
 /* The sampled waits that have one reason. */
 struct share {
@@ -32,42 +20,33 @@ struct shares {
     size_t count;
 };
 
-struct matcher {
-    struct waits *waits;
-    struct keyset names, group_keys;
-    struct instance *instances;
-    struct group *groups;
-    size_t instance_count, group_count;
-};
-
-static bool note_specimen(struct matcher *matcher, const struct sampled_site *sampled,
-                          const struct told_specimen *specimen)
+int specimens_note(struct waits_index *index, const struct told_process *process,
+                   const struct told_specimen *specimen)
 {
-    uint64_t name[] = {(uint64_t)sampled->job, specimen->name};
-    uint32_t members[] = {(uint32_t)sampled->job, specimen->group};
+    uint64_t name[] = {(uint64_t)process->job, specimen->name};
+    uint32_t members[] = {(uint32_t)process->job, specimen->group};
     struct instance *instance =
-        KEYED_ELEMENT(&matcher->names, name, matcher->instances, matcher->instance_count);
-    struct group *group =
-        KEYED_ELEMENT(&matcher->group_keys, members, matcher->groups, matcher->group_count);
+        KEYED_ELEMENT(&index->instance_keys, name, index->instances, index->instance_count);
+    struct member_group *group =
+        KEYED_ELEMENT(&index->group_keys, members, index->groups, index->group_count);
     if (!instance || !group)
-        return false;
+        return -1;
     if (!instance->seen++ || specimen->seconds < instance->seconds)
-        *instance = (struct instance){instance->seen, specimen->seconds, sampled->rank,
-                                      sampled->site, specimen->activity};
-    /* A rank's sites follow one another. */
-    group->measured += !group->measured || group->last_rank != sampled->rank;
-    group->last_rank = sampled->rank;
-    return true;
+        *instance = (struct instance){instance->seen, specimen->seconds, process->rank,
+                                      specimen->site, specimen->activity};
+    group->measured += !group->measured || group->last_rank != process->rank;
+    group->last_rank = process->rank;
+    return 0;
 }
 
 /* NULL also if several jobs have the name of this one, since they name their calls alike. */
-static const struct instance *instance_of(const struct matcher *matcher, int32_t job, uint64_t name)
+static const struct instance *instance_of(const struct waits_index *index, int32_t job,
+                                          uint64_t name)
 {
     uint64_t key[] = {(uint64_t)job, name};
-    long number = is_ambiguous(matcher->waits->index, job)
-                      ? -1
-                      : keyset_find(&matcher->names, key, sizeof key);
-    return number < 0 ? NULL : &matcher->instances[number];
+    long number =
+        is_ambiguous(index, job) ? -1 : keyset_find(&index->instance_keys, key, sizeof key);
+    return number < 0 ? NULL : &index->instances[number];
 }
 
 static bool add_share(struct shares *shares, struct wait_reason reason, const struct instance *late,
@@ -96,24 +75,20 @@ static double sampling_error(double squares, double count, double calls)
                          : 0;
 }
 
-static bool add_part(struct waits *waits, struct wait whole, struct wait_reason reason, double part,
-                     double calls, double error)
+static bool add_part(const struct matcher *matcher, struct wait whole, struct wait_reason reason,
+                     double part, double calls, double error)
 {
-    struct wait *wait = ARRAY_APPEND(waits->items, waits->count);
-    if (wait)
-        *wait = (struct wait){reason,
-                              whole.rank,
-                              {calls, whole.amount.seconds * part,
-                               whole.amount.error * part + error, whole.amount.basis},
-                              whole.process};
-    return wait;
+    struct wait wait = {reason,
+                        {calls, whole.amount.seconds * part, whole.amount.error * part + error,
+                         whole.amount.basis}};
+    return waits_add_to_cause(matcher->waits, matcher->process->rank, &wait) == 0;
 }
 
 /*
  * Divides a wait as its `count` specimens are divided, out of `calls`. If it is much longer than
  * they suggest, they have missed some long waits, and the rest keeps the reason that it has.
  */
-static bool divide(struct waits *waits, struct wait whole, const struct shares *shares,
+static bool divide(const struct matcher *matcher, struct wait whole, const struct shares *shares,
                    double count, double calls)
 {
     const struct share *all = &shares->all;
@@ -127,12 +102,12 @@ static bool divide(struct waits *waits, struct wait whole, const struct shares *
          share++) {
         double part = share->seconds / all->seconds;
         double squares = share->squares * (1 - 2 * part) + part * part * all->squares;
-        if (!add_part(waits, whole, share->reason, part * explained, share->calls * scale,
+        if (!add_part(matcher, whole, share->reason, part * explained, share->calls * scale,
                       sampling_error(squares, count, calls)))
             return false;
     }
-    return explained >= 1 ||
-           add_part(waits, whole, whole.reason, 1 - explained, count ? NAN : whole.amount.calls, 0);
+    return explained >= 1 || add_part(matcher, whole, whole.reason, 1 - explained,
+                                      count ? NAN : whole.amount.calls, 0);
 }
 
 static void clear_shares(struct shares *shares)
@@ -143,23 +118,23 @@ static void clear_shares(struct shares *shares)
 
 /* The last to arrive does not wait, so its call is the transfer. The rest of the time is waiting.
  */
-static bool match_collectives(const struct matcher *matcher, const struct sampled_site *sampled)
+int specimens_match_collectives(const struct matcher *matcher, const struct sampled_site *sampled)
 {
+    const struct waits_index *index = matcher->waits->index;
+    int32_t job = matcher->process->job;
     struct wait whole = {{WAIT_LATE_ARRIVAL, sampled->site, RESULT_NONE, RESULT_NONE, RESULT_NONE},
-                         sampled->rank,
-                         {.basis = WAIT_ESTIMATED},
-                         sampled->process};
+                         {.basis = WAIT_ESTIMATED}};
     struct shares shares = {0};
     double count = 0, sum = 0, squares = 0;
     bool went_well = true;
-    for (size_t i = 0; went_well && i < sampled->specimen_count; i++) {
-        const struct told_specimen *own = &sampled->specimens[i];
-        if (own->role != SPECIMEN_MET)
+    for (size_t i = 0; went_well && i < matcher->specimen_count; i++) {
+        const struct told_specimen *own = &matcher->specimens[i];
+        if (own->site != sampled->site || own->role != SPECIMEN_MET)
             continue;
-        const struct instance *last = instance_of(matcher, sampled->job, own->name);
-        uint32_t members[] = {(uint32_t)sampled->job, own->group};
-        long group = keyset_find(&matcher->group_keys, members, sizeof members);
-        if (!last || last->seen < 2 || last->seen != matcher->groups[group].measured)
+        const struct instance *last = instance_of(index, job, own->name);
+        uint32_t members[] = {(uint32_t)job, own->group};
+        long group = keyset_find(&index->group_keys, members, sizeof members);
+        if (!last || last->seen < 2 || last->seen != index->groups[group].measured)
             continue;
         if (last->seen < own->party)
             whole.amount.basis = WAIT_PARTIAL;
@@ -182,54 +157,47 @@ static bool match_collectives(const struct matcher *matcher, const struct sample
         add_amount(&matcher->waits->sites[sampled->site].waited, &whole.amount);
     }
     if (went_well && whole.amount.seconds > 0)
-        went_well = divide(matcher->waits, whole, &shares, count, sampled->calls);
+        went_well = divide(matcher, whole, &shares, count, sampled->calls);
     clear_shares(&shares);
-    return went_well;
+    return went_well ? 0 : error_no_memory(matcher->err);
+}
+
+static const struct told_specimen *find_named(const struct told_specimen *specimens, size_t count,
+                                              uint64_t name)
+{
+    for (size_t i = 0; i < count; i++)
+        if (specimens[i].name == name)
+            return &specimens[i];
+    return NULL;
 }
 
 /* The wait knows its late rank, and learns from that rank's specimens where it was. */
-static bool match_messages(const struct matcher *matcher, size_t position)
+int specimens_match_messages(const struct matcher *matcher, const struct wait *wait)
 {
-    struct waits *waits = matcher->waits;
-    struct wait whole = waits->items[position];
-    int32_t key[] = {whole.process, whole.reason.site};
-    long number = keyset_find(&waits->index->sampled_keys, key, sizeof key);
-    const struct sampled_site *sampled = number < 0 ? NULL : &waits->index->sampled[number];
-    struct shares shares = {0};
+    const struct waits_index *index = matcher->waits->index;
+    const struct told_process *late =
+        index_find(index, matcher->process->job, wait->reason.late_rank);
+    size_t count = 0;
+    SCOPED_FREE struct told_specimen *all_sent =
+        late ? index_load(index, late, TOLD_SENT, &count, matcher->err) : NULL;
+    if (late && !all_sent)
+        return -1;
+    SCOPED(clear_shares) struct shares shares = {0};
     bool went_well = true;
-    for (size_t i = 0; went_well && sampled && i < sampled->specimen_count; i++) {
-        const struct told_specimen *own = &sampled->specimens[i];
-        const struct instance *sent = instance_of(matcher, sampled->job, own->name);
-        if (own->role == SPECIMEN_RECEIVED && own->seconds > 0 && sent &&
-            sent->rank == own->party && own->party == whole.reason.late_rank)
-            went_well = add_share(&shares, whole.reason, sent, own->seconds);
+    for (size_t i = 0; went_well && late && i < matcher->specimen_count; i++) {
+        const struct told_specimen *own = &matcher->specimens[i];
+        if (own->site != wait->reason.site || own->role != SPECIMEN_RECEIVED ||
+            own->party != late->rank || !(own->seconds > 0))
+            continue;
+        const struct told_specimen *sent = find_named(all_sent, count, own->name);
+        if (sent)
+            went_well = add_share(
+                &shares, wait->reason,
+                &(struct instance){.rank = late->rank, sent->site, sent->activity}, own->seconds);
     }
-    if (went_well && shares.count) {
-        went_well = divide(waits, whole, &shares, shares.all.calls, whole.amount.calls);
-        waits->items[position] = waits->items[--waits->count];
-    }
-    clear_shares(&shares);
-    return went_well;
-}
-
-int waits_match_specimens(struct waits *waits)
-{
-    struct matcher matcher = {waits};
-    const struct sampled_site *sampled = waits->index->sampled;
-    size_t site_count = waits->index->sampled_count;
-    bool went_well = true;
-    for (size_t site = 0; site < site_count; site++)
-        for (size_t i = 0; went_well && i < sampled[site].specimen_count; i++)
-            if (sampled[site].specimens[i].role != SPECIMEN_RECEIVED)
-                went_well = note_specimen(&matcher, &sampled[site], &sampled[site].specimens[i]);
-    for (size_t i = 0, told = waits->count; went_well && i < told; i++)
-        if (waits->items[i].amount.basis == WAIT_ESTIMATED)
-            went_well = match_messages(&matcher, i);
-    for (size_t site = 0; went_well && site < site_count; site++)
-        went_well = match_collectives(&matcher, &sampled[site]);
-    keyset_clear(&matcher.names);
-    keyset_clear(&matcher.group_keys);
-    free(matcher.instances);
-    free(matcher.groups);
-    return went_well ? 0 : -1;
+    if (went_well)
+        went_well = shares.count
+                        ? divide(matcher, *wait, &shares, shares.all.calls, wait->amount.calls)
+                        : waits_add_to_cause(matcher->waits, matcher->process->rank, wait) == 0;
+    return went_well ? 0 : error_no_memory(matcher->err);
 }

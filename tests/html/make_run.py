@@ -88,6 +88,28 @@ def waits():
     record("end", ranks=2)
 
 
+def waiting(ranks, sites):
+    """A ring on hosts of one rank. At each site, all wait 1 ms for rank 3 in each of 64 barriers.
+    Each rank also waits 1 s for the one before it, who sends from line 1 if its number is odd."""
+    ranks, sites = int(ranks), int(sites)
+    header(["./ring"], TIME, [region("main")], [-1], ranks=ranks)
+    for number in range(ranks):
+        time, before = 1000 + (0 if number == 3 else 10 ** 6), (number - 1) % ranks
+        told = {"board": str(number), "activities": [],
+                "sites": [["MPI_Send", "main", "ring.c", 2 - number % 2, 0, 0, 0, 0, 0],
+                          ["MPI_Recv", "main", "ring.c", 3, 1, 10 ** 9, 0, 0, 0],
+                          *(["MPI_Barrier", "main", "ring.c", 10 + i, 64, 64 * time, 0, 64,
+                             64 * time] for i in range(sites))],
+                "waits": [[1, 0, before, -1, -1, 1, 1, 10 ** 9, 0]],
+                "specimens": [[0, 0, 10 ** 6 + number, -1, 0, 0, 0],
+                              [1, 1, 10 ** 6 + before, -1, before, 0, 10 ** 9],
+                              *([2 + i // 64, 2, i, -1, ranks, 1, time]
+                                for i in range(64 * sites))]}
+        rank(number, [place([row(0, 1, 5)])],
+             metadata=["MPI Waits", json.dumps(told, separators=(",", ":"))])
+    record("end", ranks=ranks)
+
+
 def counters():
     """Four threads on three CPUs of one socket. In all, triad does 4 GFLOP/s at 0.1 FLOP/B."""
     header(["./kernels"], FLOPS, [region(tag, "marker") for tag in ("triad", "dgemm", "tiny")],
@@ -310,5 +332,5 @@ def huge():
 
 random.seed(1)
 SCENARIOS = (job, counters, declared, ratios, ceilings, timeline, repeats, named, broken, profiles,
-             large, waits, threads, groups, sampled, templates, long, crowded, huge)
+             large, waits, threads, groups, sampled, templates, long, crowded, huge, waiting)
 {scenario.__name__: scenario for scenario in SCENARIOS}[sys.argv[1]](*sys.argv[2:])

@@ -229,6 +229,17 @@ END
     equal "$(grep -c 'Time .s.' all.csv)" 20000
 }
 
+@test "the waits of a large job are matched through a temporary file, or without one" {
+    make_run ring.run waiting 300 8
+    likwid-report ring.run -o page.html
+    equal "$(page_data page.html '.waits.causes[0] | [.ranks, .lateRank, .waited]')" '["0-2,4-299",3,19.136]'
+    equal "$(page_data page.html '[.waits.causes[] | select(.kind == "late sender" and .waited == 1) |
+        [.lateRank % 2, .lateSite]] | [length, unique]')" \
+        '[300,[[0,"MPI_Send at ring.c:2"],[1,"MPI_Send at ring.c:1"]]]'
+    TMPDIR=/missing likwid-report ring.run -o other.html
+    cmp page.html other.html
+}
+
 @test "the command and start are those of the measured run, wherever the ceilings come" {
     mkdir runs
     sed 's/1700000000/1600000000/' ceilings.run >runs/a.run
