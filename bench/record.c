@@ -4,22 +4,31 @@
 
 static int32_t define_group(struct result *result, const struct kernel *kernel, struct error *err)
 {
-    static const struct result_event events[] = {{"KERNEL_FLOPS", "FLOPS"},
-                                                 {"KERNEL_LOADED_BYTES", "LOADED"},
-                                                 {"KERNEL_STORED_BYTES", "STORED"},
-                                                 {"KERNEL_INSTRUCTIONS", "INSTR"}};
+    static const struct result_event events[] = {
+        {"KERNEL_FLOPS", "FLOPS"},         {"KERNEL_LOADED_BYTES", "LOADED"},
+        {"KERNEL_STORED_BYTES", "STORED"}, {"KERNEL_INSTRUCTIONS", "INSTR"},
+        {"KERNEL_BYTES", "BYTES"},         {"KERNEL_NANOSECONDS", "BUSY"}};
     bool is_double = kernel->element_size == sizeof(double);
     const struct result_metric metrics[] = {
         {"Runtime (RDTSC) [s]", "time", "less"},
         {is_double ? "DP [MFLOP/s]" : "SP [MFLOP/s]", "1.0E-06*FLOPS/time",
          is_double ? "more flops DP" : "more flops SP"},
-        {"Bandwidth [MBytes/s]", "1.0E-06*(LOADED+STORED)/time", "more bandwidth"},
-        {"Data volume [GBytes]", "1.0E-09*(LOADED+STORED)", "less volume"},
-        {"Operational intensity [FLOP/Byte]", "FLOPS/(LOADED+STORED)", "more"},
+        {"Bandwidth [MBytes/s]", "1.0E-06*BYTES/time", "more bandwidth"},
+        {"Data volume [GBytes]", "1.0E-09*BYTES", "less volume"},
+        {"Operational intensity [FLOP/Byte]", "FLOPS/BYTES", "more"},
+        {"Latency [ns]", "BUSY*64/BYTES", "less"},
     };
     struct result_group group = {"BENCH", events, ARRAY_LENGTH(events), metrics,
-                                 ARRAY_LENGTH(metrics)};
+                                 ARRAY_LENGTH(metrics) - (kernel->content != KERNEL_CHAIN)};
     return result_group(result, &group, err);
+}
+
+/* A user's kernel need not state the count that a number follows from. */
+static struct value value_of(struct result *result, uint64_t number, int count)
+{
+    return count == KERNEL_UNKNOWN
+               ? value_absent(result_reason(result, "the kernel's file does not state it"))
+               : value_measured(number);
 }
 
 int record_run(struct result *result, struct result_rank *rank, const struct kernel *kernel,
@@ -38,11 +47,18 @@ int record_run(struct result *result, struct result_rank *rank, const struct ker
         if (!row)
             return -1;
         const struct kernel_work *work = &thread->work;
-        const long double numbers[] = {thread->seconds, work->flops, work->loaded_bytes,
-                                       work->stored_bytes, work->instructions};
+        const struct value values[] = {
+            value_measured(thread->seconds),
+            value_measured(work->flops),
+            value_of(result, work->loaded_bytes, kernel->loads),
+            value_of(result, work->stored_bytes, kernel->stores),
+            value_of(result, work->instructions, kernel->trip_instructions),
+            value_measured(work->bytes),
+            value_measured(round(1e9 * thread->kernel_seconds)),
+        };
         row->calls = 1;
-        for (size_t k = 0; k < ARRAY_LENGTH(numbers); k++)
-            row->values[k] = value_measured(numbers[k]);
+        for (size_t k = 0; k < ARRAY_LENGTH(values); k++)
+            row->values[k] = values[k];
     }
     return 0;
 }

@@ -2,12 +2,12 @@
 
 #include "base/array.h"
 #include "bench/levels.h"
-#include "bench/run.h"
+#include "bench/sharing.h"
 #include "bench/streams.h"
 
 #include <stdlib.h>
 
-enum { MOST_CANDIDATES = 4, PEAK_BYTES = 4096 };
+enum { MOST_CANDIDATES = 4, PEAK_BYTES = 4096, TRIES = 4 };
 
 /* One ceiling: the best that any of its candidates reaches. */
 struct contest {
@@ -29,11 +29,18 @@ static int try_kernel(const struct roofline *roofline, struct contest *contest,
     struct run_order order = {roofline->topology, kernel, &group, 1, 1, roofline->seconds};
     struct run_outcome outcome;
     roofline->progress(contest->name, kernel->name);
-    if (run_kernel(&order, &outcome, err) < 0)
+    struct sharing sharing;
+    if (sharing_run(&order, TRIES, &outcome, &sharing, err) < 0)
         return -1;
     free(outcome.threads);
+    if (sharing.found)
+        return error_set(
+            err,
+            "no ceiling for %s in %d tries, since %s. Nothing is saved: stop the other "
+            "work, or choose idle CPUs with -c",
+            contest->name, TRIES, sharing.cause);
     struct kernel_work work = outcome.work;
-    uint64_t amount = contest->bandwidth ? work.loaded_bytes + work.stored_bytes : work.flops;
+    uint64_t amount = contest->bandwidth ? work.bytes : work.flops;
     if ((double)amount / outcome.seconds > contest->rate) {
         contest->rate = (double)amount / outcome.seconds;
         contest->winner = kernel;

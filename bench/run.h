@@ -17,16 +17,22 @@ struct run_order {
 struct run_outcome {
     uint64_t passes; /* of each thread */
     double seconds;  /* from the first thread's start to the last one's end */
+    double latency;  /* the mean seconds of a step along a chain; NaN for other kernels */
     struct kernel_work work;
     size_t thread_count;
     struct thread_outcome {
         int cpu;
         double seconds; /* since the first thread's start */
         struct kernel_work work;
-    } * threads; /* group after group; to be freed */
+        double kernel_seconds; /* without its waits for the others */
+        double cpu_share;      /* of the time that it wanted its CPU, for which it had it */
+    } * threads;               /* group after group; to be freed */
 };
 
-/* Fails before anything runs if the CPU lacks an instruction or the streams do not fit. */
+/* Fails if the kernel is not for this CPU. */
+int run_check_kernel(const struct kernel *kernel, struct error *err);
+
+/* Fails before anything runs if that does or the streams do not fit, and if a kernel crashes. */
 int run_kernel(const struct run_order *order, struct run_outcome *outcome, struct error *err);
 
 #endif

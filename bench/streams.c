@@ -11,6 +11,12 @@
 
 enum { HUGE_PAGE = 2 << 20 };
 
+/*
+ * On each side of a stream lie spare bytes, into which a user's stencil may reach, and then a
+ * fence, at which a kernel that runs on crashes before it harms other memory. Both are whole pages.
+ */
+enum { SPARE_BYTES = 64 << 10, FENCE_BYTES = 1 << 20, MARGIN = SPARE_BYTES + FENCE_BYTES };
+
 uint64_t streams_available_memory(void)
 {
     static const char label[] = "MemAvailable:";
@@ -67,17 +73,28 @@ int streams_check_fit(const struct workgroup *groups, size_t count, const struct
     return 0;
 }
 
+/* NULL with errno set. */
+static char *map_fenced(struct streams *streams, int stream, size_t size)
+{
+    char *whole = mmap(NULL, size + 2 * MARGIN, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (whole == MAP_FAILED)
+        return NULL;
+    streams->mappings[stream] = whole;
+    streams->mapped_bytes[stream] = size + 2 * MARGIN;
+    if (mprotect(whole + FENCE_BYTES, size + 2 * SPARE_BYTES, PROT_READ | PROT_WRITE) < 0)
+        return NULL;
+    return whole + MARGIN;
+}
+
 int streams_map(struct streams *streams, const struct workgroup *group, const struct kernel *kernel,
                 const struct topology *topology, struct error *err)
 {
     for (int i = 0; i < kernel->streams; i++) {
         const struct stream_place *place = &group->streams[i];
         size_t size = stream_extent(group, kernel, i);
-        char *area = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if (area == MAP_FAILED)
+        char *area = map_fenced(streams, i, size);
+        if (!area)
             return error_system(err, errno, "cannot get %zu bytes of memory for a stream", size);
-        streams->mappings[i] = area;
-        streams->mapped_bytes[i] = size;
         streams->starts[i] = area + place->offset * kernel->element_size;
         /* They spare TLB misses, but must not put one thread's part with another's. */
         if (!group->local || group->elements * kernel->element_size >= 4 * HUGE_PAGE)
@@ -91,12 +108,12 @@ int streams_map(struct streams *streams, const struct workgroup *group, const st
 void streams_claim(const struct streams *streams, const struct workgroup *group, size_t thread,
                    const struct kernel *kernel, void *parts[static KERNEL_MOST_STREAMS])
 {
+    size_t part_bytes = group->elements * kernel->element_size;
+    size_t own_parts = group->local ? 1 : thread == 0 ? group->cpus.count : 0;
     for (int i = 0; i < kernel->streams; i++) {
-        parts[i] = streams->starts[i] + thread * group->elements * kernel->element_size;
-        if (group->local)
-            kernel_fill(kernel, parts[i], group->elements, 1);
-        else if (thread == 0)
-            kernel_fill(kernel, parts[i], group->elements * group->cpus.count, 1);
+        parts[i] = streams->starts[i] + thread * part_bytes;
+        for (size_t k = 0; k < own_parts; k++)
+            kernel_initialise(kernel, (char *)parts[i] + k * part_bytes, group->elements);
     }
 }
 

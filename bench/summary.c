@@ -7,7 +7,7 @@
 #include <stdarg.h>
 #include <string.h>
 
-enum { TAB_WIDTH = 8, VALUE_COLUMN = 24, CACHE_LINE = 64, STREAM_ALIGNMENT = 4096 };
+enum { TAB_WIDTH = 8, VALUE_COLUMN = 24, STREAM_ALIGNMENT = 4096, TEXT_SIZE = 1024 };
 
 struct printer {
     FILE *out;
@@ -18,19 +18,21 @@ struct printer {
 PRINTF_LIKE(3)
 static void line(const struct printer *printer, const char *label, const char *format, ...)
 {
-    char value[256];
+    char value[TEXT_SIZE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(value, sizeof value, format, arguments);
     va_end(arguments);
     if (printer->csv) {
-        fprintf(printer->out, "%s,", label);
+        escape_csv(printer->out, label);
+        fputc(',', printer->out);
         escape_csv(printer->out, value);
         fputc('\n', printer->out);
         return;
     }
     int tabs = (VALUE_COLUMN - (int)strlen(label) - 2) / TAB_WIDTH + 1;
-    fprintf(printer->out, "%s:%.*s%s\n", label, tabs, printer->aligned ? "\t\t\t" : " ", value);
+    fprintf(printer->out, "%s:%.*s", label, tabs, printer->aligned ? "\t\t\t" : " ");
+    escape_line(printer->out, "", value);
 }
 
 static void real_line(const struct printer *printer, const char *label, int decimals, double value)
@@ -41,49 +43,69 @@ static void real_line(const struct printer *printer, const char *label, int deci
         line(printer, label, "%.*f", decimals, value);
 }
 
+/* A multiple of a count that a kernel may leave unknown. */
+static void count_line(const struct printer *printer, const char *label, int count, uint64_t value)
+{
+    if (count == KERNEL_UNKNOWN)
+        line(printer, label, "-");
+    else
+        line(printer, label, "%" PRIu64, value);
+}
+
+static const char *type_name(const struct kernel *kernel)
+{
+    if (kernel->content != KERNEL_REALS)
+        return kernel->content == KERNEL_CHAIN ? "Pointer" : "Integer";
+    return kernel->element_size == sizeof(double) ? "Double precision float"
+                                                  : "Single precision float";
+}
+
 static void describe(const struct kernel *kernel, char *text, size_t size)
 {
-    const char *missing = kernel_missing_feature(kernel);
+    const char *missing = kernel_missing_feature(kernel) ? " (not on this CPU)" : "";
+    if (kernel->from_file || kernel->content == KERNEL_CHAIN) {
+        snprintf(text, size, "%s%s", kernel->formula, missing);
+        return;
+    }
     snprintf(text, size, "%s-precision %s, %s%s%s%s%s",
              kernel->element_size == sizeof(double) ? "Double" : "Single", kernel->formula,
              kernel->instruction_set, kernel->fused ? " with FMA" : "",
              kernel->nontemporal ? ", non-temporal" : "",
-             kernel->line_by_line ? ", one element of each cache line" : "",
-             missing ? " (not on this CPU)" : "");
+             kernel->line_by_line ? ", one element of each cache line" : "", missing);
 }
 
-void summary_write_kernels(bool csv, FILE *out)
+void summary_write_entry(const struct kernel *kernel, bool csv, FILE *out)
 {
-    for (const struct kernel *kernel = kernels; kernel < kernels_end; kernel++) {
-        char description[160];
-        describe(kernel, description, sizeof description);
-        if (csv)
-            line(&(struct printer){out, csv}, kernel->name, "%s", description);
-        else
-            fprintf(out, "%s - %s\n", kernel->name, description);
+    char description[TEXT_SIZE];
+    describe(kernel, description, sizeof description);
+    if (csv) {
+        line(&(struct printer){out, csv}, kernel->name, "%s", description);
+        return;
     }
+    escape_terminal(out, kernel->name);
+    escape_line(out, " - ", description);
 }
 
 void summary_write_kernel(const struct kernel *kernel, bool csv, FILE *out)
 {
     const struct printer *printer = &(struct printer){out, csv};
-    int size = kernel->element_size;
-    char description[160];
+    uint64_t size = kernel->element_size;
+    char description[TEXT_SIZE];
     describe(kernel, description, sizeof description);
     line(printer, "Name", "%s", kernel->name);
     line(printer, "Description", "%s", description);
     line(printer, "Number of streams", "%d", kernel->streams);
     line(printer, "Loop stride", "%d", kernel->stride);
-    line(printer, "Data Type", "%s precision float", size == sizeof(double) ? "Double" : "Single");
+    line(printer, "Data Type", "%s", type_name(kernel));
     line(printer, "Flops per element", "%d", kernel->flops);
-    line(printer, "Bytes per element", "%d", (kernel->loads + kernel->stores) * size);
-    line(printer, "Load bytes per element", "%d", kernel->loads * size);
-    line(printer, "Store bytes per element", "%d", kernel->stores * size);
-    line(printer, "Load Ops", "%d", kernel->loads);
-    line(printer, "Store Ops", "%d", kernel->stores);
-    line(printer, "Constant instructions", "%d",
-         kernel->call_instructions + kernel->pass_instructions);
-    line(printer, "Loop instructions", "%d", kernel->trip_instructions);
+    line(printer, "Bytes per element", "%d", kernel->bytes);
+    count_line(printer, "Load bytes per element", kernel->loads, kernel->loads * size);
+    count_line(printer, "Store bytes per element", kernel->stores, kernel->stores * size);
+    count_line(printer, "Load Ops", kernel->loads, kernel->loads);
+    count_line(printer, "Store Ops", kernel->stores, kernel->stores);
+    count_line(printer, "Constant instructions", kernel->trip_instructions,
+               kernel->call_instructions + kernel->pass_instructions);
+    count_line(printer, "Loop instructions", kernel->trip_instructions, kernel->trip_instructions);
 }
 
 void summary_write_domains(const struct topology *topology, FILE *out)
@@ -119,7 +141,7 @@ static void write_setup(const struct run_order *order, size_t thread_count, FILE
     for (size_t g = 0; g < order->group_count; g++)
         write_streams(&order->groups[g], order->kernel, out);
     view_write_rule(out);
-    fprintf(out, "LIKWID MICRO BENCHMARK\nTest: %s\n", order->kernel->name);
+    escape_line(out, "LIKWID MICRO BENCHMARK\nTest: ", order->kernel->name);
     view_write_rule(out);
     fprintf(out, "Using %zu work groups\nUsing %zu threads\n", order->group_count, thread_count);
     view_write_rule(out);
@@ -141,8 +163,7 @@ static void write_figures(const struct printer *printer, const struct run_order 
     const struct kernel *kernel = order->kernel;
     const struct kernel_work *work = &outcome->work;
     uint64_t elements = work->updates / outcome->passes;
-    uint64_t volume = work->loaded_bytes + work->stored_bytes;
-    int size = kernel->element_size;
+    uint64_t size = kernel->element_size;
     double cycles = outcome->seconds * clock_hz, per_update = cycles / (double)work->updates;
 
     real_line(printer, "Cycles", 0, cycles);
@@ -157,18 +178,22 @@ static void write_figures(const struct printer *printer, const struct run_order 
     line(printer, "Size per thread", "%zu", order->groups[0].elements * size * kernel->streams);
     line(printer, "Number of Flops", "%" PRIu64, work->flops);
     real_line(printer, "MFlops/s", 2, (double)work->flops / outcome->seconds / 1e6);
-    line(printer, "Data volume (Byte)", "%" PRIu64, volume);
-    real_line(printer, "MByte/s", 2, (double)volume / outcome->seconds / 1e6);
+    line(printer, "Data volume (Byte)", "%" PRIu64, work->bytes);
+    real_line(printer, "MByte/s", 2, (double)work->bytes / outcome->seconds / 1e6);
     real_line(printer, "Cycles per update", 6, per_update);
-    real_line(printer, "Cycles per cacheline", 6, per_update * CACHE_LINE / size);
-    line(printer, "Loads per update", "%d", kernel->loads);
-    line(printer, "Stores per update", "%d", kernel->stores);
-    line(printer, "Load bytes per element", "%d", kernel->loads * size);
-    line(printer, "Store bytes per elem.", "%d", kernel->stores * size);
-    if (kernel->loads && kernel->stores)
+    real_line(printer, "Cycles per cacheline", 6, per_update * KERNEL_LINE_BYTES / (double)size);
+    if (kernel->content == KERNEL_CHAIN)
+        real_line(printer, "Latency (ns)", 3, outcome->latency * 1e9);
+    count_line(printer, "Loads per update", kernel->loads, kernel->loads);
+    count_line(printer, "Stores per update", kernel->stores, kernel->stores);
+    count_line(printer, "Load bytes per element", kernel->loads, kernel->loads * size);
+    count_line(printer, "Store bytes per elem.", kernel->stores, kernel->stores * size);
+    if (kernel->loads > 0 && kernel->stores > 0)
         real_line(printer, "Load/store ratio", 2, (double)kernel->loads / kernel->stores);
-    line(printer, "Instructions", "%" PRIu64, work->instructions);
-    line(printer, "UOPs", "-"); /* They differ between processors, and nothing here counts them. */
+    count_line(printer, "Instructions", kernel->trip_instructions, work->instructions);
+    /* They differ between processors, so no built-in kernel states them. */
+    count_line(printer, "UOPs", kernel->trip_uops,
+               work->updates / kernel->stride * kernel->trip_uops);
 }
 
 void summary_write_run(const struct run_order *order, const struct run_outcome *outcome,

@@ -6,8 +6,8 @@
 
 #include <stdio.h>
 
-/* -a */
-void summary_write_kernels(bool csv, FILE *out);
+/* A kernel's line of -a. */
+void summary_write_entry(const struct kernel *kernel, bool csv, FILE *out);
 
 /* -l */
 void summary_write_kernel(const struct kernel *kernel, bool csv, FILE *out);

@@ -58,6 +58,11 @@ perfctr_tool_libperfctr_la_SOURCES = \
 
 PERFCTR_TOOL_LIBS = perfctr/tool/libperfctr.la $(PERFCTR_LIBS) $(BASE_LIBS)
 
+noinst_LTLIBRARIES += perfctr/perfscope/libgnuplot.la
+perfctr_perfscope_libgnuplot_la_SOURCES = perfctr/perfscope/gnuplot.c perfctr/perfscope/gnuplot.h
+
+GNUPLOT_LIBS = perfctr/perfscope/libgnuplot.la
+
 bin_PROGRAMS += bin/likwid-perfctr bin/likwid-perfscope bin/likwid-powermeter
 
 bin_likwid_perfctr_SOURCES = perfctr/likwid-perfctr.c
@@ -67,10 +72,9 @@ bin_likwid_perfscope_SOURCES = \
 	perfctr/likwid-perfscope.c \
 	perfctr/perfscope/canvas.c perfctr/perfscope/canvas.h \
 	perfctr/perfscope/choice.c perfctr/perfscope/choice.h \
-	perfctr/perfscope/gnuplot.c perfctr/perfscope/gnuplot.h \
 	perfctr/perfscope/plot.c perfctr/perfscope/plot.h \
 	perfctr/perfscope/watch.c perfctr/perfscope/watch.h
-bin_likwid_perfscope_LDADD = $(PERFCTR_TOOL_LIBS)
+bin_likwid_perfscope_LDADD = $(GNUPLOT_LIBS) $(PERFCTR_TOOL_LIBS)
 
 bin_likwid_powermeter_SOURCES = \
 	perfctr/likwid-powermeter.c \

@@ -8,6 +8,8 @@
 
 #define HAS_NONTEMPORAL 0
 
+    .arch armv8-a+sve
+
 /*
  * Names the families' registers 0 to 15, and a scratch register 16. `data` is the name that a load
  * uses and `operand` the one for arithmetic. A function must preserve v8 to v15, so they are unused.
@@ -19,14 +21,15 @@
     .endif
     .set .Lregister_named\r, 1
     data\r .req \bank\number
-    .if .Lwidth > .Lelement
+    .if .Lwidth > .Lelement && .Lsve == 0
         operand\r .req v\number
     .else
         operand\r .req \bank\number
     .endif
 .endm
 
-.macro instruction_set bank, element, width
+.macro instruction_set bank, element, width, sve=0
+    .set .Lsve, \sve
     .set .Lelement, \element
     .set .Lwidth, \width
     .set .Lspacing, \width
@@ -45,6 +48,16 @@
     instruction_set d, 8, 8
 .endm
 
+/* The code is alike for all lengths, but it steps through the streams by the one in its name. */
+.macro each_sve_length family
+    .irp bits, 128, 256, 512
+        instruction_set z, 8, \bits/8, 1
+        variants \family, , _sve\bits, SVE-\bits
+        instruction_set z, 4, \bits/8, 1
+        variants \family, _sp, _sve\bits, SVE-\bits
+    .endr
+.endm
+
 .macro each_instruction_set family
     scalar_double
     variants \family, , , scalar
@@ -54,6 +67,7 @@
     variants \family, , _neon, NEON
     instruction_set q, 4, 16
     variants \family, _sp, _neon, NEON
+    each_sve_length \family
 .endm
 
 .macro nontemporal_load_kernel
@@ -61,28 +75,47 @@
 
 /* Every arm64 CPU has NEON and FMA. */
 .macro choose_encoding
-    .set .Lfeatures, 0
+    .set .Lfeatures, .Lsve * FEATURE_SVE
+.endm
+
+.macro transfer mnemonic, r, s, n
+    .if .Lsve
+        emit \mnemonic data\r, [\s, \n*.Lspacing/.Lwidth, mul vl]
+    .else
+        emit \mnemonic data\r, [\s, \n*.Lspacing]
+    .endif
 .endm
 
 .macro load r, s, n
-    emit ldr data\r, [\s, \n*.Lspacing]
+    transfer ldr, \r, \s, \n
 .endm
 
 .macro store r, s, n
-    emit str data\r, [\s, \n*.Lspacing]
+    transfer str, \r, \s, \n
 .endm
 
 .macro move r, x
-    .if .Lwidth > .Lelement
+    .if .Lsve
+        emit mov operand\r\().d, operand\x\().d
+    .elseif .Lwidth > .Lelement
         emit mov operand\r\().16b, operand\x\().16b
     .else
         emit fmov operand\r, operand\x
     .endif
 .endm
 
+/* These forms take a predicate, and p0 has all lanes set. */
+.macro sve_arithmetic mnemonic, lanes, r, x, y
+    emit \mnemonic operand\r\().\lanes, p0/m, operand\x\().\lanes, operand\y\().\lanes
+.endm
+
 .macro arithmetic mnemonic, r, x, y
     .if .Lwidth == .Lelement
         emit \mnemonic operand\r, operand\x, operand\y
+    .elseif .Lsve && .Lelement == 8
+        sve_arithmetic \mnemonic, d, \r, \x, \y
+    .elseif .Lsve
+        sve_arithmetic \mnemonic, s, \r, \x, \y
     .elseif .Lelement == 8
         emit \mnemonic operand\r\().2d, operand\x\().2d, operand\y\().2d
     .else
@@ -112,7 +145,18 @@
     fuse \r, \x, 16
 .endm
 
+.macro follow s
+    emit ldr \s, [\s]
+.endm
+
+.macro keep_address s
+    emit fmov d0, \s
+.endm
+
 .macro enter_kernel
+    .if .Lsve
+        emit ptrue p0.b
+    .endif
     emit ldr A, [x0]
     emit add x1, x1, A
     each_register load, x3

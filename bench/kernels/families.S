@@ -56,6 +56,23 @@
     store \n, A, \n
 .endm
 
+.macro step_add n
+    load \n, A, \n
+    compute_stream add, \n, B, \n
+    store \n, A, \n
+.endm
+
+.macro step_mul n
+    load \n, A, \n
+    compute_stream mul, \n, B, \n
+    store \n, A, \n
+.endm
+
+/* B walks the chain. A only counts the steps, beside the loads and faster than they. */
+.macro step_latency n
+    follow B
+.endm
+
 .macro step_sum n
     compute_stream add, \n, A, \n
 .endm
@@ -151,6 +168,9 @@
     .type kernel_\name, %function
 kernel_\name:
     enter_kernel
+    .if .Lchain
+        rewind_stream B, 0
+    .endif
     each_stream rewind_stream
     jump 1f
     place_loop 2f-1f
@@ -166,6 +186,9 @@ kernel_\name:
     each_stream rewind_stream
     next_pass 1b
     .set .Lper_pass, .Lemitted - .Lbefore_trip - .Lper_trip
+    .if .Lchain
+        keep_address B
+    .endif
     leave_kernel
     .size kernel_\name, . - kernel_\name
 
@@ -174,10 +197,12 @@ kernel_\name:
     string_field \name
     .quad .Lformula_\step
     string_field \set
-    .long .Lfeatures, .Lelement, .Lwidth / .Lelement, .Lunroll * .Lspacing / .Lelement
+    .long .Lfeatures, 8 * .Lwidth, .Lchain
+    .long .Lelement, .Lwidth / .Lelement, .Lunroll * .Lspacing / .Lelement
     .long .Lstreams, .Lloads, .Lstores, .Lflops << (.Lfused & .Lall_fusable)
-    .long .Lemitted - .Lper_trip - .Lper_pass, .Lper_pass, .Lper_trip
-    .byte .Lfused, .Lnontemporal, .Lspacing > .Lwidth && 1
+    .long (.Lloads + .Lstores) * .Lelement
+    .long .Lemitted - .Lper_trip - .Lper_pass, .Lper_pass, .Lper_trip, -1
+    .byte .Lfused, .Lnontemporal, .Lspacing > .Lwidth && 1, 0
     .p2align 3
 .endm
 
@@ -202,12 +227,21 @@ kernel_\name:
     kernel cl\family, step_\family, scalar
 .endm
 
+/* It leaves the address that it has come to in register 0. */
+.macro chain_kernel family
+    .set .Lchain, 1
+    scalar_double
+    .set .Lspacing, 64
+    kernel \family, step_\family, scalar
+.endm
+
 /*
  * Loads, stores and FLOPs are for each element. `unroll` is the number of vectors in a trip. With
  * `fma` or `mem` there are fused or non-temporal variants; with `all_fusable`, fusing doubles the
- * FLOPs, where otherwise it halves the instructions.
+ * FLOPs, where otherwise it halves the instructions. `members` makes the kernels.
  */
-.macro family name, formula, streams, loads, stores, flops, unroll=4, fma=0, mem=0, all_fusable=0
+.macro family name, formula, streams, loads, stores, flops, unroll=4, fma=0, mem=0, \
+    all_fusable=0, members=each_instruction_set
     .section .rodata
 .Lformula_step_\name:
     .asciz "\formula"
@@ -219,7 +253,8 @@ kernel_\name:
     .set .Lwith_fma, \fma
     .set .Lwith_mem, \mem
     .set .Lall_fusable, \all_fusable
-    each_instruction_set \name
+    .set .Lchain, 0
+    \members \name
 .endm
 
     .section .data.rel.ro, "aw"
@@ -244,6 +279,13 @@ kernels:
     family triad, "vector triad A(i) = B(i)*C(i) + D(i)", 4, 3, 1, 2, fma=1, mem=1
     family divide, "division A(i) = c/A(i)", 1, 1, 1, 1
     family peakflops, "arithmetic on one load", 1, 1, 0, 15, unroll=1, fma=1, all_fusable=1
+    family latency, "Load latency p = *p, through all cache lines in random order", \
+        1, 1, 0, 0, members=chain_kernel
+#endif
+#if defined(__aarch64__)
+    /* As in LIKWID, these names are left to users' kernels in the other instruction sets. */
+    family add, "addition A(i) += B(i)", 2, 2, 1, 1, members=each_sve_length
+    family mul, "multiplication A(i) *= B(i)", 2, 2, 1, 1, members=each_sve_length
 #endif
 
     .section .data.rel.ro, "aw"

@@ -6,5 +6,6 @@
 #define FEATURE_AVX 2
 #define FEATURE_FMA 4
 #define FEATURE_AVX512 8
+#define FEATURE_SVE 16
 
 #endif

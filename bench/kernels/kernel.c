@@ -3,6 +3,7 @@
 #include "bench/kernels/features.h"
 
 #include <string.h>
+#include <sys/prctl.h>
 
 const struct kernel *kernel_find(const char *name)
 {
@@ -10,6 +11,12 @@ const struct kernel *kernel_find(const char *name)
         if (strcmp(kernel->name, name) == 0)
             return kernel;
     return NULL;
+}
+
+int kernel_sve_bits(void)
+{
+    int answer = prctl(PR_SVE_GET_VL, 0, 0, 0, 0);
+    return answer < 0 ? 0 : 8 * (answer & PR_SVE_VL_LEN_MASK);
 }
 
 const char *kernel_missing_feature(const struct kernel *kernel)
@@ -24,7 +31,8 @@ const char *kernel_missing_feature(const struct kernel *kernel)
     if (kernel->features & FEATURE_SSE41 && !__builtin_cpu_supports("sse4.1"))
         return "SSE4.1";
 #endif
-    (void)kernel;
+    if (kernel->features & FEATURE_SVE && kernel->sve_bits != kernel_sve_bits())
+        return kernel_sve_bits() ? "another vector length" : "SVE";
     return NULL;
 }
 
@@ -47,12 +55,39 @@ const struct kernel *kernel_widest(const char *family, int element_size, bool no
 
 void kernel_fill(const struct kernel *kernel, void *elements, size_t count, double value)
 {
-    if (kernel->element_size == sizeof(double))
+    if (kernel->content == KERNEL_INTEGERS)
+        for (size_t i = 0; i < count; i++)
+            ((int32_t *)elements)[i] = (int32_t)value;
+    else if (kernel->element_size == sizeof(double))
         for (size_t i = 0; i < count; i++)
             ((double *)elements)[i] = value;
     else
         for (size_t i = 0; i < count; i++)
             ((float *)elements)[i] = (float)value;
+}
+
+/* Sattolo's shuffle makes a single cycle, in an order that no prefetcher can guess. */
+static void link_lines(void *memory, size_t count)
+{
+    struct {
+        void *next;
+        char rest[KERNEL_LINE_BYTES - sizeof(void *)];
+    } *lines = memory;
+    uint64_t random = 1;
+    for (size_t i = 0; i < count; i++) {
+        random = random * 6364136223846793005U + 1442695040888963407U;
+        size_t earlier = (size_t)((unsigned __int128)random * i >> 64);
+        lines[i].next = lines[earlier].next;
+        lines[earlier].next = &lines[i];
+    }
+}
+
+void kernel_initialise(const struct kernel *kernel, void *elements, size_t count)
+{
+    if (kernel->content == KERNEL_CHAIN)
+        link_lines(elements, count * kernel->element_size / KERNEL_LINE_BYTES);
+    else
+        kernel_fill(kernel, elements, count, 1);
 }
 
 void kernel_prepare(const struct kernel *kernel, struct kernel_registers *registers)
@@ -72,6 +107,7 @@ struct kernel_work kernel_count(const struct kernel *kernel, size_t elements, ui
         .instructions = kernel->call_instructions + passes * kernel->pass_instructions +
                         trips * kernel->trip_instructions,
         .branches = 2 + passes + trips, /* the jump into the loop and the return are the 2 */
+        .bytes = updates * kernel->bytes,
     };
 }
 
@@ -83,4 +119,5 @@ void kernel_work_add(struct kernel_work *sum, struct kernel_work part)
     sum->stored_bytes += part.stored_bytes;
     sum->instructions += part.instructions;
     sum->branches += part.branches;
+    sum->bytes += part.bytes;
 }

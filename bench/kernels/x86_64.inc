@@ -115,6 +115,14 @@
     .endif
 .endm
 
+.macro follow s
+    emit mov (\s), \s
+.endm
+
+.macro keep_address s
+    emit movq \s, %xmm0
+.endm
+
 .macro enter_kernel
     emit add (%rdi), %rsi
     each_register load, %rcx

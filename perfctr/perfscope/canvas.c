@@ -27,16 +27,10 @@ static const char *first_available(const struct strlist *drivers, const char *co
 static int choose_file(struct canvas *canvas, const char *path, const struct strlist *drivers,
                        struct error *err)
 {
-    const char *suffix = output_suffix(path);
     canvas->kind = CANVAS_FILE;
-    if (strcasecmp(suffix, "png") == 0)
-        canvas->driver = first_available(drivers, (const char *[]){"pngcairo", "png", NULL});
-    else if (strcasecmp(suffix, "svg") == 0)
-        canvas->driver = "svg";
-    else
-        return error_set(err, "-o %s: the name must end in .png or .svg", path);
+    canvas->driver = gnuplot_image_terminal(path, drivers, err);
     if (!canvas->driver)
-        return error_set(err, "this gnuplot cannot write PNG; use a name that ends in .svg");
+        return error_context(err, "-o %s", path);
     return output_open(&canvas->file, path, err);
 }
 
@@ -71,8 +65,9 @@ int canvas_open(struct canvas *canvas, const char *path, bool commands_only, str
         return path ? error_set(err, "-p and -o cannot be combined") : 0;
     }
     SCOPED(strlist_clear) struct strlist drivers = {0};
-    if (gnuplot_list_terminals(&drivers, err) < 0 ||
-        (path && choose_file(canvas, path, &drivers, err) < 0))
+    if (gnuplot_list_terminals(&drivers, err) < 0)
+        return error_context(err, "likwid-perfctr -t gives the numbers, but for a plot");
+    if (path && choose_file(canvas, path, &drivers, err) < 0)
         return -1;
     if (!path)
         choose_screen(canvas, &drivers);

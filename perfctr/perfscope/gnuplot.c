@@ -1,9 +1,11 @@
 #include "perfctr/perfscope/gnuplot.h"
 
+#include "base/output.h"
 #include "launch/helper.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <strings.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -31,7 +33,7 @@ int gnuplot_start(struct gnuplot *gnuplot, int output, struct error *err)
     if (failure == ENOENT)
         return error_set(err,
                          "gnuplot is needed: install the package gnuplot (on Debian and Ubuntu "
-                         "gnuplot-x11, or gnuplot-nox), or use likwid-perfctr -t for numbers");
+                         "gnuplot-x11, or gnuplot-nox)");
     return error_system(err, failure, "cannot start gnuplot");
 }
 
@@ -68,4 +70,36 @@ int gnuplot_list_terminals(struct strlist *names, struct error *err)
         strlist_split(names, text, " \n");
     close(ends[0]);
     return status;
+}
+
+const char *gnuplot_image_terminal(const char *path, const struct strlist *names, struct error *err)
+{
+    if (strcasecmp(output_suffix(path), "svg") == 0)
+        return "svg";
+    if (strcasecmp(output_suffix(path), "png") != 0)
+        return error_null(err, "the name must end in .png or .svg");
+    if (strlist_find(names, "pngcairo") >= 0)
+        return "pngcairo";
+    if (strlist_find(names, "png") >= 0)
+        return "png";
+    return error_null(err, "this gnuplot cannot write PNG; use a name that ends in .svg");
+}
+
+/* Between single quotes gnuplot interprets nothing, not even a backquote. */
+void gnuplot_write_quoted(FILE *out, const char *prefix, const char *text)
+{
+    fprintf(out, "'%s", prefix);
+    for (; *text; text++) {
+        if (*text == '\'')
+            putc('\'', out);
+        putc((unsigned char)*text < ' ' ? ' ' : *text, out);
+    }
+    putc('\'', out);
+}
+
+void gnuplot_write_setting(FILE *out, const char *name, const char *text)
+{
+    fprintf(out, "set %s ", name);
+    gnuplot_write_quoted(out, "", text);
+    fputs(" noenhanced\n", out);
 }

@@ -1,6 +1,7 @@
 #include "perfctr/perfscope/plot.h"
 
 #include "base/array.h"
+#include "perfctr/perfscope/gnuplot.h"
 #include "result/metrics.h"
 
 #include <stdlib.h>
@@ -170,18 +171,6 @@ void plot_write_data(const struct plot *plot, FILE *out)
     fputs("EOD\n", out);
 }
 
-/* Between single quotes gnuplot interprets nothing, not even a backquote. */
-static void write_quoted(FILE *out, const char *prefix, const char *text)
-{
-    fprintf(out, "'%s", prefix);
-    for (; *text; text++) {
-        if (*text == '\'')
-            putc('\'', out);
-        putc((unsigned char)*text < ' ' ? ' ' : *text, out);
-    }
-    putc('\'', out);
-}
-
 enum { UNIT_SIZE = MEANING_UNIT_SIZE + 2 };
 
 /* Returns the axis's label: the name of its one series, or else their unit, which it puts in
@@ -212,27 +201,20 @@ static const char *write_axis(const struct plot *plot, enum axis axis, char unit
     return label;
 }
 
-static void write_setting(FILE *out, const char *name, const char *text)
-{
-    fprintf(out, "set %s ", name);
-    write_quoted(out, "", text);
-    fputs(" noenhanced\n", out);
-}
-
 /* Text cannot be turned upright, and gnuplot would write an axis's label across the curves. */
 static void write_labels(const char *title, const char *left, const char *right,
                          enum plot_medium medium, FILE *out)
 {
     if (medium == PLOT_IMAGE) {
-        write_setting(out, "title", title);
-        write_setting(out, "ylabel", left);
-        write_setting(out, "y2label", right);
+        gnuplot_write_setting(out, "title", title);
+        gnuplot_write_setting(out, "ylabel", left);
+        gnuplot_write_setting(out, "y2label", right);
         return;
     }
     char text[256];
     snprintf(text, sizeof text, "%.60s%s%.80s%s%.80s", title, *left ? "   left: " : "", left,
              *right ? "   right: " : "", right);
-    write_setting(out, "title", text);
+    gnuplot_write_setting(out, "title", text);
 }
 
 static void write_curve(const struct plot *plot, size_t index, FILE *out)
@@ -245,7 +227,7 @@ static void write_curve(const struct plot *plot, size_t index, FILE *out)
     fprintf(out, "$group%d using 1:%zu axes x1y%d with %s linewidth 2%s title ", plot->group + 1,
             index + 2, curve->axis == AXIS_LEFT ? 1 : 2, plot->point_count > 1 ? "lines" : "points",
             curve->axis == AXIS_RIGHT && plot->point_count > 1 ? " dashtype 2" : "");
-    write_quoted(out, prefix, series_name(group_of(plot), curve->series));
+    gnuplot_write_quoted(out, prefix, series_name(group_of(plot), curve->series));
 }
 
 void plot_write_commands(const struct plot *plot, enum plot_medium medium, FILE *out)

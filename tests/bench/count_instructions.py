@@ -6,14 +6,14 @@ Prints each claim that is wrong, then the number of kernels.
 import re
 import sys
 
-REGISTER_BYTES = {"xmm": 16, "ymm": 32, "zmm": 64, "q": 16, "d": 8, "s": 4}
+REGISTER_BYTES = {"xmm": 16, "ymm": 32, "zmm": 64, "q": 16, "d": 8, "s": 4, "x": 8}
 
 
-def x86_work(mnemonic, operands):
+def x86_work(mnemonic, operands, _):
     """FLOPs, bytes loaded and bytes stored."""
     bank = re.search(r"%([xyz]mm)", operands)
-    if mnemonic == "movnti":
-        width = 8 if operands.startswith("%r") else 4
+    if mnemonic in ("mov", "movnti"):
+        width = 8 if operands.startswith(("%r", "(")) else 4
     elif mnemonic.endswith(("sd", "ss")):
         width = 8 if mnemonic.endswith("sd") else 4
     else:
@@ -25,23 +25,25 @@ def x86_work(mnemonic, operands):
     return flops, width * ("(" in operands and not stores), width * stores
 
 
-def arm_work(mnemonic, operands):
+def arm_work(mnemonic, operands, sve_bytes):
+    width = sve_bytes if operands[0] == "z" else REGISTER_BYTES.get(operands[0], 0)
     if mnemonic in ("ldr", "str"):
-        width = REGISTER_BYTES[operands[0]]
         return 0, width * (mnemonic == "ldr"), width * (mnemonic == "str")
     lanes = re.search(r"\.([24])[ds]", operands)
     each = {"fadd": 1, "fmul": 1, "fdiv": 1, "fmla": 2, "fmadd": 2}.get(mnemonic, 0)
+    if each and (sve := re.match(r"z\d+\.([ds])", operands)):
+        return each * width // REGISTER_BYTES[sve[1]], 0, 0
     return each * (int(lanes[1]) if lanes else 1), 0, 0
 
 
-def observe(listing, work, stride):
+def observe(listing, work, stride, sve_bytes):
     code = re.findall(r"^ *([0-9a-f]+):\t(\S+)[ \t]*(.*)$", listing, re.M)
     branch = next(i for i, line in enumerate(code) if line[1] in ("jne", "b.ne"))
     top = next(i for i, line in enumerate(code) if line[0] == code[branch][2].split()[0])
     jump = next(i for i, line in enumerate(code) if line[1] in ("jmp", "b"))
     end = next(i for i, line in enumerate(code) if line[1].startswith("ret"))
     loop = code[top:branch + 1]
-    flops, loaded, stored = map(sum, zip(*(work(*line[1:]) for line in loop)))
+    flops, loaded, stored = map(sum, zip(*(work(*line[1:], sve_bytes) for line in loop)))
     return loop, {
         "Flops per element": flops / stride,
         "Load bytes per element": loaded / stride,
@@ -63,6 +65,7 @@ def promises_of_name(name, loop):
         "non-temporal": ("mem" in parts) == ("movnt" in text),
         "AVX": ("avx" in parts) == ("ymm" in text),
         "AVX-512": ("avx512" in parts) == ("zmm" in text),
+        "SVE": ("_sve" in name) == bool(re.search(r" z\d", text)),
         "vectors": (name == "load_mem" or bool(sets & set(parts))) == bool(vector),
     }
 
@@ -82,9 +85,10 @@ def main():
     for description in kernels:
         name, *lines = description.splitlines()
         claims = dict(line.split(": ", 1) for line in lines)
-        # The cl kernels touch one double in eight, and count whole cache lines.
-        stride = int(claims["Loop stride"]) // (8 if name.startswith("cl") else 1)
-        loop, observed = observe(listings[name], work, stride)
+        # These kernels touch one double in eight, and count whole cache lines.
+        stride = int(claims["Loop stride"]) // (8 if name.startswith(("cl", "latency")) else 1)
+        sve = re.search(r"_sve(\d+)", name)
+        loop, observed = observe(listings[name], work, stride, int(sve[1]) // 8 if sve else 0)
         for label, value in observed.items():
             if value != int(claims[label]):
                 print(f"{name}: {label}: claims {claims[label]}, does {value}")

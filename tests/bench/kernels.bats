@@ -34,7 +34,7 @@ setup() { cd "$BATS_TEST_TMPDIR" || return; }
 
 @test "-a gives a name and a text on each line, and -l a kernel's properties" {
     run -0 likwid-bench -a
-    [ "$(grep -vcE '^[a-z0-9_]+ - (Double|Single)-precision ' <<<"$output")" -eq 0 ]
+    [ "$(grep -vcE '^[a-z0-9_]+ - ((Double|Single)-precision|Load latency) ' <<<"$output")" -eq 0 ]
     run -0 likwid-bench -l triad_sp
     contains "$output" $'Number of streams: 4\nLoop stride: 4\nData Type: Single precision float'
     contains "$output" $'Flops per element: 2\nBytes per element: 16\nLoad bytes per element: 12'

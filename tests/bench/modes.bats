@@ -1,8 +1,10 @@
 #!/usr/bin/env bats
 # --roofline, and --validate as far as it goes without a PMU.
 load ../support/common
+load idle
 
 setup() { cd "$BATS_TEST_TMPDIR" || return; }
+teardown() { stop_rival; }
 
 # small_machine KILOBYTES: one of our CPUs with small caches and that much memory, to save time.
 small_machine() {
@@ -14,6 +16,7 @@ small_machine() {
 
 @test "--roofline measures each ceiling, shows progress on a terminal, and saves them" {
     small_machine 40000
+    pretend_idle
     script -qec "likwid-bench --roofline -c N:0 -s 1ms -O --save roof.run >table" screen </dev/null
     contains "$(cat screen)" "Measuring DP peakflops"
     for ceiling in DP SP L1 L2 Memory; do
@@ -26,11 +29,40 @@ small_machine() {
 
 @test "--roofline leaves out a level that it cannot measure, and says so" {
     small_machine 1000
+    pretend_idle
     run -0 --separate-stderr likwid-bench --roofline -c N:0 -s 1ms
     contains "$output" "| L1 "
     lacks "$output" Memory
     contains "$stderr" "no ceiling for Memory"
     lacks "$stderr" Measuring
+}
+
+@test "--roofline saves nothing if a CPU is shared, and a plain run says so" {
+    small_machine 40000
+    cpu=$(likwid-pin -p -c N:0)
+    start_rival "$cpu"
+    echo earlier >roof.run
+    run -1 --separate-stderr likwid-bench --roofline -s 50ms --save roof.run
+    contains "$stderr" "CPU $cpu was shared: a thread had it for only "
+    lacks "$output" Memory
+    equal "$(cat roof.run)" earlier
+
+    # The note needs 50 ms of CPU time. These are 300 million divisions, one at a time.
+    run -0 --separate-stderr likwid-bench -t divide -w N:16kB:1 -i 150000
+    contains "$stderr" "less than the machine can do, since CPU $cpu was shared"
+}
+
+@test "--roofline notices work on the other hardware thread of its core" {
+    [ "$(nproc)" -ge 2 ] || skip "needs two CPUs"
+    cpus=$(likwid-pin -p -c N:0-1)
+    small_machine 1000
+    HWLOC_SYNTHETIC="pack:1 core:1 pu:2(indexes=$cpus)"
+    ln -s /proc/stat root/proc/stat
+    pretend_idle
+    start_rival "${cpus#*,}"
+    run -1 likwid-bench --roofline -c "${cpus%,*}" -s 0.1 --save roof.run
+    contains "$output" "its other hardware thread, CPU ${cpus#*,}, was busy"
+    [ ! -e roof.run ]
 }
 
 @test "--validate never passes what it cannot count" {

@@ -22,6 +22,15 @@ figure() { awk -F':\t+' -v label="$1" '$1 == label { print $2 + 0 == $2 ? $2 : $
     near "$(figure 'Cycles per cacheline')" "$(awk "BEGIN { print $cycles / 25000 }")" 0.1
 }
 
+@test "the latency is the time of one load, of which each cache line gets one in an iteration" {
+    run -0 likwid-bench -t latency -w N:64kB:1 -i 200 --save latency.run
+    latency=$(figure 'Latency (ns)')
+    near "$latency" "$(awk "BEGIN { print $(figure Time) * 1e9 / 200000 }")" 0.2
+    near "$(likwid-report -O latency.run | csv_value 'Latency [ns]' 2)" "$latency" 0.2
+    run -0 likwid-bench -t latency -w N:64kB:2 -W N:64kB:2 -i 2
+    omits Latency likwid-bench -t load -w N:64kB:1 -i 1
+}
+
 @test "the layout is LIKWID's" {
     needs_reference likwid/captures/likwid-bench.txt
     grep -qw avx /proc/cpuinfo || skip "the capture is of an AVX kernel"
@@ -93,6 +102,14 @@ figure() { awk -F':\t+' -v label="$1" '$1 == label { print $2 + 0 == $2 ? $2 : $
 --validate --save file|--save goes with
 --validate NO_SUCH_GROUP|NO_SUCH_GROUP
 --roofline -c N:0@N:0|twice
+-t copy -w N:1MB -o copy.S|copy is built in
+-t copy -w N:1MB --sweep time|not 'time'
+-t copy -w N:1MB -w N:2MB --sweep size|one work group
+-t copy -w N:1MB --sweep size --save file|cannot hold a sweep
+-t copy -w N:900TB --sweep size|larger than the available memory
+-t copy -w N:1MB --plot file.svg|goes with --sweep
+-t copy -w N:1MB --sweep size --plot file.gif|must end in .png or .svg
+-t copy -w N:1MB --sweep size --plot missing/file.svg|missing/file.svg
 END
 }
 

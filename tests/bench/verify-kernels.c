@@ -7,10 +7,10 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { TRIPS = 3, PASSES = 3, LENGTH = 512, SCALAR = KERNEL_REGISTERS - 1 };
+enum { TRIPS = 3, PASSES = 3, STREAMS = 4, LENGTH = 512, SCALAR = KERNEL_REGISTERS - 1 };
 
 /* Small whole numbers and powers of two keep every result exact in both precisions. */
-static double streams[KERNEL_MOST_STREAMS][LENGTH];
+static double streams[STREAMS][LENGTH];
 static double registers[KERNEL_REGISTERS][KERNEL_VECTOR_BYTES / sizeof(float)];
 
 static double get(const struct kernel *kernel, const void *array, int i)
@@ -58,6 +58,10 @@ static int model(const struct kernel *kernel, int i)
         *a = scalar;
     else if (is(kernel, "copy"))
         *a = b;
+    else if (is(kernel, "add"))
+        *a += b;
+    else if (is(kernel, "mul"))
+        *a *= b;
     else if (is(kernel, "daxpy"))
         *a += b * scalar;
     else if (is(kernel, "stream"))
@@ -71,9 +75,9 @@ static int model(const struct kernel *kernel, int i)
 
 static bool verify(const struct kernel *kernel)
 {
-    static _Alignas(KERNEL_VECTOR_BYTES) double memory[KERNEL_MOST_STREAMS][LENGTH];
+    static _Alignas(KERNEL_VECTOR_BYTES) double memory[STREAMS][LENGTH];
     struct kernel_registers state;
-    for (int s = 0; s < KERNEL_MOST_STREAMS; s++)
+    for (int s = 0; s < STREAMS; s++)
         for (int i = 0; i < LENGTH; i++)
             set(kernel, memory[s], i, streams[s][i] = s ? (i * (s + 2) + s) % 61 : 1 << i % 7);
     for (int r = 0; r < KERNEL_REGISTERS; r++)
@@ -88,7 +92,7 @@ static bool verify(const struct kernel *kernel)
             results = model(kernel, i);
 
     bool same = true;
-    for (int s = 0; s < KERNEL_MOST_STREAMS; s++)
+    for (int s = 0; s < STREAMS; s++)
         for (int i = 0; i < LENGTH; i++)
             same &= get(kernel, memory[s], i) == streams[s][i];
     for (int r = 0; r < results; r++)
@@ -97,13 +101,42 @@ static bool verify(const struct kernel *kernel)
     return same;
 }
 
-int main(void)
+/* Its own chain has no end, so where it stops shows how many steps it has taken. */
+static bool verify_chain(const struct kernel *kernel)
 {
+    static void *chain[LENGTH];
+    for (int i = 0; i + 1 < LENGTH; i++)
+        chain[i] = &chain[i + 1];
+    struct kernel_registers state = {0};
+    int bytes = TRIPS * kernel->stride * kernel->element_size;
+    kernel->run((void *[]){chain}, bytes, PASSES, &state);
+    void *expected = &chain[PASSES * bytes / KERNEL_LINE_BYTES];
+    return memcmp(state.bytes[0], &expected, sizeof expected) == 0;
+}
+
+/* What -l says of a kernel, without a start of likwid-bench for each, which is slow in a guest. */
+static void print_claims(const struct kernel *kernel)
+{
+    printf("Name: %s\nLoop stride: %d\nFlops per element: %d\nBytes per element: %d\n"
+           "Load bytes per element: %d\nStore bytes per element: %d\n"
+           "Constant instructions: %d\nLoop instructions: %d\n",
+           kernel->name, kernel->stride, kernel->flops, kernel->bytes,
+           kernel->loads * kernel->element_size, kernel->stores * kernel->element_size,
+           kernel->call_instructions + kernel->pass_instructions, kernel->trip_instructions);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc > 1 && strcmp(argv[1], "claims") == 0) {
+        for (const struct kernel *kernel = kernels; kernel < kernels_end; kernel++)
+            print_claims(kernel);
+        return 0;
+    }
     int failures = 0;
     for (const struct kernel *kernel = kernels; kernel < kernels_end; kernel++) {
         if (kernel_missing_feature(kernel))
             continue;
-        bool right = verify(kernel);
+        bool right = kernel->content == KERNEL_CHAIN ? verify_chain(kernel) : verify(kernel);
         printf("%s %s\n", kernel->name, right ? "right" : "WRONG");
         failures += !right;
     }

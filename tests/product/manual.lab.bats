@@ -1,5 +1,6 @@
 # The commands of the README and the tutorial, as a user who has loaded the module types them.
 load ../support/common
+load ../bench/idle
 
 setup() {
     cp -r "$INSTALLED/share/doc/corescope/examples" "$BATS_TEST_TMPDIR"
@@ -26,6 +27,7 @@ follow() {
 
 @test "the tutorial's commands work" {
     likwid-perfctr -g MEM_DP -H >/dev/null || skip "this CPU has no group MEM_DP"
+    pretend_idle
     follow docs/tutorial.md
     contains "$output" "pi is 3.141593"
     contains "$output" "Region triad, Group 1: MEM_DP"
