@@ -22,17 +22,34 @@ static long double operate(size_t symbol, long double left, long double right)
     }
 }
 
+static unsigned order_of(long double left, long double right)
+{
+    return left < right ? ORDER_LESS : left > right ? ORDER_GREATER : ORDER_EQUAL;
+}
+
 static size_t arguments_of(const struct step *step)
 {
-    return step->kind == STEP_CALL       ? step->operand
-           : step->kind == STEP_OPERATOR ? 2
-                                         : step->kind == STEP_NEGATE;
+    switch (step->kind) {
+    case STEP_CALL:
+        return step->operand;
+    case STEP_CHOICE:
+        return 3;
+    case STEP_OPERATOR:
+    case STEP_COMPARISON:
+        return 2;
+    default:
+        return step->kind == STEP_NEGATE;
+    }
 }
 
 static long double run(const struct step *step, long double *arguments, const long double *counts,
                        const long double *variables)
 {
     /* NOLINTBEGIN(clang-analyzer-core.*): the parser puts a step's arguments before it */
+    /* max(), ^0 or a comparison would hide a gap. Only the branch not taken may have one. */
+    for (size_t i = step->kind == STEP_CHOICE ? 1 : arguments_of(step); i-- > 0;)
+        if (isnan(arguments[i]))
+            return NAN;
     switch (step->kind) {
     case STEP_NUMBER:
         return step->number;
@@ -44,6 +61,10 @@ static long double run(const struct step *step, long double *arguments, const lo
         return -arguments[0];
     case STEP_OPERATOR:
         return operate(step->operand, arguments[0], arguments[1]);
+    case STEP_COMPARISON:
+        return (step->operand & order_of(arguments[0], arguments[1])) != 0;
+    case STEP_CHOICE:
+        return arguments[0] != 0 ? arguments[1] : arguments[2];
     default:
         return step->function->of_one ? step->function->of_one(arguments[0])
                                       : step->function->of_many(arguments, step->operand);
@@ -59,9 +80,12 @@ long double formula_evaluate(const struct formula *formula, const long double *c
     for (const struct step *step = formula->steps; step < formula->steps + formula->count; step++) {
         height -= arguments_of(step);
         value = run(step, &stack[height], counts, variables);
-        /* Stop at once: max() or ^0 would hide the gap. */
-        if (!(fabsl(value) <= DBL_MAX))
-            return NAN;
+        if (!(fabsl(value) <= DBL_MAX)) {
+            /* An input that was not measured leaves no number, whichever branch names it. */
+            if (step->kind == STEP_COUNTER || step->kind == STEP_VARIABLE)
+                return NAN;
+            value = NAN;
+        }
         stack[height++] = value;
     }
     /* Large whole counts keep their digits; elsewhere the extra bits hold only rounding noise. */

@@ -1,5 +1,5 @@
 /*
- * Metric formulas: + - * / % ^, parentheses, numbers, names and functions (docs/groups.md).
+ * Metric formulas: + - * / % ^, comparisons, if(), numbers, names and functions (docs/groups.md).
  * NaN stands for a value that was not measured, and spreads to whatever needs it.
  */
 #ifndef FORMULA_FORMULA_H
@@ -32,7 +32,10 @@ struct formula *formula_parse(const char *text, const char *const *counters, siz
 
 void formula_free(struct formula *formula);
 
-/* The value, or NaN if an input that it uses is NaN, it divides by zero, or it is not finite. */
+/*
+ * The value, or NaN if an input that it names is NaN. It is also NaN if it divides by zero or is
+ * not finite, unless that happens in a branch of if() that is not taken.
+ */
 long double formula_evaluate(const struct formula *formula, const long double *counts,
                              const long double variables[FORMULA_VARIABLE_COUNT]);
 

@@ -1,8 +1,9 @@
 /*
+ * formula = sum [("<" | "<=" | ">" | ">=" | "==" | "!=") sum]
  * sum     = product {("+" | "-") product}
  * product = power {("*" | "/" | "%") power}
  * power   = signed ["^" power]              As in LIKWID, -2^2 is 4.
- * signed  = {"-" | "+"} (number | name | name "(" sum {"," sum} ")" | "(" sum ")")
+ * signed  = {"-" | "+"} (number | name | name "(" formula {"," formula} ")" | "(" formula ")")
  */
 #include "base/array.h"
 #include "base/number.h"
@@ -37,7 +38,20 @@ static const struct {
     {"false", {STEP_NUMBER, .number = 0}},
 };
 
-static int parse_sum(struct parser *parser);
+/* The longer signs come first. */
+static const struct comparison {
+    const char *sign;
+    unsigned true_for;
+} comparisons[] = {
+    {"<=", ORDER_LESS | ORDER_EQUAL},
+    {">=", ORDER_GREATER | ORDER_EQUAL},
+    {"==", ORDER_EQUAL},
+    {"!=", ORDER_LESS | ORDER_GREATER},
+    {"<", ORDER_LESS},
+    {">", ORDER_GREATER},
+};
+
+static int parse_formula(struct parser *parser);
 
 /* Adds a step that turns `taken` waiting values into one. */
 static int emit(struct parser *parser, struct step step, size_t taken)
@@ -91,7 +105,7 @@ static int parse_call(struct parser *parser, const struct formula_function *func
 {
     size_t count = 0;
     do {
-        if (parse_sum(parser) < 0)
+        if (parse_formula(parser) < 0)
             return -1;
         count++;
     } while (function->of_many && take(parser, ","));
@@ -100,9 +114,24 @@ static int parse_call(struct parser *parser, const struct formula_function *func
     return emit(parser, (struct step){STEP_CALL, count, function}, count);
 }
 
+static int parse_choice(struct parser *parser)
+{
+    for (const char *const *end = (const char *const[]){",", ",", ")", NULL}; *end; end++) {
+        if (parse_formula(parser) < 0)
+            return -1;
+        if (!take(parser, *end))
+            return error_set(parser->err, "expected '%s', as in if(CONDITION,THEN,ELSE)", *end);
+    }
+    return emit(parser, (struct step){STEP_CHOICE}, 3);
+}
+
 static int parse_name(struct parser *parser)
 {
     size_t length, word = strspn(parser->at, WORD);
+    if (strncasecmp(parser->at, "if(", strlen("if(")) == 0) {
+        parser->at += strlen("if(");
+        return parse_choice(parser);
+    }
     const struct formula_function *function = formula_find_function(parser->at, word);
     if (function && parser->at[word] == '(') {
         parser->at += word + 1;
@@ -141,7 +170,7 @@ static int parse_signed(struct parser *parser)
         negative ^= sign == '-';
     int status;
     if (take(parser, "(")) {
-        status = parse_sum(parser);
+        status = parse_formula(parser);
         if (status == 0 && !take(parser, ")"))
             return error_set(parser->err, "expected an operator or ')'");
     } else {
@@ -184,6 +213,30 @@ static int parse_sum(struct parser *parser)
     return parse_chain(parser, "+-", parse_product);
 }
 
+static const struct comparison *comparison_at(const char *text)
+{
+    for (size_t i = 0; i < ARRAY_LENGTH(comparisons); i++)
+        if (strncmp(text, comparisons[i].sign, strlen(comparisons[i].sign)) == 0)
+            return &comparisons[i];
+    return NULL;
+}
+
+static int parse_formula(struct parser *parser)
+{
+    if (parse_sum(parser) < 0)
+        return -1;
+    const struct comparison *comparison = comparison_at(parser->at);
+    if (!comparison)
+        return 0;
+    parser->at += strlen(comparison->sign);
+    if (parse_sum(parser) < 0)
+        return -1;
+    /* C and mathematics read A<B<C differently. */
+    if (comparison_at(parser->at))
+        return error_set(parser->err, "comparisons cannot be chained; write (A<B)*(B<C)");
+    return emit(parser, (struct step){STEP_COMPARISON, comparison->true_for}, 2);
+}
+
 struct formula *formula_parse(const char *text, const char *const *counters, size_t counter_count,
                               struct error *err)
 {
@@ -192,7 +245,7 @@ struct formula *formula_parse(const char *text, const char *const *counters, siz
                           FORMULA_MAX_LENGTH);
     struct parser parser = {text, counters, counter_count, calloc(1, sizeof(struct formula)),
                             .err = err};
-    int status = parser.formula ? parse_sum(&parser) : error_no_memory(err);
+    int status = parser.formula ? parse_formula(&parser) : error_no_memory(err);
     if (status == 0 && *parser.at)
         status = error_set(err, "expected an operator");
     if (status == 0)

@@ -16,7 +16,19 @@ struct formula_function {
 /* NULL if there is no such function. */
 const struct formula_function *formula_find_function(const char *name, size_t length);
 
-enum step_kind { STEP_NUMBER, STEP_COUNTER, STEP_VARIABLE, STEP_NEGATE, STEP_OPERATOR, STEP_CALL };
+enum step_kind {
+    STEP_NUMBER,
+    STEP_COUNTER,
+    STEP_VARIABLE,
+    STEP_NEGATE,
+    STEP_OPERATOR,
+    STEP_COMPARISON,
+    STEP_CHOICE,
+    STEP_CALL
+};
+
+/* A comparison's operand is the set of orders for which it is true. */
+enum { ORDER_LESS = 1, ORDER_EQUAL = 2, ORDER_GREATER = 4 };
 
 struct step {
     enum step_kind kind;

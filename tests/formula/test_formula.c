@@ -46,6 +46,13 @@ START_TEST(gives_hand_derived_values)
         {"max(1,PMC1,2)+min(4,-1)+sum(1,2)+avg(2,4)", 11},
         {"median(9,1,5,3)+var(1,3)", 5},
         {"sqrt(abs(-16))+floor(1.5)+ceil(1.5)+log(1)+cbrt(27)", 10},
+        {"(1<2)+2*(2<2)+4*(2<=2)+8*(3<=2)", 5},
+        {"(3>2)+2*(2>2)+4*(2>=2)+8*(1>=2)", 5},
+        {"(2==2)+2*(1==2)+4*(1!=2)+8*(2!=2)", 5},
+        {"1+2 > 2*1", 1},
+        {"PMC1:EDGEDETECT<PMC1", 1},
+        {"if(PMC1>5,10,20)+IF(PMC1>6,1,2)+if(-0.5,100,0)", 112},
+        {"if(PMC1==6,7,1/(PMC1-6))+if(0,log(0),1)", 8},
         {"BIG", 18446744073709551615.0L},
     };
     for (size_t i = 0; i < ARRAY_LENGTH(cases); i++)
@@ -55,8 +62,10 @@ END_TEST
 
 START_TEST(a_gap_or_a_zero_divisor_gives_no_number)
 {
-    static const char *const cases[] = {"GONE*0", "GONE^0", "max(1,GONE)", "1/(1/0)",
-                                        "0/0",    "1%0",    "log(0)",      "10^400"};
+    static const char *const cases[] = {
+        "GONE*0",  "GONE^0",       "max(1,GONE)", "1/(1/0)",     "0/0",         "1%0",
+        "log(0)",  "10^400",       "GONE>0",      "GONE!=1",     "1/0>1",       "max(1,0/0)",
+        "(0/0)^0", "if(GONE,1,1)", "if(0/0,1,1)", "if(1,1/0,1)", "if(1,1,GONE)"};
     for (size_t i = 0; i < ARRAY_LENGTH(cases); i++)
         ck_assert_msg(isnan(evaluate(cases[i])), "%s", cases[i]);
 }
@@ -71,6 +80,11 @@ START_TEST(errors_give_the_column)
         {"1 $ 2", "column 3"},
         {"1+", "column 3"},
         {"sqrt(1,2)", "column 7"},
+        {"1<2<3", "column 4: comparisons cannot be chained"},
+        {"1=2", "column 2"},
+        {"1<", "column 3"},
+        {"if(1,2)", "column 7: expected ','"},
+        {"if(1,2,3,4)", "column 9: expected ')'"},
         {"", "column 1"},
     };
     for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
@@ -95,6 +109,36 @@ START_TEST(refuses_what_is_past_a_limit)
 }
 END_TEST
 
+static long generate(uint64_t *seed, FILE *out, int depth, int binding);
+
+static long generate_comparison(uint64_t *seed, FILE *out, int depth, int binding)
+{
+    static const char *const signs[] = {"<", "<=", ">", ">=", "==", "!="};
+    size_t sign = unit_random(seed, ARRAY_LENGTH(signs));
+    fputs(binding ? "(" : "", out);
+    long a = generate(seed, out, depth, 1);
+    fputs(signs[sign], out);
+    long b = generate(seed, out, depth, 1);
+    fputs(binding ? ")" : "", out);
+    const bool truths[] = {(a < b), a <= b, (a > b), a >= b, a == b, a != b};
+    return truths[sign];
+}
+
+static long generate_call(uint64_t *seed, FILE *out, int depth)
+{
+    bool is_choice = unit_random(seed, 2);
+    long values[3];
+    fputs(is_choice ? "if(" : "max(", out);
+    for (int i = 0; i < 3; i++) {
+        values[i] = generate(seed, out, depth, 0);
+        fputc(i < 2 ? ',' : ')', out);
+    }
+    if (is_choice)
+        return values[0] ? values[1] : values[2];
+    long larger = values[0] > values[1] ? values[0] : values[1];
+    return larger > values[2] ? larger : values[2];
+}
+
 /* Writes a random formula with only the parentheses that it needs, and returns its value. */
 static long generate(uint64_t *seed, FILE *out, int depth, int binding)
 {
@@ -103,6 +147,9 @@ static long generate(uint64_t *seed, FILE *out, int depth, int binding)
         fprintf(out, "%ld", number);
         return number;
     }
+    if (!unit_random(seed, 3))
+        return unit_random(seed, 2) ? generate_comparison(seed, out, depth - 1, binding)
+                                    : generate_call(seed, out, depth - 1);
     char symbol = "+-*"[unit_random(seed, 3)];
     int own = symbol == '*' ? 2 : 1;
     fputs(own < binding ? "(" : "", out);
@@ -117,7 +164,7 @@ START_TEST(agrees_with_c_on_random_formulas_and_survives_damaged_ones)
 {
     uint64_t seed = 7;
     for (int round = 0; round < 3000; round++) {
-        char text[256] = "";
+        char text[512] = "";
         FILE *out = fmemopen(text, sizeof text, "w");
         long expected = generate(&seed, out, 4, 0);
         fclose(out);
@@ -131,6 +178,23 @@ START_TEST(agrees_with_c_on_random_formulas_and_survives_damaged_ones)
 }
 END_TEST
 
+START_TEST(a_gap_anywhere_in_a_random_formula_gives_no_number)
+{
+    uint64_t seed = 11;
+    for (int round = 0; round < 1000; round++) {
+        char text[512] = "", spoilt[520];
+        FILE *out = fmemopen(text, sizeof text, "w");
+        generate(&seed, out, 4, 0);
+        fclose(out);
+        const char *digit = strpbrk(text + unit_random(&seed, strlen(text)), "0123456789");
+        digit = digit ? digit : strpbrk(text, "0123456789");
+        snprintf(spoilt, sizeof spoilt, "%.*sGONE%s", (int)(digit - text), text, digit + 1);
+        ck_assert_msg(isnan(evaluate(spoilt)), "%s", spoilt);
+    }
+}
+END_TEST
+
 UNIT_SUITE("formula", gives_hand_derived_values, a_gap_or_a_zero_divisor_gives_no_number,
            errors_give_the_column, refuses_what_is_past_a_limit,
-           agrees_with_c_on_random_formulas_and_survives_damaged_ones)
+           agrees_with_c_on_random_formulas_and_survives_damaged_ones,
+           a_gap_anywhere_in_a_random_formula_gives_no_number)
