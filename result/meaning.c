@@ -140,6 +140,8 @@ static const struct naming_rule {
     {"@(Back End ?%?|Backend Bound)", "slots backend", "back"},
     {"L2 @(Heavy Ops|Mispredicts|Fetch latency|Memory bound)", "[%]"},
     {"Vectorization ratio", "[%]"},
+    {"SpecI2M ratio", "more [%]"},
+    {"L2 hits", "more"},
     {"FP rate" FLOPS, "flops"},
     {"Scalar/NEON FP rate" FLOPS, "flops fixed"},
     {"?(AVX |AVX512 )DP" FLOPS, "flops DP", "DP ["},

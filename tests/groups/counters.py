@@ -81,6 +81,7 @@ CORES = {architecture: kinds for architectures, kinds in [
 
 # The counters of each unit. The kernel reads the events of the last PMUs without taking any.
 UNIT_COUNTERS = {"uncore_imc": 4, "uncore_hbm": 4, "uncore_cha": 4, "uncore_qpi": 4,
+                 "uncore_cbox": 4, "uncore_ha": 4, "uncore_sbox": 4,
                  "uncore_upi": 4, "uncore_ubox": 2, "amd_l3": 6, "amd_df": 4, "amd_umc": 4,
                  "nvidia_scf_pmu": 6}
 UNLIMITED = {"software", "msr", "power", "power_core", "uncore_imc_free_running"}

@@ -109,6 +109,16 @@ zen5:TMA:$clocks;Total Dispatch Slots;Frontend Bound;Backend Bound;Retiring;Bad 
 END
 }
 
+@test "each of LIKWID's metrics that once had another name here, or none, is in its group" {
+    needs_reference likwid/metric-names.tsv
+    local architecture group name checked=0
+    while IFS=$'\t' read -r architecture group name _; do
+        contains "$architecture $group;$(metrics "$architecture" "$group");" ";$name;"
+        checked=$((checked + 1))
+    done < <(tail -n +2 "$REFERENCE")
+    [ "$checked" -gt 100 ]
+}
+
 @test "the installed files suit other programs that read LIKWID's format" {
     # One empty line between sections, two words for an event, and no counter with a star.
     awk 'FNR == 1 { section = ""; if ($1 != "SHORT") bad() }

@@ -23,6 +23,9 @@ struct rule {
 
 /* Intel counts instructions, and a fused multiply-add twice: the weight is vector over element. */
 static const struct rule FLOP_RULES[] = {
+    {"*", "128B*", "!(*_128B_*)", 0},
+    {"*", "256B*", "!(*_256B_*)", 0},
+    {"*", "512B*", "!(*_512B_*)", 0},
     {"*", "AVX512*", "*_@(SCALAR|128B|256B)_*", 0},
     {"*", "@(AVX|Packed)*", "*_@(SCALAR|128B)_*", 0},
     /* With E-cores that count operations, the total is one event: see test_hybrid.c. */
@@ -69,13 +72,22 @@ static const struct rule BYTE_RULES[] = {
     {"*", "Memory read*", "LL_CACHE_MISS_RD:*", 64},
     {"*", "PMM*", "PMM_CMD1_??:*", 64},
     {"*", "SpecI2M*", "TOR_INSERTS_IA_SPECITOM:*", 64},
-    {"*", "Local*", "*_LOCAL_DRAM:*", 64},
-    {"*", "Remote*", "*_REMOTE_DRAM:*", 64},
+    {"*", "Memory !(write*)", "@(IMC_READS_NORMAL|BYPASS_IMC_TAKEN):*", 64},
+    {"*", "Memory*", "IMC_WRITES_ALL:*", 64},
+    {"*", "Local DRAM*", "*_LOCAL_DRAM:*", 64},
+    {"*", "Remote DRAM*", "*_REMOTE_DRAM:*", 64},
+    {"*", "@(Local|Total) [bd]*", "*_LOCAL_ALL:*", 64},
+    {"*", "@(Remote|Total) [bd]*", "*_REMOTE_ALL:*", 64},
+    {"*", "@(System to L3|L3 to/from system)*", "LLC_LOOKUP_DATA_READ_MISS:*", 64},
+    {"*", "L3 to?(/from) system*", "LLC_VICTIMS_M_STATE:*", 64},
     /* Links */
     {"*", "@(Received|Total)*", "RXL_FLITS_ALL_DATA:*", 64.0 / 9},
     {"*", "@(Sent|Total)*", "TXL_FLITS_ALL_DATA:*", 64.0 / 9},
     {"*", "QPI*", "TXL_FLITS_G0_DATA:*", 8},
     {"*", "QPI link*", "TXL_FLITS_G0_NON_DATA:*", 8},
+    {"*", "Ring*", "RING_BL_USED_ANY:*", 32},
+    {"*", "Local modified*", "*_XSNP_HITM:*", 64},
+    {"*", "Remote modified*", "*_REMOTE_HITM:*", 64},
     /* Between L1 and L2 */
     {"*", "@(L2D load|L2 load|L2 to L1|L1D<-L2|L2 [bd]|L1<->L2|L1 to/from)*",
      "@(L1D_REPLACEMENT|L1D_L1_REPLACEMENT|L1D_CACHE_REFILL):*", 64},
