@@ -176,6 +176,8 @@ function substitute(text,    result, token, value) {
 
 function needs_brackets(before, value, after) {
     gsub(/[0-9]E[-+]/, "", value)
+    while (gsub(/[(][^()]*[)]/, "", value))
+        continue
     if (before ~ /\/$/)
         return value ~ /[-+*\/]/
     return value ~ /[-+]/ && (before ~ /[-*]$/ || after ~ /^[*\/]/)

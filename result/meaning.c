@@ -142,6 +142,8 @@ static const struct naming_rule {
     {"Vectorization ratio", "[%]"},
     {"SpecI2M ratio", "more [%]"},
     {"L2 hits", "more"},
+    {"Light operations*", "more"},
+    {"@(Fetch bandwidth|Ports utilization) ?%?", "less", " [%"},
     {"FP rate" FLOPS, "flops"},
     {"Scalar/NEON FP rate" FLOPS, "flops fixed"},
     {"?(AVX |AVX512 )DP" FLOPS, "flops DP", "DP ["},

@@ -47,28 +47,34 @@ def is_ratio(group: Group, metric: str) -> bool:
     return any(word in group.events for word in re.findall(r"\w+", after))
 
 
-def complaints(variants: list[Group], declared: bool) -> Iterator[str]:
+def complaints(variants: list[Group], declared: bool, mixes_turns: bool) -> Iterator[str]:
     fits = all(fit(group, group.events.keys() - side_figures(group)) for group in variants)
     if fits == declared:
         yield "fits, but is declared as multiplexed" if fits else "does not fit the counters"
     if bool(re.search(r"\btak\w+\s+turns\b", variants[0].help)) != declared:
         yield f"its help must {'say' if declared else 'not say'} that the events take turns"
     # A socket's counts are never read together with a thread's, so they are scaled on their own.
-    for group in variants if declared else []:
-        for metric in group.formulas:
-            if is_ratio(group, metric) and not fit(
-                    group, group.counters_of(metric) & own_counters(group)):
-                yield f"the events of '{metric}' do not fit together"
+    split = [metric for group in variants if declared for metric in group.formulas
+             if is_ratio(group, metric)
+             and not fit(group, group.counters_of(metric) & own_counters(group))]
+    if not mixes_turns:
+        yield from (f"the events of '{metric}' do not fit together" for metric in split)
+    elif not split:
+        yield "is declared to mix turns, but each ratio fits"
+    if ("than fit at once" in variants[0].help) != mixes_turns:
+        yield f"its help must {'say' if mixes_turns else 'not say'} that formulas mix turns"
 
 
 def main() -> None:
     lines = (line.partition("#")[0].split() for line in Path(sys.argv[2]).read_text().splitlines())
-    declared = {(words[0], name) for words in lines for name in words[1:]}
+    declared = {(words[0], name.rstrip("+")): name.endswith("+")
+                for words in lines for name in words[1:]}
     for variants in read_groups(Path(sys.argv[1])):
         key = variants[0].architecture, variants[0].name
-        for complaint in sorted(set(complaints(variants, key in declared))):
+        for complaint in sorted(set(complaints(variants, key in declared,
+                                               declared.get(key, False)))):
             print(*key, complaint)
-        declared.discard(key)
+        declared.pop(key, None)
     for key in sorted(declared):
         print(*key, "is declared, but does not exist")
 

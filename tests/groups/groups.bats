@@ -247,6 +247,8 @@ The events take turns.
 END
     run -0 check fit copy <(echo skylakeX WIDE)
     [ "$output" = "skylakeX WIDE the events of 'Wide' do not fit together" ]
+    run -0 check fit copy <(echo skylakeX WIDE+)
+    [ "$output" = "skylakeX WIDE its help must say that formulas mix turns" ]
 }
 
 @test "an E-core's slots are its cycles times the width in Intel's top-down metrics" {

@@ -11,7 +11,20 @@
 #define SKYLAKE_SLOTS                                                                              \
     "CPU_CLK_UNHALTED_CORE=250 IDQ_UOPS_NOT_DELIVERED_CORE=100 UOPS_ISSUED_ANY=560 "               \
     "UOPS_RETIRED_RETIRE_SLOTS=500 INT_MISC_RECOVERY_CYCLES=10"
-#define TOPDOWN "RETIRING=400 BAD_SPECULATION=100 FRONTEND_BOUND=200 BACKEND_BOUND=300"
+#define TOPDOWN                                                                                    \
+    "TOPDOWN_SLOTS=1000 RETIRING=0.4 BAD_SPECULATION=0.1 FRONTEND_BOUND=0.2 BACKEND_BOUND=0.3"
+#define COUNTED_SLOTS                                                                              \
+    "TOPDOWN_SLOTS_P=1000 UOPS_RETIRED_SLOTS=400 IDQ_UOPS_NOT_DELIVERED_CORE=200 "                 \
+    "TOPDOWN_BACKEND_BOUND_SLOTS=300 INT_MISC_UOP_DROPPING=20"
+/* Of 4,000 slots, 2,000 retire and none is lost to speculation. */
+#define BROADWELL_STALLS                                                                           \
+    "CPU_CLK_UNHALTED_CORE=1000 UOPS_RETIRED_RETIRE_SLOTS=2000 UOPS_ISSUED_ANY=2000 "              \
+    "CYCLE_ACTIVITY_STALLS_MEM_ANY=80 RESOURCE_STALLS_SB=20 CYCLE_ACTIVITY_STALLS_TOTAL=180 "      \
+    "UOPS_EXECUTED_USED_CYCLES=800 UOPS_EXECUTED_CYCLES_GE_2_UOPS_EXEC=750 "                       \
+    "UOPS_EXECUTED_CYCLES_GE_3_UOPS_EXEC=500 RS_EVENTS_EMPTY_CYCLES=100 "
+#define ZEN_SLOTS                                                                                  \
+    "CPU_CLOCKS_UNHALTED=100 RETIRED_UOPS=300 UOPS_DISP_FROM_ANY=360 "                             \
+    "DISPATCH_STALLS_PER_SLOT_FRONTEND=90 DISPATCH_STALLS_PER_SLOT_BACKEND=150"
 /* The shares are those of Arm's formulas, in which STALL_SLOT_BACKEND is then 2400. */
 #define ARM_SLOTS                                                                                  \
     "CPU_CYCLES=1000 STALL_SLOT=4000 STALL_SLOT_FRONTEND=1600 OP_SPEC=4000 OP_RETIRED=3000 "       \
@@ -26,7 +39,7 @@ static const struct example {
     struct {
         const char *name;
         double value;
-    } metrics[7];
+    } metrics[10];
 } EXAMPLES[] = {
     {"generic",
      "CLOCK",
@@ -199,22 +212,134 @@ static const struct example {
       {"Back End [%]", 30}}},
     {"SPR",
      "TMA",
-     TOPDOWN " MEM_BOUND=250",
-     {{"Front End [%]", 20},
-      {"Bad Speculation [%]", 10},
+     TOPDOWN " MEM_BOUND=0.25 FETCH_LATENCY=0.15 INT_MISC_UOP_DROPPING=20",
+     {{"Front End [%]", 18},
+      {"Bad Speculation [%]", 12},
+      {"L2 Fetch latency", 13},
       {"Retiring [%]", 40},
       {"Back End [%]", 30},
       {"L2 Memory bound", 25}}},
     {"zen4",
      "TMA",
-     "CPU_CLOCKS_UNHALTED=100 RETIRED_UOPS=300 UOPS_DISP_FROM_ANY=360 "
-     "DISPATCH_STALLS_PER_SLOT_FRONTEND=90 DISPATCH_STALLS_PER_SLOT_BACKEND=150",
+     ZEN_SLOTS,
      {{"Total Dispatch Slots", 600},
       {"Retiring", 0.5},
       {"Bad Speculation", 0.1},
       {"Frontend Bound", 0.15},
       {"Backend Bound", 0.25}}},
     {"zen5", "TMA", "CPU_CLOCKS_UNHALTED=100 RETIRED_UOPS=200", {{"Retiring", 0.25}}},
+    {"ICX",
+     "TMA",
+     TOPDOWN " INT_MISC_UOP_DROPPING=20 INT_MISC_CLEARS_COUNT=6",
+     {{"Front End [%]", 18}, {"Speculation [%]", 9}, {"Retiring [%]", 40}, {"Back End [%]", 33}}},
+    {"ADL",
+     "TMA",
+     TOPDOWN " FRONTEND_CORRECTION_SLOTS=20",
+     {{"Front End [%]", 18}, {"Bad Speculation [%]", 12}}},
+    {"LNL", "TMA", TOPDOWN, {{"Front End [%]", 20}, {"Bad Speculation [%]", 10}}},
+    {"ICX",
+     "TMA_L1",
+     COUNTED_SLOTS " INT_MISC_CLEARS_COUNT=6",
+     {{"Front End [%]", 18}, {"Speculation [%]", 9}, {"Retiring [%]", 40}, {"Back End [%]", 33}}},
+    {"GNR",
+     "TMA_L1",
+     COUNTED_SLOTS,
+     {{"Front End [%]", 18},
+      {"Bad Speculation [%]", 12},
+      {"Retiring [%]", 40},
+      {"Back End [%]", 30}}},
+    {"SPR",
+     "TMA_L2",
+     COUNTED_SLOTS
+     " IDQ_UOPS_NOT_DELIVERED_CYCLES_0_UOPS_DELIV_CORE=25 TOPDOWN_BR_MISPREDICT_SLOTS=90 "
+     "TOPDOWN_MEMORY_BOUND_SLOTS=250 UOPS_RETIRED_HEAVY=40",
+     {{"Fetch latency [%]", 13},
+      {"Fetch bandwidth [%]", 5},
+      {"Branch mispredicts [%]", 9},
+      {"Machine clears [%]", 3},
+      {"Light operations [%]", 36},
+      {"Heavy operations [%]", 4},
+      {"Memory bound [%]", 25},
+      {"Core bound [%]", 5}}},
+    /* The back end stalled for 110 + 10 + 0.5 * 40 + 20 cycles, 120 of them for memory. */
+    {"skylakeX",
+     "TMA_L2",
+     SKYLAKE_SLOTS
+     " IDQ_UOPS_NOT_DELIVERED_CYCLES_0_UOPS_DELIV_CORE=15 BR_MISP_RETIRED_ALL_BRANCHES=4 "
+     "MACHINE_CLEARS_COUNT=1 UOPS_RETIRED_MACRO_FUSED=50 INSTR_RETIRED_ANY=520 "
+     "CYCLE_ACTIVITY_STALLS_TOTAL=110 CYCLE_ACTIVITY_STALLS_MEM_ANY=100 "
+     "EXE_ACTIVITY_BOUND_ON_STORES=20 EXE_ACTIVITY_1_PORTS_UTIL=10 EXE_ACTIVITY_2_PORTS_UTIL=40",
+     {{"Fetch latency [%]", 6},
+      {"Fetch bandwidth [%]", 4},
+      {"Branch mispredicts [%]", 8},
+      {"Machine clears [%]", 2},
+      {"Light operations [%]", 47},
+      {"Heavy operations [%]", 3},
+      {"Memory bound [%]", 22.5},
+      {"Core bound [%]", 7.5}}},
+    /* Each side of the two conditions: memory has 100 of 250 stalled cycles, and then of 400. */
+    {"broadwellEP",
+     "TMA_L2",
+     BROADWELL_STALLS "INSTR_RETIRED_ANY=1700",
+     {{"Memory bound [%]", 20}, {"Core bound [%]", 30}}},
+    {"broadwellEP",
+     "TMA_L2",
+     BROADWELL_STALLS "INSTR_RETIRED_ANY=1900 IDQ_UOPS_NOT_DELIVERED_CORE=800 "
+                      "IDQ_UOPS_NOT_DELIVERED_CYCLES_0_UOPS_DELIV_CORE=150",
+     {{"Fetch latency [%]", 15}, {"Memory bound [%]", 7.5}, {"Core bound [%]", 22.5}}},
+    {"zen4",
+     "TMA_L2",
+     ZEN_SLOTS " DISPATCH_STALL_CYCLES_FRONTEND=10 RETIRED_MISP_BRANCH_INSTR=3 PIPELINE_RESTARTS=1 "
+               "EX_RET_UCODE_OPS=30 EX_NO_RETIRE_NOT_COMPLETE=50 EX_NO_RETIRE_LOAD_NOT_COMPLETE=40",
+     {{"Fetch latency [%]", 10},
+      {"Fetch bandwidth [%]", 5},
+      {"Branch mispredicts [%]", 7.5},
+      {"Machine clears [%]", 2.5},
+      {"Light operations [%]", 45},
+      {"Heavy operations [%]", 5},
+      {"Memory bound [%]", 20},
+      {"Core bound [%]", 5}}},
+    {"ICX",
+     "TMA_L3_FRONTEND",
+     "CPU_CLK_UNHALTED_CORE=1000 ICACHE_DATA_STALLS=80 ICACHE_TAG_STALLS=70 "
+     "INT_MISC_CLEAR_RESTEER_CYCLES=40 BACLEARS_ANY=2 IDQ_MS_SWITCHES=10 ILD_STALL_LCP=10 "
+     "DSB2MITE_SWITCHES_PENALTY_CYCLES=20 IDQ_MITE_CYCLES_ANY=200 IDQ_MITE_CYCLES_OK=100 "
+     "IDQ_DSB_CYCLES_ANY=500 IDQ_DSB_CYCLES_OK=420",
+     {{"ICache misses [%]", 8},
+      {"ITLB misses [%]", 7},
+      {"Branch resteers [%]", 6},
+      {"MS switches [%]", 3},
+      {"LCP [%]", 1},
+      {"DSB switches [%]", 2},
+      {"MITE [%]", 5},
+      {"DSB [%]", 4}}},
+    /* L2 gets 60 / (60 + 20) of its 200 stalled cycles, and memory the rest. */
+    {"skylakeX",
+     "TMA_L3_BACKEND",
+     "CPU_CLK_UNHALTED_CORE=1000 CYCLE_ACTIVITY_STALLS_MEM_ANY=600 "
+     "CYCLE_ACTIVITY_STALLS_L1D_MISS=500 CYCLE_ACTIVITY_STALLS_L2_MISS=300 "
+     "CYCLE_ACTIVITY_STALLS_L3_MISS=250 MEM_LOAD_RETIRED_L2_HIT=40 MEM_LOAD_RETIRED_FB_HIT=25 "
+     "MEM_LOAD_RETIRED_L1_MISS=50 L1D_PEND_MISS_FB_FULL_CYCLES=20 CYCLE_ACTIVITY_STALLS_TOTAL=700 "
+     "ARITH_DIVIDER_ACTIVE=90 EXE_ACTIVITY_EXE_BOUND_0_PORTS=30 EXE_ACTIVITY_1_PORTS_UTIL=50",
+     {{"L1 bound [%]", 10},
+      {"L2 bound [%]", 15},
+      {"L3 bound [%]", 5},
+      {"DRAM bound [%]", 30},
+      {"Divider [%]", 9},
+      {"Ports utilization [%]", 8}}},
+    {"GNR",
+     "TMA_L3_BACKEND",
+     "CPU_CLK_UNHALTED_CORE=1000 TOPDOWN_SLOTS_P=6000 UOPS_RETIRED_SLOTS=1500 "
+     "EXE_ACTIVITY_BOUND_ON_LOADS=600 MEMORY_ACTIVITY_STALLS_L1D_MISS=500 "
+     "MEMORY_ACTIVITY_STALLS_L2_MISS=300 MEMORY_ACTIVITY_STALLS_L3_MISS=250 "
+     "CYCLE_ACTIVITY_STALLS_TOTAL=700 ARITH_DIV_ACTIVE=110 EXE_ACTIVITY_EXE_BOUND_0_PORTS=30 "
+     "EXE_ACTIVITY_1_PORTS_UTIL=50 EXE_ACTIVITY_2_3_PORTS_UTIL=80 EXE_AMX_BUSY=40",
+     {{"L1 bound [%]", 10},
+      {"L2 bound [%]", 20},
+      {"L3 bound [%]", 5},
+      {"DRAM bound [%]", 25},
+      {"AMX busy [%]", 4},
+      {"Ports utilization [%]", 7}}},
     {"arm8_v1",
      "TMA",
      ARM_SLOTS,
