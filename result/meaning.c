@@ -143,6 +143,7 @@ static const struct naming_rule {
     {"SpecI2M ratio", "more [%]"},
     {"L2 hits", "more"},
     {"Light operations*", "more"},
+    {"FL? active lanes*", "more"},
     {"@(Fetch bandwidth|Ports utilization) ?%?", "less", " [%"},
     {"FP rate" FLOPS, "flops"},
     {"Scalar/NEON FP rate" FLOPS, "flops fixed"},

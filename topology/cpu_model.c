@@ -17,7 +17,7 @@ static void set_generic(struct cpu_model *model)
 static void format_identity(char *text, size_t size, const struct cpu_identity *cpu)
 {
     if (cpu->implementer)
-        snprintf(text, size, "Arm-%02X-%03X", cpu->implementer, cpu->part);
+        snprintf(text, size, "Arm-%02X-%03X-%X", cpu->implementer, cpu->part, cpu->revision);
     else
         snprintf(text, size, "%s-%02X-%02X-%X", cpu->vendor, cpu->family, cpu->model,
                  cpu->stepping);

@@ -6,9 +6,9 @@
 
 /* What is not known stays zeroed. */
 struct cpu_identity {
-    char vendor[32];             /* x86: CPUID's string, such as "GenuineIntel" */
-    int family, model, stepping; /* x86: as in /proc/cpuinfo */
-    int implementer, part;       /* Arm: the fields of MIDR_EL1 */
+    char vendor[32];                 /* x86: CPUID's string, such as "GenuineIntel" */
+    int family, model, stepping;     /* x86: as in /proc/cpuinfo */
+    int implementer, part, revision; /* Arm: the fields of MIDR_EL1 */
 };
 
 struct cpu_model {

@@ -6,7 +6,7 @@ Haswell's erratum HSD29: with SMT on, the kernel halves the counters while an ev
 0xd3 counts.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Iterable
 
 from shipped import Event
@@ -60,8 +60,12 @@ LION_COVE = Core(10, TOPDOWN_FIXED, on_low_counters(
     (0x20, 0x20), (0x2a, 0x2b), (0xd0, 0xe0)) | L1D_PENDING
     | {(0x75, 0x01): [2], (0xa4, 0x04): [0], (0xa4, 0x08): [0], (0xa4, 0x10): [3],
        (0xb1, 0x01): [3]})
+COUGAR_COVE = Core(10, TOPDOWN_FIXED, on_low_counters(
+    (0x20, 0x20), (0x79, 0x79), (0xd0, 0xdf))
+    | {code: LOW for code in [(0x46, 0x04), (0x46, 0x08), (0x47, 0x08), (0x48, 0x01)]}
+    | {(0xa4, 0x04): [0], (0xa4, 0x08): [0], (0xb1, 0x01): [3]})
 GRACEMONT = Core(6, INTEL_FIXED)
-CRESTMONT = SKYMONT = Core(8, INTEL_FIXED)
+CRESTMONT = SKYMONT = DARKMONT = Core(8, INTEL_FIXED)
 ZEN = Core(6, paired=0x03)
 NEOVERSE = Core(6, [(0x11, 0)], generic_cycles=(0x11, 0))
 
@@ -75,8 +79,14 @@ CORES = {architecture: kinds for architectures, kinds in [
     ("MTL", {"cpu": GOLDEN_COVE, "cpu_atom": CRESTMONT}),
     ("LNL", {"cpu": LION_COVE, "cpu_atom": SKYMONT}),
     ("ARL", {"cpu": LION_COVE, "cpu_atom": SKYMONT, "cpu_lowpower": CRESTMONT}),
-    ("zen2 zen3 zen4 zen4c zen5", {"cpu": ZEN}),
-    ("arm8_n1 arm8_v1 nvidia_grace", {"cpu": NEOVERSE}),
+    ("PTL", {"cpu": COUGAR_COVE, "cpu_atom": DARKMONT}),
+    ("SRF", {"cpu": CRESTMONT}),
+    ("CWF", {"cpu": DARKMONT}),
+    ("zen zen2 zen3 zen4 zen4c zen5", {"cpu": ZEN}),
+    ("arm8_n1 arm8_n2 arm8_n2_r0p3 arm8_n3 arm8_v1 nvidia_grace arm8_v3", {"cpu": NEOVERSE}),
+    ("ampereone ampereonex", {"cpu": NEOVERSE}),  # the fewest that a server's Arm core has
+    ("arm64fx", {"cpu": replace(NEOVERSE, general=8)}),
+    ("kunpeng920", {"cpu": replace(NEOVERSE, general=12)}),
 ] for architecture in architectures.split()}
 
 # The counters of each unit. The kernel reads the events of the last PMUs without taking any.

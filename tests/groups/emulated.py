@@ -33,8 +33,10 @@ if MODEL == "spr":
 RATES = {"DP [MFLOP/s]": 13 if MODEL == "zen4" else 9, "SP [MFLOP/s]": 13 if MODEL == "zen4" else 4}
 SIDE_FIGURES = {"Clock [MHz]", "CPI", "IPC", "Uncore Clock [MHz]"}
 # These have an event of their own for every counter, so the watchdog makes them take turns.
-FULL_GROUPS = {"skx": {"CYCLE_ACTIVITY", "CYCLE_STALLS", "TMA"}, "zen4": {"L2CACHE", "TLB", "TMA"},
+FULL_GROUPS = {"skx": {"CYCLE_ACTIVITY", "CYCLE_STALLS", "TMA"}, "zen4": {"L2CACHE", "TMA"},
                "spr": set()}[MODEL]
+# These have more events than there are counters.
+LARGE_GROUPS = {"TLB", "TMA_L2", "TMA_L3_FRONTEND", "TMA_L3_BACKEND"}
 # What the guest does not have, by event and counter. Anything else must be counted.
 LACKING = r"TEMP_CORE|PWR_PP0_ENERGY|RAPL_CORE_ENERGY|\w+ HBM"
 
@@ -102,7 +104,7 @@ def faults_of(path: Path) -> Iterator[str]:
     metrics = {record[0]: record[1] for record in records}
     seconds = float(metrics.get("RDTSC Runtime [s]") or metrics["Runtime (RDTSC) [s]"])
     took_turns = any("coverage" in name for name in metrics)
-    if took_turns != (watchdog == "1" and group in FULL_GROUPS):
+    if took_turns != (group in LARGE_GROUPS or (watchdog == "1" and group in FULL_GROUPS)):
         yield "its events took turns" if took_turns else "it does not show its coverage"
     rows = list(csv.DictReader(path.with_name(f"{group}.{who}.explain.out").open()))
     if not rows and group != "TIME":

@@ -199,7 +199,7 @@ END
 
 @test "the check of fit finds a wrong declaration, in either direction" {
     copy zen3
-    echo "zen3 MEM_DP MEM_SP MEM1 MEM3" >list
+    echo "zen3 MEM_DP MEM_SP MEM1 MEM3 TLB" >list
     check fit copy list | diff - <(
         cat <<'END'
 zen3 MEM does not fit the counters
@@ -261,6 +261,7 @@ END
 ADL cpu_atom 5
 MTL cpu_atom 6
 LNL cpu_atom 8
+PTL cpu_atom 8
 ARL cpu_atom 8
 ARL cpu_lowpower 6
 END

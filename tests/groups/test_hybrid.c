@@ -76,7 +76,7 @@ static void check_totals(int cpu, const char *architecture)
 
 START_TEST(the_same_work_has_the_same_flops_on_each_kind_of_core)
 {
-    static const char *const architectures[] = {"MTL", "LNL", "ARL"};
+    static const char *const architectures[] = {"MTL", "LNL", "ARL", "PTL"};
     add_core("flops", "cpu_core", "4", "0");
     add_core("flops", "cpu_atom", "10", "1");
     for (size_t i = 0; i < ARRAY_LENGTH(architectures); i++) {

@@ -4,9 +4,10 @@
 #include <string.h>
 
 /* Between them, these have all metric names. */
-static const char *const ARCHITECTURES[] = {"generic", "broadwellEP", "CLX",     "ICX",
-                                            "SPR",     "zen2",        "zen3",    "zen4",
-                                            "zen5",    "arm8_n1",     "arm8_v1", "nvidia_grace"};
+static const char *const ARCHITECTURES[] = {"generic", "broadwellEP",  "CLX",  "ICX",  "SPR",
+                                            "zen2",    "zen3",         "zen4", "zen5", "arm8_n1",
+                                            "arm8_v1", "nvidia_grace", "GNR",  "SRF",  "arm8_n3",
+                                            "arm64fx", "kunpeng920"};
 
 /* So a result that an earlier release stored means the same as a new one. */
 START_TEST(each_shipped_metric_states_what_its_name_would_give)

@@ -29,9 +29,11 @@ static const struct rule FLOP_RULES[] = {
     {"*", "AVX512*", "*_@(SCALAR|128B|256B)_*", 0},
     {"*", "@(AVX|Packed)*", "*_@(SCALAR|128B)_*", 0},
     /* With E-cores that count operations, the total is one event: see test_hybrid.c. */
-    {"@(MTL|LNL|ARL)", "[DS]P*", "FP_ARITH_*", 0},
-    {"@(MTL|LNL|ARL)", "DP*", "FLOPS_RETIRED_DOUBLE:*", 1},
-    {"@(MTL|LNL|ARL)", "SP*", "FLOPS_RETIRED_SINGLE:*", 1},
+    {"@(MTL|LNL|ARL|PTL)", "[DS]P*", "FP_ARITH_*", 0},
+    {"@(MTL|LNL|ARL|PTL)", "DP*", "FLOPS_RETIRED_DOUBLE:*", 1},
+    {"@(MTL|LNL|ARL|PTL)", "SP*", "FLOPS_RETIRED_SINGLE:*", 1},
+    {"@(SRF|CWF)", "DP*", "FP_FLOPS_RETIRED_FP64:*", 1},
+    {"@(SRF|CWF)", "SP*", "FP_FLOPS_RETIRED_FP32:*", 1},
     {"*", "*DP*", "FP_ARITH_*_SCALAR_DOUBLE:*", 1},
     {"*", "*DP*", "FP_ARITH_*_128B_PACKED_DOUBLE:*", 128.0 / 64},
     {"*", "*DP*", "FP_ARITH_*_256B_PACKED_DOUBLE:*", 256.0 / 64},
@@ -46,18 +48,33 @@ static const struct rule FLOP_RULES[] = {
     {"*", "*HP*", "FP_ARITH_*_512B_PACKED_HALF:*", 512.0 / 16},
     {"haswellEP", "*DP*", "AVX_INSTS_CALC:*", 256.0 / 64},
     {"haswellEP", "*SP*", "AVX_INSTS_CALC:*", 256.0 / 32},
-    /* AMD and Arm count operations. Arm's SVE event does so for 128 bits; V1 has 256. */
+    /* AMD and Arm count operations. Arm's SVE event does so for 128 bits; V1 has 256, A64FX 512. */
+    {"zen", "DP*", "RETIRED_SSE_AVX_FLOPS_DOUBLE_ALL:*", 1},
+    {"zen", "SP*", "RETIRED_SSE_AVX_FLOPS_SINGLE_ALL:*", 1},
     {"zen[234]*", "*", "RETIRED_SSE_AVX_FLOPS_ALL:*", 1},
     {"zen5", "DP*", "RETIRED_SSE_AVX_FLOPS_ALL_DP_*", 1},
     {"zen5", "SP*", "RETIRED_SSE_AVX_FLOPS_ALL_SP_*", 1},
     {"zen5", "BF16*", "RETIRED_SSE_AVX_FLOPS_ALL_BF16:*", 1},
     {"*", "!(SVE*)", "FP_FIXED_OPS_SPEC:*", 1},
     {"arm8_v1", "!(Scalar*)", "FP_SCALE_OPS_SPEC:*", 256.0 / 128},
-    {"nvidia_grace", "!(Scalar*)", "FP_SCALE_OPS_SPEC:*", 1},
+    {"@(nvidia_grace|arm8_[nv][23]*)", "!(Scalar*)", "FP_SCALE_OPS_SPEC:*", 1},
+    {"arm64fx", "DP*", "FP_DP_FIXED_OPS_SPEC:*", 1},
+    {"arm64fx", "DP*", "FP_DP_SCALE_OPS_SPEC:*", 512.0 / 128},
+    {"arm64fx", "SP*", "FP_SP_FIXED_OPS_SPEC:*", 1},
+    {"arm64fx", "SP*", "FP_SP_SCALE_OPS_SPEC:*", 512.0 / 128},
+    {"arm64fx", "HP*", "FP_HP_FIXED_OPS_SPEC:*", 1},
+    {"arm64fx", "HP*", "FP_HP_SCALE_OPS_SPEC:*", 512.0 / 128},
     {0},
 };
 
 static const struct rule BYTE_RULES[] = {
+    /* A64FX has lines of 256 bytes, and its L2 is the last level. Two events correct refills. */
+    {"arm64fx", "Memory !(write*)", "L2D_CACHE_REFILL:*", 256},
+    {"arm64fx", "Memory !(write*)", "@(L2D_SWAP_DM|L2D_CACHE_MIBMCH_PRF):*", -256},
+    {"arm64fx", "Memory !(read*)", "L2D_CACHE_WB:*", 256},
+    {"arm64fx", "@(L2D load|L2 [bd])*", "L1D_CACHE_REFILL:*", 256},
+    {"arm64fx", "@(L2D evict|L2 [bd])*", "L1D_CACHE_WB:*", 256},
+    {"arm64fx", "@(L2I load|L2 [bd])*", "L1I_CACHE_REFILL:*", 256},
     /* Memory */
     {"*", "@(Memory|DDR|HBM|PMM) write*", "@(*_RD*|*_READ*)", 0},
     {"*", "@(Memory|DDR|HBM|PMM) read*", "*_WR*", 0},
@@ -100,7 +117,7 @@ static const struct rule BYTE_RULES[] = {
     {"*", "Prefetch*", "L2_PF_HIT_IN_L2*", 64},
     /* Beyond L2. Skylake's servers split the lines that leave L2 in another way than later ones. */
     {"*", "@(L3 load|L3 read|L3 to L2|L2D<-L3|L3 [bd]|L2<->L3|L2 to/from)*",
-     "@(L2_LINES_IN_ALL|L2D_CACHE_REFILL):*", 64},
+     "@(L2_LINES_IN_@(ALL|[MESF])|L2D_CACHE_REFILL):*", 64},
     {"*", "@(L3 evict|L3 write|L2 to L3|L2D->L3|L3 [bd]|L2<->L3|L2 to/from)*",
      "@(L2_LINES_OUT_NON_SILENT|L2D_CACHE_WB):*", 64},
     {"*", "L3\\|MEM*", "L2_TRANS_L2_WB:*", 64},
@@ -147,7 +164,7 @@ static void check_metric(const char *architecture, const struct event_set *set,
 {
     long double counts[EVENT_SET_MAX_EVENTS] = {0};
     double total = 0;
-    if (matches("arm8_[nv]1", architecture) && matches("Memory [wbd]*", metric->name)) {
+    if (matches("arm8_*", architecture) && matches("Memory [wbd]*", metric->name)) {
         ck_assert(isnan(evaluate(set, metric->formula, counts, SECONDS)));
         return;
     }
@@ -156,7 +173,7 @@ static void check_metric(const char *architecture, const struct event_set *set,
         double weight = unit->size * evaluate(set, metric->formula, counts, SECONDS);
         double expected = expected_weight(unit->rules, architecture, metric->name, &set->events[i]);
         counts[i] = 0;
-        total += weight;
+        total += fabs(weight);
         if (!(fabs(weight - expected) < 1e-9))
             ck_abort_msg("%s %s, %s: one %s is %g, not %g", architecture, set->name, metric->name,
                          set->events[i].name, weight, expected);

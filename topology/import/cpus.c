@@ -64,6 +64,7 @@ static void identify(struct topology *topology, hwloc_obj_t pu)
     identity->stepping = inherited_number(pu, "CPUStepping");
     identity->implementer = inherited_number(pu, "CPUImplementer");
     identity->part = inherited_number(pu, "CPUPart");
+    identity->revision = inherited_number(pu, "CPURevision");
     topology->stepping = inherited_info(pu, "CPUStepping", inherited_info(pu, "CPURevision", NULL));
 }
 
