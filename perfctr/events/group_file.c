@@ -56,6 +56,17 @@ static int read_event(struct group_reader *reader, char *line, struct error *err
     return group_text_add_event(reader->group, name, counter, reader->file.line, err);
 }
 
+/* "Big PMC0 > 5" has the shape of a name and the formula 5. "Time <ns>" is a true name. */
+static bool ends_in_comparison(const char *name)
+{
+    const char *end = name + strlen(name), *word = end;
+    while (word > name && !strchr(BLANKS, word[-1]))
+        word--;
+    if (end[-1] == '=')
+        return end - word > 1 && strchr("<>=!", end[-2]);
+    return end[-1] == '<' || (end[-1] == '>' && !strchr(name, '<') && !strstr(word, "->"));
+}
+
 static int read_metric(struct group_reader *reader, char *line, struct error *err)
 {
     struct group_text *group = reader->group;
@@ -66,7 +77,8 @@ static int read_metric(struct group_reader *reader, char *line, struct error *er
         return error_set(err, "expected a metric's name and then its formula");
     formula[-1] = '\0';
     const char *name = tidy(line);
-    if (strchr("+-*/^(,", name[strlen(name) - 1]) && strpbrk(name, BLANKS))
+    if ((strchr("+-*/^(,", name[strlen(name) - 1]) || ends_in_comparison(name)) &&
+        strpbrk(name, BLANKS))
         return error_set(err, "a formula must be one word, without blanks");
     if (group->metric_count == EVENT_SET_MAX_METRICS)
         return error_set(err, "more than the limit of %d metrics", EVENT_SET_MAX_METRICS);

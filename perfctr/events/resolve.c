@@ -252,7 +252,10 @@ static bool is_in_a_formula(const struct group_text *text, const char *counter)
     return false;
 }
 
-/* LIKWID always counts Intel's fixed counters, so its strings and formulas may rely on them. */
+/*
+ * LIKWID always counts Intel's fixed counters, so its strings and formulas may rely on them. Some
+ * of its formulas for other processors do so too: there an event `stands_for` the counter.
+ */
 static int add_fixed_counters(struct event_resolver *resolver, struct error *err)
 {
     const struct event_table *table = &resolver->catalog->table;
@@ -261,9 +264,12 @@ static int add_fixed_counters(struct event_resolver *resolver, struct error *err
         const struct definition *event = &table->events[i];
         struct found_event found = {.definition = *event};
         char label[LABEL_SIZE];
-        if (!definition_get(event, "implied"))
+        if (definition_get(event, "implied"))
+            snprintf(label, sizeof label, "%s%s", event->class->name, definition_get(event, "at"));
+        else if (!all && definition_get(event, "stands_for"))
+            snprintf(label, sizeof label, "%s", definition_get(event, "stands_for"));
+        else
             continue;
-        snprintf(label, sizeof label, "%s%s", event->class->name, definition_get(event, "at"));
         bool wanted =
             all ? !has_event(resolver->set, event->name) : is_in_a_formula(&resolver->text, label);
         if (!wanted || is_taken(resolver, label))

@@ -284,3 +284,23 @@ END
     run -1 likwid-perfctr -g MINE.txt true
     contains "$output" "MINE.txt:4: a line '#@meaning' must follow its metric"
 }
+
+@test "a formula compares and chooses, and one that blanks have split is refused" {
+    local sign
+    printf '%s\n' EVENTSET 'SW0 PAGE_FAULTS' METRICS 'Any <yes> if(SW0>0,7,1/0)' >MINE.txt
+    run -0 --separate-stderr likwid-perfctr -C N:0 -O -g MINE.txt true
+    contains "$output" "Any <yes>,7"
+    for sign in '<' '>' '<=' '>=' == '!='; do
+        printf '%s\n' EVENTSET 'SW0 PAGE_FAULTS' METRICS "Many SW0 $sign 5" >MINE.txt
+        run -1 likwid-perfctr -g MINE.txt true
+        contains "$output" "MINE.txt:4: a formula must be one word"
+    done
+}
+
+@test "on AMD, an unlisted FIXC0 is the instructions and FIXC1 the cycles, as on Intel" {
+    printf '%s\n' EVENTSET 'PMC0 L2_PF_HIT_IN_L2' METRICS 'Rate PMC0/FIXC0' 'CPI FIXC1/FIXC0' >L.txt
+    run -0 likwid-perfctr --arch zen4 --explain -O -g L.txt
+    contains "$output" RETIRED_INSTRUCTIONS,FIXC0,cpu,event=0xc0,ok
+    contains "$output" CPU_CLOCKS_UNHALTED,FIXC1,cpu,event=0x76,ok
+    omits FIXC likwid-perfctr --arch zen4 --explain -O -g L2_PF_HIT_IN_L2:PMC0
+}
