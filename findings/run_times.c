@@ -96,7 +96,8 @@ static bool lies_in_a_wait(const struct result *result, int32_t path)
 static int weight_of(const struct result *result, const struct result_place *place,
                      const struct total *total)
 {
-    if (total->exclusive[ROW_TIME].state != VALUE_MEASURED)
+    if (total->exclusive[ROW_TIME].state != VALUE_MEASURED ||
+        result->regions[total->region].role == REGION_CONTEXT)
         return 0;
     int in_a_wait = result->regions[total->region].kind == REGION_SAMPLE &&
                     total->exclusive[ROW_TIME].number > 0 && lies_in_a_wait(result, total->path);

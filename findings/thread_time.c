@@ -99,8 +99,9 @@ static long timer_number(struct reading *reading, int32_t path, bool adds)
 static void add_timer(struct reading *reading, const struct total *total)
 {
     const struct result_region *region = region_at(reading, total->path);
-    /* TAU's own [SUMMARY] rows repeat samples. */
-    if (region->kind == REGION_SAMPLE || text_starts_with(region->label, "TAU_SAMPLE") ||
+    /* TAU's own [SUMMARY] rows repeat samples, and a parameter's rows a timer. */
+    if (region->kind == REGION_SAMPLE || region->role == REGION_CONTEXT ||
+        text_starts_with(region->label, "TAU_SAMPLE") ||
         (reading->has_fragments && parent_of(reading, total->path) != RESULT_NONE))
         return;
     long number = timer_number(reading, total->path, true);

@@ -88,6 +88,11 @@ static int32_t why_absent(const struct result_rank *rank, int32_t group, size_t 
     return (int32_t)reason;
 }
 
+static bool is_sample(const struct result *result, const struct result_row *row)
+{
+    return result->regions[result->paths[row->path].region].kind == REGION_SAMPLE;
+}
+
 /* The clock goes up by one at each start and stop, so the calls in the tree give its value. */
 static int count_readings(const struct result *result, struct result_place *place, int32_t from,
                           int32_t to, struct error *err)
@@ -98,7 +103,7 @@ static int count_readings(const struct result *result, struct result_place *plac
         return error_no_memory(err);
     struct result_row *row, *end = place->rows + place->row_count;
     for (row = place->rows; row < end; row++)
-        if (result->paths[row->path].parent != RESULT_NONE)
+        if (result->paths[row->path].parent != RESULT_NONE && !is_sample(result, row))
             calls_below[result->paths[row->path].parent] += row->calls;
     for (size_t path = result->path_count; path--;)
         if (result->paths[path].parent != RESULT_NONE)
@@ -109,7 +114,9 @@ static int count_readings(const struct result *result, struct result_place *plac
         struct value *values = reallocarray(row->values, last + 1, sizeof *values);
         if (!values)
             break;
-        values[last] = value_measured(row->calls + 2 * calls_below[row->path]);
+        values[last] = is_sample(result, row)
+                           ? value_absent(0)
+                           : value_measured(row->calls + 2 * calls_below[row->path]);
         row->values = values;
         row->group = to;
     }

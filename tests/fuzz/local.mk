@@ -1,5 +1,6 @@
 FUZZ_FILES = tests/fuzz/targets.c tests/fuzz/targets.h
-FUZZ_LIBS = $(MPIRUN_LIBS) profile/libselect.la profile/libreduce.la $(SYMBOLS_LIBS) $(BASE_LIBS)
+FUZZ_LIBS = $(INPUT_LIBS) \
+	$(MPIRUN_LIBS) profile/libselect.la profile/libreduce.la $(SYMBOLS_LIBS) $(BASE_LIBS)
 
 UNIT_TESTS += tests/fuzz/unit
 tests_fuzz_unit_SOURCES = tests/fuzz/test_inputs.c $(FUZZ_FILES)

@@ -8,6 +8,7 @@
 #include "profile/reduce/rules.h"
 #include "profile/select/selection.h"
 #include "report/view.h"
+#include "result/input.h"
 #include "result/live/record.h"
 #include "result/runfile.h"
 #include "result/tau/import.h"
@@ -170,6 +171,12 @@ static int parse_profile(const struct input *input, struct error *err)
     return show(result, status, input);
 }
 
+static int parse_archive(const struct input *input, struct error *err)
+{
+    struct result *result = result_new();
+    return show(result, input_load(result, input->path, NULL, NULL, err), input);
+}
+
 static int parse_runfile(const struct input *input, struct error *err)
 {
     struct result *result = result_new();
@@ -245,6 +252,7 @@ static const struct target {
     {"object", parse_object},     {"profile", parse_profile},
     {"record", parse_record},     {"rules", parse_rules},
     {"runfile", parse_runfile},   {"selection", parse_selection},
+    {"archive", parse_archive},
 };
 
 int fuzz_run(const char *target, const void *bytes, size_t size, struct error *err)

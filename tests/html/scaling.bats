@@ -131,6 +131,25 @@ END
     equal "$(likwid-report -O 1 2 | figures '[outside the timed routines]')" "1x1 1 4 1 1 0; 1x2 1 2 2 1 0"
 }
 
+@test "what stops scaling outside the timed routines is not blamed on the profiler's timers" {
+    local size rank
+    for size in 1 4; do
+        for ((rank = 0; rank < size; rank++)); do
+            write_profile $size $rank <<END
+.TAU application|1|1000000|$((8000000 / size + 3000000))
+taupreload_main|1|2000000|$((8000000 / size + 2000000))
+solve|1|$((8000000 / size))|$((8000000 / size))
+END
+        done
+    done
+    likwid-report 1 4 -o study.json
+    equal "$(jq -c '[.scaling.routines[] | select(.stops_scaling).routine]' study.json)" \
+        '["[outside the timed routines]"]'
+    equal "$(likwid-report -O 1 4 | figures '[outside the timed routines]')" "1x1 1 3 1 1 1; 4x1 1 3 1 0.25 1"
+    omits taupreload likwid-report 1 4
+    omits .TAU likwid-report 1 4
+}
+
 @test "a job's ranks may come in files of their own" {
     job two 2 4000 1000
     job four 4 2000 1000

@@ -61,6 +61,29 @@ names() { awk '/^ *[0-9.]+ / { printf "%s ", $7 } /mean/ { exit }'; }
     [ "$(pprof -l | tail -n +2 | xargs)" = "main often slow" ]
 }
 
+@test "-others- has the exclusive values of the rows left out, and none twice" {
+    cat >profile.0.0.0 <<'END'
+9 templated_functions_MULTI_TIME
+# Name Calls Subrs Excl Incl ProfileCalls
+"main" 1 1 10000 100000 0 GROUP="TAU_DEFAULT"
+"outer" 1 4 10000 90000 0 GROUP="TAU_DEFAULT"
+"inner" 4 0 80000 80000 0 GROUP="TAU_DEFAULT"
+"main => outer" 1 4 10000 90000 0 GROUP="TAU_CALLPATH|TAU_DEFAULT"
+"outer => inner" 4 0 80000 80000 0 GROUP="TAU_CALLPATH|TAU_DEFAULT"
+"inner [ <n> = <8> ]  " 3 0 70000 70000 0 GROUP="TAU_PARAM | TAU_DEFAULT"
+"[CONTEXT] inner" 7 0 0 70000 0 GROUP="TAU_SAMPLE_CONTEXT"
+"[SAMPLE] inner" 5 0 50000 50000 0 GROUP="TAU_SAMPLE"
+"[SAMPLE] sqrt" 2 0 20000 20000 0 GROUP="TAU_SAMPLE"
+0 aggregates
+END
+    others() { pprof -n "$1" | grep -- -others- | xargs; }
+    equal "$(others 1)" "90.0 90 90 5 4 18000 -others-"
+    equal "$(others 8)" "20.0 20 20 2 0 10000 -others-"
+    # No timer lies around the others.
+    sed -i '3,5s/ [0-9]* [0-9]* 0 GROUP/ 95000 95000 0 GROUP/' profile.0.0.0
+    equal "$(others 1)" "66.7 190 190 2 5 95000 -others-"
+}
+
 @test "gaps in the numbering are no end, and nodes can be chosen" {
     write_profile run/profile.1.0.2
     write_profile run/profile.10.0.0

@@ -2,6 +2,7 @@ UNIT_TESTS += tests/result/unit
 tests_result_unit_SOURCES = tests/result/test_summary.c \
 	\
 	tests/result/sample.c tests/result/sample.h \
+	tests/result/test_archive.c \
 	tests/result/test_format_1.c \
 	tests/result/test_meaning.c \
 	tests/result/test_runfile.c \

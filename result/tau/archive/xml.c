@@ -86,7 +86,8 @@ struct xml_reader {
     XML_Parser parser;
     struct error *err;
     bool failed;
-    size_t unheard; /* the bytes that Expat has got since it last called */
+    XML_Size failed_line; /* Expat moves on a little after it was stopped */
+    size_t unheard;       /* the bytes that Expat has got since it last called */
     enum element open[DEEPEST + 1];
     size_t depth;
 
@@ -438,15 +439,18 @@ static int take_text(struct xml_reader *reader, const char *text, size_t size)
 
 static int fail_here(struct xml_reader *reader, const struct archive_stream *stream)
 {
-    return error_context(reader->err, "%s:%llu", stream->path,
-                         (unsigned long long)XML_GetCurrentLineNumber(reader->parser));
+    XML_Size line = reader->failed ? reader->failed_line : XML_GetCurrentLineNumber(reader->parser);
+    return error_context(reader->err, "%s:%llu", stream->path, (unsigned long long)line);
 }
 
 static void settle(struct xml_reader *reader, int status)
 {
     reader->unheard = 0;
-    if ((reader->failed = status < 0))
-        XML_StopParser(reader->parser, XML_FALSE);
+    if (status >= 0)
+        return;
+    reader->failed = true;
+    reader->failed_line = XML_GetCurrentLineNumber(reader->parser);
+    XML_StopParser(reader->parser, XML_FALSE);
 }
 
 /* Expat may call a few more times after it was stopped. */
