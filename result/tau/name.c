@@ -22,7 +22,7 @@ bool tau_names_sample(const char *name)
 
 bool tau_is_parameter_group(const char *group)
 {
-    return text_has_word(group, "| ", "TAU_PARAM");
+    return text_has_word(group, "| ", TAU_PARAMETER_GROUP);
 }
 
 struct result_region tau_parse_name(char *name)

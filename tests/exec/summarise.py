@@ -59,8 +59,8 @@ def read_chrome(path):
     for event in events:
         if event["ph"] in "sf":
             ends[event["id"]][event["ph"]] = str(event["pid"])
-    begun, ended = (collections.Counter((e["name"], e.get("cat")) for e in events if e["ph"] == kind)
-                    for kind in "BE")
+    begun, ended = (collections.Counter((e["name"], e.get("cat")) for e in events if e["ph"] == ph)
+                    for ph in "BE")
     assert begun == ended, "an end lacks the category of its start"
     kinds = {"B": "ENTER", "E": "LEAVE", "C": "METRIC", "s": "MPI_SEND", "f": "MPI_RECV"}
     for event in (e for e in events if e["ph"] != "M"):

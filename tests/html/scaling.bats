@@ -150,6 +150,43 @@ END
     omits .TAU likwid-report 1 4
 }
 
+@test "the rows of phases and parameters repeat a timer's time, and do not add to it" {
+    local size rank input
+    for size in 1 2; do
+        for ((rank = 0; rank < size; rank++)); do
+            write_profile plain$size $rank <<END
+.TAU application|1|0|9000000
+main|1|1000000|9000000
+IO Phase|1|1000000|8000000
+input|4|3000000|7000000
+MPI_Send()|8|4000000|4000000
+END
+            mkdir -p more$size
+            sed '1s/^5/11/; /^"IO Phase"\|^".TAU application"/s/DEFAULT/&|TAU_PHASE/; /aggregates/d' \
+                plain$size/profile.$rank.0.0 >more$size/profile.$rank.0.0
+            cat >>more$size/profile.$rank.0.0 <<END
+".TAU application => main" 1 0 1000000 9000000 0 GROUP="TAU_CALLPATH|TAU_DEFAULT"
+".TAU application => IO Phase" 1 0 1000000 8000000 0 GROUP="TAU_CALLPATH|TAU_DEFAULT"
+"IO Phase => input" 4 0 3000000 7000000 0 GROUP="TAU_CALLPATH|TAU_DEFAULT"
+"IO Phase => MPI_Send()" 8 0 4000000 4000000 0 GROUP="TAU_CALLPATH|MPI"
+"input [ <n> = <8> ]  " 4 0 3000000 7000000 0 GROUP="TAU_PARAM | TAU_DEFAULT"
+"MPI_Send() [ <message size> = <8> ]  " 8 0 4000000 4000000 0 GROUP="TAU_PARAM | MPI"
+0 aggregates
+END
+        done
+    done
+    for input in plain more; do
+        likwid-report -O "${input}1" "${input}2" >$input.csv
+        likwid-report --findings "${input}2" -o $input.json
+        likwid-report "${input}1" -o $input.folded
+    done
+    diff plain.csv more.csv
+    diff plain.json more.json
+    equal "$(awk '{ sum += $NF } END { print sum }' more.folded)" 9000000
+    contains "$(cat more.folded)" "IO Phase;input 3000000"
+    contains "$(likwid-report more1)" "input [ <n> = <8> ]"
+}
+
 @test "a job's ranks may come in files of their own" {
     job two 2 4000 1000
     job four 4 2000 1000

@@ -56,7 +56,8 @@ def metadata_xml(pairs: dict[str, str]) -> str:
 
 def profile_file(thread: Thread, metrics: list[str], at: int) -> str:
     lines = [f"{len(thread.timers)} templated_functions_MULTI_{metrics[at]}",
-             "# Name Calls Subrs Excl Incl ProfileCalls # " + metadata_xml(SHARED | thread.metadata)]
+             "# Name Calls Subrs Excl Incl ProfileCalls # "
+             + metadata_xml(SHARED | thread.metadata)]
     lines += [f'"{TIMERS[n][0]}" {words(*row[:2], *row[2 + 2 * at:4 + 2 * at])} 0 '
               f'GROUP="{TIMERS[n][1]}"' for n, row in thread.timers.items()]
     lines += ["0 aggregates", f"{len(thread.events)} userevents"]
@@ -145,7 +146,7 @@ def ppk(threads: list[Thread], metrics: list[str], version: int) -> bytes:
         [integers(*thread.id) + java_pairs(thread.metadata) for thread in threads])
     return gzip.compress(b"".join([
         b"\0P\0P\0K", integers(version, 1, len(header)), header,
-        listed([java_text("Time" if version == 1 and name == "TIME" else name) for name in metrics]),
+        listed([java_text("Time" if (version, name) == (1, "TIME") else name) for name in metrics]),
         listed([java_text(label) for label in groups]),
         listed([java_text(name) + listed([integers(groups.index(label))
                                           for label in group.split("|") if label])
