@@ -145,6 +145,11 @@
     fuse \r, \x, 16
 .endm
 
+.macro fuse_streams r, x, s, t, n
+    load \r, \t, \n
+    fuse_stream \r, \x, \s, \n
+.endm
+
 .macro follow s
     emit ldr \s, [\s]
 .endm

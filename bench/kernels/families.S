@@ -23,8 +23,7 @@
 /* r = x * s[n] + t[n] */
 .macro scaled_sum r, x, s, t, n
     .if .Lfused
-        load \r, \t, \n
-        fuse_stream \r, \x, \s, \n
+        fuse_streams \r, \x, \s, \t, \n
     .else
         load \r, \s, \n
         compute mul, \r, \x
@@ -110,7 +109,11 @@
     store \n, A, \n
 .endm
 
-/* Fifteen independent chains hide the latency of any floating-point unit. */
+/*
+ * Fifteen independent chains hide the latency of any floating-point unit. A trip has two such steps:
+ * that divides evenly among two units, and halves the loop's own instructions, which Intel's cores
+ * may send to those units' ports.
+ */
 .macro step_peakflops n
     load 15, A, \n
     .irp r, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14
@@ -278,7 +281,7 @@ kernels:
     family stream, "stream triad A(i) = B(i)*c + C(i)", 3, 2, 1, 2, fma=1, mem=1
     family triad, "vector triad A(i) = B(i)*C(i) + D(i)", 4, 3, 1, 2, fma=1, mem=1
     family divide, "division A(i) = c/A(i)", 1, 1, 1, 1
-    family peakflops, "arithmetic on one load", 1, 1, 0, 15, unroll=1, fma=1, all_fusable=1
+    family peakflops, "arithmetic on one load", 1, 1, 0, 15, unroll=2, fma=1, all_fusable=1
     family latency, "Load latency p = *p, through all cache lines in random order", \
         1, 1, 0, 0, members=chain_kernel
 #endif

@@ -15,7 +15,8 @@
     .set .Lspacing, \width
     .set .Lset_features, \features
     .ifdef .Loperations_defined
-        .irp name, load, load_nontemporal, store, move, compute, compute_stream, fuse, fuse_stream
+        .irp name, load, load_nontemporal, store, move, compute, compute_stream, fuse, \
+            fuse_stream, fuse_streams
             .purgem \name
         .endr
     .endif
@@ -55,6 +56,11 @@
     .endm
     .macro fuse_stream r, x, s, n
         emit vfmadd231\type \n*.Lspacing(\s), %\bank\x, %\bank\r
+    .endm
+    /* With AVX-512, Zen 5 is a fifth faster if the addend, not the factor, comes from memory. */
+    .macro fuse_streams r, x, s, t, n
+        load \r, \s, \n
+        emit vfmadd213\type \n*.Lspacing(\t), %\bank\x, %\bank\r
     .endm
 .endm
 

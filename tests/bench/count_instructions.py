@@ -19,8 +19,8 @@ def x86_work(mnemonic, operands, _):
     else:
         width = REGISTER_BYTES[bank[1]] if bank else 0
     flops = 0
-    if match := re.fullmatch(r"v?(add|mul|div|fmadd231)[sp]([sd])", mnemonic):
-        flops = width // REGISTER_BYTES[match[2]] * (2 if match[1] == "fmadd231" else 1)
+    if match := re.fullmatch(r"v?(add|mul|div|fmadd\d+)[sp]([sd])", mnemonic):
+        flops = width // REGISTER_BYTES[match[2]] * (2 if "fmadd" in mnemonic else 1)
     stores = operands.endswith(")")
     return flops, width * ("(" in operands and not stores), width * stores
 
