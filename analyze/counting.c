@@ -9,8 +9,9 @@
 static const struct wanted_group {
     const char *argument;
     bool is_shared;
+    const char *without_shares; /* the group for a PMU that lacks its top-down shares */
 } WANTED[COUNTING_MOST_GROUPS] = {{"instructions,cycles,branch-misses,cache-misses"},
-                                  {"TMA"},
+                                  {"TMA", .without_shares = "TMA_L1"},
                                   {"FLOPS_DP"},
                                   {"MEM", true},
                                   {"ENERGY", true}};
@@ -37,6 +38,24 @@ static bool is_of_use(const struct event_set *group, const struct wanted_group *
     return false;
 }
 
+static bool lacks_shares(const struct event_set *group)
+{
+    for (size_t i = 0; i < group->event_count; i++)
+        if (group->events[i].share_of)
+            return group->events[i].status == EVENT_ABSENT;
+    return false;
+}
+
+static struct event_set *resolve_wanted(const struct event_target *target,
+                                        const struct wanted_group *wanted, struct error *why)
+{
+    struct event_set *group = event_set_resolve(target, wanted->argument, why);
+    if (!group || !wanted->without_shares || !lacks_shares(group))
+        return group;
+    event_set_free(group);
+    return event_set_resolve(target, wanted->without_shares, why);
+}
+
 void counting_choose(struct counting *counting, const struct result_machine *machine)
 {
     struct event_target target = {machine->architecture, machine->clock_hz};
@@ -44,7 +63,7 @@ void counting_choose(struct counting *counting, const struct result_machine *mac
         struct error why;
         if (*counting->no_core.message && !it->is_shared)
             continue;
-        struct event_set *group = event_set_resolve(&target, it->argument, &why);
+        struct event_set *group = resolve_wanted(&target, it, &why);
         if (!group)
             error_format(&why, 0, "Corescope knows no such counters of this CPU");
         if (group && is_of_use(group, it, &why)) {

@@ -27,8 +27,8 @@ WATTS = {2: 100, 3: 20, 5: 150}
 
 RATIOS = {"Clock [MHz]": 2500, "CPI": 2.5, "IPC": 0.4, "Branch rate": 0.1,
           "Instructions per branch": 10, "Load to store ratio": 2, "Uncore Clock [MHz]": 2000}
-if MODEL == "spr":
-    RATIOS |= {"Retiring [%]": 34, "Front End [%]": 14, "Back End [%]": 44.9}
+# Only the core's own shares mean something. The made-up dropped operations are 0.3% of the slots.
+TOP_DOWN = {"Retiring [%]": 34, "Front End [%]": 13.7, "Back End [%]": 44.9}
 # The millions of each in one round. AMD has one event for both precisions.
 RATES = {"DP [MFLOP/s]": 13 if MODEL == "zen4" else 9, "SP [MFLOP/s]": 13 if MODEL == "zen4" else 4}
 SIDE_FIGURES = {"Clock [MHz]", "CPI", "IPC", "Uncore Clock [MHz]"}
@@ -119,6 +119,8 @@ def faults_of(path: Path) -> Iterator[str]:
             if not is_near(count, value, share + rounding + 0.03 * took_turns):
                 yield f"{row['event']} on {row['counter']} is {count}, not {value}"
     truths = RATIOS | {name: ROUNDS * rate / 1e6 / seconds for name, rate in RATES.items()}
+    if (MODEL, group) == ("spr", "TMA"):
+        truths |= TOP_DOWN
     for name in metrics.keys() & truths.keys():
         is_excused = metrics[name] == "-" and name in SIDE_FIGURES and stderr
         if not is_excused and not is_near(metrics[name], truths[name], 0.03 + 0.02 * took_turns):

@@ -181,6 +181,16 @@ about() { near "$1" "$2" 15; }
         -g cycles,cpu/event=0,umask=0x80/ "$WORK" spin 0.05
 }
 
+@test "likwid-analyze takes top-down shares from ordinary counters where the PMU has no slots" {
+    machine "pack:1 core:2 pu:1" 106
+    fake_pmu cpu
+    run -0 with_drivers likwid-analyze --save guest.run "$WORK" spin 0.05
+    contains "$(<guest.run)" '"TMA_L1"'
+    fake_event cpu slots
+    run -0 with_drivers likwid-analyze --save host.run "$WORK" spin 0.05
+    lacks "$(<host.run)" TMA_L1
+}
+
 @test "four of AMD's FLOP events, which take two counters each, are all counted on six" {
     local mask events=()
     machine "pack:1 core:2 pu:1"
