@@ -1,6 +1,7 @@
 #include "symbols/debugging.h"
 
 #include "base/keyed.h"
+#include "base/text.h"
 #include "symbols/origin.h"
 
 #include <dwarf.h>
@@ -176,7 +177,8 @@ const char *debugging_path(struct debugging *debugging, Dwarf_Die *compilation, 
         name[0] == '/'
             ? NULL
             : dwarf_formstring(dwarf_attr_integrate(compilation, DW_AT_comp_dir, &attribute));
-    if (folder) {
+    /* libdw has put the folder before the files in it, which shows only if that is relative. */
+    if (folder && !(text_starts_with(name, folder) && name[strlen(folder)] == '/')) {
         snprintf(joined, sizeof joined, "%s/%s", folder, name);
         name = joined;
     }

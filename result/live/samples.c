@@ -73,7 +73,8 @@ int live_samples_load(struct live_samples *samples, const char *record,
 
 struct sampled_thread {
     const struct samples_thread *entry;
-    bool placed;
+    const struct samples_account *account; /* may be NULL */
+    bool placed, has_samples;
     struct live_anchor root;
 };
 
@@ -113,6 +114,7 @@ struct merger {
     struct frame_share *shares; /* for each frame */
     size_t code_count, share_count;
     struct live_loops loops;
+    double samples;
 };
 
 static int damaged(struct merger *merger)
@@ -292,26 +294,34 @@ static int add_frame(struct merger *merger, const struct samples_frame *frame)
     if (!row)
         return -1;
     row->samples += frame->samples;
+    merger->threads[key->thread].has_samples = true;
+    merger->samples += key->caller == LIVE_NONE ? (double)frame->samples : 0;
     if (!ARRAY_APPEND(merger->frames, merger->frame_count))
         return error_no_memory(merger->err);
     merger->frames[merger->frame_count - 1] = at;
     return 0;
 }
 
-/* Less than a period is within the error of the samples. A row's calls are its periods. */
-static int add_account(struct merger *merger, const struct samples_account *account)
+static int find_account(struct merger *merger, const struct samples_account *account)
+{
+    if (account->entry.size < sizeof *account || !merger->threads ||
+        (size_t)account->thread >= merger->thread_count)
+        return damaged(merger);
+    merger->threads[account->thread].account = account;
+    return 0;
+}
+
+/* A row's calls are its periods, and at least one. */
+static int add_account(struct merger *merger, struct sampled_thread *thread, double least_periods)
 {
     static const char *const NAMES[] = {[UNSAMPLED_KERNEL] = UNSAMPLED_KERNEL_ROW,
                                         [UNSAMPLED_RUNNING] = UNSAMPLED_RUNNING_ROW,
                                         [UNSAMPLED_WAITING] = UNSAMPLED_WAITING_ROW,
                                         [UNSAMPLED_ASLEEP] = UNSAMPLED_ASLEEP_ROW};
-    if (account->entry.size < sizeof *account || !merger->threads ||
-        (size_t)account->thread >= merger->thread_count)
-        return damaged(merger);
-    struct sampled_thread *thread = &merger->threads[account->thread];
+    const struct samples_account *account = thread->account;
     for (size_t i = 0; i < UNSAMPLED_COUNT; i++) {
         double periods = account->seconds[i] / merger->header->seconds_per_sample;
-        if (!(periods >= 1 && periods < (double)INT64_MAX))
+        if (!(periods >= least_periods && periods < (double)INT64_MAX))
             continue;
         if (find_root(merger, thread) < 0)
             return -1;
@@ -324,8 +334,44 @@ static int add_account(struct merger *merger, const struct samples_account *acco
         if (!found)
             return -1;
         struct result_row *row = &merger->rank->places[at.place].rows[found->position];
-        row->calls += (uint64_t)periods;
+        row->calls += periods < 1 ? 1 : (uint64_t)periods;
         add_amount(&row->values[ROW_TIME], account->seconds[i]);
+    }
+    return 0;
+}
+
+/* The CPU time, in periods, of a thread that ended before its first sample; else 0. */
+static double brief_periods(const struct merger *merger, const struct sampled_thread *thread)
+{
+    if (!thread->account || thread->has_samples)
+        return 0;
+    const double *seconds = thread->account->seconds;
+    double periods = (seconds[UNSAMPLED_KERNEL] + seconds[UNSAMPLED_RUNNING]) /
+                     merger->header->seconds_per_sample;
+    return periods < 1 ? periods : 0;
+}
+
+/*
+ * Less than a period is within the error of the samples, and gets no row. But a thread's first
+ * sample comes after a whole period, so the errors of brief threads add up and do not cancel.
+ */
+static int add_accounts(struct merger *merger)
+{
+    static const double NOTABLE_PERIODS = 5, NOTABLE_SHARE = 0.1, LEAST_OF_BRIEF = 0.001;
+    double brief = 0;
+    for (size_t i = 0; i < merger->thread_count; i++)
+        brief += brief_periods(merger, &merger->threads[i]);
+    bool is_notable =
+        brief >= NOTABLE_PERIODS && brief >= NOTABLE_SHARE * (brief + merger->samples);
+    if (is_notable)
+        strlist_add_once(&merger->result->notes,
+                         "much of the CPU time is in threads that ended before their first sample, "
+                         "and has no place in the code; lower TAU_EBS_PERIOD");
+    for (size_t i = 0; i < merger->thread_count; i++) {
+        struct sampled_thread *thread = &merger->threads[i];
+        double least = is_notable && brief_periods(merger, thread) > 0 ? LEAST_OF_BRIEF : 1;
+        if (thread->account && add_account(merger, thread, least) < 0)
+            return -1;
     }
     return 0;
 }
@@ -335,7 +381,7 @@ static int add_entry(struct merger *merger, const struct live_entry *entry)
     if (entry->type >= SAMPLES_GROUP && entry->type <= SAMPLES_MAPPING)
         return 0; /* events.c reads these */
     if (entry->type == SAMPLES_ACCOUNT)
-        return add_account(merger, (const struct samples_account *)entry);
+        return find_account(merger, (const struct samples_account *)entry);
     if (entry->type == SAMPLES_FRAME)
         return add_frame(merger, (const struct samples_frame *)entry);
     if (entry->type == SAMPLES_THREAD && entry->size >= sizeof(struct samples_thread)) {
@@ -393,6 +439,8 @@ int live_add_samples(struct result *result, struct result_rank *rank,
             at += entry->size;
         }
     }
+    if (status == 0)
+        status = add_accounts(&merger);
     for (size_t i = 0; status == 0 && i < merger.frame_count; i++)
         status = add_inlined_rows(&merger, i);
     for (size_t i = 0; i < merger.row_count; i++)

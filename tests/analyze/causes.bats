@@ -61,7 +61,7 @@ two_ranks() { needs_two_cpus && analyze mpirun.openmpi --oversubscribe -np 2 ran
 
 @test "threads that are too brief for a sample still count as computing" {
     analyze threads hand-over
-    between "$(verdict '.time.compute')" 0.5 1
+    between "$(verdict '.time.compute / (1 - .time.cpu_wait)')" 0.5 1
 }
 
 @test "small-regions" {

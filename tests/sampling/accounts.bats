@@ -35,6 +35,16 @@ accounts_for_a_thread() {
     accounts_for_a_thread closed
 }
 
+@test "the CPU time of threads that end before their first sample is not lost" {
+    needs_perf_event
+    run -0 --separate-stderr tau_exec -ebs spender brief
+    # shellcheck disable=SC2154 # run sets it
+    contains "$stderr" "ended before their first sample"
+    near "$(for file in profile.0.0.[1-9]*; do rows "$file"; done |
+        awk -F'|' '$1 ~ /^\[SAMPLE\] / && $1 !~ /asleep|waiting/ { sum += $4 } END { print sum }')" \
+        "$output" 30
+}
+
 @test "kernel time that an ordinary user cannot sample is a row" {
     [ "$(</proc/sys/kernel/perf_event_paranoid)" -eq 2 ] || skip "needs perf_event_paranoid 2"
     run -0 --separate-stderr as_ordinary_user tau_exec -ebs -ebs_period=1000 spender kernel

@@ -79,6 +79,15 @@ has_calls_of_the_c_program() {
     contains "${lines[1]}" "forward at $PWD/calls.c:$(line_of 'int forward(');"
 }
 
+@test "a file's folder is named once if the compiler was told to keep paths relative" {
+    mkdir src
+    for compiler in gcc clang; do
+        (cd src && cp ../calls.c . && $compiler -g -ffile-prefix-map="${PWD%/*}=." calls.c -o ../calls)
+        run -0 "$probe" routines calls
+        contains "$output" "hidden at ./src/calls.c:$(line_of 'heading of hidden'),"
+    done
+}
+
 @test "a separate debugging file is used only if it is from the same build" {
     cc -g -Wl,--build-id calls.c -o calls
     objcopy --only-keep-debug calls calls.debug

@@ -58,6 +58,23 @@ static void with_rival(void)
     thrd_join(second, NULL);
 }
 
+static void *brief(void *unused)
+{
+    spin(5e3);
+    return unused;
+}
+
+/* Prints the CPU time of all of them. */
+static void with_brief_threads(void)
+{
+    for (int i = 0; i < 50; i++) {
+        pthread_t thread;
+        pthread_create(&thread, NULL, brief, NULL);
+        pthread_join(thread, NULL);
+    }
+    printf("%.0f\n", now(CLOCK_PROCESS_CPUTIME_ID) - now(CLOCK_THREAD_CPUTIME_ID));
+}
+
 ROUTINE int in_kernel(void)
 {
     static char buffer[8 << 20];
@@ -119,6 +136,8 @@ int main(int argc, char **argv)
         return with_own_signals();
     if (strcmp(mode, "rival") == 0)
         with_rival();
+    else if (strcmp(mode, "brief") == 0)
+        with_brief_threads();
     else if (strcmp(mode, "large") == 0)
         large_frame();
     else if (strcmp(mode, "deep") == 0)
