@@ -9,15 +9,15 @@ import collections
 import re
 from pathlib import Path
 
-from installed import Definition, explain, read_table
-from likwid_rules import Named, spell
+from installed import Definition, Record, explain, read_table
+from likwid_rules import MODIFIERS, Named, spell
 from name_lists import read_list, short_name, write_list
 from pmu_events import Terms, fold
 
 GROUPS = Path(__file__).resolve().parent.parent / "groups"
 HEADING = "LIKWID's names for events, where the vendor's differ.\nWritten by tools/likwid-names.py."
 # LIKWID's codes for these counters are only its own serial numbers.
-RECODED = re.compile(r"FIXC|PWR|TMA|TMP|VTG|MDEV|.PERF|.*FIX")
+RECODED = re.compile(r"FIXC|PWR|TMA|TMP|VTG|MDEV|MBOX0C|.PERF|.*FIX")
 
 
 def class_of(counter: str, classes: dict[str, Definition]) -> Definition | None:
@@ -53,7 +53,8 @@ def write_spellings(tables: Path, listings: list[Path]) -> None:
     for listing in listings:
         classes, own = read_table(tables / listing.stem / "events.table")
         model = classes["PMC"].attributes["tables"]
-        known = {(event.pmu, short_name(event)) for event in read_list(GROUPS / f"vendor/{model}.txt")}
+        vendor = read_list(GROUPS / f"vendor/{model}.txt")
+        known = {(event.pmu, short_name(event)) for event in vendor}
         known |= {(event.pmu, fold(name)) for event in own for name in event.names}
         wanted[model] += [event for event in read_listing(listing, classes)
                           if (event.pmu, fold(event.name)) not in known
@@ -63,15 +64,19 @@ def write_spellings(tables: Path, listings: list[Path]) -> None:
         write_list(GROUPS / f"spellings/{model}.txt", HEADING, spell(model, vendor, named))
 
 
-def essence(terms: Terms) -> Terms:
-    """What LIKWID's listing can show of a code."""
-    shown = {name: value for name, value in terms.items()
-             if value and name in ("event", "umask", "edge", "inv", "cmask", "any", "rdwrmask")}
-    return shown | {"umask": shown.get("umask", 0) & 0xff, "event": shown.get("event", 0) & 0xff}
+def differs(theirs: Terms, ours: Record) -> bool:
+    """Only in what LIKWID's listing shows: it leaves out most filters and some high bits."""
+    terms = dict(ours.terms)
+    terms["umask"] = terms.get("umask", 0) | terms.get("occ_sel", 0) << 6
+    if theirs.get("umask", 0) <= 0xff:
+        terms["umask"] &= 0xff
+    if ours.pmu.startswith("uncore_qpi"):
+        terms["event"] &= 0xff
+    return any(terms.get(name, 0) != theirs.get(name, 0) for name in {*theirs, *MODIFIERS, "umask"})
 
 
 def compare(prefix: Path, tables: Path, listings: list[Path], verbose: bool) -> None:
-    columns = ["core", "resolved", "differ", "uncore", "resolved", "differ"]
+    columns = ["core", "resolved", "differ", "others", "resolved", "differ"]
     print(f"{'architecture':14}" + "".join(f"{column:>9}" for column in columns))
     for listing in listings:
         classes = read_table(tables / listing.stem / "events.table")[0]
@@ -83,14 +88,14 @@ def compare(prefix: Path, tables: Path, listings: list[Path], verbose: bool) -> 
         tally = [0] * len(columns)
         for event, records in zip(named, explain(command, items), strict=True):
             resolved = records[0].status != "unknown"
-            differs = bool(records[0].status == "ok" and event.terms and records[0].terms
-                           and not RECODED.match(event.counter)
-                           and "config" not in records[0].terms
-                           and essence(records[0].terms) != essence(event.terms))
-            first = 0 if re.match("PMC|FIXC|TMA", event.counter) else columns.index("uncore")
-            for column, counts in enumerate([True, resolved, differs], first):
+            differing = bool(event.terms and records[0].status == "ok"
+                             and "event" in records[0].terms
+                             and not RECODED.match(event.counter)
+                             and differs(event.terms, records[0]))
+            first = 0 if re.match("PMC|FIXC|TMA", event.counter) else columns.index("others")
+            for column, counts in enumerate([True, resolved, differing], first):
                 tally[column] += counts
-            if verbose and (differs or not resolved):
+            if verbose and (differing or not resolved):
                 print(f"  {listing.stem} {event.name} {event.counter}: LIKWID's is {event.terms},",
                       f"ours {records[0].terms}" if resolved else "and unknown here")
         print(f"{listing.stem:14}" + "".join(f"{count:9}" for count in tally))

@@ -9,13 +9,14 @@ import re
 from dataclasses import dataclass
 
 from name_lists import NO_PMU, short_name
-from pmu_events import Event, Terms, add_filters, fold
+from pmu_events import NO_POWER_UNIT, Event, Terms, add_filters, fold
 
 # How LIKWID's names depart from the vendor's, in the order of application.
 RENAMES = [(r"^(HA|R2PCIE|R3QPI|R2R|QPI|IIO|CHA|HBM|M|I)_", ""),
            (r"^(?!HCLOCK)\w+?_CLOCKTICKS?(_DCLK)?$", "CLOCKTICKS"),
            (r"^\w+_CLOCKTICKS_HCLK$", "HCLOCKTICKS"),
-           (r"^CPU_CLOCK_", "CPU_CLK_"), (r"_PORT_PORT_", "_PORT_"), (r"^TXN_DATA_", "TXN_")]
+           (r"^CPU_CLOCK_", "CPU_CLK_"), (r"_PORT_PORT_", "_PORT_"), (r"^TXN_DATA_", "TXN_"),
+           (r"^L1_TLB_FETCH_HIT_", "BP_L1_TLB_FETCH_HIT_"), (r"_HIT_IF_ANY$", "_HIT_ALL")]
 # The requests that Intel's offcore register selects up to Broadwell, and its bit for any response.
 REQUESTS = {"DMND_DATA_RD": 0x1, "DMND_RFO": 0x2, "DMND_CODE_RD": 0x4, "WB": 0x8,
             "PF_L2_DATA_RD": 0x10, "PF_L2_RFO": 0x20, "PF_L2_CODE_RD": 0x40, "PF_L3_DATA_RD": 0x80,
@@ -25,7 +26,14 @@ ANY_RESPONSE = 0x10000
 # Terms that LIKWID does not list, without which these events count nothing or something else.
 SELECTORS = ("ch_mask", "offcore_rsp", "frontend", "ldlat", "filter_opc", "filter_opc0", "occ_sel")
 MODIFIERS = ("edge", "inv", "cmask", "thresh", "any")
+FIXED_COUNTER = {"event": 0xff}
 LIKENESS_MARGIN = 0.1
+# By the vendor's tables, LIKWID's codes for these names are those of other events.
+MISTAKEN = re.compile(
+    r"amd\w+ L1_TLB_FETCH_HIT_IF_|amdzen2 RETIRED_SERIALIZING_OPS_\w+_CONTROL"
+    r"|amdzen3 PAGE_TABLE_WALKS_|amdzen4 DRAM_DMA_READS_|amdzen5 L2_WCB_REQUEST_"
+    r"|amdzen5 RETIRED_\w+_(MMX_CLM|FP128_MOVE|INT256_CLM)"
+    r"|graniterapids (BR_MISP_RETIRED_ALL_CALL_COST|REMOTE_SF_HIT$)")
 
 
 @dataclass
@@ -52,6 +60,10 @@ def trigrams(name: str) -> frozenset[str]:
     return frozenset(text[i:i + 3] for i in range(len(text) - 2))
 
 
+def words(name: str) -> set[str]:
+    return set(name.split("_"))
+
+
 def family_of(event: Event) -> str:
     """Its name up to the dot, as the start of one of LIKWID's."""
     return short_name(Event(event.name.split(".")[0], event.pmu, {})) + "_"
@@ -62,7 +74,7 @@ class Unit:
 
     def __init__(self, model: str, pmu: str, events: list[Event]) -> None:
         self.model, self.pmu = model, pmu
-        self.events = [event for event in events if event.pmu == pmu]
+        self.events = [event for event in events if event.pmu == pmu and not event.doubt]
         self.by_name = {squeeze(short_name(event)): event for event in reversed(self.events)}
         self.shapes = [trigrams(short_name(event)) for event in self.events]
         self.families = tuple({family_of(event) for event in self.events})
@@ -94,7 +106,9 @@ class Unit:
     def interpret_intel(self, name: str, terms: Terms) -> Terms | None:
         relatives = self.by_code[self.code_of(terms)]
         if not relatives:
-            return None if name.startswith(self.families) else terms
+            may_lack_a_bit = self.pmu == "uncore_qpi" or (self.pmu == "uncore_pcu"
+                                                          and self.model in NO_POWER_UNIT)
+            return None if may_lack_a_bit or name.startswith(self.families) else terms
         shape = trigrams(name)
         likeness = {id(event): len(shape & other) / len(shape | other)
                     for event, other in zip(self.events, self.shapes)}
@@ -107,8 +121,8 @@ class Unit:
         if nearest.terms.get("umask", 0) > 0xff >= terms.get("umask", 0):
             return None
         twins = [] if any(term in terms for term in MODIFIERS) else self.twins(terms)
-        if twins and (max(likeness[id(twin)] for twin in twins)
-                      < likeness[id(nearest)] - LIKENESS_MARGIN):
+        if twins and not any(likeness[id(twin)] >= likeness[id(nearest)] - LIKENESS_MARGIN
+                             or words(name) <= words(short_name(twin)) for twin in twins):
             return None
         return self.complete(terms | {"event": nearest.terms["event"]})
 
@@ -116,11 +130,13 @@ class Unit:
         """Its code, or None if that is in doubt."""
         name = rename(event.name)
         if event.counter.endswith("FIX") and "CLOCK" in name:
-            return {"event": 0xff}
+            return FIXED_COUNTER
         if squeeze(name) in self.by_name:
             return self.by_name[squeeze(name)].terms
-        if event.terms is None:
+        if event.terms is None or MISTAKEN.match(f"{self.model} {event.name}"):
             return None
+        if "offcore_rsp" in event.terms:
+            return event.terms
         if match := re.fullmatch(r"OFFCORE_RESPONSE_[01]_(\w+)", name):
             request = REQUESTS.get(match[1].removesuffix("_ANY"))
             return event.terms | {"offcore_rsp": ANY_RESPONSE | request} if request else None
@@ -133,7 +149,7 @@ class Unit:
 
 def is_beyond_perf(event: Named) -> bool:
     """Temperatures, residencies and link rates, which only registers give."""
-    return bool(re.fullmatch(r"WBOX\dFIX|[QS]BOX\dFIX\d?|MBOX\dTMP\d", event.counter))
+    return bool(re.fullmatch(r"[QSW]BOX\d?FIX\d?|MBOX\dTMP\d", event.counter))
 
 
 def spell(model: str, vendor: list[Event], named: list[Named]) -> list[Event]:
@@ -144,11 +160,12 @@ def spell(model: str, vendor: list[Event], named: list[Named]) -> list[Event]:
         if is_beyond_perf(event):
             spelled[NO_PMU, event.name] = Event(event.name, NO_PMU, {"event": 0})
         elif event.pmu and (terms := units[event.pmu].interpret(event)):
-            confirmed = units[event.pmu].confirms(terms) or "offcore_rsp" in terms or terms == {
-                "event": 0xff}
+            confirmed = (terms == FIXED_COUNTER or "offcore_rsp" in terms
+                         or units[event.pmu].confirms(terms))
             spelled.setdefault((event.pmu, event.name),
-                               Event(event.name, event.pmu, terms, not confirmed))
+                               Event(event.name, event.pmu, terms,
+                                     "" if confirmed else "unconfirmed"))
     # Nothing tells which of several names is the true one of a code that the vendor lacks.
     uses = collections.Counter((event.pmu, str(event.terms)) for event in spelled.values())
     return [event for event in spelled.values()
-            if not event.unlisted or uses[event.pmu, str(event.terms)] == 1]
+            if not event.doubt or uses[event.pmu, str(event.terms)] == 1]

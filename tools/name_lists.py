@@ -30,7 +30,7 @@ def write_list(path: Path, heading: str, events: list[Event]) -> None:
     """The cores come first. So do a unit's present names, which outnumber its former ones."""
     sections = collections.defaultdict(list)
     for event in events:
-        sections[event.pmu + " unlisted" * event.unlisted, prefix_of(event)].append(event)
+        sections[f"{event.pmu} {event.doubt}".rstrip(), prefix_of(event)].append(event)
     lines = ["# " + line for line in heading.splitlines()]
     for pmu, prefix in sorted(sections, key=lambda key: (key[0] not in CORES, key[0],
                                                          -len(sections[key]), key[1])):
@@ -42,13 +42,14 @@ def write_list(path: Path, heading: str, events: list[Event]) -> None:
 
 def read_list(path: Path) -> list[Event]:
     events = []
-    pmu = prefix = ""
+    pmu = doubt = prefix = ""
     for line in path.read_text().splitlines():
         if line.startswith("["):
-            pmu, prefix = (part.strip() for part in line[1:].split("]"))
+            section, prefix = (part.strip() for part in line[1:].split("]"))
+            pmu, _, doubt = section.partition(" ")
         elif not line.startswith("#"):
             name, code, umask, *others = line.split()
             terms = parse_terms(f"event=0x{code},umask=0x{umask}," + "".join(others))
-            events.append(Event(prefix + name, pmu, {term: value for term, value in terms.items()
-                                                     if value or term == "event"}))
+            terms = {term: value for term, value in terms.items() if value or term == "event"}
+            events.append(Event(prefix + name, pmu, terms, doubt))
     return events

@@ -45,6 +45,12 @@ NINTH_BIT = re.compile(r"UNC_Q_(CTO_|MATCH_MASK|MESSAGE|VNA_|TxR_|.xL_FLITS_G[12
                        r"|RxL_STALLS_VN|RxL_(CYCLES_NE|INSERTS|OCCUPANCY)_)")
 # Their power units' events have lost it too, and the drivers have no field for it.
 NO_POWER_UNIT = ("jaketown", "ivytown")
+# Where the tables give a part of an uncore event no unit mask, they have lost its high bits. These
+# are the exceptions.
+NEEDS_NO_MASK = re.compile(r".*\.BANK0|UNC_M_PMM_BANDWIDTH\.(READ|WRITE)|UNC_CLOCK\..*")
+# The tables of these cores leave Arm's common events to the kernel, which advertises them.
+NO_COMMON_EVENTS = ("hip08", "thunderx2")
+ARM_COMMON_EVENTS = 0x40
 
 
 @dataclass
@@ -52,7 +58,7 @@ class Event:
     name: str
     pmu: str
     terms: Terms
-    unlisted: bool = False  # the vendor's tables have nothing like its code
+    doubt: str = ""  # "incomplete" or "unconfirmed", as in perfctr/events/name_list.h
 
 
 def fold(name: str) -> str:
@@ -108,6 +114,9 @@ def make_event(model: str, entry: Entry) -> Event:
         event.terms["event"] |= 0x100
     add_filters(model, event)
     event.terms = {name: value for name, value in event.terms.items() if value or name == "event"}
+    if (event.pmu.startswith("uncore_") and "." in event.name and len(event.terms) == 1
+            and not NEEDS_NO_MASK.fullmatch(event.name)):
+        event.doubt = "incomplete"
     return event
 
 
@@ -121,8 +130,11 @@ def read_model(linux: Path, model: str) -> list[Event]:
     standard = {entry["EventName"].upper(): entry
                 for entry in read_entries((linux / TABLES).glob("arm64/*.json"))
                 if "EventName" in entry}
-    entries = (standard.get(entry.get("ArchStdEvent", "").upper(), {}) | entry
-               for entry in read_entries((linux / TABLES).glob(f"**/{model}/*.json")))
+    entries = [standard.get(entry.get("ArchStdEvent", "").upper(), {}) | entry
+               for entry in read_entries((linux / TABLES).glob(f"**/{model}/*.json"))]
+    if model in NO_COMMON_EVENTS:
+        entries += [entry for entry in standard.values()
+                    if first_number(entry["EventCode"]) < ARM_COMMON_EVENTS]
     events = (make_event(model, entry) for entry in entries if "EventName" in entry)
     return [event for event in events if event.pmu != "uncore_pcu" or model not in NO_POWER_UNIT]
 

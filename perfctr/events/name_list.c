@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* `line` is "PMU] PREFIX" or "PMU unlisted]". */
+/* `line` is "PMU] PREFIX" or "PMU DOUBT] PREFIX". */
 static bool read_heading(char *line, struct listed_event *section)
 {
     char *inside = strsep(&line, "]");
@@ -15,8 +15,9 @@ static bool read_heading(char *line, struct listed_event *section)
         return false;
     section->pmu = strsep(&inside, " ");
     section->prefix = line + (*line == ' ');
-    section->unlisted = inside;
-    return *section->pmu && (!inside || strcmp(inside, "unlisted") == 0);
+    section->doubt = inside ? inside : "";
+    return *section->pmu &&
+           (!inside || strcmp(inside, "unconfirmed") == 0 || strcmp(inside, "incomplete") == 0);
 }
 
 static bool read_event(char *line, struct listed_event *event)

@@ -4,7 +4,8 @@
  *
  *     [uncore_cha] UNC_CHA_           The kernel's PMU, and what the full names start with
  *     LLC_LOOKUP.ANY 34 11 TERMS      A name; its code and unit mask in hexadecimal; other terms
- *     [cpu unlisted]                  The vendor's tables have nothing like these codes
+ *     [cpu unconfirmed]               The vendor's tables have nothing like these codes
+ *     [uncore_cha incomplete]         The kernel's copy of them has lost these events' unit masks
  *     [none]                          perf_event cannot read these
  */
 #ifndef PERFCTR_EVENTS_NAME_LIST_H
@@ -12,16 +13,14 @@
 
 #include "base/textfile.h"
 
-#include <stdbool.h>
-
 #define LISTED_NO_PMU "none"
 
 enum { NAME_LIST_SIZE_LIMIT = 16 << 20, LISTED_NAME_SIZE = 160, LISTED_TERMS_SIZE = 200 };
 
 struct listed_event {
     const char *pmu, *prefix, *name;
-    const char *code; /* the rest of its line */
-    bool unlisted;
+    const char *code;  /* the rest of its line */
+    const char *doubt; /* "unconfirmed", "incomplete" or "" */
 };
 
 struct name_list {

@@ -324,6 +324,8 @@ static int program_single(const struct event_draft *draft, struct error *err)
         SET_ABSENT(event, "only larger models of this processor have the unit");
     else if (attribute(draft, "absent"))
         SET_ABSENT(event, "perf_event has no access to %s", draft->definition->name);
+    else if (attribute(draft, "incomplete"))
+        SET_ABSENT(event, "the kernel's tables lack the event's unit mask: give its terms");
     else if (attribute(draft, "foreign"))
         SET_ABSENT(event, "the event belongs to another processor");
     else if (attribute(draft, "placeholder"))
@@ -347,6 +349,7 @@ static int program_sum(const struct event_draft *draft, const char *sum, struct 
         const struct definition *definition = event_table_find(&draft->catalog->table, name, NULL);
         struct event_draft part =
             start_job(draft->catalog, definition, draft->options, draft->event);
+        part.unit = draft->unit;
         part.weight = star ? (double)strtol(parts.items[i], NULL, 10) : 1;
         status = definition ? program_single(&part, err) : error_set(err, "no event %s", name);
         draft->event->is_general = parts.count == 1 && definition && attribute(&part, "side");

@@ -127,8 +127,7 @@ bool published_find(const struct catalog *catalog, const char *name, const struc
     char terms[LISTED_TERMS_SIZE];
     if (!event)
         return false;
-    size_t used =
-        snprintf(found->words, sizeof found->words, "%s", event->unlisted ? "unconfirmed" : "");
+    size_t used = snprintf(found->words, sizeof found->words, "%s", event->doubt);
     listed_terms(event, terms);
     if (pmu_is_core_name(event->pmu))
         write_core_words(catalog, event, found->words);

@@ -89,6 +89,50 @@ static void assert_note(const struct event_set *set, const char *part)
     ck_assert_msg(strstr(set->notes.items[0], part), "%s", set->notes.items[0]);
 }
 
+START_TEST(sets_the_filters_without_which_a_cache_counts_nothing)
+{
+    /* config1 holds both filter registers of a CHA. The first two values are Intel's metrics'. */
+    static const struct {
+        const char *text;
+        uint64_t config, config1;
+    } cases[] = {
+        {"UNC_CHA_TOR_INSERTS.IA_MISS_DRD", 0x2135, 0x4043300000000},
+        {"TOR_INSERTS_IA_MISS:CBOX0C0:OPCODE=0x200", 0x2135, 0x4003300000000},
+        {"UNC_CHA_TOR_INSERTS.IA_MISS", 0x2135, 0x3b00000000},
+        {"UNC_CHA_LLC_LOOKUP.WRITE", 0x0534, 0xf1 << 17},
+        {"LLC_LOOKUP_WRITE:CBOX0C0:STATE=0x1", 0x0534, 1 << 17},
+    };
+    start_xeon("filters", 0);
+    add_units("uncore_cha", 0, 1,
+              "cpumask=0 " INTEL_FIELDS "format/filter_state=config1:17-26 "
+              "format/filter_rem=config1:32 format/filter_loc=config1:33 "
+              "format/filter_all_op=config1:35 format/filter_nm=config1:36 "
+              "format/filter_not_nm=config1:37 format/filter_opc0=config1:41-50");
+    for (size_t i = 0; i < ARRAY_LENGTH(cases); i++) {
+        struct event_set *set = resolve_here("skylakeX", cases[i].text);
+        const struct event_encoding *encoding = only_encoding(set->events);
+        ck_assert_msg(encoding->config == cases[i].config && encoding->config1 == cases[i].config1,
+                      "%s", cases[i].text);
+        ck_assert_int_eq(set->events->scope, EVENT_SOCKET);
+        event_set_free(set);
+    }
+}
+END_TEST
+
+START_TEST(finds_the_units_of_a_kunpeng_by_their_pattern)
+{
+    start_machine("kunpeng");
+    add_pmu("hisi_sccl1_ddrc0", "type=20 cpumask=0 format/event=config:0-4");
+    add_pmu("hisi_sccl3_ddrc2", "type=21 cpumask=32 format/event=config:0-4");
+    add_pmu("hisi_sccl3_hha0", "type=22 cpumask=32 format/event=config:0-7");
+    struct event_set *set = resolve_here("kunpeng920", "flux_rcmd");
+    ck_assert_uint_eq(set->events->encoding_count, 2);
+    ck_assert_uint_eq(set->events->encodings[1].type, 21);
+    ck_assert_uint_eq(set->events->encodings[1].config, 0x03);
+    event_set_free(set);
+}
+END_TEST
+
 START_TEST(programs_intel_cores)
 {
     /* The configs follow the layout of IA32_PERFEVTSELx. */
@@ -398,4 +442,6 @@ UNIT_SUITE("machines", programs_intel_cores, does_not_program_what_the_pmu_canno
            takes_the_clock_from_cycles_without_the_msr_pmu,
            counts_on_arm_only_what_the_pmu_advertises, takes_energy_with_the_kernels_scale,
            gives_one_reason_in_a_guest_without_counters, weights_the_parts_of_a_papi_preset,
-           marks_the_groups_that_a_machine_cannot_measure)
+           marks_the_groups_that_a_machine_cannot_measure,
+           sets_the_filters_without_which_a_cache_counts_nothing,
+           finds_the_units_of_a_kunpeng_by_their_pattern)

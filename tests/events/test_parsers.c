@@ -1,5 +1,6 @@
 /* Seeded property tests of event strings, group files and perf's terms. */
 #include "base/array.h"
+#include "perfctr/events/name_list.h"
 #include "perfctr/events/terms.h"
 #include "tests/events/resolve.h"
 #include "tests/support/unit.h"
@@ -165,6 +166,34 @@ START_TEST(a_damaged_file_resolves_or_is_refused_by_name)
 }
 END_TEST
 
+START_TEST(a_damaged_list_of_names_is_read_or_refused_by_line)
+{
+    uint64_t seed = 7;
+    int read = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        char text[256] = "# Names\n[cpu]\nA.B c4 20 cmask=1\n[uncore_imc] UNC_M_\nCAS.RD 4 3\n"
+                         "[cpu unconfirmed]\nC_D 1 0\n";
+        char name[LISTED_NAME_SIZE], terms[LISTED_TERMS_SIZE];
+        struct name_list list;
+        struct error err;
+        unit_mutate(&seed, text, sizeof text);
+        if (name_list_open(&list, unit_file("names.txt", text), &err) == 0)
+            read++;
+        else
+            ck_assert_msg(strstr(err.message, "names.txt:"), "%s", err.message);
+        for (size_t i = 0; i < list.count; i++) {
+            listed_short_name(&list.events[i], name);
+            listed_terms(&list.events[i], terms);
+            ck_assert_uint_eq(strlen(name), strlen(list.events[i].name));
+            ck_assert_ptr_nonnull(strstr(terms, ",umask=0x"));
+        }
+        name_list_close(&list);
+    }
+    ck_assert(read > 0 && read < ROUNDS);
+}
+END_TEST
+
 UNIT_SUITE("parsers", terms_read_back_as_they_were_written, a_split_field_holds_exactly_its_width,
            three_spellings_give_one_encoding, layout_does_not_change_a_group,
-           a_damaged_string_resolves_or_is_refused, a_damaged_file_resolves_or_is_refused_by_name)
+           a_damaged_string_resolves_or_is_refused, a_damaged_file_resolves_or_is_refused_by_name,
+           a_damaged_list_of_names_is_read_or_refused_by_line)

@@ -71,6 +71,7 @@ NEOVERSE = Core(6, [(0x11, 0)], generic_cycles=(0x11, 0))
 
 CORES = {architecture: kinds for architectures, kinds in [
     ("generic", {"cpu": Core(4)}),  # the fewest that a current core has
+    ("sandybridgeEP ivybridgeEP arm8_tx2", {"cpu": Core(4)}),  # they have the generic groups
     ("haswellEP broadwellEP", {"cpu": HASWELL}),
     ("skylake skylakeX CLX", {"cpu": SKYLAKE}),
     ("ICL TGL RKL ICX", {"cpu": SUNNY_COVE}),

@@ -15,7 +15,7 @@ START_TEST(knows_processors_by_their_numbers)
         struct cpu_identity identity;
         const char *architecture;
     } processors[] = {
-        {"Xeon E5-2680 v2", {INTEL(62, 4)}, "generic"},
+        {"Xeon E5-2680 v2", {INTEL(62, 4)}, "ivybridgeEP"},
         {"Xeon E5-2680 v3", {INTEL(63, 2)}, "haswellEP"},
         {"Xeon E5-2680 v4", {INTEL(79, 1)}, "broadwellEP"},
         {"Xeon Gold 6148", {INTEL(85, 4)}, "skylakeX"},
