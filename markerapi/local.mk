@@ -19,19 +19,36 @@ markerapi_liblikwid_la_LDFLAGS = $(AM_LDFLAGS) -version-info $(LIKWID_OWN_VERSIO
 	-Wl,-Bsymbolic-functions -Wl,-z,now -Wl,-z,nodelete
 EXTRA_markerapi_liblikwid_la_DEPENDENCIES = markerapi/liblikwid.map
 
-# Programs that were linked against LIKWID ask for its sonames. The folder "marker" has all names
-# and nothing else, for the LD_LIBRARY_PATH of a measured program. ldconfig would point
-# liblikwid.so.5 at the file that an earlier installation has left, so that one goes.
+# Programs that were linked against LIKWID ask for its sonames. ldconfig lists no links, so each
+# name is an empty library that needs ours.
 LIKWID_OWN_SONAME = liblikwid.so.$(LIKWID_OWN_VERSION)
 LIKWID_SONAMES = liblikwid.so.5 liblikwid.so.5.2 liblikwid.so.5.3 liblikwid.so.5.4 liblikwid.so.5.5
+LIKWID_STUBS = $(LIKWID_SONAMES:%=markerapi/%)
+noinst_DATA = $(LIKWID_STUBS)
+CLEANFILES += $(LIKWID_STUBS) markerapi/versions.map
+
+# Programs of 0.1.0 ask liblikwid.so.5 for symbol versions, and the commands preload it. So it is
+# also a filter: the loader then searches our library in its place, and not after all others.
+$(LIKWID_STUBS): markerapi/versions.map markerapi/liblikwid.la
+	$(AM_V_CCLD)case $@ in *.so.5) \
+		filter=-Wl,--filter=$(LIKWID_OWN_SONAME),--version-script=markerapi/versions.map ;; \
+		*) filter= ;; esac; \
+	$(CC) $(CFLAGS) $(LDFLAGS) -shared -fPIC -o $@ -Wl,-soname,$(@F) $$filter -Wl,-rpath,'$$ORIGIN' \
+		-Wl,-z,nodelete,--no-as-needed markerapi/.libs/$(LIKWID_OWN_SONAME) -x c /dev/null
+markerapi/versions.map: markerapi/liblikwid.map
+	$(AM_V_GEN)$(MKDIR_P) markerapi && \
+	sed -n 's/^\([A-Z_0-9]*\) {$$/\1 {};/p' $(srcdir)/markerapi/liblikwid.map >$@
+
+# The folder "marker" has all names and nothing else, for the LD_LIBRARY_PATH of a measured program.
+# ldconfig would prefer the liblikwid.so.5.0.0 that an earlier installation has left, so that goes.
 INSTALL_HOOKS += install-sonames
 UNINSTALL_HOOKS += uninstall-sonames
 .PHONY: install-sonames uninstall-sonames
-install-sonames:
+install-sonames: $(LIKWID_STUBS)
 	$(MKDIR_P) '$(DESTDIR)$(pkglibdir)/marker'
 	rm -f '$(DESTDIR)$(libdir)/liblikwid.so.5.0.0'
-	cd '$(DESTDIR)$(libdir)' && for name in $(LIKWID_SONAMES); do \
-		ln -sf $(LIKWID_OWN_SONAME) $$name || exit; done
+	for name in $(LIKWID_SONAMES); do rm -f '$(DESTDIR)$(libdir)'/$$name && \
+		$(INSTALL_PROGRAM) markerapi/$$name '$(DESTDIR)$(libdir)' || exit; done
 	cd '$(DESTDIR)$(pkglibdir)/marker' && \
 	for name in liblikwid.so $(LIKWID_OWN_SONAME) $(LIKWID_SONAMES); do \
 		ln -sf ../../$(LIKWID_OWN_SONAME) $$name || exit; done

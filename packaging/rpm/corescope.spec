@@ -31,9 +31,6 @@ Requires:       zydis >= 4
 Requires:       libpfm
 Suggests:       gnuplot python3
 Conflicts:      likwid tau
-# Programs that were linked against LIKWID ask for its names.
-Provides:       liblikwid.so.5()(64bit) liblikwid.so.5.2()(64bit) liblikwid.so.5.3()(64bit)
-Provides:       liblikwid.so.5.4()(64bit) liblikwid.so.5.5()(64bit)
 
 %description
 Shows a machine's topology, pins jobs to it, and measures where their time,

@@ -85,3 +85,66 @@ is_measured() {
     lacks "$output" libhwloc
     lacks "$output" libpfm
 }
+
+# old_program SONAME [FLAG...]: builds ./old against a library of that name, which is then gone.
+old_program() {
+    printf 'int likwid_marker%s() { return 0; }\n' Init ThreadInit {Register,Start,Stop,Get}Region \
+        DeclareWork Close | cc -shared -fPIC -Wl,-soname,"$1" "${@:2}" -o gone.so -x c -
+    cc -DLIKWID_PERFMON -I"$INSTALLED/include" "$EXAMPLE" gone.so -o old
+    rm gone.so
+}
+
+# with_cache COMMAND...: the loader has ./cache in place of the machine's.
+with_cache() {
+    # shellcheck disable=SC2016
+    env -u LD_LIBRARY_PATH unshare -rm sh -c 'mount --bind cache /etc/ld.so.cache && exec "$@"' - "$@"
+}
+
+@test "programs of LIKWID and of 0.1.0 find the library through ldconfig's cache" {
+    unshare -rm true || skip "needs user namespaces"
+    echo "$INSTALLED/lib" >conf
+    # The mount keeps ldconfig from its second cache.
+    PATH=$PATH:/sbin unshare -rm sh -c \
+        '{ [ ! -d /var/cache ] || mount -t tmpfs none /var/cache; } && ldconfig -X -C cache -f conf'
+    echo 'LIKWID_5 { likwid_*; }; CORESCOPE_1 { likwid_markerDeclareWork; } LIKWID_5;' >versions
+    for name in liblikwid.so.5 liblikwid.so.5.{2,3,4,5}; do
+        if [ $name = liblikwid.so.5 ]; then
+            old_program $name -Wl,--version-script=versions
+        else
+            old_program $name
+        fi
+        rm -f result.txt
+        LIKWID_EVENTS=TIME LIKWID_THREADS=0 LIKWID_FILEPATH=result.txt run -0 with_cache ./old
+        lacks "$output" "version information"
+        grep -qE '^1 0 -?[0-9]+ 20 ' result.txt
+    done
+}
+
+@test "each soname gives dlopen the one runtime" {
+    cat >opens.c <<'END'
+#include <dlfcn.h>
+int main(int argc, char **argv)
+{
+    void *first = 0;
+    for (int i = 1; i < argc; i++) {
+        void *library = dlopen(argv[i], RTLD_NOW);
+        void *call = library ? dlsym(library, "likwid_markerInit") : 0;
+        if (!call || (first && call != first))
+            return 1;
+        first = call;
+        ((void (*)(void))call)();
+        dlclose(library);
+    }
+}
+END
+    cc opens.c -ldl -o opens
+    ./opens "$INSTALLED"/lib/liblikwid.so.{5,5.2,5.3,5.4,5.5,500}
+    ./opens "$INSTALLED"/lib/liblikwid.so.{5.5,5,500}
+}
+
+@test "a preload of liblikwid.so.5 comes before the program's own libraries" {
+    cc -DLIKWID_PERFMON -I"$INSTALLED/include" "$EXAMPLE" -L"$OTHER" -llikwid -o foreign
+    LIKWID_EVENTS=TIME LIKWID_THREADS=0 LIKWID_FILEPATH=result.txt \
+        run -0 beside_other env LD_PRELOAD="$INSTALLED/lib/liblikwid.so.5" ./foreign
+    grep -qE '^1 0 -?[0-9]+ 20 ' result.txt
+}

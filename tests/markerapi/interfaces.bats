@@ -151,7 +151,9 @@ END
     run -0 objdump -p "$library"
     [[ $output =~ SONAME\ +liblikwid\.so\.500$'\n' ]]
     [ "$(grep NEEDED <<<"$output" | grep -cvE ' (libc|libm|libdl|libpthread|librt|ld-linux.*)\.so')" = 0 ]
-    for version in 5 5.2 5.3 5.4 5.5; do [ "$library.$version" -ef "$library" ]; done
+    for version in 5 5.2 5.3 5.4 5.5; do
+        [[ $(objdump -p "$library.$version") =~ SONAME\ +liblikwid\.so\.$version$'\n' ]]
+    done
 }
 
 # Programs that were linked with an earlier release need every one of them.
