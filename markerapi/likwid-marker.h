@@ -29,7 +29,8 @@ extern "C" {
 
 /*
  * Sets up measuring, which the first region would otherwise do, and under -C pins the main thread.
- * Says so if nothing measures.
+ * Says so if nothing measures. With the LIKWID_* variables alone it begins afresh, if the program
+ * has read or removed the result file since a close, or has changed a variable.
  */
 void likwid_markerInit(void) LIKWID_BOUND_EARLY;
 

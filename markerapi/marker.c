@@ -259,6 +259,8 @@ int likwid_markerStopRegion(const char *regionTag)
 void likwid_markerInit(void)
 {
     static atomic_flag told = ATOMIC_FLAG_INIT;
+    if (process_reopen())
+        threads_leave_round();
     if (process_start()) {
         pins_place_main();
         session_open();
@@ -346,7 +348,8 @@ static int declare(struct worker *worker, struct region *region, struct live_amo
 
 int likwid_markerDeclareWork(const char *regionTag, double flops, double bytes)
 {
-    struct thread *thread = !corescope_thread && is_off() ? NULL : thread_hold(false);
+    bool is_behind = corescope_thread && corescope_thread->stale && threads_is_behind();
+    struct thread *thread = !corescope_thread && is_off() ? NULL : thread_hold(is_behind);
     if (!thread)
         return -EFAULT;
     struct live_amounts amounts = {flops, bytes};

@@ -27,8 +27,9 @@ static void release(void)
 
 static void load(void)
 {
-    static const struct library_markers markers = {process_active_group, process_marker_totals,
-                                                   session_closing, session_groups, session_cpus};
+    static const struct library_markers markers = {
+        process_active_group, process_marker_totals, process_round, process_note_reading,
+        session_closing,      session_groups,        session_cpus};
     struct error err;
     pthread_atfork(acquire, release, release);
     __typeof__(corescope_library) *attach = plugin_load("library.so", "corescope_library", &err);

@@ -10,6 +10,8 @@ struct marker_file;
 struct library_markers {
     int (*active_group)(void);                 /* -1 if they are off */
     int (*totals)(struct marker_file *totals); /* as process_marker_totals() */
+    unsigned (*round)(void);                   /* as process_round() */
+    void (*note_reading)(const char *path);    /* as process_note_reading() */
     /* As in session.h. */
     unsigned (*closing)(void);
     const char *(*groups)(void), *(*cpus)(void);

@@ -1,6 +1,6 @@
 #include "markerapi/library/session.h"
 
-#include "runtime/core/environment.h"
+#include "runtime/core/variables.h"
 #include "runtime/core/warn.h"
 
 #include <errno.h>
@@ -25,6 +25,10 @@ static bool differs_from_first(char *_Atomic *first, const char *value)
 static bool have_variables_changed(void)
 {
     struct environment variables = environment_read();
+    const struct environment *given = variables_of_round();
+    if (given)
+        return variables.result_file && (strcmp(given->events, variables.events) != 0 ||
+                                         strcmp(given->threads, variables.threads) != 0);
     bool other_groups = differs_from_first(&first_groups, variables.events);
     return differs_from_first(&first_cpus, variables.threads) || other_groups;
 }
@@ -33,9 +37,10 @@ void session_open(void)
 {
     closing = 0;
     if (have_variables_changed())
-        warn_user("markers are set up once in a process, so they go on with '%.200s' and add to "
-                  "their totals; other groups or CPUs need another process",
-                  session_groups());
+        warn_user(
+            "the markers go on with '%.200s' and add to their totals; other groups or CPUs need %s",
+            session_groups(),
+            variables_of_round() ? "a LIKWID_MARKER_CLOSE first" : "another process");
 }
 
 void session_close(void)
@@ -51,10 +56,12 @@ unsigned session_closing(void)
 
 const char *session_groups(void)
 {
-    return first_groups;
+    const struct environment *given = variables_of_round();
+    return given ? given->events : first_groups;
 }
 
 const char *session_cpus(void)
 {
-    return first_cpus;
+    const struct environment *given = variables_of_round();
+    return given ? given->threads : first_cpus;
 }

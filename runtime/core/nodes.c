@@ -88,7 +88,7 @@ static bool add_totals(struct worker *worker, struct node *node, bool is_lent)
 {
     const struct track *track = worker->track;
     uint32_t width = node->region->reads_shared ? track->meter.place.width : track->meter.own_width;
-    if (!lock_take())
+    if (!process_lock_round(worker->round))
         return false;
     int32_t region = record_region(node->region);
     size_t size = sizeof(struct live_node) +

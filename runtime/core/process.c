@@ -8,6 +8,7 @@
 #include "runtime/core/units.h"
 #include "runtime/core/variables.h"
 #include "runtime/core/warn.h"
+#include "runtime/core/workers.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -27,6 +28,7 @@ static atomic_int active_group;
 static _Atomic double seconds_per_tick;
 static void (*end_threads_at_fork)(void);
 static atomic_bool has_switched;
+static atomic_uint round_number;
 
 /*
  * The descriptor, or a mapping of it, holds the lock by which the launcher keeps the records. A
@@ -132,7 +134,8 @@ static bool may_count_all_groups(const struct brief *brief)
 static int begin(const char *folder, int rank, struct run_id run, bool needs_file,
                  struct error *err)
 {
-    timebase_start();
+    if (round_number == 0)
+        timebase_start();
     if (record_create(folder, setup.brief, rank, run, setup.root ? LIVE_UNSIGNED : 0, err) < 0) {
         if (needs_file)
             return -1;
@@ -140,9 +143,13 @@ static int begin(const char *folder, int rank, struct run_id run, bool needs_fil
     }
     seconds_per_tick = record_header()->seconds_per_tick;
     setup.counts_all_groups = may_count_all_groups(setup.brief);
-    process_constants = loaded_constants();
+    active_group = 0;
+    has_switched = false;
     units_start(setup.brief);
-    forks_watch(after_fork_in_child);
+    if (round_number == 0) {
+        process_constants = loaded_constants();
+        forks_watch(after_fork_in_child);
+    }
     process_state = PROCESS_ON;
     return 0;
 }
@@ -156,7 +163,7 @@ static int begin_under_launcher(const char *folder, const char *spare_brief, str
 
 static int begin_by_variables(const struct environment *variables, struct error *err)
 {
-    const char *folder = variables_prepare(variables, err);
+    const char *folder = variables_prepare(variables, round_number, err);
     if (!folder || begin_under_launcher(folder, NULL, err) < 0)
         return -1;
     variables_sign();
@@ -424,11 +431,8 @@ static void note_exit(void)
     record_note_shortage();
 }
 
-static void close_aside(void *argument)
+static void deliver(bool is_ending)
 {
-    bool is_ending = *(bool *)argument;
-    if (!process_lock())
-        return;
     process_refine_clock();
     /* The copy of a child's record would pass for that of one that has ended. */
     if (is_ending || (record_path() && !record_process()->is_descendant))
@@ -438,6 +442,13 @@ static void close_aside(void *argument)
         units_keep_running(NULL);
     }
     variables_deliver(is_ending);
+}
+
+static void close_aside(void *is_ending)
+{
+    if (!process_lock())
+        return;
+    deliver(*(bool *)is_ending);
     lock_release();
 }
 
@@ -445,6 +456,54 @@ void process_close(void)
 {
     if (process_state == PROCESS_ON)
         corescope_aside(close_aside, &(bool){false});
+}
+
+unsigned process_round(void)
+{
+    return round_number;
+}
+
+bool process_lock_round(unsigned round)
+{
+    if (!lock_take())
+        return false;
+    if (round == round_number)
+        return true;
+    lock_release();
+    return false;
+}
+
+static void reopen_aside(void *has_ended)
+{
+    if (!process_lock())
+        return;
+    if (!setup.root && variables_reopen()) {
+        deliver(true);
+        variables_forget();
+        process_state = PROCESS_UNDECIDED;
+        /* A thread clears its flag and then looks at the number, so the number comes first. */
+        round_number++;
+        for (struct worker *worker = workers_first(); worker; worker = worker->next)
+            worker->thread.stale = true;
+        *(bool *)has_ended = true;
+    }
+    lock_release();
+}
+
+bool process_reopen(void)
+{
+    bool has_ended = false;
+    if (process_state == PROCESS_ON)
+        corescope_aside(reopen_aside, &has_ended);
+    return has_ended;
+}
+
+void process_note_reading(const char *path)
+{
+    if (!process_lock())
+        return;
+    variables_note_reading(path);
+    lock_release();
 }
 
 __attribute__((destructor)) static void end_process(void)

@@ -12,7 +12,7 @@ enum process_state { PROCESS_UNDECIDED, PROCESS_OFF, PROCESS_ON };
 
 extern atomic_int process_state __attribute__((visibility("hidden")));
 
-/* It does not change once the process is measured. */
+/* It does not change within a round. */
 struct process_setup {
     struct brief *brief;
     struct region *root;
@@ -60,5 +60,23 @@ int process_marker_totals(struct marker_file *totals);
 
 /* Delivers the result, if no launcher does. */
 void process_close(void);
+
+/*
+ * With the LIKWID_* variables alone, a process may measure several times: see variables_reopen().
+ * Each such round has its own brief, record and workers. This is how many have ended.
+ */
+unsigned process_round(void);
+
+/* Takes the lock, unless this round has ended: its threads must not add to a later record. */
+bool process_lock_round(unsigned round);
+
+/*
+ * For an INIT. If the round is over, this ends it and returns true; process_start() then begins the
+ * next. Its brief and record stay mapped, since other threads may still be in its regions.
+ */
+bool process_reopen(void);
+
+/* The program has read this marker result file. */
+void process_note_reading(const char *path);
 
 #endif

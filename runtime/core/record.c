@@ -216,6 +216,7 @@ int record_create(const char *folder, struct brief *brief, int rank, struct run_
 {
     if (*folder == '/' || !realpath(folder, origin.folder))
         snprintf(origin.folder, sizeof origin.folder, "%s", folder);
+    memset(&file, 0, sizeof file);
     origin.brief = brief;
     origin.rank = rank;
     origin.process = (struct live_process){

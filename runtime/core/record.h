@@ -7,7 +7,7 @@
 
 /*
  * Makes the file in `folder`. Even after a failure, entries can be added: like those that no longer
- * fit the disk, they then live in memory alone.
+ * fit the disk, they then live in memory alone. An earlier round's record is left alone.
  */
 int record_create(const char *folder, struct brief *brief, int rank, struct run_id run, int context,
                   struct error *err);

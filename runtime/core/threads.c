@@ -7,6 +7,7 @@
 #include "runtime/core/pins.h"
 #include "runtime/core/process.h"
 #include "runtime/core/tracks.h"
+#include "runtime/core/units.h"
 #include "runtime/core/warn.h"
 #include "runtime/core/workers.h"
 
@@ -25,6 +26,7 @@ static __thread struct {
 
 /* These need the lock. */
 static struct worker *main_worker;
+static const struct brief *forked_brief; /* that of a `forked` worker, which is in no list */
 static pthread_key_t exit_key;
 static bool hooks_installed;
 
@@ -44,6 +46,27 @@ static void free_worker(struct worker *worker)
 {
     arena_release(worker->arena);
     forks_unmap(worker, sizeof *worker);
+}
+
+static bool is_brief_used(const struct brief *brief)
+{
+    const struct worker *worker = workers_first();
+    while (worker && worker->brief != brief)
+        worker = worker->next;
+    return worker || brief == forked_brief ||
+           (process_state == PROCESS_ON && brief == process_setup()->brief);
+}
+
+/* For the calling thread's own worker. Needs the lock. */
+static void detach(struct worker *worker)
+{
+    corescope_thread = NULL;
+    workers_remove(worker);
+    if (worker == main_worker)
+        main_worker = NULL;
+    tracks_close(worker, false);
+    if (worker->round != process_round())
+        units_close_unused(is_brief_used);
 }
 
 static void leave_functions(struct thread *thread)
@@ -89,10 +112,7 @@ static void end_thread(void *value)
     corescope_thread = NULL;
     if (!lock_take())
         return;
-    workers_remove(worker);
-    if (worker == main_worker)
-        main_worker = NULL;
-    tracks_close(worker, false);
+    detach(worker);
     lock_release();
     free_worker(worker);
 }
@@ -122,6 +142,8 @@ static void after_fork_in_child(void)
     struct node *open = self.forked ? self.forked->inherited : NULL;
     if (corescope_thread)
         open = passes_list_open(worker_of(corescope_thread));
+    if (threads_is_behind())
+        open = NULL;
     for (struct worker *worker = workers_first(); worker; worker = worker->next)
         tracks_close(worker, true);
     if (self.forked)
@@ -132,6 +154,7 @@ static void after_fork_in_child(void)
     corescope_thread = NULL;
     pthread_setspecific(exit_key, NULL);
     self.forked = NULL;
+    forked_brief = NULL;
     if (open && lock_take()) {
         struct worker *worker = new_worker();
         struct track *track = worker ? tracks_open(worker, (uint32_t)process_active_group()) : NULL;
@@ -139,6 +162,7 @@ static void after_fork_in_child(void)
             worker->inherited = open;
             meter_read(&track->meter, track->scratch);
             self.forked = worker;
+            forked_brief = worker->brief;
         }
         lock_release();
     }
@@ -152,6 +176,13 @@ static struct worker *attach(void)
             return NULL;
         process_on_fork(after_fork_in_child);
         hooks_installed = true;
+    }
+    if (self.forked)
+        forked_brief = NULL;
+    if (threads_is_behind()) {
+        tracks_close(self.forked, false);
+        free_worker(self.forked);
+        self.forked = NULL;
     }
     struct worker *worker = self.forked ? self.forked : new_worker();
     self.forked = NULL;
@@ -197,8 +228,9 @@ static struct thread *hold_new_thread(void)
 {
     if (self.ended || process_state == PROCESS_OFF || !process_start() || !lock_take())
         return NULL;
-    struct worker *worker = attach();
-    self.ended = !worker;
+    /* The round may have ended meanwhile. */
+    struct worker *worker = process_state == PROCESS_ON ? attach() : NULL;
+    self.ended = !worker && process_state == PROCESS_ON;
     lock_release();
     if (!worker)
         return NULL;
@@ -209,6 +241,37 @@ static struct thread *hold_new_thread(void)
 bool threads_is_attached(void)
 {
     return corescope_thread || self.forked;
+}
+
+bool threads_is_behind(void)
+{
+    const struct worker *worker = corescope_thread ? worker_of(corescope_thread) : self.forked;
+    return worker && worker->round != process_round();
+}
+
+/* For a held worker. Its open passes count in neither round. */
+static void retire(struct worker *worker)
+{
+    if (!lock_take()) {
+        worker->thread.stale = true;
+        thread_release(&worker->thread);
+        return;
+    }
+    passes_abandon(worker);
+    pthread_setspecific(exit_key, NULL);
+    detach(worker);
+    free_worker(worker);
+    lock_release();
+}
+
+void threads_leave_round(void)
+{
+    if (threads_is_behind() && thread_try_hold(corescope_thread, false)) {
+        retire(worker_of(corescope_thread));
+    } else if (lock_take()) {
+        units_close_unused(is_brief_used);
+        lock_release();
+    }
 }
 
 void corescope_lend_thread(void)
@@ -256,7 +319,11 @@ struct thread *corescope_hold(bool entering)
         return NULL;
     *thread_gate(thread) = 0;
     atomic_signal_fence(memory_order_seq_cst);
-    if (entering && thread->stale)
-        tracks_follow(worker_of(thread));
-    return thread;
+    if (!entering || !thread->stale)
+        return thread;
+    tracks_follow(worker_of(thread));
+    if (!threads_is_behind())
+        return thread;
+    retire(worker_of(thread));
+    return corescope_thread ? NULL : hold_new_thread();
 }

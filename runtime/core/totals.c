@@ -13,10 +13,11 @@
 #include <string.h>
 
 /* Fills in the events of the current group, and returns how many. */
-static size_t count_events(const struct track *track, struct reading_totals totals,
+static size_t count_events(const struct worker *worker, struct reading_totals totals,
                            double elsewhere, double *events, size_t capacity)
 {
-    const struct brief *brief = process_setup()->brief;
+    const struct track *track = worker->track;
+    const struct brief *brief = worker->brief;
     const struct counter_plan *plan = brief->group_count ? brief_plan(brief, track->group) : NULL;
     size_t count = !plan                                      ? 0
                    : capacity < plan_count(plan, PLAN_EVENTS) ? capacity
@@ -60,7 +61,7 @@ size_t corescope_totals(struct thread *thread, const struct region *region,
     sum.seconds = totals->seconds =
         (double)count_of_word(words[READING_TICKS]) * corescope_seconds_per_tick();
     sum.seconds_per_pass = totals->calls ? totals->seconds / (double)totals->calls : INFINITY;
-    return count_events(worker->track, sum, 0, events, capacity);
+    return count_events(worker, sum, 0, events, capacity);
 }
 
 size_t corescope_events_at(struct thread *thread, const struct node *node, const uint64_t *reading,
@@ -79,7 +80,7 @@ size_t corescope_events_at(struct thread *thread, const struct node *node, const
         shared_read(worker, words);
     }
     *group = worker->track->group;
-    return count_events(worker->track, totals, NAN, events, capacity);
+    return count_events(worker, totals, NAN, events, capacity);
 }
 
 static void zero(const struct node *node)
@@ -103,7 +104,7 @@ void totals_reset(struct worker *worker, const struct node *head)
 
 static void add_work(const struct worker *worker, struct node *node)
 {
-    if (!lock_take())
+    if (!process_lock_round(worker->round))
         return;
     node->work = record_reserve(LIVE_WORK, sizeof *node->work, worker);
     if (node->work) {

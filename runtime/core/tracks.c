@@ -44,6 +44,8 @@ struct track *tracks_open(struct worker *worker, uint32_t group)
         return NULL;
     }
     track->group = group;
+    worker->brief = process_setup()->brief;
+    worker->round = process_round();
     nodes_init(&track->base, NULL, &no_region);
     nodes_init(&track->index, NULL, &no_region);
     track->next = worker->tracks;
@@ -118,10 +120,10 @@ void tracks_follow(struct worker *worker)
 {
     worker->thread.stale = false;
     uint32_t group = (uint32_t)process_active_group();
-    if (group == worker->track->group)
+    if (group == worker->track->group || worker->round != process_round())
         return;
     struct node *open = passes_suspend(worker);
-    if (lock_take()) {
+    if (process_lock_round(worker->round)) {
         tracks_use(worker, group);
         lock_release();
     }

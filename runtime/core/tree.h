@@ -68,7 +68,7 @@ struct thread {
     uintptr_t slot_mask;
     uint64_t *last_stop; /* a reading */
     corescope_observer *observer;
-    atomic_bool stale; /* another thread has switched the group */
+    atomic_bool stale; /* another thread has switched the group, or ended the round */
     int number;        /* from 0, which is the main thread */
     void *data;        /* the profiler's own */
 };

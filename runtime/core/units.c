@@ -12,9 +12,11 @@ struct known_unit {
     int failure;
     bool is_kept_running, is_counted_in; /* this process, among the table's */
     struct known_unit *next;
+    const struct brief *brief;
 };
 
 static struct {
+    const struct brief *brief;
     uint64_t job;
     struct arena arena;
     struct known_unit *known;
@@ -37,7 +39,8 @@ int units_get(const struct counter_plan *plan, uint32_t number, struct unit **un
     if (!known) {
         if (!(known = arena_allocate(&units.arena, sizeof *known)))
             return ENOMEM;
-        *known = (struct known_unit){plan, number, unit_new(plan, number), .next = units.known};
+        *known = (struct known_unit){plan, number, unit_new(plan, number), .next = units.known,
+                                     .brief = units.brief};
         units.known = known;
         if ((known->failure = known->unit ? obtain(known->unit) : ENOMEM)) {
             unit_free(known->unit);
@@ -54,6 +57,7 @@ int units_get(const struct counter_plan *plan, uint32_t number, struct unit **un
 void units_start(const struct brief *brief)
 {
     struct unit *unit;
+    units.brief = brief;
     units.job = brief->job;
     for (size_t i = 0; i < brief_plan_count(brief) && !units.job; i++)
         for (uint32_t n = 0; n < plan_count(brief_plan(brief, i), PLAN_UNITS); n++)
@@ -68,6 +72,18 @@ void units_keep_running(const struct counter_plan *plan)
             if (known->unit && (known->plan == plan) == running &&
                 known->is_kept_running != running)
                 unit_use(known->unit, known->is_kept_running = running);
+        }
+    }
+}
+
+void units_close_unused(bool (*is_used)(const struct brief *brief))
+{
+    for (struct known_unit **link = &units.known, *known; (known = *link);) {
+        if (is_used(known->brief)) {
+            link = &known->next;
+        } else {
+            unit_free(known->unit);
+            *link = known->next;
         }
     }
 }

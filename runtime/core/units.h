@@ -17,6 +17,9 @@ int units_get(const struct counter_plan *plan, uint32_t number, struct unit **un
  */
 void units_keep_running(const struct counter_plan *plan);
 
+/* Closes the units of each brief for which `is_used` is false. None of them may be running. */
+void units_close_unused(bool (*is_used)(const struct brief *brief));
+
 /* In a forked child, which keeps none running until it asks to. */
 void units_after_fork(void);
 

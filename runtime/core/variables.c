@@ -1,11 +1,13 @@
 #include "runtime/core/variables.h"
 
 #include "base/clock.h"
+#include "runtime/core/arena.h"
 #include "runtime/core/record.h"
 #include "runtime/core/warn.h"
 #include "runtime/plugin/load.h"
 
 #include <errno.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static struct {
@@ -13,6 +15,9 @@ static struct {
     struct stand_in *stand_in;
     pid_t owner; /* the process that made the stand-in; 0 in its forked children */
     uint64_t loaded;
+    const struct environment *_Atomic given;
+    struct arena arena;
+    bool is_closed, is_read; /* since the last INIT */
 } self;
 
 /* A child may come to its first marker, and end, before this process does. */
@@ -29,13 +34,36 @@ const struct plugin *variables_plugin(struct error *err)
     return self.plugin;
 }
 
-const char *variables_prepare(const struct environment *variables, struct error *err)
+static const char *copy_text(const char *text)
+{
+    char *copy = arena_allocate(&self.arena, strlen(text) + 1);
+    return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
+}
+
+static const struct environment *copy_variables(const struct environment *variables)
+{
+    struct environment *copy = arena_allocate(&self.arena, sizeof *copy);
+    return copy && (copy->events = copy_text(variables->events)) &&
+                   (copy->threads = copy_text(variables->threads)) &&
+                   (copy->result_file = copy_text(variables->result_file))
+               ? copy
+               : NULL;
+}
+
+const char *variables_prepare(const struct environment *variables, unsigned round,
+                              struct error *err)
 {
     note_loading();
-    if (!variables_plugin(err) || !(self.stand_in = self.plugin->prepare_markers(
-                                        variables->events, variables->threads,
-                                        variables->result_file, self.loaded, warn_user, err)))
+    const struct environment *given = copy_variables(variables);
+    if (!given) {
+        error_format(err, ENOMEM, "out of memory");
         return NULL;
+    }
+    if (!variables_plugin(err) || !(self.stand_in = self.plugin->prepare_markers(
+                                        given->events, given->threads, given->result_file,
+                                        self.loaded, round, warn_user, err)))
+        return NULL;
+    self.given = given;
     self.owner = getpid();
     return self.plugin->folder(self.stand_in);
 }
@@ -64,6 +92,44 @@ int variables_export(struct marker_export request)
 
 void variables_deliver(bool is_ending)
 {
-    if (self.stand_in)
-        self.plugin->deliver(self.stand_in, self.owner == getpid(), is_ending);
+    if (!self.stand_in)
+        return;
+    self.plugin->deliver(self.stand_in, self.owner == getpid(), is_ending);
+    self.is_closed = !is_ending;
+}
+
+static bool have_changed(void)
+{
+    struct environment now = environment_read();
+    return now.result_file && (strcmp(now.events, self.given->events) != 0 ||
+                               strcmp(now.threads, self.given->threads) != 0 ||
+                               strcmp(now.result_file, self.given->result_file) != 0);
+}
+
+bool variables_reopen(void)
+{
+    bool is_over = self.is_closed && (self.is_read || have_changed() ||
+                                      access(self.plugin->result_file(self.stand_in), F_OK) < 0);
+    self.is_closed = self.is_read = false;
+    return is_over;
+}
+
+void variables_note_reading(const char *path)
+{
+    struct stat given, own;
+    if (self.is_closed && stat(path, &given) == 0 &&
+        stat(self.plugin->result_file(self.stand_in), &own) == 0)
+        self.is_read |= given.st_dev == own.st_dev && given.st_ino == own.st_ino;
+}
+
+void variables_forget(void)
+{
+    self.plugin->retire(self.stand_in);
+    self.stand_in = NULL;
+    self.given = NULL;
+}
+
+const struct environment *variables_of_round(void)
+{
+    return self.given;
 }

@@ -10,7 +10,8 @@
 const struct plugin *variables_plugin(struct error *err);
 
 /* Returns the folder that has the brief and is to have the records, or NULL. */
-const char *variables_prepare(const struct environment *variables, struct error *err);
+const char *variables_prepare(const struct environment *variables, unsigned round,
+                              struct error *err);
 
 /* Once the process has its record, or has failed to make one. */
 void variables_sign(void);
@@ -23,5 +24,18 @@ int variables_export(struct marker_export request);
 
 /* Brings the result file up to date. It does nothing under a launcher. */
 void variables_deliver(bool is_ending);
+
+/*
+ * For an INIT: whether the round is over. It is if a CLOSE has come before, and the program has
+ * since read or removed the result file, or changed a variable. Else the totals go on.
+ */
+bool variables_reopen(void);
+void variables_note_reading(const char *path);
+
+/* After the last delivery of a round. */
+void variables_forget(void);
+
+/* Those that the round has begun with, or NULL. They last for ever, and need no lock. */
+const struct environment *variables_of_round(void);
 
 #endif

@@ -26,6 +26,8 @@ struct worker {
     const struct bundle *bundle; /* the track's first */
     struct track *track;         /* the current one of `tracks` */
     struct track *tracks;
+    const struct brief *brief; /* that of its round */
+    unsigned round;
     uint64_t standing; /* among the threads that share a unit: the first has the lowest */
     uint32_t split_passes;
     size_t node_count;

@@ -48,8 +48,11 @@ static void join_run(struct delivery *delivery, uint64_t loaded)
 }
 
 int delivery_begin(struct delivery *delivery, const char *result_file, const char *cpus,
-                   uint64_t loaded, plugin_warner *warn, struct error *err)
+                   uint64_t loaded, unsigned round, plugin_warner *warn, struct error *err)
 {
+    uint64_t process[] = {loaded, (uint64_t)getpid()};
+    delivery->author = keyset_hash(process, sizeof process) | 1;
+    delivery->round = round;
     delivery->warn = warn;
     if (output_check(result_file, err) < 0 || find_result_file(delivery, result_file, err) < 0 ||
         cpulist_parse(&delivery->cpus, cpus, err) < 0)
@@ -135,11 +138,16 @@ static uint64_t count_calls(const struct marker_file *totals)
 }
 
 /* A folder that is made again, by a child that starts late, has another oldest record. */
-static struct part_name name_part(const struct haul *haul, const struct result *result)
+static struct part_name name_part(const struct delivery *delivery, const struct haul *haul,
+                                  const struct result *result)
 {
     const char *oldest = haul->records.count ? *haul->records.items : haul->folder;
     const char *name = strrchr(oldest, '/');
     struct part_name part = {keyset_hash(name, strlen(name))};
+    if (haul->is_own) {
+        part.author = delivery->author;
+        part.round = delivery->round;
+    }
     for (size_t i = 0; i < result->group_count; i++) {
         const struct result_group *group = &result->groups[i];
         for (size_t k = 0; k < group->event_count && strcmp(group->name, LIVE_DECLARED_GROUP) != 0;
@@ -159,8 +167,8 @@ static int add_to_file(struct delivery *delivery, const struct haul *haul,
     uint64_t calls = count_calls(&totals);
     if (status == 0 &&
         !(is_ending && haul->is_own && delivery->is_delivered && delivery->calls == calls))
-        status = pool_add(&delivery->roster, delivery->result_file, name_part(haul, result),
-                          &totals, err);
+        status = pool_add(&delivery->roster, delivery->result_file,
+                          name_part(delivery, haul, result), &totals, err);
     if (status == 0 && haul->is_own) {
         delivery->is_delivered = true;
         delivery->calls = calls;

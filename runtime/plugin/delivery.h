@@ -17,6 +17,7 @@ struct delivery {
     char records[PATH_MAX];     /* "" if there is no place beside the file */
     struct roster roster;
     struct cpulist cpus;
+    uint64_t author, round; /* see struct part_name */
 
     const char *folder; /* the program's own */
     void *presence;     /* a mapping that holds BRIEF_OWNED, or NULL */
@@ -27,7 +28,7 @@ struct delivery {
 
 /* Checks that the file can be written, and finds the program's run: see roster_join_late(). */
 int delivery_begin(struct delivery *delivery, const char *result_file, const char *cpus,
-                   uint64_t loaded, plugin_warner *warn, struct error *err);
+                   uint64_t loaded, unsigned round, plugin_warner *warn, struct error *err);
 
 /* `folder` must outlast the delivery. `record` may be NULL. */
 void delivery_sign(struct delivery *delivery, const char *folder, const char *record);

@@ -76,9 +76,11 @@ struct part {
 
 struct merger {
     struct marker_file *file;
-    struct keyset keys, settings, tags, regions;
+    struct keyset keys, authors, settings, tags, regions;
     struct part *parts;
     size_t part_count;
+    uint64_t *rounds; /* the latest of each author */
+    size_t author_count;
     uint32_t *group_counts; /* of each setting */
     size_t setting_count;
 };
@@ -90,13 +92,38 @@ static bool find_part(struct merger *merger, struct cursor *all)
         return false;
     struct part *part =
         KEYED_ELEMENT(&merger->keys, heading.name.key, merger->parts, merger->part_count);
+    uint64_t *round =
+        KEYED_ELEMENT(&merger->authors, heading.name.author, merger->rounds, merger->author_count);
+    if (!part || !round)
+        return false;
+    *round = heading.name.round > *round ? heading.name.round : *round;
+    if (!heading.name.author) {
+        heading.name.author = part->heading.name.author;
+        heading.name.round = part->heading.name.round;
+    }
+    *part = (struct part){heading, {all->at, heading.size}};
+    return take(all, NULL, heading.size);
+}
+
+static void drop_earlier_rounds(struct merger *merger)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < merger->part_count; i++) {
+        const struct part_name *name = &merger->parts[i].heading.name;
+        long author = keyset_find(&merger->authors, &name->author, sizeof name->author);
+        if (name->round == merger->rounds[author])
+            merger->parts[kept++] = merger->parts[i];
+    }
+    merger->part_count = kept;
+}
+
+static bool count_groups(struct merger *merger, struct part_heading heading)
+{
     uint32_t *groups = KEYED_ELEMENT(&merger->settings, heading.name.setting, merger->group_counts,
                                      merger->setting_count);
-    if (!part || !groups)
-        return false;
-    *part = (struct part){heading, {all->at, heading.size}};
-    *groups = heading.group_count > *groups ? heading.group_count : *groups;
-    return take(all, NULL, heading.size);
+    if (groups && heading.group_count > *groups)
+        *groups = heading.group_count;
+    return groups;
 }
 
 static bool merge_region(struct merger *merger, struct cursor *body, uint32_t first_group)
@@ -147,15 +174,21 @@ int parts_merge(struct marker_file *file, const char *bytes, size_t size, struct
     bool is_whole = true;
     while (is_whole && all.left)
         is_whole = find_part(&merger, &all);
+    if (is_whole)
+        drop_earlier_rounds(&merger);
+    for (size_t i = 0; is_whole && i < merger.part_count; i++)
+        is_whole = count_groups(&merger, merger.parts[i].heading);
     for (size_t i = 0; is_whole && i < merger.part_count; i++)
         is_whole = merge_part(&merger, merger.parts[i]);
     for (size_t i = 0; i < merger.setting_count; i++)
         file->group_count += merger.group_counts[i];
     keyset_clear(&merger.keys);
+    keyset_clear(&merger.authors);
     keyset_clear(&merger.settings);
     keyset_clear(&merger.tags);
     keyset_clear(&merger.regions);
     free(merger.parts);
+    free(merger.rounds);
     free(merger.group_counts);
     return is_whole ? 0 : error_set(err, "the run's totals are damaged, or memory is short");
 }

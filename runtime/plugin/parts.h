@@ -10,6 +10,8 @@
 struct part_name {
     uint64_t key;     /* a later part with the same key replaces the earlier */
     uint64_t setting; /* parts that differ in this have other groups */
+    uint64_t author;  /* the process that owns the records; 0 if another delivers them */
+    uint64_t round;   /* only the parts of an author's latest round count */
 };
 
 void parts_write(FILE *out, struct part_name name, const struct marker_file *totals);

@@ -122,12 +122,12 @@ static int parse_variables(struct stand_in *stand_in, const char *groups, const 
 }
 
 static struct stand_in *prepare_markers(const char *groups, const char *cpus,
-                                        const char *result_file, uint64_t loaded,
+                                        const char *result_file, uint64_t loaded, unsigned round,
                                         plugin_warner *warn, struct error *err)
 {
     struct stand_in *stand_in = stand_in_new(warn, err);
     if (stand_in && parse_variables(stand_in, groups, cpus, err) == 0 &&
-        delivery_begin(&stand_in->delivery, result_file, cpus, loaded, warn, err) == 0 &&
+        delivery_begin(&stand_in->delivery, result_file, cpus, loaded, round, warn, err) == 0 &&
         load_machine(stand_in, err) == 0 && prepare_regions(stand_in, err) == 0)
         return stand_in;
     release(stand_in);
@@ -180,6 +180,17 @@ static void deliver(struct stand_in *stand_in, bool is_owner, bool is_ending)
     delivery_make(&stand_in->delivery, is_owner, is_ending);
 }
 
+static const char *result_file_of(const struct stand_in *stand_in)
+{
+    return stand_in->delivery.result_file;
+}
+
+static void retire(struct stand_in *stand_in)
+{
+    regions_keep(stand_in->regions);
+    release(stand_in);
+}
+
 static int read_records(struct result *result, const struct marker_export *request,
                         struct error *err)
 {
@@ -214,5 +225,6 @@ static int export_markers(const struct marker_export *request, struct error *err
 }
 
 __attribute__((visibility("default"))) const struct plugin corescope_markers_plugin = {
-    prepare_markers, prepare_events, folder, release, sign, deliver, export_markers,
+    prepare_markers, prepare_events, folder, release,        sign,
+    deliver,         result_file_of, retire, export_markers,
 };

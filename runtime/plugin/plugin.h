@@ -24,10 +24,11 @@ struct marker_export {
 struct plugin {
     /*
      * From LIKWID_EVENTS and LIKWID_THREADS. It also checks that the result file can be written.
-     * `loaded` is when the program loaded liblikwid, in nanoseconds since 1970.
+     * `loaded` is when the program loaded liblikwid, in nanoseconds since 1970. In the file, a
+     * `round` replaces the earlier ones of the same process.
      */
     struct stand_in *(*prepare_markers)(const char *groups, const char *cpus,
-                                        const char *result_file, uint64_t loaded,
+                                        const char *result_file, uint64_t loaded, unsigned round,
                                         plugin_warner *warn, struct error *err);
 
     /* One group of those of the events that are known. The list ends with NULL. */
@@ -42,6 +43,12 @@ struct plugin {
 
     /* See delivery_make(). `is_owner` is false in a forked child. */
     void (*deliver)(struct stand_in *stand_in, bool is_owner, bool is_ending);
+
+    /* For prepare_markers(): its absolute path. */
+    const char *(*result_file)(const struct stand_in *stand_in);
+
+    /* As release(), after the last delivery. Records that this has left stay. */
+    void (*retire)(struct stand_in *stand_in);
 
     /* It fails if a record is damaged, but delivers what could be read. */
     int (*export_markers)(const struct marker_export *request, struct error *err);

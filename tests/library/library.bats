@@ -47,12 +47,6 @@ binding() { python3 "$BATS_TEST_DIRNAME/binding.py" "$INSTALLED/lib/liblikwid.so
         taskset -c "$cpu" ./regions
 }
 
-@test "markers that are set up again keep their groups, and the library does not rename them" {
-    build again
-    run -0 ./again
-    contains "$output" "go on with './FAULTS.txt'"
-}
-
 @test "energy is read for each domain that has it, with its limit" {
     needs_fake_machine
     build energy

@@ -9,6 +9,7 @@
 
 static struct monitor monitor;
 static int verbosity;
+static unsigned adopted_round; /* of the markers, if the monitor has their groups */
 static unsigned
     finalized_closing; /* the CLOSE of the markers that perfmon_finalize() has followed */
 
@@ -135,8 +136,12 @@ static void adopt_markers(struct library_settings settings)
 
 struct monitor *monitor_get(void)
 {
-    if (!monitor.host && !monitor.of_markers)
+    if (monitor.of_markers && adopted_round != library_markers->round())
+        end_monitor();
+    if (!monitor.host && !monitor.of_markers) {
+        adopted_round = library_markers->round();
         adopt_markers(library_settings());
+    }
     return monitor.host ? &monitor : NULL;
 }
 

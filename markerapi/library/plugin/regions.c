@@ -19,10 +19,15 @@ int perfmon_readMarkerFile(const char *filename)
         return -EINVAL;
     struct error err;
     marker_file_clear(&file);
-    /* Under a launcher, closing the markers writes no file. The totals come from the record. */
     const char *own = library_settings().marker_file;
-    if (own && strcmp(own, filename) == 0 && library_markers->active_group() >= 0 &&
-        access(filename, F_OK) < 0) {
+    bool is_own = own && strcmp(own, filename) == 0, are_on = library_markers->active_group() >= 0;
+    if (is_own && !are_on && library_markers->round() > 0) {
+        library_say("the last LIKWID_MARKER_INIT has failed, so %s has no counts of it", filename);
+        return -ENODATA;
+    }
+    library_markers->note_reading(filename);
+    /* Under a launcher, closing the markers writes no file. The totals come from the record. */
+    if (is_own && are_on && access(filename, F_OK) < 0) {
         int status = library_markers->totals(&file);
         return file.region_count ? (int)file.region_count : status;
     }
