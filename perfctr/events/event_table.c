@@ -27,7 +27,8 @@ const char *definition_get(const struct definition *definition, const char *key)
     size_t length = strlen(key);
     for (; definition; definition = definition->class)
         for (const char *word = NULL; (word = definition_next(definition, word));)
-            if (strncmp(word, key, length) == 0 && (!word[length] || word[length] == '='))
+            if (*word == *key && strncmp(word, key, length) == 0 &&
+                (!word[length] || word[length] == '='))
                 return word + length + (word[length] == '=');
     return NULL;
 }
@@ -92,7 +93,7 @@ void event_table_close(struct event_table *table)
 const struct definition *event_table_class(const struct event_table *table, const char *name)
 {
     for (size_t i = 0; i < table->class_count; i++)
-        if (strcmp(table->classes[i].name, name) == 0)
+        if (*table->classes[i].name == *name && strcmp(table->classes[i].name, name) == 0)
             return &table->classes[i];
     return NULL;
 }

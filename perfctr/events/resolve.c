@@ -262,7 +262,6 @@ static int add_fixed_counters(struct event_resolver *resolver, struct error *err
     bool all = is_likwid_string(resolver);
     for (size_t i = 0; i < table->event_count; i++) {
         const struct definition *event = &table->events[i];
-        struct found_event found = {.definition = *event};
         char label[LABEL_SIZE];
         if (definition_get(event, "implied"))
             snprintf(label, sizeof label, "%s%s", event->class->name, definition_get(event, "at"));
@@ -274,6 +273,7 @@ static int add_fixed_counters(struct event_resolver *resolver, struct error *err
             all ? !has_event(resolver->set, event->name) : is_in_a_formula(&resolver->text, label);
         if (!wanted || is_taken(resolver, label))
             continue;
+        struct found_event found = {.definition = *event};
         if (add_known(resolver, event->name, label, UNIT_ALL, &found, err) < 0)
             return -1;
         resolver->set->events[resolver->set->event_count - 1].is_implied = true;
