@@ -49,7 +49,7 @@ def read_listing(path: Path, classes: dict[str, Definition]) -> list[Named]:
 
 
 def write_spellings(tables: Path, listings: list[Path]) -> None:
-    wanted = collections.defaultdict(list)
+    wanted: dict[str, list[Named]] = collections.defaultdict(list)
     for listing in listings:
         classes, own = read_table(tables / listing.stem / "events.table")
         model = classes["PMC"].attributes["tables"]
