@@ -43,14 +43,14 @@ static void keep(struct runfile_memo *memo, const char *header, struct runfile_r
     const char *end = list && list[strlen(START)] == '[' ? strstr(list, "]]") : NULL;
     if (!end || reader->machines.count != 1)
         return;
-    runfile_memo_clear(memo);
-    *memo = (struct runfile_memo){strdup(list), (size_t)(end + 2 - list), *reader->machines.numbers,
-                                  array_new(NUMBERINGS, sizeof *memo->numberings)};
-    bool is_kept = memo->text && memo->numberings;
+    struct runfile_memo next = {strdup(list), (size_t)(end + 2 - list), *reader->machines.numbers,
+                                array_new(NUMBERINGS, sizeof *next.numberings)};
+    bool is_kept = next.text && next.numberings;
     for (size_t kind = 0; is_kept && kind < NUMBERINGS; kind++)
-        is_kept = append_numbers(&memo->numberings[kind], numbering_of(reader, kind));
-    if (!is_kept)
-        runfile_memo_clear(memo);
+        is_kept = append_numbers(&next.numberings[kind], numbering_of(reader, kind));
+    runfile_memo_clear(is_kept ? memo : &next);
+    if (is_kept)
+        *memo = next;
 }
 
 void memo_finish(struct runfile_memo *memo, const char *header, struct runfile_reader *reader)

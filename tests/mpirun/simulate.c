@@ -108,19 +108,23 @@ static void store(const struct result *result, const char *folder)
 
 int main(int argc, char **argv)
 {
-    struct result *result = argc >= 4 ? result_new() : NULL;
-    if (!result)
+    if (argc < 4)
         return EXIT_FAILURE;
-    int regions = (int)strtol(argv[3], NULL, 10);
-    result->expected_ranks = (int)strtol(argv[2], NULL, 10);
-    define(result, regions);
-    for (int rank = 0; rank < result->expected_ranks; rank++) {
-        /* Each process measures the clock itself. */
-        result->machines->clock_hz = 2e9 + rank % CORES;
-        add_rank(result, rank, regions, seconds_of(rank, argv + 4));
-        store(result, argv[1]);
-        result_drop_ranks(result);
+    int ranks = (int)strtol(argv[2], NULL, 10), regions = (int)strtol(argv[3], NULL, 10);
+    /* A result for each host, since a rank's file names no other. */
+    for (int first = 0; first < ranks; first += CORES) {
+        struct result *result = result_new();
+        require(result);
+        result->expected_ranks = ranks;
+        define(result, regions);
+        for (int rank = first; rank < ranks && rank < first + CORES; rank++) {
+            /* Each process measures the clock itself. */
+            result->machines->clock_hz = 2e9 + rank % CORES;
+            add_rank(result, rank, regions, seconds_of(rank, argv + 4));
+            store(result, argv[1]);
+            result_drop_ranks(result);
+        }
+        result_free(result);
     }
-    result_free(result);
     return EXIT_SUCCESS;
 }

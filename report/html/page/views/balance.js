@@ -71,10 +71,7 @@ export const balanceView = {
   render(width) {
     const [coloring, coloringMenu] = setting("Colour by", [
       ["value", "Value"],
-      [
-        "ratio",
-        `Ratio to the region's mean${data.repeats > 1 && !isThinned ? " in its run" : ""}`,
-      ],
+      ["ratio", `Ratio to the region's mean${data.repeats > 1 && !isThinned ? " in its run" : ""}`],
     ]);
     const entries = balanceEntries();
     const block = 2 ** Math.max(0, Math.ceil(Math.log2(orderedPlaces.length / BALANCE_COLUMNS)));

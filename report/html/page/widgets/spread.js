@@ -139,10 +139,7 @@ function histogram(values, width) {
 export function spreadCard(entry, width) {
   const byPlace = valuesByPlace(entry, state.scope, state.column);
   const values = orderedPlaces.map((place) => byPlace[place]);
-  const title = [
-    fittedName(regionName(entry.region)),
-    html("small", {}, `across ${listedPlaces}`),
-  ];
+  const title = [fittedName(regionName(entry.region)), html("small", {}, `across ${listedPlaces}`)];
   if (values.some(isFinite))
     return card(
       title,
