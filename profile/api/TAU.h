@@ -10,6 +10,7 @@
 #define CORESCOPE_TAU_H
 
 /* Programs that were written for TAU count on these. */
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/types.h>

@@ -127,6 +127,7 @@ static void read_tags(struct wrapper *self)
         realpath(self->makefile, self->real_makefile))
         self->makefile = self->real_makefile;
     build->mpi = (build->mpi || has_tag(self, "mpi")) && !build->without_mpi;
+    build->openmp = has_tag(self, "openmp");
     build->phases = has_tag(self, "phase");
     build->parameters = has_tag(self, "param");
     /* Older makefiles ask for -optTrackIO by a file of TAU's. */

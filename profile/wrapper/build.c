@@ -217,6 +217,9 @@ int build_command(struct build *build, bool only_to_show, struct strlist *comman
         add_frame_hooks(build, command);
     if (compiles && line_split(command, build->compile_flags, true, err) < 0)
         return -1;
+    if (build->openmp && !invocation->is_probe && (compiles || links) &&
+        (hooks ? build->kind : compiler_identify(&build->compiler)) != COMPILER_OTHER)
+        strlist_add(command, "-fopenmp");
     if (links)
         build_add_entries(build, command);
     strlist_extend(command, &invocation->arguments);

@@ -14,6 +14,7 @@ struct build {
     bool cplusplus, mpi;
     bool without_mpi;        /* no MPI call is to be measured */
     bool phases, parameters; /* the kind of profile */
+    bool openmp;             /* it is turned on, if the flag is known */
     bool tracks_io, tracks_memory;
     bool link_only;                         /* no hooks */
     bool with_headers;                      /* functions in the user's headers get hooks too */

@@ -47,6 +47,15 @@ use_recorder() {
     contains "$(make -s)" "mpicc -L$INSTALLED/lib"
 }
 
+@test "tau_compiler.sh takes the compiler from its words, and the tags of a linked makefile" {
+    equal "$(tau_compiler.sh -optVerbose ccache g++ -O2 -tau:showcompiler)" "ccache g++"
+    run -1 tau_compiler.sh -optVerbose
+    contains "$output" "name the compiler"
+    ln -s "$INSTALLED/lib/Makefile.tau-openmp" default
+    contains "$(TAU_MAKEFILE=default tau_compiler.sh gcc -tau:show a.o)" " -fopenmp "
+    omits -fopenmp tau_compiler.sh gcc -tau:show a.c
+}
+
 @test "options and tags that ask for a missing feature get a note, but not for each source" {
     use_recorder
     while IFS='|' read -r setting note; do
