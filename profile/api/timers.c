@@ -120,7 +120,7 @@ void Tau_stop_scope(void *const *timer)
 }
 
 /* As in TAU, these belong to the group that is named TAU_USER, not to the mask. */
-void *Tau_get_named_timer(const char *name)
+static struct region *named_timer(const char *name)
 {
     static _Atomic TauGroup_t group;
     /* The process's table of names has a lock, which threads would wait for. */
@@ -136,9 +136,14 @@ void *Tau_get_named_timer(const char *name)
     return *slot = profiler_timer(name, group, USER_LABEL);
 }
 
+void *Tau_get_named_timer(const char *name)
+{
+    return named_timer(name);
+}
+
 void Tau_start(const char *name)
 {
-    profiler_enter(Tau_get_named_timer(name));
+    profiler_enter(named_timer(name));
 }
 
 typedef bool timer_test(const struct region *timer, const char *wanted);
@@ -162,7 +167,7 @@ static bool is_named(const struct region *timer, const char *wanted)
 void Tau_stop(const char *name)
 {
     struct region *open = name ? innermost_timer(is_named, name) : NULL;
-    profiler_leave(open ? open : Tau_get_named_timer(name));
+    profiler_leave(open ? open : named_timer(name));
 }
 
 void Tau_start_current_timer(void *timer)
@@ -197,7 +202,7 @@ static bool is_execution_of(const struct region *timer, const char *stem)
 void Tau_dynamic_stop(const char *name)
 {
     struct region *open = name ? innermost_timer(is_execution_of, name) : NULL;
-    profiler_leave(open ? open : Tau_get_named_timer(name));
+    profiler_leave(open ? open : named_timer(name));
 }
 
 /* ---- The open timers ---- */

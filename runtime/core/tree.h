@@ -51,15 +51,17 @@ struct node {
     };
     struct stretch **stretches; /* one for each unit, if it reads those */
     bool is_inside;             /* of them */
-    bool has_only_time; /* its totals, which another thread may be writing, have the width 1 */
-    bool entered_outer; /* it has entered those of an outer pass of its region */
-    bool has_children;
+    bool has_only_time;     /* its totals, which another thread may be writing, have the width 1 */
+    bool entered_outer : 1; /* it has entered those of an outer pass of its region */
+    bool has_children : 1;
     uint8_t skipped_starts; /* the profiler's own */
     /* If a change of group has split its pass: the pass's number, and when it went on here. */
     uint32_t pass;
     uint64_t resumed_at;
     struct parameters *parameters; /* NULL unless a pass has had one */
 };
+
+_Static_assert(sizeof(struct node) <= 128, "a node takes two cache lines");
 
 struct thread {
     struct node *top;

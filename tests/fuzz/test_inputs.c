@@ -59,5 +59,31 @@ START_TEST(random_bytes_are_taken_as_code)
 }
 END_TEST
 
+/* Their last kilobytes have renamings, corrections and parameters. */
+START_TEST(records_with_a_changed_byte_are_read_or_refused)
+{
+    static const char *const cases[] = {"changes", "parameters", "tasks"};
+    static unsigned char bytes[1 << 16];
+    char path[PATH_MAX];
+    uint64_t seed = 1;
+    struct error err;
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        int refused = 0;
+        snprintf(path, sizeof path, "%s/tests/fuzz/inputs/record/valid-%s", getenv("SOURCE_DIR"),
+                 cases[i]);
+        FILE *file = fopen(path, "r");
+        size_t size = fread(bytes, 1, sizeof bytes, file);
+        fclose(file);
+        for (int round = 0; round < 300; round++) {
+            unsigned char *byte = &bytes[size - 4 * (1 + unit_random(&seed, 400))], former = *byte;
+            *byte = (unsigned char)unit_random(&seed, 256);
+            refused += fuzz_run("record", bytes, size, &err) < 0;
+            *byte = former;
+        }
+        ck_assert(refused > 0 && refused < 300);
+    }
+}
+END_TEST
+
 UNIT_SUITE("inputs", valid_inputs_are_accepted, faulty_inputs_are_refused,
-           random_bytes_are_taken_as_code)
+           random_bytes_are_taken_as_code, records_with_a_changed_byte_are_read_or_refused)
