@@ -166,6 +166,26 @@ static void forked(void)
     check("result.txt", 1, 1, 300);
 }
 
+/* The made-up socket draws 100 W. The helpers hold on to the earlier round's counters at first. */
+static void socket_wide(void)
+{
+    int descriptors = 0;
+    for (int round = 0; round < 4; round++) {
+        begin("PWR_PKG_ENERGY:PWR0", "result.txt");
+        work(1);
+        EXPECT(round < 2 || count_descriptors() == descriptors);
+        descriptors = count_descriptors();
+        likwid_markerStartRegion("sleep");
+        usleep(50000);
+        likwid_markerStopRegion("sleep");
+        likwid_markerClose();
+        EXPECT(perfmon_readMarkerFile("result.txt") == 2);
+        int region = strcmp(perfmon_getTagOfRegion(1), "sleep") == 0;
+        EXPECT(perfmon_getResultOfRegionThread(region, 0, 0) > 0.04 * 100);
+        EXPECT(perfmon_getCountOfRegion(region, 0) == 1);
+    }
+}
+
 /* New tags add to the record, and a query looks at the group. */
 static void *disturb(void *unused)
 {
@@ -206,8 +226,9 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } cases[] = {{"afresh", afresh},   {"unread", unread}, {"launched", launched},
-                 {"refused", refused}, {"forked", forked}, {"busy", busy}};
+    } cases[] = {{"afresh", afresh},     {"unread", unread}, {"launched", launched},
+                 {"refused", refused},   {"forked", forked}, {"busy", busy},
+                 {"socket", socket_wide}};
     size_t chosen = 0;
     while (strcmp(cases[chosen].name, argv[argc - 1]) != 0)
         EXPECT(++chosen < sizeof cases / sizeof *cases);

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Markers that are set up and closed several times in one process.
 load ../support/common
+load ../perfctr/machine
 
 setup_file() { compile "$BATS_FILE_TMPDIR/again" "$BATS_TEST_DIRNAME/again.c" -llikwid -lm; }
 
@@ -34,6 +35,12 @@ setup() {
 
 @test "a forked child begins a round of its own" {
     run -0 "$AGAIN" forked
+}
+
+@test "a socket's counters are opened for each round, and closed after it" {
+    needs_fake_machine
+    fake_power 0
+    run -0 with_fake_machine "$AGAIN" socket
 }
 
 @test "a thread may be in its markers while a round ends" {
