@@ -15,7 +15,7 @@ RUNTIME_CORE_SOURCES = \
 	runtime/core/meter.c runtime/core/meter.h \
 	runtime/core/nodes.c runtime/core/nodes.h \
 	runtime/core/numbers.c \
-	runtime/core/parameters.c runtime/core/parameters.h \
+	runtime/core/children.h runtime/core/parameters.c runtime/core/parameters.h \
 	runtime/core/passes.c runtime/core/passes.h \
 	runtime/core/pins.c runtime/core/pins.h \
 	runtime/core/private.h \

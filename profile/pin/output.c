@@ -28,7 +28,10 @@ static void note_ignored(struct tau_settings *settings, struct strlist *notes)
                                         "TAU_TRACK_LOAD",
                                         "TAU_TRACK_MEMORY_FOOTPRINT",
                                         "TAU_TRACK_MEMORY_LEAKS",
-                                        "TAU_TRACK_SIGNALS"};
+                                        "TAU_TRACK_POWER",
+                                        "TAU_TRACK_SIGNALS",
+                                        "TAU_PROFILE_PHASE",
+                                        "TAU_PROFILE_PARAM"};
     const struct strlist *metrics = &settings->metrics;
     strlist_extend(notes, &settings->notes);
     for (size_t i = 0; i < ARRAY_LENGTH(flags); i++)

@@ -34,7 +34,7 @@ int live_visit_parameters(const struct live_entries *entries, const struct live_
 {
     for (size_t i = 0; i < entries->parameter_count; i++) {
         size_t size = entries->parameters[i]->entry.size;
-        SCOPED_FREE struct live_parameter *copy = malloc(size);
+        SCOPED_FREE struct live_parameter *copy = array_new(1, size);
         if (!copy)
             return error_no_memory(err);
         memcpy(copy, entries->parameters[i], size);

@@ -1,6 +1,7 @@
 #include "result/tau/export.h"
 
 #include "base/array.h"
+#include "base/text.h"
 #include "result/flat.h"
 #include "result/tau/name.h"
 
@@ -414,7 +415,7 @@ static void write_parameter(struct exporter *exporter, const struct result_param
 static void add_parameter(struct exporter *exporter, const struct result_parameter *parameter)
 {
     const char *label = label_of(&exporter->result->regions[parameter->region]);
-    SCOPED_FREE char *group = strndup(label, (size_t)first_group_length(label));
+    SCOPED_FREE char *group = text_format("%.*s", first_group_length(label), label);
     struct total total = {.flags = ROW_HAS_VALUE,
                           .calls = parameter->calls,
                           .child_calls = parameter->child_calls,

@@ -1,5 +1,6 @@
 #include "base/escape.h"
 #include "base/number.h"
+#include "base/text.h"
 #include "result/tau/file.h"
 #include "result/tau/name.h"
 
@@ -74,7 +75,7 @@ static bool write_structured(FILE *out, const char *key, const char *value)
     size_t length = strlen(key), mark = strlen(TAU_STRUCTURED_MARK);
     if (length < mark || strcmp(key + length - mark, TAU_STRUCTURED_MARK) != 0)
         return false;
-    SCOPED_FREE char *name = strndup(key, length - mark);
+    SCOPED_FREE char *name = text_format("%.*s", (int)(length - mark), key);
     cJSON *tree = name ? cJSON_Parse(value) : NULL;
     if (!tree)
         return false;

@@ -1,8 +1,8 @@
 #include "runtime/core/nodes.h"
 
+#include "runtime/core/children.h"
 #include "runtime/core/loan.h"
 #include "runtime/core/lock.h"
-#include "runtime/core/parameters.h"
 #include "runtime/core/process.h"
 #include "runtime/core/record.h"
 #include "runtime/core/shared.h"
@@ -135,7 +135,7 @@ static struct node *child_of(struct thread *thread, struct region *region, bool 
     if (node->totals->width > worker->track->meter.own_width && !node->recursive &&
         !shared_prepare(worker, node))
         return NULL;
-    if (node->parent->parameters && !parameters_adopt(worker, node->parent, node))
+    if (node->parent->parameters && !children_adopt(worker, node->parent, node))
         return NULL;
     node->parent->has_children = true;
     node->same_region = head->same_region;

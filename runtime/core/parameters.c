@@ -1,14 +1,10 @@
 #include "runtime/core/parameters.h"
 
+#include "runtime/core/children.h"
 #include "runtime/core/lock.h"
 #include "runtime/core/nodes.h"
 #include "runtime/core/record.h"
 #include "runtime/core/tag.h"
-
-struct child_link {
-    const struct live_node *totals;
-    struct child_link *next;
-};
 
 /* One name and value of one node. The thread's table finds it, as a child that has no totals. */
 struct parameter {
@@ -16,26 +12,6 @@ struct parameter {
     struct live_parameter *entry;
     struct parameter *next, *next_open;
 };
-
-/* A node with these is neither plain nor watched, so each of its stops comes here. */
-struct parameters {
-    struct child_link *children;
-    struct parameter *all, *open;
-    uint32_t width;
-    /* The children's sums as the present pass began. They are unknown in some first passes. */
-    bool knows_sums;
-    uint64_t child_calls, child_words[];
-};
-
-bool parameters_adopt(struct worker *worker, struct node *node, const struct node *child)
-{
-    struct child_link *link = arena_allocate(&worker->arena, sizeof *link);
-    if (!link)
-        return false;
-    *link = (struct child_link){child->totals, node->parameters->children};
-    node->parameters->children = link;
-    return true;
-}
 
 static void sum_children(struct parameters *own)
 {
@@ -69,7 +45,7 @@ static bool start_watching(struct worker *worker, struct node *node)
     for (size_t i = 0; node->has_children && i <= thread->slot_mask; i++) {
         const struct node *child = thread->slots[i];
         if (child && child->parent == node && child->totals &&
-            !parameters_adopt(worker, node, child)) {
+            !children_adopt(worker, node, child)) {
             node->parameters = NULL;
             return false;
         }

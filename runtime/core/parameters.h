@@ -6,9 +6,6 @@
 
 /* These need a node that has `parameters`. */
 
-/* Tells it of a new child. False if memory is short. */
-bool parameters_adopt(struct worker *worker, struct node *node, const struct node *child);
-
 /* It has left the stack. Unless `has_ended`, its pass goes on elsewhere, and counts as untimed. */
 void parameters_close(struct node *node, bool has_ended);
 

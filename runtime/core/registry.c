@@ -128,7 +128,7 @@ static bool replace_text(const char **text, const char *wanted)
                      ? arena_allocate(&registry.arena, strlen(wanted) + 1)
                      : NULL;
     if (copy)
-        __atomic_store_n(text, memcpy(copy, wanted, strlen(wanted)), __ATOMIC_RELEASE);
+        __atomic_store_n(text, memcpy(copy, wanted, strlen(wanted) + 1), __ATOMIC_RELEASE);
     return copy;
 }
 

@@ -108,10 +108,10 @@ with_cache() {
         '{ [ ! -d /var/cache ] || mount -t tmpfs none /var/cache; } && ldconfig -X -C cache -f conf'
     echo 'LIKWID_5 { likwid_*; }; CORESCOPE_1 { likwid_markerDeclareWork; } LIKWID_5;' >versions
     for name in liblikwid.so.5 liblikwid.so.5.{2,3,4,5}; do
-        if [ $name = liblikwid.so.5 ]; then
-            old_program $name -Wl,--version-script=versions
+        if [ "$name" = liblikwid.so.5 ]; then
+            old_program "$name" -Wl,--version-script=versions
         else
-            old_program $name
+            old_program "$name"
         fi
         rm -f result.txt
         LIKWID_EVENTS=TIME LIKWID_THREADS=0 LIKWID_FILEPATH=result.txt run -0 with_cache ./old

@@ -8,13 +8,13 @@ setup_file() {
 # both_ways CASE CHECK: the check holds after an exit, and for what is recovered after SIGKILL.
 both_ways() {
     mkdir ended killed
-    cd ended
+    cd ended || return
     run -0 --separate-stderr handles "$1"
     "$2"
-    cd ../killed
+    cd ../killed || return
     run -137 --separate-stderr handles "$1" die
     tau_recover . 2>/dev/null
-    cd recovered
+    cd recovered || return
     "$2"
 }
 

@@ -179,7 +179,7 @@ counts_of_children() {
 }
 
 @test "tau.conf takes effect, and settings that have none get a note" {
-    settings=(TAU_{COMPENSATE,CALLSITE,COMM_MATRIX}"=1" TAU_PROFILE=0
+    settings=(TAU_{COMPENSATE,CALLSITE,COMM_MATRIX,PROFILE_PHASE}"=1" TAU_PROFILE=0
         TAU_TRACK_{POWER,HEAP,MEMORY_FOOTPRINT,SIGNALS}"=1")
     run -0 tau_pin --sample routines plain 1
     lacks "$output" "no effect"
