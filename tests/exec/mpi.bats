@@ -57,7 +57,12 @@ check_traffic() {
     omits "=>" events profile.1.0.0
     TAU_EVENT_PATHS=1 launch mpich -np 2 tau_exec ping
     equal "$(event 'Message size sent to node 1 : taupreload_main => MPI_Send()  ')" "20 160"
-    TAU_EVENT_PATHS=0 launch mpich -np 2 tau_exec -io -memory ping
+}
+
+# The constructor of MPI's libnuma reaches our fopen() before a sanitizer has started.
+# bats test_tags=nosan
+@test "TAU_EVENT_PATHS=0 takes the call paths from the events of I/O and the heap too" {
+    TAU_COMM_MATRIX=1 TAU_CALLPATH=1 TAU_EVENT_PATHS=0 launch mpich -np 2 tau_exec -io -memory ping
     contains "$(events)" "Heap Memory Used (KB) at Entry|"
     omits " : " events
 }
