@@ -19,7 +19,9 @@ for watchdog in 1 0; do
     for group in $(cat names); do
         for who in root user; do
             measure="as_$who likwid-perfctr -C 0 -O -g $group"
-            keep $group.$who.$watchdog.whole $measure ./whole $(cat rounds)
+            # The lower top-down levels get only a turn or two, and one holds the process's start.
+            [ "${group#TMA_L}" != $group ] ||
+                keep $group.$who.$watchdog.whole $measure ./whole $(cat rounds)
             keep $group.$who.$watchdog.marked $measure -m ./marked $(cat rounds)
             [ $watchdog = 1 ] || keep $group.$who.explain $measure --explain
         done
@@ -32,7 +34,7 @@ GUEST
 all_right() {
     cd "$BATS_FILE_TMPDIR" || return
     local runs=(*."$2.$3".*.out)
-    [ ${#runs[@]} = $((2 * $(wc -l <names))) ]
+    equal ${#runs[@]} $((2 * $(wc -l <names) - $(grep -c ^TMA_L names)))
     python3 "$BATS_TEST_DIRNAME/emulated.py" "$1" $ROUNDS "${runs[@]}"
 }
 

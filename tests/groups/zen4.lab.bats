@@ -9,5 +9,5 @@ setup_file() { LAB_KERNEL=6.12 run_all_groups zen4 zen4; }
 @test "as a user, with the watchdog on" { all_right zen4 user 1; }
 @test "as a user, with the watchdog off" { all_right zen4 user 0; }
 @test "without the watchdog, only groups with six events of their own lose side figures" {
-    [ "$(gave_way user 0)" = "L2CACHE NUMA TMA" ]
+    equal "$(gave_way user 0)" "L2CACHE NUMA TMA TMA_L2"
 }

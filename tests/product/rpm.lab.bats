@@ -32,7 +32,8 @@ setup() {
 }
 
 @test "the package has every command, and the recipes name this release" {
-    equal "$(ls "$USR/bin")" "$(ls "$INSTALLED/bin")"
+    # It is built without OTF2, as on RHEL 8.
+    equal "$(ls "$USR/bin")" "$(ls --ignore=tau_trace2otf2 "$INSTALLED/bin")"
     grep -q "version(\"$(release)\")" \
         "$SOURCE_DIR/packaging/spack/spack_repo/corescope/packages/corescope/package.py"
     run -0 rpm -qp --dbpath "$BATS_FILE_TMPDIR/database" --provides \
@@ -51,8 +52,8 @@ setup() {
             "$library"
         contains "$output" sysroot/lib64/libc.so.6
         lacks "$output" 'not found'
-        # MPI's symbols are those of the program.
-        [[ $library == *mpi*.so ]] || lacks "$output" 'undefined symbol'
+        # The symbols of MPI and Python are those of the program.
+        [[ ${library##*/} =~ mpi|python ]] || lacks "$output" 'undefined symbol'
         count=$((count + 1))
     done
     [ "$count" -ge 10 ]
