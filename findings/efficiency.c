@@ -68,6 +68,8 @@ static void add_events(struct thread_times *times, const struct result *result,
             times->mpi_in_regions = event->sum / 1e6;
         } else if (strcmp(key, PARALLEL_UNTIMED_MPI_TIME) == 0) {
             times->untimed_mpi = event->sum / 1e6;
+        } else if (strcmp(key, PARALLEL_POLLING_TIME) == 0) {
+            times->mpi += event->sum / 1e6;
         }
     }
 }

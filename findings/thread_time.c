@@ -31,6 +31,7 @@ struct reading {
     double timed[ACTIVITY_COUNT], sampled[ACTIVITY_COUNT];
     double in_kernel, unsampled, cpu_wait, asleep; /* the rows of result/unsampled.h */
     double measuring;                              /* samples in our own code, between the timers */
+    double polling;                                /* see PARALLEL_POLLING_TIME */
     bool failed;
 };
 
@@ -140,6 +141,15 @@ static bool is_frame(const struct reading *reading, int32_t path)
            region_at(reading, path)->role != REGION_CONTEXT;
 }
 
+/* A sampled timer reads the C library's clock, which calls the kernel's. */
+static bool is_measuring(const struct reading *reading, int32_t path)
+{
+    while (is_frame(reading, path) && (strstr(region_at(reading, path)->name, "[vdso]") ||
+                                       strstr(region_at(reading, path)->name, "clock_gettime")))
+        path = parent_of(reading, path);
+    return path != RESULT_NONE && region_at(reading, path)->placeholder == PLACEHOLDER_MEASURING;
+}
+
 static void add_unsampled(struct reading *reading, enum region_role role, double seconds)
 {
     reading->time->is_accounted = true;
@@ -181,7 +191,7 @@ static void add_sample(struct reading *reading, const struct total *total)
         return;
     }
     timer->sampled += piece.seconds;
-    if (timer->activity == ACTIVITY_WORK && region->placeholder == PLACEHOLDER_MEASURING) {
+    if (timer->activity == ACTIVITY_WORK && is_measuring(reading, total->path)) {
         reading->measuring += piece.seconds;
         return;
     }
@@ -277,6 +287,15 @@ static void list_timers(struct reading *reading, double unsampled)
     }
 }
 
+/* Our samples between the polls go with that time. */
+static void move_polling(struct reading *reading)
+{
+    double seconds = fmin(reading->polling, reading->timed[ACTIVITY_WORK]);
+    reading->timed[ACTIVITY_WORK] -= seconds;
+    reading->timed[ACTIVITY_MPI] += seconds;
+    reading->sampled[ACTIVITY_MPI] += settle(&seconds, &reading->measuring, INFINITY);
+}
+
 /* A wrapper's own time lies outside its timer. It goes to the activity that was called most. */
 static void move_measuring(struct reading *reading)
 {
@@ -316,9 +335,10 @@ static bool is_one_of(const char *name, const char *first, const char *second)
     return strcmp(name, first) == 0 || strcmp(name, second) == 0;
 }
 
-static void add_event(struct thread_time *time, const char *name,
-                      const struct result_user_event *event)
+static void add_event(struct reading *reading, const struct result_user_event *event)
 {
+    struct thread_time *time = reading->time;
+    const char *name = result_string(reading->result, event->name);
     bool is_message = text_starts_with(name, "Message size for ")
                           ? !strstr(name, " : ")
                           : strcmp(name, "Message size sent to all nodes") == 0;
@@ -330,6 +350,8 @@ static void add_event(struct thread_time *time, const char *name,
         time->workers_in_regions = event->sum / 1e6;
     if (strcmp(name, PARALLEL_OPENER_MPI_TIME) == 0)
         time->mpi_in_regions = event->sum / 1e6;
+    if (strcmp(name, PARALLEL_POLLING_TIME) == 0)
+        reading->polling = event->sum / 1e6;
     if (is_one_of(name, "Bytes Read", "Bytes Written")) {
         time->bytes_moved += event->sum;
         time->transfers += (double)event->count;
@@ -373,7 +395,8 @@ int thread_time_read(struct thread_time *time, const struct result *result,
         if (totals.items[i].group == root->group)
             add_sample(&reading, &totals.items[i]);
     for (size_t i = 0; i < place->user_event_count; i++)
-        add_event(time, result_string(result, place->user_events[i].name), &place->user_events[i]);
+        add_event(&reading, &place->user_events[i]);
+    move_polling(&reading);
     move_measuring(&reading);
     if (root->flags & ROW_OPEN || sum_of(reading.sampled) > 1.1 * time->elapsed)
         lengthen(&reading);

@@ -108,6 +108,7 @@ MPI_WRAPPER_FILES = \
 	intercept/mpi/board.c intercept/mpi/board.h \
 	intercept/mpi/communicator.c intercept/mpi/communicator.h \
 	intercept/mpi/messages.c \
+	intercept/mpi/polls.c \
 	intercept/mpi/requests.c \
 	intercept/mpi/sites.c intercept/mpi/sites.h \
 	intercept/mpi/sizes.c \

@@ -23,6 +23,9 @@
 /* A user event, with a value for each MPI call whose timer was excluded or switched off. */
 #define PARALLEL_UNTIMED_MPI_TIME "Time in Excluded MPI Calls (us)"
 
+/* A user event. Its sum is the time between the calls of loops that do nothing but poll. */
+#define PARALLEL_POLLING_TIME "Time between MPI Polls (us)"
+
 /* How TAU's names of the rows start. Most go on with a kind, a space and a routine. */
 #define PARALLEL_ROW "OpenMP_"
 #define PARALLEL_REGION_ROW PARALLEL_ROW "Parallel_Region"

@@ -119,6 +119,11 @@ void lose_count(void);
 enum flow { AMONG_ALL, AMONG_SOME, FROM_ROOT, TO_ROOT, FROM_LOWER };
 void arrive(struct call *call, MPI_Comm comm, enum flow flow, int root);
 
+/* ---- Busy waiting (polls.c) ---- */
+
+/* Before a call that only asks whether something has happened. It feeds PARALLEL_POLLING_TIME. */
+void polls(const struct call *call);
+
 /* ---- Point to point (messages.c) ---- */
 
 void describe_send(struct profiler_message *message, MPI_Count count, MPI_Datatype type, int dest,

@@ -34,7 +34,7 @@ struct lanes {
 
 bool telling_waits;
 static int own_rank;
-static double ticks_per_second;
+double ticks_per_second;
 static uint64_t brief_ticks, brief_ticks_per_seat;
 static struct sparse lanes_by_peer;
 

@@ -8,6 +8,8 @@
 
 extern __thread struct activity own_activity __attribute__((tls_model("initial-exec")));
 
+extern HIDDEN double ticks_per_second; /* known before any `own_activity` has started */
+
 void waits_end_work(const struct call *call);
 void waits_conclude(const struct call *call, uint64_t now);
 

@@ -113,7 +113,7 @@ two_ranks() { needs_two_cpus && analyze mpirun.openmpi --oversubscribe -np 2 ran
     loses 0.27 0.38 # one rank waits for 0.6 s of 0.9
     two_ranks polling
     finds rank-imbalance extra ranks.c EXTRA
-    loses 0.25 0.38
+    loses 0.27 0.38
     two_ranks moving
     finds rank-imbalance
     same "$(first rank)" null

@@ -68,6 +68,13 @@ own_efficiency() {
     are . 0.5 1 0.5 null null null
 }
 
+@test "a loop that only polls is waiting, and one that computes between its polls is not" {
+    OMPI_MCA_mpi_yield_when_idle=0 ranks polled 1000 0
+    are . 0.5 0.5 1 null null null
+    OMPI_MCA_mpi_yield_when_idle=0 ranks polled 1000 50000
+    are . 1 1 1 null null null
+}
+
 @test "a hybrid job's figures multiply to its parallel efficiency, in every view" {
     ranks region 1000 400 ranks 200 800
     # Four threads for 1.8 s. The ranks are outside MPI for 1.2 and 1.8 s, and 0.2 and 0.8 s alone.

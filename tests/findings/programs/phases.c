@@ -7,6 +7,7 @@
  *     inner T0 T1   a region, inside one that has a single thread
  *     alone T       a region that has a single thread
  *     killed T      each of two threads works, and SIGTERM comes before the region ends
+ *     polled T G    rank 1 works, while rank 0 polls for it and computes for G ns after each poll
  *     overlap N T   all threads work, but thread N of rank 0, which waits in MPI for rank 1
  *
  * Work is sleep, which needs no CPU. Each rank prints its threads, its time and its threads' work.
@@ -81,6 +82,19 @@ static void overlap(int rank, long caller, const char *milliseconds)
     }
 }
 
+static void polled(int rank, const char *milliseconds, double gap)
+{
+    MPI_Request request;
+    if (rank)
+        work(milliseconds);
+    MPI_Ibarrier(MPI_COMM_WORLD, &request);
+    for (int is_done = 0; !is_done;) {
+        MPI_Test(&request, &is_done, MPI_STATUS_IGNORE);
+        for (double until = gap > 0 ? now() + gap : 0; until > 0 && now() < until;)
+            continue;
+    }
+}
+
 static void run_ranks(char **phase)
 {
     int rank;
@@ -89,6 +103,8 @@ static void run_ranks(char **phase)
         work(phase[1 + rank]);
         MPI_Barrier(MPI_COMM_WORLD);
     }
+    if (strcmp(*phase, "polled") == 0)
+        polled(rank, phase[1], strtod(phase[2], NULL) / 1e9);
     if (strcmp(*phase, "overlap") == 0)
         overlap(rank, strtol(phase[1], NULL, 10), phase[2]);
     for (int turn = 0; turn < 2 && strcmp(*phase, "relay") == 0; turn++) {
