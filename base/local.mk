@@ -4,6 +4,7 @@ base_libbase_la_SOURCES = \
 	base/clock.h \
 	base/command.c base/command.h \
 	base/descriptors.h \
+	base/environ.c base/environ.h \
 	base/error.c base/error.h \
 	base/escape.c base/escape.h \
 	base/family.c base/family.h \

@@ -1,6 +1,7 @@
 #include "profile/settings/variables.h"
 
 #include "base/array.h"
+#include "base/environ.h"
 #include "base/number.h"
 #include "base/textfile.h"
 
@@ -53,23 +54,11 @@ const char *variables_from_start(struct variables *variables, const char *path)
     return paths->items[paths->count - 1];
 }
 
-/* Unlike setenv(), this frees no list that another thread may be reading. */
 void variables_pass_on_start(void)
 {
     static char setting[sizeof START_FOLDER_VARIABLE + PATH_MAX] = START_FOLDER_VARIABLE "=";
-    __attribute__((used)) static char **longer; /* so that it is no leak */
-    char **former = environ;
-    size_t count = 0;
-    if (getenv(START_FOLDER_VARIABLE) || !getcwd(setting + sizeof START_FOLDER_VARIABLE, PATH_MAX))
-        return;
-    while (former && former[count])
-        count++;
-    if (!(longer = calloc(count + 2, sizeof *longer)))
-        return;
-    for (size_t i = 0; i < count; i++)
-        longer[i] = former[i];
-    longer[count] = setting;
-    __atomic_store_n(&environ, longer, __ATOMIC_RELEASE);
+    if (!getenv(START_FOLDER_VARIABLE) && getcwd(setting + sizeof START_FOLDER_VARIABLE, PATH_MAX))
+        environ_extend(setting);
 }
 
 static const char *find_file(struct variables *variables, const char *program,

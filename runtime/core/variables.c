@@ -1,12 +1,16 @@
 #include "runtime/core/variables.h"
 
 #include "base/clock.h"
+#include "base/environ.h"
 #include "runtime/core/arena.h"
 #include "runtime/core/record.h"
 #include "runtime/core/warn.h"
 #include "runtime/plugin/load.h"
 
 #include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,11 +24,33 @@ static struct {
     bool is_closed, is_read; /* since the last INIT */
 } self;
 
-/* A child may come to its first marker, and end, before this process does. */
+/* When the ancestor was loaded; 0 if it has ended, since what it left behind starts its own runs.
+ */
+static uint64_t ancestor_loaded(const char *text)
+{
+    char *rest;
+    pid_t ancestor = (pid_t)strtol(text, &rest, 10);
+    return ancestor > 0 && *rest == '-' && kill(ancestor, 0) == 0 ? strtoull(rest + 1, NULL, 10)
+                                                                  : 0;
+}
+
+/* Children may come to their first markers, and end, before this process does. */
 __attribute__((constructor)) static void note_loading(void)
 {
+    static char setting[sizeof LOADED_VARIABLE "=2147483647-18446744073709551615"];
+    if (self.loaded)
+        return;
+    int saved = errno;
+    struct environment found = environment_read();
+    self.loaded = found.first_loaded ? ancestor_loaded(found.first_loaded) : 0;
     if (!self.loaded)
         self.loaded = clock_nanoseconds(CLOCK_REALTIME);
+    if (found.result_file && !found.records && !found.first_loaded) {
+        snprintf(setting, sizeof setting, LOADED_VARIABLE "=%u-%" PRIu64, (unsigned)getpid(),
+                 self.loaded);
+        environ_extend(setting);
+    }
+    errno = saved;
 }
 
 const struct plugin *variables_plugin(struct error *err)

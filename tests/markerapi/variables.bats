@@ -34,11 +34,19 @@ has_filed() { [ -e result ] && [ "$(filed)" = "$1" ]; }
     "$DRIVE" +old -old
     "$DRIVE" forks=1 [ +a -a ] forks=1 [ +b -b ] +parent -parent
     has_filed "a-0=1 b-0=1 parent-0=1"
-    "$DRIVE" shell='"$DRIVE" +c -c' +parent -parent
-    has_filed "c-0=1 parent-0=1"
+    "$DRIVE" forks=1 [ +a -a ] shell='"$DRIVE" +c -c; "$DRIVE" +d -d' +parent -parent
+    has_filed "a-0=1 c-0=1 d-0=1 parent-0=1"
     for rank in 0 1; do PMI_RANK=$rank PMI_SIZE=2 "$DRIVE" forks=1 [ +a -a ] +b -b; done
     has_filed "a-0=2 b-0=2"
     bash -c '"$DRIVE" +a -a; exec "$DRIVE" +b -b'
+    has_filed b-0=1
+}
+
+@test "a script that outlives the program which started it begins runs of its own" {
+    echo 'until [ -e go ]; do sleep 0.05; done; "$DRIVE" +a -a; "$DRIVE" +b -b; touch over' >script
+    "$DRIVE" shell='sh script &' +parent -parent
+    touch go
+    eventually test -e over
     has_filed b-0=1
 }
 
