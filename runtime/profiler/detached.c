@@ -69,6 +69,7 @@ struct departure {
     const int *descriptors;
     int count;
     volatile pid_t *started; /* gets the program's number, if not NULL */
+    long waiter;             /* the clone that the program must not outlive, or 0 */
     char *stack;
     volatile int failure; /* of execve() */
     volatile int is_busy; /* a guardian still uses this struct */
@@ -80,6 +81,12 @@ struct departure {
 BARE static int become_program(void *argument)
 {
     struct departure *departure = argument;
+    /* A writer that nobody waits for could put its files over those of a later one. */
+    if (departure->waiter) {
+        syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL);
+        if (syscall(SYS_getppid) != departure->waiter)
+            return EINTR;
+    }
     syscall(SYS_execve, *departure->arguments, departure->arguments, environment);
     return departure->failure = errno;
 }
@@ -138,6 +145,7 @@ BARE static int spawn_and_wait(void *argument)
     if (program != FIRST_GIVEN)
         syscall(SYS_dup3, program, FIRST_GIVEN, 0);
     int status;
+    ((struct departure *)argument)->waiter = syscall(SYS_getpid);
     pid_t child = spawn(argument);
     if (child < 0 || syscall(SYS_wait4, child, &status, 0, NULL) < 0)
         return errno;

@@ -14,6 +14,17 @@ load runs
     equal "$stderr" ""
 }
 
+# bats test_tags=nosan
+@test "a writer that nobody waits for any more ends, and cannot overwrite a later profile" {
+    cp -a "$INSTALLED" copy
+    # shellcheck disable=SC2016
+    printf '%s\n' '#!/bin/sh' 'kill -9 $PPID; sleep 0.2; touch late' >copy/lib/corescope/tau_writer
+    run -0 copy/bin/tau_exec true
+    contains "$output" "did not write the profile"
+    sleep 0.5
+    [ ! -e late ]
+}
+
 @test "an exec that fails changes nothing" {
     run -137 steps 1 exec no-such-program 20 kill
     equal "$(shown work)" 21
