@@ -5,6 +5,8 @@
 #include "result/flat.h"
 #include "result/usage.h"
 
+#include <string.h>
+
 /* Without the first there are no counters at all. */
 static const struct wanted_group {
     const char *argument;
@@ -110,6 +112,51 @@ void counting_stop(struct counting *counting)
         counter_set_stop(counting->set);
 }
 
+static bool has_absent_shares(const struct event_set *group, const struct value *values)
+{
+    for (size_t i = 0; i < group->event_count; i++)
+        if (group->events[i].share_of && values[ROW_EVENTS + i].state == VALUE_ABSENT)
+            return true;
+    return false;
+}
+
+/* The first group's first event; NaN if that is absent. */
+static double instructions_in(const struct counting *counting, size_t column, struct result *result,
+                              int32_t first_group)
+{
+    struct value values[result_value_count(result, first_group)];
+    counter_set_row(counting->set, COUNTER_LAST, 0, column, values);
+    return values[ROW_EVENTS].state == VALUE_ABSENT ? NAN : (double)values[ROW_EVENTS].number;
+}
+
+/*
+ * Top-down shares are coarse on a CPU that the program only passed through, as at its start. Such
+ * CPUs are left out while they hardly count, and do not take the shares of the others with them.
+ */
+static void add_columns(const struct counting *counting, size_t group, struct result *result,
+                        struct result_place *place)
+{
+    static const double NEGLIGIBLE = 0.03;
+    struct result_row *row = &place->rows[place->row_count - 1];
+    struct value column[result_value_count(result, row->group)];
+    size_t count = site_column_count(&counting->site), added = 0;
+    double spare = 0;
+    for (size_t i = 0; i < count && group > 0; i++)
+        spare += NEGLIGIBLE * instructions_in(counting, i, result, place->rows->group);
+    for (size_t i = 0; i < count; i++) {
+        counter_set_row(counting->set, COUNTER_LAST, group, i, column);
+        double weight = has_absent_shares(counting->groups[group], column)
+                            ? instructions_in(counting, i, result, place->rows->group)
+                            : INFINITY;
+        if (weight < spare)
+            spare -= weight;
+        else if (added++)
+            values_add_beside(row->values, column, ARRAY_LENGTH(column));
+        else
+            memcpy(row->values, column, sizeof column);
+    }
+}
+
 static int add_row(const struct counting *counting, size_t group, struct result *result,
                    struct result_place *place, struct error *err)
 {
@@ -118,13 +165,8 @@ static int add_row(const struct counting *counting, size_t group, struct result 
     struct result_row *row = number < 0 ? NULL : result_add_row(result, place, path, number, err);
     if (!row)
         return -1;
-    struct value column[result_value_count(result, number)];
     row->calls = 1;
-    counter_set_row(counting->set, COUNTER_LAST, group, 0, row->values);
-    for (size_t i = 1; i < site_column_count(&counting->site); i++) {
-        counter_set_row(counting->set, COUNTER_LAST, group, i, column);
-        values_add_beside(row->values, column, ARRAY_LENGTH(column));
-    }
+    add_columns(counting, group, result, place);
     return 0;
 }
 

@@ -13,7 +13,8 @@ needs_x86() { [ "$(uname -m)" = x86_64 ] || skip "the guest runs this machine's 
     BATS_FILE_TMPDIR=$PWD build kernel kernel.c
     BATS_FILE_TMPDIR=$PWD LAB_SMP=2 in_x86_guest spr <<'GUEST'
 for loop in floating plain; do
-    as_user likwid-analyze -o $loop.json taskset -c 1 ./kernel $loop 2>$loop.err
+    # The shares of the CPU that it only passes through are too coarse, and hardly count.
+    as_user likwid-analyze -o $loop.json taskset -c 0 taskset -c 1 ./kernel $loop 2>$loop.err
     keep $loop cat $loop.json
 done
 likwid-analyze -o root.json ./kernel plain

@@ -19,7 +19,7 @@ for watchdog in 1 0; do
     for group in $(cat names); do
         for who in root user; do
             measure="as_$who likwid-perfctr -C 0 -O -g $group"
-            # The lower top-down levels get only a turn or two, and one holds the process's start.
+            # The process's start would fill one of the few turns of the lower top-down levels.
             [ "${group#TMA_L}" != $group ] ||
                 keep $group.$who.$watchdog.whole $measure ./whole $(cat rounds)
             keep $group.$who.$watchdog.marked $measure -m ./marked $(cat rounds)

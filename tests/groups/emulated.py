@@ -106,6 +106,8 @@ def faults_of(path: Path) -> Iterator[str]:
     took_turns = any("coverage" in name for name in metrics)
     if took_turns != (group in LARGE_GROUPS or (watchdog == "1" and group in FULL_GROUPS)):
         yield "its events took turns" if took_turns else "it does not show its coverage"
+    # The lower top-down levels get a turn or two, so a millisecond in the kernel shows in full.
+    slack = took_turns * (0.2 if group.startswith("TMA_L") else 0.03)
     rows = list(csv.DictReader(path.with_name(f"{group}.{who}.explain.out").open()))
     if not rows and group != "TIME":
         yield "--explain lists no event"
@@ -116,14 +118,14 @@ def faults_of(path: Path) -> Iterator[str]:
         elif count != "-" and (expected := expectation(row, seconds)):
             value, share = expected
             rounding = 2 / value if value > 1 else 0
-            if not is_near(count, value, share + rounding + 0.03 * took_turns):
+            if not is_near(count, value, share + rounding + slack):
                 yield f"{row['event']} on {row['counter']} is {count}, not {value}"
     truths = RATIOS | {name: ROUNDS * rate / 1e6 / seconds for name, rate in RATES.items()}
     if (MODEL, group) == ("spr", "TMA"):
         truths |= TOP_DOWN
     for name in metrics.keys() & truths.keys():
         is_excused = metrics[name] == "-" and name in SIDE_FIGURES and stderr
-        if not is_excused and not is_near(metrics[name], truths[name], 0.03 + 0.02 * took_turns):
+        if not is_excused and not is_near(metrics[name], truths[name], 0.03 + slack):
             yield f"{name} is {metrics[name]}, not {truths[name]}"
 
 
