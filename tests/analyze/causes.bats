@@ -114,6 +114,7 @@ two_ranks() { needs_two_cpus && analyze mpirun.openmpi --oversubscribe -np 2 ran
     two_ranks polling
     finds rank-imbalance extra ranks.c EXTRA
     loses 0.27 0.38
+    between "$(verdict .efficiency.mpi_load_balance)" 0.63 0.72
     two_ranks moving
     finds rank-imbalance
     same "$(first rank)" null

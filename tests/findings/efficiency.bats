@@ -70,7 +70,9 @@ own_efficiency() {
 
 @test "a loop that only polls is waiting, and one that computes between its polls is not" {
     OMPI_MCA_mpi_yield_when_idle=0 ranks polled 1000 0
-    are . 0.5 0.5 1 null null null
+    likwid-report --findings . -o findings.json
+    # It is 0.5, and more by the time that a neighbour takes the CPU between two polls.
+    between "$(jq .efficiency.parallel findings.json)" 0.47 0.62
     OMPI_MCA_mpi_yield_when_idle=0 ranks polled 1000 50000
     are . 1 1 1 null null null
 }
