@@ -32,6 +32,9 @@ LIKENESS_MARGIN = 0.1
 MISTAKEN = re.compile(
     r"amd\w+ L1_TLB_FETCH_HIT_IF_|amdzen2 RETIRED_SERIALIZING_OPS_\w+_CONTROL"
     r"|amdzen3 PAGE_TABLE_WALKS_|amdzen4 DRAM_DMA_READS_|amdzen5 L2_WCB_REQUEST_"
+    r"|amdzen1 RETIRED_SERIALIZING_OPS_|amdzen[45] DATASLOT_CLOCKTICKS_"
+    r"|amdzen[45] CYCLES_NO_RETIRE_LOAD_(OTHER|QUEUE_EMPTY|THREAD_NOT_SELECTED|MISS_NOT_COMPLETE)"
+    r"|amdzen5 (BAD_STATUS_STLI_OTHER|L2_PF_HIT_IN_L3_L1_DC_HWPF)"
     r"|amdzen5 RETIRED_\w+_(MMX_CLM|FP128_MOVE|INT256_CLM)"
     r"|graniterapids (BR_MISP_RETIRED_ALL_CALL_COST|REMOTE_SF_HIT$)")
 
@@ -98,6 +101,11 @@ class Unit:
             covered |= part if part & ~umask == 0 else 0
         return umask in parts or bool(umask and covered == umask)
 
+    def selects_nothing(self, terms: Terms) -> bool:
+        """Whether it has no unit mask where the vendor's all have one: it would always count 0."""
+        masks = [event.terms.get("umask") for event in self.by_code[self.code_of(terms)]]
+        return bool(masks) and all(masks) and not terms.get("umask")
+
     def complete(self, terms: Terms) -> Terms:
         event = Event("", self.pmu, dict(terms))
         add_filters(self.model, event)
@@ -159,7 +167,8 @@ def spell(model: str, vendor: list[Event], named: list[Named]) -> list[Event]:
     for event in named:
         if is_beyond_perf(event):
             spelled[NO_PMU, event.name] = Event(event.name, NO_PMU, {"event": 0})
-        elif event.pmu and (terms := units[event.pmu].interpret(event)):
+        elif (event.pmu and (terms := units[event.pmu].interpret(event))
+              and not units[event.pmu].selects_nothing(terms)):
             confirmed = (terms == FIXED_COUNTER or "offcore_rsp" in terms
                          or units[event.pmu].confirms(terms))
             spelled.setdefault((event.pmu, event.name),

@@ -68,6 +68,10 @@ END
 CLX L1D_PEND_MISS_I unknown
 CLX L1D_REPLACEMENT_E unknown
 zen3 UNC_M_CAS_COUNT_RD unknown
+zen2 RETIRED_LOCK_INSTR unknown
+skylakeX COMP_BUF_OCCUPANCY unknown
+zen4 DATASLOT_CLOCKTICKS_RD unknown
+zen5 L2_PF_HIT_IN_L3_L1_DC_HWPF unknown
 broadwellEP CLOCKTICKS several units have an event 'CLOCKTICKS': give it a counter of CBOX,
 broadwellEP LLC_VICTIMS_E_STATE:MBOX0C0 no event 'LLC_VICTIMS_E_STATE'; it belongs to CBOX
 SPR UNC_M_ACT_COUNT.AL did you mean UNC_M_ACT_COUNT.ALL
