@@ -4,11 +4,17 @@
 /* What a core loses when it has guessed wrong. */
 static const double PENALTY_CYCLES = 18;
 
+double rule_misprediction_share(const struct counted *counted)
+{
+    return counted_figure(counted, COUNTED_BRANCH_MISSES) * PENALTY_CYCLES /
+           counted_figure(counted, COUNTED_CYCLES);
+}
+
 void rule_branch_misses(struct inquiry *inquiry)
 {
     const struct counted *counted = &inquiry->findings->counted;
     double misses = counted_figure(counted, COUNTED_BRANCH_MISSES);
-    double share = misses * PENALTY_CYCLES / counted_figure(counted, COUNTED_CYCLES);
+    double share = rule_misprediction_share(counted);
     double slots = counted_figure(counted, COUNTED_SPECULATION);
     /* Ordinary code loses a tenth so, and nothing can be done about it. */
     if (!(share >= 2 * RULE_THRESHOLD) || slots < RULE_THRESHOLD)

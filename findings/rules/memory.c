@@ -30,10 +30,12 @@ static double stalled_share(const struct counted *counted)
 {
     enum { FEWEST_INSTRUCTIONS_A_CYCLE = 2 };
     double back_end = counted_figure(counted, COUNTED_BACK_END);
-    return !isnan(back_end)
-               ? back_end
-               : 1 - counted_figure(counted, COUNTED_INSTRUCTIONS) /
-                         counted_figure(counted, COUNTED_CYCLES) / FEWEST_INSTRUCTIONS_A_CYCLE;
+    if (!isnan(back_end))
+        return back_end;
+    double busy = counted_figure(counted, COUNTED_INSTRUCTIONS) /
+                  counted_figure(counted, COUNTED_CYCLES) / FEWEST_INSTRUCTIONS_A_CYCLE;
+    /* What wrong guesses cost is a finding of its own. */
+    return 1 - busy - fmax(rule_misprediction_share(counted), 0);
 }
 
 static void tell_bandwidth(struct inquiry *inquiry, double lost, double bandwidth, double ceiling)

@@ -11,4 +11,7 @@ rule rule_thread_imbalance, rule_serial, rule_lock_contention, rule_small_region
 rule rule_small_io, rule_page_faults, rule_allocations;
 rule rule_unoptimised, rule_loops, rule_memory, rule_branch_misses;
 
+/* The share of the cycles that wrong guesses of branches have cost; NaN if not counted. */
+double rule_misprediction_share(const struct counted *counted);
+
 #endif

@@ -76,6 +76,13 @@ START_TEST(random_branches_are_found_and_ordinary_ones_are_not)
     ck_assert_str_eq(judge(counted(4e9, 0, 2e7, 0.1), 0), "");
 }
 
+/* The guesses take 72% of the cycles, and the instructions 20%. */
+START_TEST(without_top_down_shares_wrong_guesses_are_not_also_stalls)
+{
+    ck_assert_str_eq(judge(counted(1e9, 12e9 / 64, 1e8, NAN), 0), "branch-misses");
+    ck_assert_str_eq(judge(counted(1e9, 12e9 / 64, NAN, NAN), 0), "memory-bound");
+}
+
 START_TEST(nothing_follows_from_counts_that_are_absent)
 {
     ck_assert_str_eq(judge(counted(NAN, NAN, NAN, NAN), 10e9), "");
@@ -85,4 +92,5 @@ START_TEST(nothing_follows_from_counts_that_are_absent)
 UNIT_SUITE("rules", a_stream_from_memory_is_bound_by_it, a_slow_stream_is_judged_by_the_ceiling,
            the_traffic_of_other_programs_is_not_ours, a_chase_of_pointers_is_bound_by_latency,
            random_branches_are_found_and_ordinary_ones_are_not,
+           without_top_down_shares_wrong_guesses_are_not_also_stalls,
            nothing_follows_from_counts_that_are_absent)
