@@ -40,12 +40,19 @@ static bool is_of_use(const struct event_set *group, const struct wanted_group *
     return false;
 }
 
-static bool lacks_shares(const struct event_set *group)
+/* The number of its first top-down share, or RESULT_NONE. */
+static long first_share(const struct event_set *group)
 {
     for (size_t i = 0; i < group->event_count; i++)
         if (group->events[i].share_of)
-            return group->events[i].status == EVENT_ABSENT;
-    return false;
+            return (long)i;
+    return RESULT_NONE;
+}
+
+static bool lacks_shares(const struct event_set *group)
+{
+    long share = first_share(group);
+    return share != RESULT_NONE && group->events[share].status == EVENT_ABSENT;
 }
 
 static struct event_set *resolve_wanted(const struct event_target *target,
@@ -112,12 +119,12 @@ void counting_stop(struct counting *counting)
         counter_set_stop(counting->set);
 }
 
-static bool has_absent_shares(const struct event_set *group, const struct value *values)
+/* The first share among a row's values if it is absent, else NULL. */
+static const struct value *absent_share(const struct event_set *group, const struct value *values)
 {
-    for (size_t i = 0; i < group->event_count; i++)
-        if (group->events[i].share_of && values[ROW_EVENTS + i].state == VALUE_ABSENT)
-            return true;
-    return false;
+    long share = first_share(group);
+    const struct value *value = share == RESULT_NONE ? NULL : &values[ROW_EVENTS + share];
+    return value && value->state == VALUE_ABSENT ? value : NULL;
 }
 
 /* The first group's first event; NaN if that is absent. */
@@ -145,7 +152,7 @@ static void add_columns(const struct counting *counting, size_t group, struct re
         spare += NEGLIGIBLE * instructions_in(counting, i, result, place->rows->group);
     for (size_t i = 0; i < count; i++) {
         counter_set_row(counting->set, COUNTER_LAST, group, i, column);
-        double weight = has_absent_shares(counting->groups[group], column)
+        double weight = absent_share(counting->groups[group], column)
                             ? instructions_in(counting, i, result, place->rows->group)
                             : INFINITY;
         if (weight < spare)
@@ -178,19 +185,16 @@ static void add_reason(struct strlist *metadata, const char *key, const struct e
     }
 }
 
-static void tell_absent_shares(const struct result *result, const struct result_place *place,
-                               struct strlist *metadata)
+static void tell_absent_shares(const struct counting *counting, const struct result *result,
+                               const struct result_place *place, struct strlist *metadata)
 {
-    for (const struct result_row *row = place->rows; row < place->rows + place->row_count; row++)
-        for (size_t i = 0; i < result->groups[row->group].event_count; i++)
-            if (result->groups[row->group].events[i].share_of) {
-                const struct value *first = &row->values[ROW_EVENTS + i];
-                if (first->state == VALUE_ABSENT) {
-                    strlist_add(metadata, USAGE_NO_TOP_DOWN);
-                    strlist_add(metadata, result_string(result, first->reason));
-                }
-                return;
-            }
+    for (size_t i = 0; i < counting->group_count; i++) {
+        const struct value *share = absent_share(counting->groups[i], place->rows[i].values);
+        if (share) {
+            strlist_add(metadata, USAGE_NO_TOP_DOWN);
+            strlist_add(metadata, result_string(result, share->reason));
+        }
+    }
 }
 
 int counting_describe(const struct counting *counting, struct result *result,
@@ -211,7 +215,7 @@ int counting_describe(const struct counting *counting, struct result *result,
             return -1;
     if (!place)
         return -1;
-    tell_absent_shares(result, place, &rank->metadata);
+    tell_absent_shares(counting, result, place, &rank->metadata);
     return 0;
 }
 

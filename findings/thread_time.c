@@ -287,13 +287,13 @@ static void list_timers(struct reading *reading, double unsampled)
     }
 }
 
-/* Our samples between the polls go with that time. */
-static void move_polling(struct reading *reading)
+/* Our samples between the timers go with the time that is moved. */
+static void move_from_work(struct reading *reading, enum activity activity, double seconds)
 {
-    double seconds = fmin(reading->polling, reading->timed[ACTIVITY_WORK]);
+    seconds = fmin(seconds, reading->timed[ACTIVITY_WORK]);
     reading->timed[ACTIVITY_WORK] -= seconds;
-    reading->timed[ACTIVITY_MPI] += seconds;
-    reading->sampled[ACTIVITY_MPI] += settle(&seconds, &reading->measuring, INFINITY);
+    reading->timed[activity] += seconds;
+    reading->sampled[activity] += settle(&seconds, &reading->measuring, INFINITY);
 }
 
 /* A wrapper's own time lies outside its timer. It goes to the activity that was called most. */
@@ -302,12 +302,8 @@ static void move_measuring(struct reading *reading)
     const struct timer *most = reading->timers;
     for (const struct timer *it = most; it < reading->timers + reading->timer_count; it++)
         most = it->calls > most->calls ? it : most;
-    if (!most)
-        return;
-    double seconds = fmin(reading->measuring, reading->timed[ACTIVITY_WORK]);
-    reading->timed[ACTIVITY_WORK] -= seconds;
-    reading->timed[most->activity] += seconds;
-    reading->sampled[most->activity] += seconds;
+    if (most)
+        move_from_work(reading, most->activity, reading->measuring);
 }
 
 static void conclude(struct reading *reading)
@@ -396,7 +392,7 @@ int thread_time_read(struct thread_time *time, const struct result *result,
             add_sample(&reading, &totals.items[i]);
     for (size_t i = 0; i < place->user_event_count; i++)
         add_event(&reading, &place->user_events[i]);
-    move_polling(&reading);
+    move_from_work(&reading, ACTIVITY_MPI, reading.polling);
     move_measuring(&reading);
     if (root->flags & ROW_OPEN || sum_of(reading.sampled) > 1.1 * time->elapsed)
         lengthen(&reading);
